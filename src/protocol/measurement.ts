@@ -1,0 +1,47 @@
+export type Timer = 'device' | 'host';
+export type Statistic = 'median' | 'min' | 'mean';
+export type CacheState = 'warm' | 'cold';
+export type Direction = 'higher' | 'lower';
+export type FailureStatus = 'invalid' | 'skipped' | 'error' | 'crashed' | 'timeout';
+
+/** Nanoseconds per run, in the order taken. */
+export interface Samples {
+  /** From the first command's start to the last one's end. Empty under `timer: host`. */
+  device: number[];
+  /** From before the first enqueue until the wait returns. */
+  host: number[];
+  /** The part of `host` before the wait. */
+  enqueue: number[];
+}
+
+/** A point at which a check is false. Values are text, so that NaN and 64-bit integers survive JSON. */
+export interface Mismatch {
+  /** The check's indices there, such as `{ i: 7 }`. */
+  index: Record<string, number>;
+  actual?: string;
+  expected?: string;
+}
+
+export interface CheckResult {
+  /** The check as the suite spells it. */
+  check: string;
+  points: number;
+  /** How many of the points are false. */
+  failures: number;
+  /** The largest finite difference across an `==`. */
+  maxError: number;
+  /** The 2-norm of those differences. */
+  errorNorm: number;
+  /** The first few points that are false. */
+  mismatches: Mismatch[];
+}
+
+/** What a case's expressions came to on its device. */
+export interface ResolvedSizes {
+  /** Bytes, by buffer name. */
+  buffers: Record<string, number>;
+  /** The first few distinct launches of `run`. */
+  launches: { kernel: string; global: number[]; local?: number[] }[];
+  /** How many steps one run performs. */
+  steps: number;
+}

@@ -1,0 +1,65 @@
+import { readFileSync, statSync } from 'node:fs';
+import { join } from 'node:path';
+import { Ajv, type ValidateFunction } from 'ajv';
+import { InputError, messageOf } from '../protocol/errors.js';
+import { RESULTS_VERSION, type Results } from './format.js';
+import { caseKey, describeCase } from './identity.js';
+
+export const RESULTS_FILE = 'results.json';
+
+let validator: ValidateFunction<Results> | undefined;
+
+/** Reads a results file, or the one in a folder. Throws an `InputError` for anything else. */
+export function readResults(path: string): Results {
+  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, RESULTS_FILE) : path;
+  let text: string;
+  try {
+    text = new TextDecoder().decode(readFileSync(file));
+  } catch (error) {
+    throw new InputError(`cannot read results from ${file}: ${messageOf(error)}`);
+  }
+  let data: unknown;
+  try {
+    data = JSON.parse(text);
+  } catch (error) {
+    throw new InputError(
+      `${file} is cut short, or is not JSON in UTF-8: ${messageOf(error).replaceAll('\0', '')}\n` +
+        '  hint: `bench run --resume DIR` writes the results of a run again from its journal',
+    );
+  }
+  return checkResults(data, file);
+}
+
+/** Holds data to the results schema, and to the rules that a schema cannot state. */
+export function checkResults(data: unknown, file: string): Results {
+  const version = (data as { version?: unknown } | null)?.version;
+  if (typeof version === 'number' && version > RESULTS_VERSION) {
+    throw new InputError(
+      `${file} holds results of version ${version}, newer than this release reads: upgrade opencl-bench`,
+    );
+  }
+  validator ??= new Ajv({ strict: false, validateSchema: false }).compile<Results>(
+    JSON.parse(readFileSync(new URL('../../schemas/results.schema.json', import.meta.url), 'utf8')),
+  );
+  if (!validator(data)) {
+    const [first] = validator.errors ?? [];
+    throw new InputError(
+      `${file} is not an opencl-bench results file: ${first?.instancePath || 'the top level'} ${first?.message}`,
+    );
+  }
+  const fault = inconsistency(data);
+  if (fault) throw new InputError(`${file} is damaged: ${fault}`);
+  return data;
+}
+
+function inconsistency({ devices, cases }: Results): string | undefined {
+  const ids = new Set(devices.map(({ id }) => id));
+  const seen = new Set<string>();
+  for (const result of cases) {
+    if (!ids.has(result.device)) return `${describeCase(result)} names the unlisted device ${result.device}`;
+    const key = result.device + caseKey(result);
+    if (seen.has(key)) return `${describeCase(result)} stands twice for the device ${result.device}`;
+    seen.add(key);
+  }
+  return undefined;
+}
