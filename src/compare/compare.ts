@@ -1,0 +1,100 @@
+import type { CaseResult, Results } from '../results/format.js';
+import { caseKey } from '../results/identity.js';
+import type { LogRatio } from '../stats/ratio.js';
+import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
+import { pairDevices } from './devices.js';
+import { estimateChange } from './estimate.js';
+import { caseNotes, runNotes } from './notes.js';
+import { timeOf } from './rounds.js';
+import { judgeAll } from './verdict.js';
+
+export type { CaseComparison, CompareOptions, Comparison, Verdict } from './comparison.js';
+
+type Match = [base: CaseResult, next: CaseResult];
+
+function matchCases(base: Results, next: Results, pairs: Comparison['devices']): Match[] {
+  const earlier = new Map(base.cases.map((result) => [result.device + caseKey(result), result]));
+  return pairs.flatMap((pair) =>
+    next.cases.flatMap((result): Match[] => {
+      const match = result.device === pair.new.id && earlier.get(pair.base.id + caseKey(result));
+      return match ? [[match, result]] : [];
+    }),
+  );
+}
+
+function sideOf(result: CaseResult): Side {
+  const { device, status } = result;
+  return result.status === 'ok' ? { device, status, time: timeOf(result) } : { device, status };
+}
+
+function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
+  const seen = new Set(matched);
+  return cases
+    .filter((result) => !seen.has(result))
+    .map((result) => {
+      const { suite, benchmark, parameters } = result;
+      return { suite, benchmark, parameters, ...sideOf(result) };
+    });
+}
+
+/** A case as far as it can be told on its own: `unclear`, with an estimate where it can be judged. */
+function examine([base, next]: Match): { entry: CaseComparison; estimate?: LogRatio } {
+  const { suite, benchmark, parameters } = next;
+  const entry: CaseComparison = {
+    suite,
+    benchmark,
+    parameters,
+    base: sideOf(base),
+    new: sideOf(next),
+    verdict: 'unclear',
+    ratio: null,
+    notes: [],
+    regression: false,
+  };
+  if (next.status !== 'ok') {
+    const change = base.status === next.status ? 'still' : `was ${base.status}, now`;
+    const regression = base.status === 'ok' && next.status !== 'skipped';
+    return { entry: { ...entry, reason: `${change} ${next.status}: ${next.message}`, regression } };
+  }
+  if (base.status !== 'ok') return { entry: { ...entry, reason: `was ${base.status}, now ok` } };
+  const ratio = timeOf(base) > 0 && timeOf(next) > 0 ? timeOf(next) / timeOf(base) : null;
+  const timed = { ...entry, ratio, notes: caseNotes(base, next) };
+  const estimate = estimateChange(base, next);
+  return typeof estimate === 'string'
+    ? { entry: { ...timed, reason: estimate } }
+    : { entry: timed, estimate };
+}
+
+/**
+ * Gives a verdict on each case that `base` and `next` both have.
+ * Throws an `InputError` where their devices cannot be paired.
+ */
+export function compare(base: Results, next: Results, options: CompareOptions = {}): Comparison {
+  const devices = pairDevices(base.devices, next.devices, options.pairs ?? []);
+  const matches = matchCases(base, next, devices);
+  const examined = matches.map(examine);
+  const judgements = judgeAll(examined.flatMap(({ estimate }) => estimate ?? [])).values();
+  const limit = 1 + (options.threshold ?? 0);
+  const cases = examined.map(({ entry, estimate }) => {
+    const judgement = estimate && judgements.next().value;
+    if (!judgement) return entry;
+    return {
+      ...entry,
+      ...judgement,
+      regression: judgement.verdict === 'slower' && (entry.ratio ?? 0) > limit,
+    };
+  });
+  return {
+    devices,
+    cases,
+    added: unmatched(
+      next,
+      matches.map(([, result]) => result),
+    ),
+    removed: unmatched(
+      base,
+      matches.map(([result]) => result),
+    ),
+    notes: runNotes(base, next, devices),
+  };
+}

@@ -1,0 +1,23 @@
+import type { MeasuredCase } from '../results/format.js';
+import { type LogRatio, logRatio } from '../stats/ratio.js';
+import { STATISTICS } from '../stats/summary.js';
+import { methodDifferences, sizeDifferences } from './conditions.js';
+import { roundsOf, timeOf } from './rounds.js';
+
+function roundTimes(result: MeasuredCase): number[] {
+  return roundsOf(result).map(STATISTICS[result.statistic]);
+}
+
+/** How the time changed and how surely, or the reason why the two cannot be judged. */
+export function estimateChange(base: MeasuredCase, next: MeasuredCase): LogRatio | string {
+  const differences = [...methodDifferences(base, next), ...sizeDifferences(base, next)];
+  if (differences.length > 0) return differences.join('; ');
+  const [before, after] = [roundTimes(base), roundTimes(next)];
+  if ([timeOf(base), timeOf(next), ...before, ...after].some((time) => time <= 0)) {
+    return 'a time is zero: the case is too short for its timer';
+  }
+  if (before.length < 2 || after.length < 2) {
+    return 'fewer than two rounds say nothing of the noise between runs; use `--rounds 5`';
+  }
+  return { ...logRatio(before, after), value: Math.log(timeOf(next) / timeOf(base)) };
+}

@@ -1,0 +1,39 @@
+import type { MeasuredCase, Results } from '../results/format.js';
+import type { Comparison } from './comparison.js';
+import { declaredWorkDiffers, sizeDifferences } from './conditions.js';
+
+function changed(before: string | undefined, after: string | undefined): boolean {
+  return before !== undefined && after !== undefined && before !== after;
+}
+
+/** Times of unequal work say little; their rates still compare. */
+function rateNote(base: MeasuredCase, next: MeasuredCase): string[] {
+  if (!declaredWorkDiffers(base, next) && sizeDifferences(base, next).length === 0) return [];
+  const [name, metric] = Object.entries(next.metrics).find(([, { better }]) => better === 'higher') ?? [];
+  const before = name === undefined ? undefined : base.metrics[name];
+  if (!metric || before?.unit !== metric.unit || before.value <= 0) return [];
+  return [`its rate in ${metric.unit} is ${(metric.value / before.value).toPrecision(3)}× the base's`];
+}
+
+export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
+  return [
+    ...(changed(base.sourceHash, next.sourceHash) ? ['kernel source changed'] : []),
+    ...(changed(base.options, next.options) ? ['build options changed'] : []),
+    ...(declaredWorkDiffers(base, next) ? ['declared work changed'] : []),
+    ...rateNote(base, next),
+    ...(base.validated && next.validated ? [] : ['unvalidated']),
+    ...new Set([...base.warnings, ...next.warnings].map(({ code }) => code)),
+  ];
+}
+
+export function runNotes(base: Results, next: Results, pairs: Comparison['devices']): string[] {
+  const [before, after] = [base.run?.host.name, next.run?.host.name];
+  return [
+    ...(base.run?.complete === false ? ['The base run is incomplete.'] : []),
+    ...(next.run?.complete === false ? ['The new run is incomplete.'] : []),
+    ...(changed(before, after) ? [`The runs are from different hosts (${before} → ${after}).`] : []),
+    ...pairs
+      .filter((pair) => pair.base.id === pair.new.id && pair.base.driver !== pair.new.driver)
+      .map((pair) => `The driver of ${pair.new.name} changed (${pair.base.driver} → ${pair.new.driver}).`),
+  ];
+}

@@ -1,0 +1,12 @@
+import type { MeasuredCase } from '../results/format.js';
+import { splitRounds } from '../stats/summary.js';
+
+/** The samples of a case's own timer, round by round. No round is empty. */
+export function roundsOf({ samples, timer, rounds }: MeasuredCase): number[][] {
+  return splitRounds(samples[timer], rounds).filter((round) => round.length > 0);
+}
+
+/** The time that stands for a case, in nanoseconds. */
+export function timeOf({ time, statistic }: MeasuredCase): number {
+  return time[statistic];
+}

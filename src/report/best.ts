@@ -1,0 +1,40 @@
+import { buffersDiffer } from '../compare/conditions.js';
+import type { MeasuredCase } from '../results/format.js';
+import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
+import { formatParameters } from './parameters.js';
+
+export interface Best {
+  result: MeasuredCase;
+  figure: Figure;
+  /** Why the figure may be no more than the smallest problem. */
+  caveat?: string;
+}
+
+/** A time of zero is a clock that did not tick, and must not win over one that did. */
+function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
+  const all = cases.flatMap((result) => {
+    const figure = figureOf(result, quantity);
+    return figure ? [{ result, figure }] : [];
+  });
+  const timed = all.filter(({ result }) => result.time[result.statistic] > 0);
+  const pool = timed.length > 0 ? timed : all;
+  const validated = pool.filter(({ result }) => result.validated);
+  return validated.length > 0 ? validated : pool;
+}
+
+function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): string | undefined {
+  if (quantity.better === 'higher' || best === worst) return undefined;
+  const sizesDiffer = all.some(({ result }) => buffersDiffer(result, best.result));
+  if (!sizesDiffer && quantity.kind !== 'time') return undefined;
+  const reach = `${formatValue(worst.figure.value, quantity)} at ${formatParameters(worst.result.parameters)}`;
+  return `lowest of cases that ${sizesDiffer ? 'differ in size' : 'may differ in work'}; up to ${reach}`;
+}
+
+/** The best of one benchmark's cases on one device. */
+export function bestOf(cases: MeasuredCase[], quantity: Quantity): Best | undefined {
+  const all = contenders(cases, quantity);
+  if (all.length === 0) return undefined;
+  const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
+  const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));
+  return { ...best, caveat: caveatOf(best, worst, all, quantity) };
+}

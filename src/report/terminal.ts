@@ -1,0 +1,44 @@
+import type { CaseResult, Device, Results } from '../results/format.js';
+import { incompleteness, tally } from './doubts.js';
+import { benchmarkKey, benchmarkTitle, type Group, groupBy, isMeasured } from './group.js';
+import { caseTable } from './terminal/cases.js';
+import { type Paint, painter } from './terminal/grid.js';
+import { peakLines } from './terminal/peaks.js';
+import { doubtLines, failureLines } from './terminal/problems.js';
+
+function benchmarkLines(cases: Group<CaseResult>, paint: Paint): string[] {
+  const measured = cases.filter(isMeasured);
+  const methods = new Set(measured.map(({ statistic, timer }) => `${statistic} ${timer} time`));
+  return [
+    `${paint(benchmarkTitle(cases[0]), 'bold')}  ${paint([...methods].join(', '), 'dim')}`.trimEnd(),
+    ...caseTable(measured, paint),
+    ...failureLines(cases, paint),
+  ];
+}
+
+function deviceLine({ name, platform, driver }: Device, paint: Paint): string {
+  return `${paint(name, 'bold')}  ${paint(`${platform}, driver ${driver}`, 'dim')}`;
+}
+
+/** The tables of a run, device by device, and then one line for each benchmark's best figure. */
+export function renderTerminal(results: Results, options: { color?: boolean } = {}): string {
+  const paint = painter(options.color ?? false);
+  const devices = results.devices
+    .map((device) => ({ device, cases: results.cases.filter((result) => result.device === device.id) }))
+    .filter(({ cases }) => cases.length > 0);
+  const paragraphs = [
+    ...devices.flatMap(({ device, cases }) => [
+      [deviceLine(device, paint)],
+      ...groupBy(cases, benchmarkKey).map((group) => benchmarkLines(group, paint)),
+    ]),
+    doubtLines(results.cases.filter(isMeasured), paint),
+    [paint(incompleteness(results) ?? '', 'yellow')],
+    devices.length === 0 ? ['No cases.'] : [],
+    ...devices.map(({ device, cases }) => [
+      `${paint(`Best on ${device.name}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
+      ...peakLines(cases, paint),
+    ]),
+  ];
+  const texts = paragraphs.map((lines) => lines.join('\n')).filter(Boolean);
+  return `${texts.join('\n\n')}\n`;
+}

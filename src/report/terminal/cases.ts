@@ -1,0 +1,77 @@
+import type { MeasuredCase } from '../../results/format.js';
+import { bestOf } from '../best.js';
+import { errorNormOf, marksOf } from '../doubts.js';
+import {
+  figureOf,
+  formatMargin,
+  headlineOf,
+  metricsOf,
+  type Quantity,
+  sharedScale,
+  timeFigure,
+  titleOf,
+} from '../figure.js';
+import { formatParameter, own, parameterNames } from '../parameters.js';
+import { counted, formatScaled, formatTime } from '../units.js';
+import { type GridColumn, grid, type Paint } from './grid.js';
+
+/** About a screen. A longer sweep is better read in the report, which sorts and filters. */
+const MOST_ROWS = 60;
+
+/** How many of a longer sweep's cases are shown. */
+const ROWS_WHEN_CUT = 20;
+
+/** The best cases where they can be ranked, or else the first; in the order of the run. */
+function selectRows(cases: MeasuredCase[], headline: Quantity): MeasuredCase[] {
+  if (headline.better !== 'higher') return cases.slice(0, ROWS_WHEN_CUT);
+  const ranked = cases
+    .map((result) => ({ result, value: figureOf(result, headline)?.value ?? -Number.MAX_VALUE }))
+    .sort((a, b) => b.value - a.value);
+  const kept = new Set(ranked.slice(0, ROWS_WHEN_CUT).map(({ result }) => result));
+  return cases.filter((result) => kept.has(result));
+}
+
+/** The table of one benchmark's measured cases on one device. */
+export function caseTable(cases: MeasuredCase[], paint: Paint): string[] {
+  const headline = headlineOf(cases);
+  const best = bestOf(cases, headline);
+  const rows = cases.length > MOST_ROWS ? selectRows(cases, headline) : cases;
+  const column = (title: string, textOf: (result: MeasuredCase) => string | undefined): GridColumn => ({
+    title,
+    right: true,
+    cells: rows.map((result) => paint(textOf(result) ?? '')),
+  });
+  const metric = (quantity: Quantity): GridColumn => {
+    const scale = sharedScale(rows, quantity);
+    const starred = quantity.name === headline.name && rows.length > 1 && !best?.caveat;
+    const cells = rows.map((result) => {
+      const figure = figureOf(result, quantity);
+      const style = starred && result === best?.result ? 'bold' : undefined;
+      return figure ? paint(formatScaled(figure.value, scale), style) : '';
+    });
+    return { title: titleOf(quantity), right: true, cells };
+  };
+  const lines = grid(
+    [
+      ...parameterNames(rows).map((name) =>
+        column(name, ({ parameters }) => formatParameter(own(parameters, name) ?? '')),
+      ),
+      column('time', (result) => formatTime(timeFigure(result).value)),
+      { cells: rows.map((result) => paint(formatMargin(timeFigure(result)), 'dim')) },
+      ...metricsOf(rows).map(metric),
+      ...[...new Set(rows.flatMap(({ steps = {} }) => Object.keys(steps)))].map((name) =>
+        column(name, ({ steps }) => {
+          const time = own(steps, name);
+          return time === undefined ? '' : formatTime(time);
+        }),
+      ),
+      column('error norm', (result) => (errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '')),
+      { cells: rows.map((result) => paint(marksOf(result).join(' '), 'yellow')) },
+    ],
+    paint,
+  );
+  if (rows.length === cases.length) return lines;
+  const shown = `the ${headline.better === 'higher' ? 'best' : 'first'} ${rows.length}`;
+  const left = counted(cases.length - rows.length, 'more row');
+  return [...lines, paint(`  These are ${shown}; the report has ${left}.`, 'dim')];
+}

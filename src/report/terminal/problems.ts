@@ -1,0 +1,36 @@
+import type { CaseResult, MeasuredCase } from '../../results/format.js';
+import { groupDoubts, groupFailures } from '../doubts.js';
+import { formatCase, formatParameters } from '../parameters.js';
+import { linesOf } from '../text.js';
+import { counted, formatCount } from '../units.js';
+import type { Paint } from './grid.js';
+
+/** A wrong kernel fails each case of a sweep with other values; a few of them tell the story. */
+const MOST_MESSAGES = 8;
+
+/** As many as fit on a line. */
+const MOST_NAMED = 3;
+
+/** One benchmark's cases that have no figures, each message once and whole. */
+export function failureLines(cases: CaseResult[], paint: Paint): string[] {
+  const groups = groupFailures(cases);
+  const lines = groups.slice(0, MOST_MESSAGES).flatMap((group) => {
+    const [{ status, message }] = group;
+    const named = group.slice(0, MOST_NAMED).map(({ parameters }) => formatParameters(parameters));
+    const more = group.length > MOST_NAMED ? ` and ${formatCount(group.length - MOST_NAMED)} more` : '';
+    const head = `  ${paint(status, status === 'skipped' ? 'yellow' : 'red')}  ${paint(named.join(', ') + more)}`;
+    return [head.trimEnd(), ...linesOf(message).map((line) => `    ${line}`.trimEnd())];
+  });
+  const left = groups.slice(MOST_MESSAGES).flat().length;
+  if (left > 0) lines.push(paint(`  The report has ${counted(left, 'more case')} without figures.`, 'dim'));
+  return lines;
+}
+
+/** What each mark beside a figure means, and what to do about it. */
+export function doubtLines(cases: MeasuredCase[], paint: Paint): string[] {
+  return groupDoubts(cases).flatMap(({ code, message, remedy, cases: marked, varies }) => {
+    const scope = counted(marked.length, 'case') + (varies ? `, such as ${formatCase(marked[0])}` : '');
+    const head = `${paint(code, 'yellow')} ${paint(`(${scope})`, 'dim')}`;
+    return [head, `  ${paint(message)}`, ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : [])];
+  });
+}

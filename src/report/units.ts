@@ -1,0 +1,72 @@
+/** What to divide by, and the unit that the quotient has. */
+export interface Scale {
+  divisor: number;
+  unit: string;
+}
+
+const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+
+/** Four significant digits, since a steady GPU repeats to a tenth of a percent. Whole digits all stay. */
+export function formatNumber(value: number): string {
+  const size = Math.abs(value);
+  if (size === 0) return '0';
+  if (size < 1e-4 || size >= 1e12) return value.toExponential(2);
+  if (size >= 999.95) return WHOLE.format(value);
+  return value.toPrecision(size < 1 ? 3 : 4);
+}
+
+export function formatCount(count: number): string {
+  return WHOLE.format(count);
+}
+
+/** `1 case`, `1,200 cases` */
+export function counted(count: number, noun: string): string {
+  return `${formatCount(count)} ${noun}${count === 1 ? '' : 's'}`;
+}
+
+/** The largest unit of which there is at least one, after rounding to four digits. */
+function largestUnit(value: number, step: number, units: string[]): Scale {
+  let index = 0;
+  while (index < units.length - 1 && Math.abs(value) >= step ** (index + 1) * 0.99995) index++;
+  return { divisor: step ** index, unit: units[index] ?? '' };
+}
+
+export function timeScale(nanoseconds: number): Scale {
+  return largestUnit(nanoseconds, 1000, ['ns', 'µs', 'ms', 's']);
+}
+
+/** Stops at giga, in which datasheets and other tools give their figures. */
+export function rateScale(perSecond: number, unit: string): Scale {
+  return largestUnit(perSecond, 1000, [unit, `k${unit}`, `M${unit}`, `G${unit}`]);
+}
+
+export function formatScaled(value: number, { divisor, unit }: Scale): string {
+  return `${formatNumber(value / divisor)} ${unit}`.trimEnd();
+}
+
+/** `1.250 ms` */
+export function formatTime(nanoseconds: number): string {
+  return formatScaled(nanoseconds, timeScale(nanoseconds));
+}
+
+/** `3,154 GB/s`, from a rate and one of `B/s`, `FLOP/s`, `OP/s` and `items/s`. */
+export function formatRate(perSecond: number, unit: string): string {
+  return formatScaled(perSecond, rateScale(perSecond, unit));
+}
+
+/** `4 MiB`, `79.19 GiB` */
+export function formatSize(bytes: number): string {
+  const { divisor, unit } = largestUnit(bytes, 1024, ['B', 'KiB', 'MiB', 'GiB', 'TiB']);
+  return `${Number((bytes / divisor).toPrecision(4))} ${unit}`;
+}
+
+/** `0.4%`, `12%`, from a share of one. */
+export function formatPercent(share: number): string {
+  const percent = share * 100;
+  return `${Math.abs(percent) < 9.95 ? percent.toFixed(1) : formatCount(percent)}%`;
+}
+
+/** `1.25×`, `212×`, `0.00471×` */
+export function formatRatio(ratio: number): string {
+  return `${ratio >= 99.95 ? formatCount(ratio) : ratio.toPrecision(3)}×`;
+}

@@ -1,0 +1,91 @@
+import type {
+  CaseResult,
+  Device,
+  FailedCase,
+  MeasuredCase,
+  Parameters,
+  Results,
+  RunRecord,
+} from '../../src/results/format.js';
+import { summarize } from '../../src/stats/summary.js';
+
+export function device(id: string, facts: Partial<Device> = {}): Device {
+  return { id, name: `Device ${id}`, platform: 'Platform', type: 'gpu', driver: '1.0', ...facts };
+}
+
+/** A case with only the fixed fields, from the samples of each round. */
+export function sampled(
+  parameters: Parameters,
+  rounds: number[][],
+  more: Partial<MeasuredCase> = {},
+): MeasuredCase {
+  const samples = rounds.flat();
+  const { median, min, mean } = summarize(samples);
+  return {
+    suite: 'suite',
+    benchmark: 'kernel',
+    parameters,
+    device: 'a',
+    status: 'ok',
+    validated: true,
+    timer: 'device',
+    statistic: 'median',
+    batch: 1,
+    samples: { device: samples, host: samples.map((time) => time + 5000), enqueue: samples.map(() => 900) },
+    rounds: rounds.map((round) => round.length),
+    time: { median, min, mean },
+    metrics: {},
+    warnings: [],
+    ...more,
+  };
+}
+
+/** A case whose five rounds lie within 0.2% of `time`, which is its median. */
+export function timed(parameters: Parameters, time: number, more: Partial<MeasuredCase> = {}): MeasuredCase {
+  const rounds = [0.998, 1.001, 1, 0.999, 1.002].map((luck) =>
+    [0.999, 1, 1.001].map((own) => time * luck * own),
+  );
+  return sampled(parameters, rounds, more);
+}
+
+/** A case that moves a megabyte at so many GB/s. */
+export function rated(
+  parameters: Parameters,
+  gigabytes: number,
+  more: Partial<MeasuredCase> = {},
+): MeasuredCase {
+  const metrics = { bytes: { value: gigabytes * 1e9, unit: 'B/s', better: 'higher' as const } };
+  return timed(parameters, 1e6 / gigabytes, { metrics, ...more });
+}
+
+export function failed(
+  parameters: Parameters,
+  status: FailedCase['status'],
+  message: string,
+  more: Partial<FailedCase> = {},
+): FailedCase {
+  return { suite: 'suite', benchmark: 'kernel', parameters, device: 'a', status, message, ...more };
+}
+
+export function results(cases: CaseResult[], more: Partial<Results> = {}): Results {
+  const devices = [...new Set(cases.map((result) => result.device))].map((id) => device(id));
+  return { version: 1, devices, cases, ...more };
+}
+
+export function run(more: Partial<RunRecord> = {}): RunRecord {
+  return {
+    tool: '0.1.0',
+    started: '2026-01-02T03:04:05.000Z',
+    command: ['bench', 'run', 'suite.yaml'],
+    seed: 7,
+    rounds: 5,
+    host: { name: 'host', os: 'Linux', cpu: 'CPU', node: '20' },
+    complete: true,
+    plan: 'plan',
+    ...more,
+  };
+}
+
+export function buffers(bytes: number) {
+  return { sizes: { buffers: { a: bytes }, launches: [], steps: 1 } };
+}

@@ -1,0 +1,83 @@
+import { stripVTControlCharacters } from 'node:util';
+import { expect, test } from 'vitest';
+import { renderTerminal } from '../../src/report/terminal.js';
+import { buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
+
+const lastLine = (text: string) => text.trimEnd().split('\n').at(-1);
+
+test('aligns a table, and ends with the best figure of each benchmark', () => {
+  expect(renderTerminal(results([rated({ n: 2 ** 20 }, 12.5), rated({ n: 2 ** 26 }, 3154)]))).toBe(
+    `Device a  Platform, driver 1.0
+
+suite/kernel  median device time
+     n      time           bandwidth
+   1Mi  80.00 µs  ± 0.2%  12.50 GB/s
+  64Mi  317.1 ns  ± 0.2%  3,154 GB/s
+
+Best on Device a  2 ok
+  suite/kernel  3,154  GB/s  ± 0.2%  n=64Mi
+`,
+  );
+});
+
+test("leaves a suite's own unit as written", () => {
+  const metrics = { hop: { value: 25_000, unit: 'ns', better: 'lower' as const } };
+  expect(renderTerminal(results([timed({}, 1e6, { metrics })]))).toContain('25,000 ns');
+});
+
+test('does not call the smallest size the best without saying so', () => {
+  const text = renderTerminal(results([timed({ n: 1 }, 1e3, buffers(4)), timed({ n: 9 }, 9e3, buffers(36))]));
+  expect(lastLine(text)).toContain('lowest of cases that differ in size; up to 9.000 µs at n=9');
+});
+
+test('shows a message whole, and once for all the cases that share it', () => {
+  const log = 'the build failed\nk.cl:3:1: error: no such name';
+  const text = renderTerminal(results([1, 2, 3, 4, 5].map((n) => failed({ n }, 'error', log))));
+  expect(text).toContain('error  n=1, n=2, n=3 and 2 more\n    the build failed\n    k.cl:3:1: error');
+  expect(text.match(/no such name/g)).toHaveLength(1);
+  expect(lastLine(text)).toContain('5 error');
+});
+
+test('marks doubtful figures, and explains each mark once', () => {
+  const warnings = [{ code: 'noisy', message: 'samples vary', remedy: 'close other programs' }];
+  const text = renderTerminal(results([1, 2].map((n) => rated({ n }, n, { warnings, validated: false }))));
+  expect(lastLine(text)).toContain('unvalidated noisy');
+  expect(text.match(/samples vary\n {2}remedy: close other programs/g)).toHaveLength(1);
+});
+
+test('shows the norm of an error that is not zero', () => {
+  const check = { check: 'a == b', points: 9, failures: 0, maxError: 0, errorNorm: 0, mismatches: [] };
+  expect(renderTerminal(results([timed({}, 5, { checks: [check] })]))).not.toContain('error norm');
+  const inexact = timed({}, 5, { checks: [{ ...check, errorNorm: 2.5e-7 }] });
+  expect(renderTerminal(results([inexact]))).toMatch(/error norm\n.*2\.5e-7/);
+});
+
+test('cuts a long table to its best rows, and says how many are left', () => {
+  const text = renderTerminal(results(Array.from({ length: 1020 }, (_, n) => rated({ n }, n + 1))));
+  expect(text.split('\n').length).toBeLessThan(40);
+  expect(text).toContain('the best 20; the report has 1,000 more rows');
+  expect(text).toMatch(/1000 .* 1,001 GB\/s/);
+});
+
+test('says that a run is incomplete', () => {
+  expect(renderTerminal(results([timed({}, 5)], { run: run({ complete: false }) }))).toContain('incomplete');
+});
+
+test('takes a time of zero without samples, and does not let it win', () => {
+  const samples = { device: [], host: [], enqueue: [] };
+  const text = renderTerminal(
+    results([sampled({ n: 1 }, [[0]], { samples, rounds: [] }), timed({ n: 2 }, 50)]),
+  );
+  expect(text).toContain('0 ns');
+  expect(lastLine(text)).toMatch(/50\.00 {2}ns .* n=2/);
+});
+
+test("lets no control character of a user's text through, and colour changes no layout", () => {
+  const data = results([
+    timed({ w: '漢\x1b[2J\n' }, 5, { benchmark: 'a\x07b' }),
+    failed({}, 'error', '\x1b[31mred\r'),
+  ]);
+  expect(renderTerminal(data)).not.toMatch(/[^\P{Cc}\n]/u);
+  expect(renderTerminal(data, { color: true })).toContain('\x1b[1m');
+  expect(stripVTControlCharacters(renderTerminal(data, { color: true }))).toBe(renderTerminal(data));
+});
