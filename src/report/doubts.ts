@@ -64,3 +64,7 @@ export function incompleteness({ run, cases }: Results): string | undefined {
     : 'it was interrupted, or shards are missing';
   return `The run is incomplete: ${cause}. It holds ${counted(cases.length, 'case')}.`;
 }
+
+export function isFailure({ status }: CaseResult): boolean {
+  return status !== 'ok' && status !== 'skipped';
+}

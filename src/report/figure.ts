@@ -27,7 +27,7 @@ const RATES: Record<string, { unit: string; title: string }> = {
   items: { unit: 'items/s', title: 'throughput' },
 };
 
-function quantityOf(name: string, { unit, better }: Metric): Quantity {
+export function quantityOf(name: string, { unit, better }: Omit<Metric, 'value'>): Quantity {
   return { kind: own(RATES, name)?.unit === unit ? 'rate' : 'custom', name, unit, better };
 }
 
@@ -111,4 +111,9 @@ export function formatMargin(figure: Figure): string {
 
 export function isBetter(a: number, b: number, { better }: Pick<Quantity, 'better'>): boolean {
   return better === 'higher' ? a > b : a < b;
+}
+
+/** The named steps that any of the cases has. */
+export function stepNames(cases: MeasuredCase[]): string[] {
+  return [...new Set(cases.flatMap(({ steps = {} }) => Object.keys(steps)))];
 }

@@ -27,3 +27,10 @@ export function benchmarkTitle({ suite, benchmark }: Named): string {
 export function isMeasured(result: CaseResult): result is MeasuredCase {
   return result.status === 'ok';
 }
+
+/** At most `most` items, evenly spaced from the first to the last. */
+export function thin<T>(items: T[], most: number): T[] {
+  if (items.length <= most) return items;
+  const stride = (items.length - 1) / Math.max(most - 1, 1);
+  return Array.from({ length: most }, (_, index) => items[Math.round(index * stride)] as T);
+}

@@ -1,4 +1,5 @@
 import type { CaseIdentity, Parameters } from '../results/format.js';
+import { formatCount } from './units.js';
 
 export type ParameterValue = Parameters[string];
 
@@ -44,4 +45,14 @@ export function own<T>(record: Record<string, T> | undefined, name: string): T |
 /** In the order of their first appearance. */
 export function parameterNames(cases: CaseIdentity[]): string[] {
   return [...new Set(cases.flatMap(({ parameters }) => Object.keys(parameters)))];
+}
+
+/** As many as fit on a line. */
+const MOST_NAMED = 3;
+
+/** `n=1, n=2, n=3 and 5 more` */
+export function listCases(cases: CaseIdentity[]): string {
+  const named = cases.slice(0, MOST_NAMED).map(({ parameters }) => formatParameters(parameters));
+  const more = cases.length > MOST_NAMED ? ` and ${formatCount(cases.length - MOST_NAMED)} more` : '';
+  return named.join(', ') + more;
 }

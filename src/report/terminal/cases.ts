@@ -8,6 +8,7 @@ import {
   metricsOf,
   type Quantity,
   sharedScale,
+  stepNames,
   timeFigure,
   titleOf,
 } from '../figure.js';
@@ -59,7 +60,7 @@ export function caseTable(cases: MeasuredCase[], paint: Paint): string[] {
       column('time', (result) => formatTime(timeFigure(result).value)),
       { cells: rows.map((result) => paint(formatMargin(timeFigure(result)), 'dim')) },
       ...metricsOf(rows).map(metric),
-      ...[...new Set(rows.flatMap(({ steps = {} }) => Object.keys(steps)))].map((name) =>
+      ...stepNames(rows).map((name) =>
         column(name, ({ steps }) => {
           const time = own(steps, name);
           return time === undefined ? '' : formatTime(time);

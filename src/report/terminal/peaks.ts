@@ -1,6 +1,6 @@
 import type { CaseResult } from '../../results/format.js';
 import { bestOf } from '../best.js';
-import { marksOf, tally } from '../doubts.js';
+import { isFailure, marksOf, tally } from '../doubts.js';
 import { formatMargin, headlineOf, scaleOf } from '../figure.js';
 import { benchmarkKey, benchmarkTitle, groupBy, isMeasured } from '../group.js';
 import { formatParameters } from '../parameters.js';
@@ -14,7 +14,7 @@ export function peakLines(cases: CaseResult[], paint: Paint): string[] {
     const headline = headlineOf(measured);
     const best = bestOf(measured, headline);
     const title = paint(benchmarkTitle(group[0]));
-    const failed = group.filter(({ status }) => status !== 'ok' && status !== 'skipped');
+    const failed = group.filter(isFailure);
     if (!best) return [title, '', '', '', paint(tally(group), failed.length > 0 ? 'red' : 'yellow')];
     const { divisor, unit } = scaleOf(headline, best.figure.value);
     const remarks = [

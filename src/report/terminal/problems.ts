@@ -1,24 +1,19 @@
 import type { CaseResult, MeasuredCase } from '../../results/format.js';
 import { groupDoubts, groupFailures } from '../doubts.js';
-import { formatCase, formatParameters } from '../parameters.js';
+import { formatCase, listCases } from '../parameters.js';
 import { linesOf } from '../text.js';
-import { counted, formatCount } from '../units.js';
+import { counted } from '../units.js';
 import type { Paint } from './grid.js';
 
 /** A wrong kernel fails each case of a sweep with other values; a few of them tell the story. */
 const MOST_MESSAGES = 8;
-
-/** As many as fit on a line. */
-const MOST_NAMED = 3;
 
 /** One benchmark's cases that have no figures, each message once and whole. */
 export function failureLines(cases: CaseResult[], paint: Paint): string[] {
   const groups = groupFailures(cases);
   const lines = groups.slice(0, MOST_MESSAGES).flatMap((group) => {
     const [{ status, message }] = group;
-    const named = group.slice(0, MOST_NAMED).map(({ parameters }) => formatParameters(parameters));
-    const more = group.length > MOST_NAMED ? ` and ${formatCount(group.length - MOST_NAMED)} more` : '';
-    const head = `  ${paint(status, status === 'skipped' ? 'yellow' : 'red')}  ${paint(named.join(', ') + more)}`;
+    const head = `  ${paint(status, status === 'skipped' ? 'yellow' : 'red')}  ${paint(listCases(group))}`;
     return [head.trimEnd(), ...linesOf(message).map((line) => `    ${line}`.trimEnd())];
   });
   const left = groups.slice(MOST_MESSAGES).flat().length;

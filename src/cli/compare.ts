@@ -1,0 +1,66 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { InputError } from '../protocol/errors.js';
+import { COMPARISON_FORMATS } from '../report/formats.js';
+import type { OutputFlags } from '../report/output.js';
+
+interface Flags extends OutputFlags {
+  failOnRegression?: number;
+  pair?: [string, string][];
+  json?: boolean;
+}
+
+/** The sign is required, since 0.05 could mean a twentieth or a two-thousandth. */
+function parseShare(text: string): number {
+  if (!/^(\d+\.?\d*|\.\d+)%$/.test(text)) throw new InvalidArgumentError('Write a percentage, such as 5%.');
+  return Number.parseFloat(text) / 100;
+}
+
+function addPair(text: string, pairs: [string, string][] = []): [string, string][] {
+  const [base, next, ...rest] = text.split('=');
+  if (!base || !next || rest.length > 0)
+    throw new InvalidArgumentError('Write two devices, such as H100=H200.');
+  return [...pairs, [base, next]];
+}
+
+async function compareRuns(base: string, next: string, flags: Flags): Promise<void> {
+  const { compare } = await import('../compare/compare.js');
+  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../report/output.js');
+  const { renderComparison } = await import('../report/render-comparison.js');
+  const { readResults } = await import('../results/read.js');
+  const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
+  const threshold = flags.failOnRegression;
+  const comparison = compare(readResults(base), readResults(next), { pairs: flags.pair, threshold });
+  const text = renderComparison(comparison, {
+    format,
+    template: readTemplate(flags.template),
+    color: wantsColor(flags),
+  });
+  await deliver({ text, files: {} }, flags, [base, next]);
+  if (threshold === undefined) return;
+  if (comparison.cases.length === 0)
+    throw new InputError('the results have no case in common, so the gate checked nothing');
+  if (comparison.cases.some(({ regression }) => regression)) process.exitCode = 1;
+}
+
+export function register(program: Command): void {
+  program
+    .command('compare')
+    .description('a verdict for each case of two runs: faster, slower, same or unclear')
+    .argument('<base>', 'the earlier results file, or its folder')
+    .argument('<new>', 'the later one')
+    .option(
+      '--fail-on-regression <percent>',
+      'exit 1 on a confident slowdown past this, such as 5%, or a case that now fails',
+      parseShare,
+    )
+    .option(
+      '--pair <base=new>',
+      'compare these two devices, each by id or part of its name; repeatable',
+      addPair,
+    )
+    .option('-o, --out <file>', 'write to this file, whose ending tells the format')
+    .option('--format <format>', COMPARISON_FORMATS.join(', '))
+    .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
+    .option('--template <file>', 'a Handlebars template to use in place of the shipped one')
+    .action(compareRuns);
+}

@@ -1,0 +1,88 @@
+import { type Group, groupBy } from '../group.js';
+import type { Key } from '../view/model.js';
+import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
+import { keyAt, MOST_SERIES } from './palette.js';
+import { bestBy, type Point, type Subject } from './points.js';
+
+export interface Facet {
+  title: string;
+  points: Group<Point>;
+}
+
+export interface Faceting {
+  facets: Facet[];
+  /** How the axes without panels were dealt with. */
+  notes: string[];
+}
+
+/** Panels go first to what changes the problem, then to the axes that need the fewest. */
+function byNeed(a: Axis, b: Axis): number {
+  return Number(a.kind === 'number') - Number(b.kind === 'number') || a.values.length - b.values.length;
+}
+
+function atLargest(points: Point[], { name }: Axis): Point[] {
+  return groupBy(points, ({ device }) => device).flatMap((group) => {
+    const largest = group.reduce(
+      (most, { result }) => Math.max(most, Number(valueOn(name, result))),
+      -Infinity,
+    );
+    return group.filter(({ result }) => valueOn(name, result) === largest);
+  });
+}
+
+function inOrderOf(axes: Axis[]): (a: Facet, b: Facet) => number {
+  const place = ({ name, values }: Axis, { points }: Facet): number =>
+    values.indexOf(valueOn(name, points[0].result));
+  return (a, b) => axes.map((axis) => place(axis, a) - place(axis, b)).find(Boolean) ?? 0;
+}
+
+/**
+ * Spreads the axes that a chart does not `show` over at most `room` panels. Of the axes left over, a size
+ * is held at its largest, and of any other the best figure is taken.
+ */
+export function facet({ points, quantity }: Subject, axes: Axis[], shown: Axis[], room: number): Faceting {
+  const spread: Axis[] = [];
+  const folded: Axis[] = [];
+  const notes: string[] = [];
+  let kept = points;
+  for (const axis of axes.filter((each) => !shown.includes(each)).sort(byNeed)) {
+    const panels = [...spread, axis].reduce((product, { values }) => product * values.length, 1);
+    if (panels <= room) spread.push(axis);
+    else if (axis.kind === 'size') {
+      kept = atLargest(kept, axis);
+      notes.push(`At the largest ${axisTitle(axis)} that each device ran.`);
+    } else folded.push(axis);
+  }
+  if (folded.length > 0) notes.push(`Each figure is the best over ${folded.map(axisTitle).join(', ')}.`);
+  const best = bestBy(
+    kept,
+    quantity,
+    ({ device, result }) => `${device} ${settingOn([...shown, ...spread], result)}`,
+  );
+  const facets = groupBy(best, ({ result }) => settingOn(spread, result)).map((group) => ({
+    title: settingOn(spread, group[0].result),
+    points: group,
+  }));
+  return { facets: facets.sort(inOrderOf(spread)), notes };
+}
+
+export interface Series {
+  /** Absent where the series are devices. */
+  axis?: Axis;
+  indexOf: (point: Point) => number;
+  legend: Key[];
+}
+
+/** Colour tells devices apart; in a report of one device it is free for one of the `spare` axes. */
+export function seriesOf({ points, devices }: Subject, spare: Axis[]): Series {
+  const fitting = spare.filter(({ values }) => values.length <= MOST_SERIES);
+  const [axis] = devices.length > 1 ? [] : fitting.sort((a, b) => b.values.length - a.values.length);
+  const indexOf = ({ device, result }: Point): number =>
+    axis ? axis.values.indexOf(valueOn(axis.name, result)) : device;
+  const legend = groupBy(points, indexOf)
+    .sort(([a], [b]) => indexOf(a) - indexOf(b))
+    .map(([point]) =>
+      keyAt(indexOf(point), axis ? settingOn([axis], point.result) : (devices[point.device] ?? '')),
+    );
+  return { axis, indexOf, legend: axis || devices.length > 1 ? legend : [] };
+}

@@ -1,0 +1,61 @@
+import type { Benchmark } from '../benchmarks.js';
+import type { Column } from '../columns.js';
+import type { Chart } from '../view/model.js';
+import type { TitledSearch } from '../view/searches.js';
+import { axesOf } from './axes.js';
+import { barChart } from './bars.js';
+import { chooseCharts } from './choose.js';
+import { heatChart } from './heat.js';
+import { lineChart } from './lines.js';
+import type { Drawing } from './panel.js';
+import { subjectOf } from './points.js';
+import { rooflineChart } from './roofline.js';
+import { searchChart } from './search.js';
+import { stepChart } from './steps.js';
+
+/** Characters of SVG in one report. This much takes a few seconds to draw, and a browser still scrolls it. */
+const BUDGET = 3_000_000;
+
+function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): Drawing[] {
+  const subject = subjectOf(entries, headline, columns);
+  if (subject.points.length < 2) return [];
+  const axes = axesOf(subject.points.map(({ result }) => result));
+  return chooseCharts(axes).map((choice, index) => {
+    if (choice.kind === 'lines') return lineChart(subject, axes, choice.x);
+    if (choice.kind === 'heat') return heatChart(subject, axes, choice.x, choice.y, index > 0);
+    return barChart(subject, axes, choice.rows);
+  });
+}
+
+/** Draws the charts of one report, until they have used up its budget. */
+export class Gallery {
+  /** How many benchmarks came too late for charts. */
+  refused = 0;
+  #spent = 0;
+
+  constructor(private readonly columns: Column[]) {}
+
+  roofline(benchmarks: Benchmark[]): Chart | undefined {
+    const drawing = rooflineChart(benchmarks, this.columns);
+    return drawing && this.#hang(drawing, 'roofline');
+  }
+
+  chartsOf(benchmark: Benchmark, searches: TitledSearch[]): Chart[] {
+    if (this.#spent > BUDGET) {
+      this.refused++;
+      return [];
+    }
+    return [
+      searchChart(searches),
+      ...parameterCharts(benchmark, this.columns),
+      stepChart(benchmark, this.columns),
+    ]
+      .filter((drawing) => drawing !== undefined)
+      .map((drawing, index) => this.#hang(drawing, benchmark.anchor + (index > 0 ? `-${index + 1}` : '')));
+  }
+
+  #hang(drawing: Drawing, id: string): Chart {
+    this.#spent += drawing.panels.reduce((sum, { length }) => sum + length, 0);
+    return { ...drawing, id };
+  }
+}

@@ -1,0 +1,134 @@
+import * as Plot from '@observablehq/plot';
+import { extent } from 'simple-statistics';
+import { formatValue, scaleOf, titleOf } from '../figure.js';
+import { type Group, groupBy } from '../group.js';
+import { formatParameter } from '../parameters.js';
+import { shorten } from '../text.js';
+import { formatNumber } from '../units.js';
+import { type Axis, axisTitle, valueOn } from './axes.js';
+import { facet } from './facets.js';
+import {
+  CHARACTER_WIDTH,
+  captionOf,
+  type Drawing,
+  drawPanel,
+  MOST_PANELS,
+  panelSize,
+  type Size,
+} from './panel.js';
+import { bestPoint, isDoubtful, type Point, type Subject, tooltipOf } from './points.js';
+
+const MARGINS = { marginTop: 40, marginLeft: 52, marginRight: 8, marginBottom: 38 };
+
+/** A figure such as `65,883*` fits a cell of this size. */
+const LABELLED_CELL = { width: 7 * CHARACTER_WIDTH - 4, height: 14 };
+
+/** Viridis is light enough for dark type from here up. */
+const LIGHT_FROM = 0.55;
+
+/** Differences below this share of the best are not stretched over the whole range of colours. */
+const NARROWEST_RANGE = 0.1;
+
+/** Keeps a device's long name from pushing a panel's parameters out of its title. */
+const LONGEST_DEVICE = 26;
+
+function band(axis: Axis, room: number): Plot.ScaleOptions {
+  const stride = Math.ceil(axis.values.length / room);
+  return {
+    type: 'band',
+    domain: axis.values,
+    ticks: axis.values.filter((_, index) => index % stride === 0),
+    tickFormat: formatParameter,
+    tickSize: 0,
+    padding: 0.04,
+    label: axis.name,
+  };
+}
+
+function heatPanel(
+  title: string,
+  points: Group<Point>,
+  peers: Point[],
+  { quantity }: Subject,
+  axes: [Axis, Axis],
+  size: Size,
+): string {
+  const [least, most] = extent(peers.map(({ value }) => value));
+  const range = Math.max(most - least, Math.abs(most) * NARROWEST_RANGE) || 1;
+  const goodness = ({ value }: Point): number =>
+    1 - (quantity.better === 'higher' ? most - value : value - least) / range;
+  const { divisor, unit } = scaleOf(quantity, most);
+  const cell = {
+    x: ({ result }: Point) => valueOn(axes[0].name, result),
+    y: ({ result }: Point) => valueOn(axes[1].name, result),
+  };
+  const inner = {
+    width: size.width - MARGINS.marginLeft - MARGINS.marginRight,
+    height: size.height - MARGINS.marginTop - MARGINS.marginBottom,
+  };
+  const room = { x: inner.width / LABELLED_CELL.width, y: inner.height / LABELLED_CELL.height };
+  const labelled = axes[0].values.length <= room.x && axes[1].values.length <= room.y;
+  const text = (point: Point): string =>
+    (labelled ? formatNumber(point.value / divisor) : '') + (isDoubtful(point) ? '*' : '');
+  const best = bestPoint(points, quantity);
+  const legend = labelled ? unit : `${formatValue(least, quantity)} to ${formatValue(most, quantity)}`;
+  return drawPanel(title, size, {
+    ...MARGINS,
+    x: band(axes[0], Math.floor(room.x * 1.4)),
+    y: { ...band(axes[1], Math.floor(room.y)), reverse: true },
+    color: { type: 'linear', scheme: 'viridis', domain: [0, 1] },
+    marks: [
+      Plot.cell(points, {
+        ...cell,
+        fill: goodness,
+        rx: 2,
+        title: (point: Point) => tooltipOf(point, quantity),
+      }),
+      Plot.cell([best], { ...cell, stroke: '#d55e00', strokeWidth: 2.5, rx: 2 }),
+      [true, false].map((light) =>
+        Plot.text(
+          points.filter((point) => text(point) && goodness(point) >= LIGHT_FROM === light),
+          { ...cell, text, fill: light ? '#111' : '#fff', pointerEvents: 'none' },
+        ),
+      ),
+      Plot.text([legend], { frameAnchor: 'top-right', dy: -16, fillOpacity: 0.75 }),
+    ],
+  });
+}
+
+/** A map of two tuning parameters. Each device has its own colours, since they may differ a thousandfold. */
+export function heatChart(subject: Subject, axes: Axis[], x: Axis, y: Axis, secondary: boolean): Drawing {
+  const devices = groupBy(subject.points, ({ device }) => device).length;
+  const { facets, notes } = facet(subject, axes, [x, y], secondary ? 1 : Math.floor(MOST_PANELS / devices));
+  const shown = facets.flatMap(({ points }) => points);
+  const parts = facets
+    .flatMap(({ title, points }) =>
+      groupBy(points, ({ device }) => device).map((group) => ({ title, group })),
+    )
+    .sort((a, b) => a.group[0].device - b.group[0].device);
+  const size = panelSize(x.values.length > 6 ? 1 : parts.length);
+  const panels = parts.map(({ title, group }) => {
+    const [{ device }] = group;
+    const name = subject.devices.length > 1 ? (subject.devices[device] ?? '') : '';
+    const heading = name && title ? `${shorten(name, LONGEST_DEVICE)} · ${title}` : name || title;
+    return heatPanel(
+      heading,
+      group,
+      shown.filter((point) => point.device === device),
+      subject,
+      [x, y],
+      size,
+    );
+  });
+  return {
+    title: `${titleOf(subject.quantity)} by ${axisTitle(x)} and ${axisTitle(y)}`,
+    note: captionOf([
+      ...notes,
+      `Brighter is better${devices > 1 ? ', on a scale for each device' : ''}; the best is outlined, and a gap has no figure.`,
+      shown.some(isDoubtful) && 'A figure with * has a warning or is unvalidated.',
+    ]),
+    legend: [],
+    panels,
+    ...size,
+  };
+}

@@ -1,0 +1,56 @@
+import type { MeasuredCase } from '../../results/format.js';
+import type { Entry } from '../benchmarks.js';
+import type { Column } from '../columns.js';
+import { marksOf } from '../doubts.js';
+import { type Figure, figureOf, formatMargin, formatValue, isBetter, type Quantity } from '../figure.js';
+import { type Group, groupBy } from '../group.js';
+import { formatParameters } from '../parameters.js';
+
+/** A figure in a chart. */
+export interface Point extends Figure {
+  result: MeasuredCase;
+  /** The index of its column. */
+  device: number;
+}
+
+/** The figures of one quantity, and the names of the devices that `Point.device` counts. */
+export interface Subject {
+  points: Point[];
+  quantity: Quantity;
+  devices: string[];
+}
+
+export function subjectOf(entries: Entry[], quantity: Quantity, columns: Column[]): Subject {
+  const points = entries.flatMap(({ result, column }) => {
+    if (result.status !== 'ok') return [];
+    const figure = figureOf(result, quantity);
+    return figure
+      ? { value: figure.value, interval: figure.interval, result, device: columns.indexOf(column) }
+      : [];
+  });
+  return { points, quantity, devices: columns.map(({ name }) => name) };
+}
+
+export function bestPoint(points: Group<Point>, quantity: Quantity): Point {
+  return points.reduce((a, b) => (isBetter(b.value, a.value, quantity) ? b : a));
+}
+
+/** The best point of each group. */
+export function bestBy(points: Point[], quantity: Quantity, keyOf: (point: Point) => unknown): Point[] {
+  return groupBy(points, keyOf).map((group) => bestPoint(group, quantity));
+}
+
+export function isDoubtful({ result }: Point): boolean {
+  return marksOf(result).length > 0;
+}
+
+export const lowOf = ({ value, interval }: Figure): number => interval?.low ?? value;
+export const highOf = ({ value, interval }: Figure): number => interval?.high ?? value;
+
+/** What the pointer shows over a point. */
+export function tooltipOf(point: Point, quantity: Quantity): string {
+  const figure = `${formatValue(point.value, quantity)} ${formatMargin(point)}`.trimEnd();
+  return [figure, formatParameters(point.result.parameters), marksOf(point.result).join(', ')]
+    .filter(Boolean)
+    .join('\n');
+}

@@ -1,0 +1,101 @@
+import * as Plot from '@observablehq/plot';
+import { extent } from 'simple-statistics';
+import type { Benchmark } from '../benchmarks.js';
+import type { Column } from '../columns.js';
+import { figureOf, formatValue, type Quantity } from '../figure.js';
+import { benchmarkTitle, type Group, groupBy, thin } from '../group.js';
+import { dots, HOLLOW_NOTE } from './dots.js';
+import { keyAt, MOST_SERIES } from './palette.js';
+import { captionOf, type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';
+import { isDoubtful, type Point, subjectOf } from './points.js';
+import { formatTick, logScale, logTicks } from './scales.js';
+
+const FLOPS: Quantity = { kind: 'rate', name: 'flops', unit: 'FLOP/s', better: 'higher' };
+const BYTES: Quantity = { kind: 'rate', name: 'bytes', unit: 'B/s', better: 'higher' };
+
+/** More marks than this for one benchmark run into each other. */
+const MOST_INTENSITIES = 40;
+
+/** How far the axes reach past the outermost marks, so that both slopes of the roof show. */
+const REACH = 3;
+
+interface RoofPoint extends Point {
+  bandwidth: number;
+  /** Operations per byte. */
+  intensity: number;
+  series: number;
+}
+
+function pointsOf({ entries }: Benchmark, columns: Column[]): Omit<RoofPoint, 'series'>[] {
+  const points = subjectOf(entries, FLOPS, columns).points.flatMap((point) => {
+    const bandwidth = figureOf(point.result, BYTES)?.value ?? 0;
+    return bandwidth > 0 && point.value > 0
+      ? { ...point, bandwidth, intensity: point.value / bandwidth }
+      : [];
+  });
+  return groupBy(points, ({ device, intensity }) => `${device} ${intensity.toPrecision(3)}`).map((group) => {
+    // A figure from the cache must not raise the roof while a sound one is at hand.
+    const sound = group.filter((point) => !isDoubtful(point));
+    return (sound.length > 0 ? sound : group).reduce((a, b) => (b.value > a.value ? b : a));
+  });
+}
+
+function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): string {
+  const [, peak] = extent(points.map(({ value }) => value));
+  const [, bandwidth] = extent(points.map((point) => point.bandwidth));
+  const [least, most] = extent(points.map(({ intensity }) => intensity));
+  const domain: [number, number] = [least / REACH, most * REACH];
+  const roof = [domain[0], peak / bandwidth, domain[1]].map((x) => [x, Math.min(peak, x * bandwidth)]);
+  const y = logScale([...points.map(({ value }) => value), domain[0] * bandwidth, peak * 1.5], FLOPS);
+  const x = {
+    type: 'log',
+    domain,
+    ticks: logTicks(domain),
+    tickFormat: formatTick,
+    label: 'FLOP per byte',
+  } as const;
+  return drawPanel(title, size, {
+    ...frame(true, x, y),
+    marks: [
+      Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
+      Plot.line(roof, { strokeOpacity: 0.6, strokeDasharray: '5 3' }),
+      Plot.text([`roof: ${formatValue(bandwidth, BYTES)}, ${formatValue(peak, FLOPS)}`], {
+        frameAnchor: 'top-right',
+        dy: -16,
+        fillOpacity: 0.75,
+      }),
+      groupBy(points, ({ series }) => series).map((group) =>
+        dots(thin(group, MOST_INTENSITIES), group[0].series, FLOPS, { x: 'intensity', y: 'value', r: 3.8 }),
+      ),
+    ],
+  });
+}
+
+/** A panel for each device that has cases with both `bytes` and `flops`. */
+export function rooflineChart(benchmarks: Benchmark[], columns: Column[]): Drawing | undefined {
+  const sets = benchmarks
+    .map((benchmark) => ({ title: benchmarkTitle(benchmark), points: pointsOf(benchmark, columns) }))
+    .filter(({ points }) => points.length > 0);
+  if (sets.length === 0) return undefined;
+  const named = sets.length > MOST_SERIES ? MOST_SERIES - 1 : sets.length;
+  const all = sets.flatMap(({ points }, index) =>
+    points.map((point) => ({ ...point, series: Math.min(index, named) })),
+  );
+  const devices = groupBy(all, ({ device }) => device).sort(([a], [b]) => a.device - b.device);
+  const size = panelSize(devices.length);
+  const names = [
+    ...sets.slice(0, named).map(({ title }) => title),
+    ...(named < sets.length ? ['others'] : []),
+  ];
+  return {
+    title: 'arithmetic rate by intensity',
+    note: captionOf([
+      "Each mark is a benchmark's best case at that intensity.",
+      'The roof is the highest bandwidth and rate among the marks, not the limit of the hardware.',
+      all.some(isDoubtful) && HOLLOW_NOTE,
+    ]),
+    legend: names.map((name, index) => keyAt(index, name)),
+    panels: devices.map((points) => rooflinePanel(columns[points[0].device]?.name ?? '', points, size)),
+    ...size,
+  };
+}

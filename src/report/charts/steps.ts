@@ -1,0 +1,42 @@
+import { type Benchmark, measuredIn } from '../benchmarks.js';
+import type { Column } from '../columns.js';
+import { stepNames, TIME } from '../figure.js';
+import { groupBy, thin } from '../group.js';
+import { formatParameters } from '../parameters.js';
+import { barPanels } from './bar-panel.js';
+import { HOLLOW_NOTE } from './dots.js';
+import { seriesOf } from './facets.js';
+import { captionOf, type Drawing } from './panel.js';
+import { isDoubtful, subjectOf } from './points.js';
+
+/** Two rows of panels. The table has every case's steps. */
+const MOST_CASES = 6;
+
+/** The time of each named step, a panel for each case. Steps may nest, so they are not stacked. */
+export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | undefined {
+  const names = stepNames(measuredIn(entries));
+  if (names.length < 2) return undefined;
+  const stepped = entries.filter((entry) => stepNames(measuredIn([entry])).length > 0);
+  const cases = groupBy(stepped, ({ key }) => key);
+  const facets = thin(cases, MOST_CASES).map((group) => ({
+    title: formatParameters(group[0].result.parameters),
+    bars: subjectOf(group, TIME, columns).points.flatMap(({ result, device }) =>
+      Object.entries(result.steps ?? {}).map(([name, value]) => ({
+        result,
+        device,
+        value,
+        row: names.indexOf(name),
+        series: device,
+      })),
+    ),
+  }));
+  return {
+    title: 'time by step',
+    note: captionOf([
+      cases.length > MOST_CASES && `These are ${MOST_CASES} of ${cases.length} cases, evenly chosen.`,
+      facets.some(({ bars }) => bars.some(isDoubtful)) && HOLLOW_NOTE,
+    ]),
+    legend: seriesOf(subjectOf(stepped, TIME, columns), []).legend,
+    ...barPanels(facets, names, TIME),
+  };
+}

@@ -1,0 +1,21 @@
+import { marksOf } from '../doubts.js';
+import { formatMargin, timeFigure } from '../figure.js';
+import type { Lineup } from '../lineup.js';
+import { entriesOf, exportName } from './names.js';
+
+/** For github-action-benchmark's `customSmallerIsBetter`. A file has one direction, so every value is a time. */
+export function exportGithubAction(lineup: Lineup): string {
+  const rows = entriesOf(lineup).flatMap((entry) => {
+    const { result, column } = entry;
+    if (result.status !== 'ok') return [];
+    const figure = timeFigure(result);
+    return {
+      name: exportName(entry, lineup),
+      unit: 'ns',
+      value: figure.value,
+      range: formatMargin(figure) || undefined,
+      extra: [column.device.name, `${result.statistic} ${result.timer} time`, ...marksOf(result)].join('\n'),
+    };
+  });
+  return `${JSON.stringify(rows, null, 2)}\n`;
+}

@@ -1,0 +1,20 @@
+import { oneLine } from './text.js';
+
+const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
+
+/** Text that means only itself, within a line or a table's cell of GitHub's Markdown. */
+export function escapeMarkdown(value: unknown): string {
+  return oneLine(String(value ?? ''))
+    .trim()
+    .replace(/[\\`*[\]|~$#]|(?<![\p{L}\d])_|_(?![\p{L}\d])/gu, '\\$&')
+    .replace(/[<>&]/g, (character) => ENTITIES[character] ?? character)
+    .replace(/^(?:[-+](?![\d.])|=)/, '\\$&')
+    .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+}
+
+/** A code block, fenced by more backticks than the text holds in a row. */
+export function fence(text: unknown): string {
+  const runs = String(text).match(/`+/g) ?? [];
+  const ticks = '`'.repeat(runs.reduce((most, { length }) => Math.max(most, length + 1), 3));
+  return `${ticks}\n${text}\n${ticks}`;
+}

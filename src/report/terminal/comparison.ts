@@ -1,0 +1,41 @@
+import type { ComparisonView, Table } from '../view/model.js';
+import { abridge } from '../view/table.js';
+import { grid, type Paint, painter, type Style } from './grid.js';
+
+/** Rows of a section that calls for action, and of one that does not. */
+const MOST_IMPORTANT_ROWS = 100;
+const MOST_OTHER_ROWS = 30;
+
+const STYLES: Record<string, Style> = { failed: 'red', slower: 'red', faster: 'green', unclear: 'yellow' };
+
+function tableLines({ columns, rows }: Table, paint: Paint): string[] {
+  const cellsOf = (column: number): string[] =>
+    rows.map(({ kind = '', cells }) =>
+      paint(cells[column]?.text ?? '', column === 0 ? STYLES[kind] : undefined),
+    );
+  return grid(
+    columns.map(({ title, numeric }, column) => ({ title, right: numeric, cells: cellsOf(column) })),
+    paint,
+  );
+}
+
+/** What matters most comes last, where the eye rests when a command ends. */
+export function renderComparisonTerminal(view: ComparisonView, color: boolean): string {
+  const paint = painter(color);
+  const paragraphs = [
+    view.devices.map((device) => paint(device, 'bold')),
+    ...view.sections.toReversed().map(({ title, important, table }) => {
+      const shown = abridge(table, important ? MOST_IMPORTANT_ROWS : MOST_OTHER_ROWS);
+      return [`${paint(title, 'bold')}  ${paint(shown.caption, 'dim')}`, ...tableLines(shown, paint)];
+    }),
+    ...view.problems.map(({ scope, message }) => [
+      paint(scope, 'red'),
+      ...message.split('\n').map((line) => `  ${line}`),
+    ]),
+    [
+      ...view.notices.map((notice) => paint(notice, 'yellow')),
+      `${paint(view.title, view.regressed ? 'red' : 'bold')}${view.tally && `: ${view.tally}`}`,
+    ],
+  ];
+  return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+}

@@ -1,0 +1,107 @@
+import { timeOf } from '../../compare/rounds.js';
+import type { CaseResult, MeasuredCase } from '../../results/format.js';
+import { type Benchmark, type Entry, measuredIn } from '../benchmarks.js';
+import type { Column } from '../columns.js';
+import { errorNormOf, isFailure, marksOf } from '../doubts.js';
+import {
+  figureOf,
+  formatMargin,
+  metricsOf,
+  type Quantity,
+  sharedScale,
+  stepNames,
+  timeFigure,
+  titleOf,
+} from '../figure.js';
+import { groupBy } from '../group.js';
+import { formatParameter, own, parameterNames } from '../parameters.js';
+import { formatSpeedup, speedupOf } from '../speedup.js';
+import { linesOf, shorten } from '../text.js';
+import { formatNumber, formatTime } from '../units.js';
+import type { Cell, Table } from './model.js';
+import { sampleView } from './samples.js';
+import { type Field, tabulate } from './table.js';
+
+/** A row gives the gist of a message; the benchmark's list of problems gives it whole. */
+const LONGEST_REASON = 160;
+
+export function timeCell(nanoseconds: number | undefined): Cell | undefined {
+  if (nanoseconds === undefined) return undefined;
+  return { text: formatTime(nanoseconds), order: String(Number(nanoseconds.toPrecision(5))) };
+}
+
+export function gistOf(message: string): string {
+  return shorten(linesOf(message).join(' '), LONGEST_REASON);
+}
+
+/** A field that is empty for a case without figures. */
+function figureField(title: string, cell: Field<MeasuredCase>['cell']): Field<Entry> {
+  return { title, cell: ({ result }) => (result.status === 'ok' ? cell(result) : undefined) };
+}
+
+function parameterField(name: string): Field<Entry> {
+  return {
+    title: name,
+    cell: ({ result }) => {
+      const value = own(result.parameters, name) ?? '';
+      const text = formatParameter(value);
+      return text === String(value) ? text : { text, order: String(value) };
+    },
+  };
+}
+
+function metricField(quantity: Quantity, measured: MeasuredCase[]): Field<Entry> {
+  const { divisor, unit } = sharedScale(measured, quantity);
+  const title = quantity.kind === 'rate' ? unit : `${titleOf(quantity)} ${unit && `(${unit})`}`.trimEnd();
+  return figureField(title, (result) => {
+    const figure = figureOf(result, quantity);
+    return figure && formatNumber(figure.value / divisor);
+  });
+}
+
+function speedupField(baseline: Column, headline: Quantity): Field<Entry> {
+  return {
+    title: 'speed-up',
+    cell: ({ key, column, result }) => {
+      const base = baseline.cases.get(key);
+      if (column === baseline || result.status !== 'ok' || base?.status !== 'ok') return undefined;
+      const speedup = speedupOf(result, base, headline);
+      return speedup && formatSpeedup(speedup);
+    },
+  };
+}
+
+function remarkOf(result: CaseResult): string {
+  return result.status === 'ok' ? marksOf(result).join(', ') : `${result.status}: ${gistOf(result.message)}`;
+}
+
+function kindOf(result: CaseResult): string | undefined {
+  if (result.status === 'ok') return marksOf(result).length > 0 ? 'warning' : undefined;
+  return isFailure(result) ? 'failed' : 'skipped';
+}
+
+/** A row for each case on each device, a case's devices together. */
+export function caseTable(
+  { entries, headline }: Benchmark,
+  baseline: Column | undefined,
+  samples: number,
+): Table {
+  const measured = measuredIn(entries);
+  const fields: Field<Entry>[] = [
+    ...parameterNames(entries.map(({ result }) => result)).map(parameterField),
+    { title: 'device', words: true, cell: ({ column }) => baseline && column.name },
+    figureField('time', (result) => timeCell(timeOf(result))),
+    figureField('±', (result) => formatMargin(timeFigure(result)).replace('± ', '')),
+    ...metricsOf(measured).map((quantity) => metricField(quantity, measured)),
+    ...(baseline ? [speedupField(baseline, headline)] : []),
+    ...stepNames(measured).map((name) => figureField(name, ({ steps }) => timeCell(own(steps, name)))),
+    figureField('error norm', (result) =>
+      errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
+    ),
+    { title: 'notes', words: true, cell: ({ result }) => remarkOf(result) },
+  ];
+  return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({
+    kind: kindOf(result),
+    samples: result.status === 'ok' ? sampleView(result, samples) : undefined,
+  }));
+}

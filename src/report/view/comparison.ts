@@ -1,0 +1,124 @@
+import type { CaseComparison, Comparison, UnmatchedCase } from '../../compare/comparison.js';
+import type { CaseIdentity, Device } from '../../results/format.js';
+import { benchmarkTitle, groupBy } from '../group.js';
+import { formatParameters, listCases } from '../parameters.js';
+import { linesOf } from '../text.js';
+import { counted, formatCount, formatPercent } from '../units.js';
+import { gistOf, timeCell } from './cases.js';
+import type { ComparisonView, Problem, Table } from './model.js';
+import { MOST_MESSAGES } from './problems.js';
+import { type Field, tabulate } from './table.js';
+
+/** `+3.1%` for a ratio of 1.031. */
+function formatChange(ratio: number): string {
+  return (ratio < 1 ? '' : '+') + formatPercent(ratio - 1);
+}
+
+function isBroken({ regression, verdict }: CaseComparison): boolean {
+  return regression && verdict !== 'slower';
+}
+
+const IDENTITY: Field<CaseIdentity>[] = [
+  { title: 'benchmark', words: true, cell: benchmarkTitle },
+  { title: 'parameters', words: true, cell: ({ parameters }) => formatParameters(parameters) },
+];
+
+function verdictTable(cases: CaseComparison[], pairs: number): Table {
+  const devices = ({ base, new: next }: CaseComparison): string =>
+    base.device === next.device ? next.device : `${base.device} → ${next.device}`;
+  const fields: Field<CaseComparison>[] = [
+    { title: 'verdict', words: true, cell: (entry) => (isBroken(entry) ? entry.new.status : entry.verdict) },
+    ...IDENTITY,
+    { title: 'device', words: true, cell: (entry) => (pairs > 1 ? devices(entry) : '') },
+    { title: 'base', cell: ({ base }) => timeCell(base.time) },
+    { title: 'new', cell: (entry) => timeCell(entry.new.time) },
+    { title: 'change', cell: ({ ratio }) => (ratio === null ? '' : formatChange(ratio)) },
+    {
+      title: 'interval',
+      cell: ({ interval }) => interval && `${formatChange(interval.low)} to ${formatChange(interval.high)}`,
+    },
+    {
+      title: 'notes',
+      words: true,
+      cell: ({ reason, notes }) => [...(reason ? [gistOf(reason)] : []), ...notes].join('; '),
+    },
+  ];
+  return tabulate(cases, fields, (entry) => ({ kind: isBroken(entry) ? 'failed' : entry.verdict }));
+}
+
+function unmatchedTable(cases: UnmatchedCase[]): Table {
+  const fields: Field<UnmatchedCase>[] = [
+    ...IDENTITY,
+    { title: 'device', words: true, cell: ({ device }) => device },
+    { title: 'time', cell: ({ time }) => timeCell(time) },
+    { title: 'status', words: true, cell: ({ status }) => (status === 'ok' ? '' : status) },
+  ];
+  return tabulate(cases, fields, () => ({}));
+}
+
+function brokenProblems(cases: CaseComparison[]): Problem[] {
+  return groupBy(cases.filter(isBroken), (entry) => `${benchmarkTitle(entry)}\0${entry.reason}`)
+    .slice(0, MOST_MESSAGES)
+    .map((group) => ({
+      kind: 'failed',
+      code: group[0].new.status,
+      scope: `${benchmarkTitle(group[0])} ${listCases(group)}`.trimEnd(),
+      message: linesOf(group[0].reason ?? '').join('\n'),
+    }));
+}
+
+function describePair(base: Device, next: Device): string {
+  const describe = ({ name, platform }: Device): string => `${name} (${platform})`;
+  return base.id === next.id ? describe(next) : `${describe(base)} → ${describe(next)}`;
+}
+
+function titleOf(cases: CaseComparison[]): string {
+  const regressions = cases.filter(({ regression }) => regression).length;
+  if (regressions > 0) return counted(regressions, 'regression');
+  if (cases.length === 0) return 'No case in common';
+  return cases.some(({ interval }) => interval) ? 'No regression found' : 'No case could be judged';
+}
+
+export function comparisonView({ devices, cases, added, removed, notes }: Comparison): ComparisonView {
+  const size = ({ ratio }: CaseComparison): number => Math.abs(Math.log(ratio ?? 1));
+  const judged = (verdict: string): CaseComparison[] =>
+    cases.filter((entry) => entry.verdict === verdict && !entry.regression).sort((a, b) => size(b) - size(a));
+  const section = (
+    title: string,
+    important: boolean,
+    chosen: CaseComparison[],
+  ): ComparisonView['sections'][0] => ({
+    title,
+    important,
+    table: verdictTable(chosen, devices.length),
+  });
+  const regressions = cases
+    .filter(({ regression }) => regression)
+    .sort((a, b) => Number(isBroken(b)) - Number(isBroken(a)) || size(b) - size(a));
+  const words = [
+    ...cases.map((entry) => (isBroken(entry) ? 'now failing' : entry.verdict)),
+    ...added.map(() => 'added'),
+    ...removed.map(() => 'removed'),
+  ];
+  const tally = ['now failing', 'slower', 'faster', 'same', 'unclear', 'added', 'removed'].flatMap((word) => {
+    const count = words.filter((each) => each === word).length;
+    return count > 0 ? `${formatCount(count)} ${word}` : [];
+  });
+  return {
+    title: titleOf(cases),
+    regressed: regressions.length > 0,
+    tally: tally.join(', '),
+    devices: devices.map((pair) => describePair(pair.base, pair.new)),
+    notices: notes,
+    problems: brokenProblems(cases),
+    sections: [
+      section('Regressions', true, regressions),
+      section('Slower, within the threshold', true, judged('slower')),
+      section('Faster', true, judged('faster')),
+      section('Unclear', false, judged('unclear')),
+      section('Same', false, judged('same')),
+      { title: 'Added', important: false, table: unmatchedTable(added) },
+      { title: 'Removed', important: false, table: unmatchedTable(removed) },
+    ].filter(({ table }) => table.rows.length > 0),
+  };
+}

@@ -1,0 +1,62 @@
+import { type Benchmark, measuredIn } from '../benchmarks.js';
+import { Gallery } from '../charts/gallery.js';
+import { tally } from '../doubts.js';
+import { benchmarkTitle } from '../group.js';
+import type { Lineup } from '../lineup.js';
+import { counted } from '../units.js';
+import { caseTable } from './cases.js';
+import { factsOf } from './facts.js';
+import type { BenchmarkView, ReportView } from './model.js';
+import { overviewOf } from './overview.js';
+import { problemsOf } from './problems.js';
+import { runViews } from './runs.js';
+import { samplesPerCase } from './samples.js';
+import { searchesOf, searchView } from './searches.js';
+
+/** More names than this do not fit a heading. */
+const MOST_SUITES_NAMED = 4;
+
+function titleOf({ benchmarks }: Lineup): string {
+  const suites = [...new Set(benchmarks.map(({ suite }) => suite))];
+  if (suites.length === 0) return 'No cases';
+  return suites.length > MOST_SUITES_NAMED ? counted(suites.length, 'suite') : suites.join(', ');
+}
+
+function methodOf({ entries }: Benchmark): string {
+  const methods = measuredIn(entries).map(
+    ({ statistic, timer, cache }) => `${statistic} ${timer} time${cache === 'cold' ? ', cold cache' : ''}`,
+  );
+  return [...new Set(methods)].join('; ');
+}
+
+export function reportView(lineup: Lineup): ReportView {
+  const { columns, baseline } = lineup;
+  const samples = samplesPerCase(columns.reduce((sum, { cases }) => sum + cases.size, 0));
+  const gallery = new Gallery(columns);
+  const roofline = gallery.roofline(lineup.benchmarks);
+  const benchmarks = lineup.benchmarks.map((benchmark): BenchmarkView => {
+    const searches = searchesOf(benchmark, columns);
+    return {
+      title: benchmarkTitle(benchmark),
+      anchor: benchmark.anchor,
+      description: benchmark.description,
+      method: methodOf(benchmark),
+      tally: tally(benchmark.entries.map(({ result }) => result)),
+      charts: gallery.chartsOf(benchmark, searches),
+      searches: searches.map(searchView),
+      problems: problemsOf(benchmark.entries, columns.length > 1),
+      table: caseTable(benchmark, baseline, samples),
+    };
+  });
+  const overview = overviewOf(lineup);
+  const undrawn = `Charts are left out for the last ${counted(gallery.refused, 'benchmark')}, to keep the report small.`;
+  return {
+    ...overview,
+    title: titleOf(lineup),
+    notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
+    benchmarks,
+    roofline,
+    facts: factsOf(columns.map(({ device }) => device)),
+    runs: runViews(lineup),
+  };
+}

@@ -1,0 +1,24 @@
+import { join } from 'shlex';
+import type { RunRecord } from '../../results/format.js';
+import type { Lineup } from '../lineup.js';
+import type { RunView } from './model.js';
+
+/** With the seed, which a command line need not give, so that the data is the same too. */
+function repeatCommand({ command, seed }: RunRecord): string {
+  const seeded = command.some((word) => /^--(seed|resume)(=|$)/.test(word) || word === '--');
+  const measures = command.includes('run') || command.includes('tune');
+  return join(seeded || !measures ? command : [...command, '--seed', String(seed)]);
+}
+
+export function runViews({ files, fileNames }: Lineup): RunView[] {
+  return files.flatMap(({ run }, index) => {
+    if (!run) return [];
+    const started = run.started.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
+    const { name, os, cpu } = run.host;
+    return {
+      name: fileNames[index] ?? '',
+      description: `${started} · ${name} (${os}, ${cpu}) · opencl-bench ${run.tool}`,
+      command: repeatCommand(run),
+    };
+  });
+}

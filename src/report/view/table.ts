@@ -1,0 +1,39 @@
+import { counted } from '../units.js';
+import type { Cell, Row, Table } from './model.js';
+
+export interface Field<T> {
+  title: string;
+  /** Whether it holds words, as opposed to figures. */
+  words?: boolean;
+  cell: (item: T) => Cell | string | undefined;
+}
+
+/** A field with nothing in it is left out. */
+export function tabulate<T>(items: T[], fields: Field<T>[], rest: (item: T) => Omit<Row, 'cells'>): Table {
+  const filled = fields
+    .map(({ title, words, cell }) => {
+      const cells = items.map((item): Cell => {
+        const content = cell(item) ?? '';
+        return typeof content === 'string' ? { text: content, words: words && content !== '' } : content;
+      });
+      return { title, numeric: !words, cells };
+    })
+    .filter(({ cells }) => cells.some(({ text }) => text));
+  const rows = items.map((item, index) => ({
+    ...rest(item),
+    cells: filled.flatMap(({ cells }) => cells[index] ?? []),
+  }));
+  return {
+    columns: filled.map(({ title, numeric }) => ({ title, numeric })),
+    rows,
+    caption: counted(rows.length, 'case'),
+    sampled: rows.some(({ samples }) => samples),
+  };
+}
+
+/** A table's first rows. */
+export function abridge(table: Table, most: number): Table {
+  if (table.rows.length <= most) return table;
+  const caption = `The first ${most} of ${table.caption}; the HTML report has all`;
+  return { ...table, rows: table.rows.slice(0, most), caption };
+}

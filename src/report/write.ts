@@ -1,0 +1,14 @@
+import { join } from 'node:path';
+import type { Results } from '../results/format.js';
+import { lineUp } from './lineup.js';
+import { renderMarkdown } from './markdown.js';
+import { save } from './save.js';
+import { fill } from './templates.js';
+import { reportView } from './view/report.js';
+
+/** Writes report.html, and report.md with its charts, into a run's folder. */
+export async function writeRunReports(results: Results, folder: string): Promise<void> {
+  const view = reportView(lineUp([results], {}));
+  await save({ text: fill('report.html', view), files: {} }, join(folder, 'report.html'));
+  await save(renderMarkdown(view, 'report-'), join(folder, 'report.md'));
+}
