@@ -135,8 +135,11 @@ document.addEventListener('click', (event) => {
   const details = event.target.closest('.table:not([open]) > summary')?.parentElement;
   if (!details) return;
   event.preventDefault();
+  const { top } = details.getBoundingClientRect();
   details.open = true;
   prepare(details);
+  // Its section may have moved to a row of its own.
+  scrollBy(0, details.getBoundingClientRect().top - top);
 });
 document.addEventListener('toggle', (event) => prepare(event.target), true);
 document.querySelectorAll('.table[open]').forEach(prepare);

@@ -1,7 +1,6 @@
 import { buffersDiffer } from '../compare/conditions.js';
 import type { MeasuredCase } from '../results/format.js';
 import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
-import { formatParameters } from './parameters.js';
 
 export interface Best {
   result: MeasuredCase;
@@ -26,8 +25,8 @@ function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): str
   if (quantity.better === 'higher' || best === worst) return undefined;
   const sizesDiffer = all.some(({ result }) => buffersDiffer(result, best.result));
   if (!sizesDiffer && quantity.kind !== 'time') return undefined;
-  const reach = `${formatValue(worst.figure.value, quantity)} at ${formatParameters(worst.result.parameters)}`;
-  return `lowest of cases that ${sizesDiffer ? 'differ in size' : 'may differ in work'}; up to ${reach}`;
+  const reach = formatValue(worst.figure.value, quantity);
+  return `${sizesDiffer ? 'lowest of unequal sizes' : 'lowest, but work may differ'}; up to ${reach}`;
 }
 
 /** The best of one benchmark's cases on one device. */

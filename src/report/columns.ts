@@ -18,7 +18,7 @@ export interface Column {
 }
 
 /** Without the trade marks and clock rate that CPU names carry. */
-function shortName({ name }: Device): string {
+export function shortName({ name }: Device): string {
   return name.replace(/\((R|TM)\)|( CPU)? @ [\d.]+ ?GHz/gi, '').trim();
 }
 

@@ -29,3 +29,10 @@ export function speedupOf(result: MeasuredCase, base: MeasuredCase, quantity: Qu
 export function formatSpeedup({ ratio, tie }: Speedup): string {
   return (tie ? '≈ ' : '') + formatRatio(ratio);
 }
+
+/** `2.41× faster` or `219× slower`, which is read more quickly than `0.00457×`. */
+export function describeSpeedup(speedup: Speedup): string {
+  const { ratio, tie } = speedup;
+  if (tie) return formatSpeedup(speedup);
+  return ratio >= 1 ? `${formatRatio(ratio)} faster` : `${formatRatio(1 / ratio)} slower`;
+}

@@ -12,7 +12,7 @@ export function formatNumber(value: number): string {
   if (size === 0) return '0';
   if (size < 1e-4 || size >= 1e12) return value.toExponential(2);
   if (size >= 999.95) return WHOLE.format(value);
-  return value.toPrecision(size < 1 ? 3 : 4);
+  return value.toPrecision(size < 0.9995 ? 3 : 4);
 }
 
 export function formatCount(count: number): string {

@@ -43,7 +43,7 @@ export function sampled(
 /** A case whose five rounds lie within 0.2% of `time`, which is its median. */
 export function timed(parameters: Parameters, time: number, more: Partial<MeasuredCase> = {}): MeasuredCase {
   const rounds = [0.998, 1.001, 1, 0.999, 1.002].map((luck) =>
-    [0.999, 1, 1.001].map((own) => time * luck * own),
+    [0.9999, 1, 1.0001].map((own) => time * luck * own),
   );
   return sampled(parameters, rounds, more);
 }
@@ -88,4 +88,62 @@ export function run(more: Partial<RunRecord> = {}): RunRecord {
 
 export function buffers(bytes: number) {
   return { sizes: { buffers: { a: bytes }, launches: [], steps: 1 } };
+}
+
+/** Every combination of the axes' values. */
+export function matrix(axes: Record<string, Parameters[string][]>): Parameters[] {
+  return Object.entries(axes).reduce<Parameters[]>(
+    (rows, [name, values]) => rows.flatMap((row) => values.map((value) => ({ ...row, [name]: value }))),
+    [{}],
+  );
+}
+
+export const AWKWARD = '=<script>alert("x")</script> | a&b *c* `d` \'e\'';
+
+/** Results with `AWKWARD` wherever a user can put text, and with every kind of chart. */
+export function awkward(): Results {
+  const [text, other] = [AWKWARD, `${AWKWARD}\x01\x1b]]>`];
+  const metrics = {
+    [text]: { value: 5, unit: text, better: 'higher' as const },
+    bytes: { value: 1e9, unit: 'B/s', better: 'higher' as const },
+    flops: { value: 2e9, unit: 'FLOP/s', better: 'higher' as const },
+  };
+  const more = {
+    suite: text,
+    metrics,
+    steps: { [text]: 4, [other]: 5 },
+    warnings: [{ code: text, message: text, remedy: text }],
+  };
+  const shapes = [
+    matrix({ [text]: [text, other] }),
+    matrix({ [text]: [1, 2, 3], w: [text, other] }),
+    matrix({ [text]: [1, 2], [other]: [1, 2] }),
+  ];
+  const cases = [text, other].flatMap((id) => [
+    ...shapes.flatMap((shape, index) =>
+      shape.map((each) => timed(each, 900, { ...more, benchmark: `${text}${index}`, device: id })),
+    ),
+    failed({ [text]: text }, 'invalid', `${text}\n\`\`\`\n${other}`, {
+      suite: text,
+      benchmark: text,
+      device: id,
+    }),
+  ]);
+  const names = { suite: text, benchmark: `${text}0` };
+  const trials = [{ parameters: { [text]: text }, value: 5 }];
+  const search = {
+    ...names,
+    device: text,
+    fixed: { [text]: text },
+    strategy: text,
+    objective: text,
+    unit: text,
+    space: 2,
+  };
+  return results(cases, {
+    devices: [text, other].map((id) => device(id, { name: id, platform: text, driver: text })),
+    run: run({ command: ['bench', 'run', text], host: { name: text, os: text, cpu: text, node: text } }),
+    benchmarks: [{ ...names, description: text }],
+    searches: [{ ...search, better: 'higher', trials, winners: [{ [text]: text }] }],
+  });
 }

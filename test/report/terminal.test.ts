@@ -27,7 +27,7 @@ test("leaves a suite's own unit as written", () => {
 
 test('does not call the smallest size the best without saying so', () => {
   const text = renderTerminal(results([timed({ n: 1 }, 1e3, buffers(4)), timed({ n: 9 }, 9e3, buffers(36))]));
-  expect(lastLine(text)).toContain('lowest of cases that differ in size; up to 9.000 µs at n=9');
+  expect(lastLine(text)).toContain('n=1  (lowest of unequal sizes; up to 9.000 µs)');
 });
 
 test('shows a message whole, and once for all the cases that share it', () => {

@@ -1,12 +1,14 @@
 import * as Plot from '@observablehq/plot';
-import { formatValue, type Quantity } from '../figure.js';
+import { extent } from 'simple-statistics';
+import { type Quantity, scaleOf } from '../figure.js';
 import { groupBy } from '../group.js';
 import { oneLine, shorten } from '../text.js';
+import { formatNumber, formatTime } from '../units.js';
 import { dots } from './dots.js';
 import { colorAt } from './palette.js';
 import { CHARACTER_WIDTH, drawPanel, panelSize, type Size } from './panel.js';
 import { highOf, isDoubtful, lowOf, type Point, tooltipOf } from './points.js';
-import { valueScale } from './scales.js';
+import { logTicks, TICK_WIDTH, valueScale } from './scales.js';
 
 export interface Bar extends Point {
   /** An index into the chart's row labels. */
@@ -46,19 +48,24 @@ export function barPanels(
   const pitch = perRow + ROW_GAP;
   const y = ({ row, series }: Bar): number => row * pitch + (grouped ? slots.indexOf(series) : 0);
   const labels = rows.map((label) => shorten(oneLine(label), LONGEST_LABEL));
+  const { divisor } = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
+  const figureText = (value: number): string =>
+    quantity.kind === 'time' ? formatTime(value) : formatNumber(value / divisor);
   const margins = {
     marginTop: facets.some(({ title }) => title) ? 24 : 6,
     marginBottom: 38,
     marginLeft: 14 + CHARACTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
     marginRight:
-      20 +
-      CHARACTER_WIDTH *
-        all.reduce((most, { value }) => Math.max(most, formatValue(value, quantity).length), 0),
+      20 + CHARACTER_WIDTH * all.reduce((most, { value }) => Math.max(most, figureText(value).length), 0),
   };
   const size = {
     width: panelSize(facets.length).width,
     height: Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom,
   };
+  const tickRoom = Math.max(
+    2,
+    Math.floor((size.width - margins.marginLeft - margins.marginRight) / TICK_WIDTH),
+  );
   const shapes = (bars: Bar[], series: number): Plot.Markish[] =>
     scale.type === 'log'
       ? [
@@ -89,7 +96,7 @@ export function barPanels(
       opacity: { type: 'identity' },
       x: {
         ...scale,
-        ...(scale.type === 'linear' && { ticks: 4 }),
+        ticks: scale.type === 'log' ? logTicks(scale.domain, tickRoom) : tickRoom - 1,
         grid: true,
         labelAnchor: 'center',
         labelArrow: false,
@@ -103,11 +110,14 @@ export function barPanels(
       },
       marks: [
         groupBy(bars, ({ series }) => series).map((group) => shapes(group, group[0].series)),
-        Plot.ruleY(bars, { y, x1: lowOf, x2: highOf, strokeOpacity: 0.75 }),
+        Plot.ruleY(
+          bars.filter(({ interval }) => interval),
+          { y, x1: lowOf, x2: highOf, strokeOpacity: 0.75 },
+        ),
         Plot.text(bars, {
           y,
           x: highOf,
-          text: ({ value }: Bar) => formatValue(value, quantity),
+          text: ({ value }: Bar) => figureText(value),
           textAnchor: 'start',
           dx: 8,
         }),

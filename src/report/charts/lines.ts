@@ -7,16 +7,13 @@ import { facet, seriesOf } from './facets.js';
 import { colorAt } from './palette.js';
 import { captionOf, type Drawing, drawPanel, frame, MOST_PANELS, panelSize } from './panel.js';
 import { highOf, isDoubtful, lowOf, type Point, type Subject } from './points.js';
-import { parameterScale, valueScale } from './scales.js';
+import { parameterScale, TICK_WIDTH, valueScale } from './scales.js';
 
 /** More marks than this on a line run into each other. */
 const MOST_DOTS = 40;
 
 /** About one for each pixel of a panel. */
 const MOST_VERTICES = 400;
-
-/** The width that a tick's label needs, such as `256 MiB`. */
-const TICK_WIDTH = 52;
 
 /** Lines with bands for their intervals, over a numeric parameter. */
 export function lineChart(subject: Subject, axes: Axis[], axis: Axis): Drawing {
@@ -48,7 +45,7 @@ export function lineChart(subject: Subject, axes: Axis[], axis: Axis): Drawing {
       ];
     });
     return drawPanel(title, size, {
-      ...frame(title !== '', ...scales),
+      ...frame(title ? 1 : 0, ...scales),
       marks: [Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }), ...marks],
     });
   });

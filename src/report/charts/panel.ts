@@ -24,6 +24,12 @@ export function panelSize(panels: number): Size {
 
 const { document } = parseHTML('<html></html>');
 
+/** Plot's own axis for a logarithmic scale blanks most labels that are not powers of ten. */
+function logAxis(axis: typeof Plot.axisX, scale: Plot.ScaleOptions = {}): Plot.Markish {
+  const { type, ticks, tickFormat, tickSize, labelAnchor, labelArrow } = scale;
+  return type === 'log' ? axis({ ticks, text: tickFormat, tickSize, labelAnchor, labelArrow }) : null;
+}
+
 /** Draws one panel as an `<svg>` element. Users' words go only into text nodes, which are escaped. */
 export function drawPanel(title: string, size: Size, options: Plot.PlotOptions): string {
   const heading = Plot.text([shorten(oneLine(title), Math.floor(size.width / (CHARACTER_WIDTH + 0.5)))], {
@@ -37,7 +43,12 @@ export function drawPanel(title: string, size: Size, options: Plot.PlotOptions):
     ...size,
     ...options,
     className: 'plot',
-    marks: [...(options.marks ?? []), title ? heading : null],
+    marks: [
+      logAxis(Plot.axisX, options.x),
+      logAxis(Plot.axisY, options.y),
+      options.marks,
+      title ? heading : null,
+    ],
   });
   svg.querySelector('style')?.remove();
   svg.setAttribute('font-size', '11');
@@ -48,15 +59,15 @@ export function drawPanel(title: string, size: Size, options: Plot.PlotOptions):
   );
 }
 
-/** Margins and axes for a value plotted against a number. */
-export function frame(titled: boolean, x: Plot.ScaleOptions, y: Plot.ScaleOptions): Plot.PlotOptions {
+/** Margins and axes for a value plotted against a number, under so many lines of headings. */
+export function frame(headings: number, x: Plot.ScaleOptions, y: Plot.ScaleOptions): Plot.PlotOptions {
   return {
-    marginTop: titled ? 44 : 26,
-    marginLeft: 52,
-    marginRight: 18,
+    marginTop: 10 + 16 * headings,
+    marginLeft: 68,
+    marginRight: 14,
     marginBottom: 38,
     x: { ...x, labelAnchor: 'center', labelArrow: false },
-    y: { ...y, grid: true, tickSize: 0, labelArrow: false },
+    y: { ...y, grid: true, tickSize: 0, labelAnchor: 'center', labelArrow: false },
     color: { type: 'identity' },
   };
 }

@@ -55,7 +55,7 @@ function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): str
     label: 'FLOP per byte',
   } as const;
   return drawPanel(title, size, {
-    ...frame(true, x, y),
+    ...frame(2, x, y),
     marks: [
       Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
       Plot.line(roof, { strokeOpacity: 0.6, strokeDasharray: '5 3' }),

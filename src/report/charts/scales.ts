@@ -19,6 +19,9 @@ const HEADROOM = 1.25;
 /** Keeps marks off the ends of a logarithmic scale. */
 const LOG_PADDING = 1.4;
 
+/** The width that a tick's label needs, such as `256 MiB`. */
+export const TICK_WIDTH = 58;
+
 type Placed = Omit<Point, 'result'>;
 
 export type ValueScale = ScaleOptions & { type: 'log' | 'linear'; domain: [number, number] };
@@ -27,16 +30,20 @@ export function formatTick(value: number): string {
   return Number(value.toPrecision(6)).toLocaleString('en-US', { maximumSignificantDigits: 6 });
 }
 
-/** Powers of ten, with 2 and 5 between them where there are few. */
-export function logTicks([low, high]: [number, number]): number[] {
-  const decades = Math.log10(high / low);
-  const digits = decades > 2.5 ? [1] : [1, 2, 5];
-  const stride = Math.ceil(decades / 7);
-  const ticks: number[] = [];
-  for (let power = Math.floor(Math.log10(low)); power <= Math.log10(high); power += stride) {
-    ticks.push(...digits.map((digit) => digit * 10 ** power));
-  }
-  return ticks.filter((tick) => tick >= low && tick <= high);
+/** Round numbers for a logarithmic axis, as dense as `room` ticks allow. */
+export function logTicks([low, high]: [number, number], room = 7): number[] {
+  const first = Math.floor(Math.log10(low));
+  const powers = Array.from(
+    { length: Math.floor(Math.log10(high)) - first + 1 },
+    (_, index) => 10 ** (first + index),
+  );
+  const ticksAt = (digits: number[]): number[] =>
+    powers
+      .flatMap((power) => digits.map((digit) => digit * power))
+      .filter((tick) => tick >= low && tick <= high);
+  const decades = ticksAt([1]);
+  const sparse = decades.filter((_, index) => index % Math.ceil(decades.length / room) === 0);
+  return [ticksAt([1, 2, 5]), ticksAt([1, 3])].find(({ length }) => length <= room) ?? sparse;
 }
 
 export function logScale(values: number[], quantity: Quantity): ValueScale {

@@ -41,7 +41,7 @@ function searchPanel(search: TitledSearch, size: Size): string {
   );
   const place = { x: 'trial', y: 'value' };
   return drawPanel(search.title.replace(/^on /, ''), size, {
-    ...frame(true, x, y),
+    ...frame(1, x, y),
     marks: [
       Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
       Plot.dot(thin(trials, MOST_TRIALS), { ...place, r: 2, fill: colorAt(0), fillOpacity: 0.55 }),

@@ -42,7 +42,7 @@ export function renderOverview(lineup: Lineup, color: boolean): string {
     { cells: devices.map(({ standing = '' }) => paint(standing)) },
     { cells: devices.map(({ tally, failed }) => paint(tally, failed ? 'red' : 'dim')) },
   ];
-  const heading = `${paint('Overall', 'bold')}  ${paint(`geometric mean of the speed-ups over ${baseline}`, 'dim')}`;
+  const heading = `${paint('Overall', 'bold')}  ${paint(`geometric mean of the ratios to ${baseline}`, 'dim')}`;
   const paragraphs = [
     ...summary.map((row) => summaryLines(row, paint)),
     ...notices.map((notice) => [paint(notice, 'yellow')]),

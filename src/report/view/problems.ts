@@ -11,12 +11,16 @@ import type { Problem } from './model.js';
 export const MOST_MESSAGES = 12;
 
 /** A benchmark's failures and skips, each message once and whole; then its warnings, each code once. */
-export function problemsOf(entries: Entry[], severalDevices: boolean): Problem[] {
+export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
   const devices = new Map(entries.map(({ result, column }) => [result, column.name]));
-  const on = (result: CaseResult): string => (severalDevices ? `on ${devices.get(result)}` : '');
+  const nameOf = (result: CaseResult): string | undefined => devices.get(result);
+  const on = (results: CaseResult[]): string => {
+    if (deviceCount === 1) return '';
+    return results.length === deviceCount ? 'on each device' : `on ${results.map(nameOf).join(' and ')}`;
+  };
   const byDevice = (cases: CaseResult[], describe: (cases: CaseResult[]) => string): string =>
-    groupBy(cases, on)
-      .map((group) => `${describe(group)} ${on(group[0])}`.trim())
+    groupBy(groupBy(cases, nameOf), describe)
+      .map((alike) => `${describe(alike[0])} ${on(alike.map(([first]) => first))}`.trim())
       .join('; ');
 
   const groups = groupFailures(entries.map(({ result }) => result));
@@ -38,7 +42,7 @@ export function problemsOf(entries: Entry[], severalDevices: boolean): Problem[]
   );
   const warnings = groupDoubts(measuredIn(entries)).map(
     ({ code, message, remedy, cases, varies }): Problem => {
-      const example = `${formatParameters(cases[0].parameters)} ${on(cases[0])}`.trim();
+      const example = `${formatParameters(cases[0].parameters)} ${on([cases[0]])}`.trim();
       return {
         kind: 'warning',
         code,

@@ -44,7 +44,7 @@ export function reportView(lineup: Lineup): ReportView {
       tally: tally(benchmark.entries.map(({ result }) => result)),
       charts: gallery.chartsOf(benchmark, searches),
       searches: searches.map(searchView),
-      problems: problemsOf(benchmark.entries, columns.length > 1),
+      problems: problemsOf(benchmark.entries, columns.length),
       table: caseTable(benchmark, baseline, samples),
     };
   });

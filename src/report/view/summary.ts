@@ -9,7 +9,7 @@ import { formatMargin, formatValue, isBetter, type Quantity, titleOf } from '../
 import { benchmarkTitle } from '../group.js';
 import type { Lineup } from '../lineup.js';
 import { formatParameters } from '../parameters.js';
-import { formatSpeedup, type Speedup, speedupOf } from '../speedup.js';
+import { describeSpeedup, type Speedup, speedupOf } from '../speedup.js';
 import type { SummaryCell, SummaryRow } from './model.js';
 
 /** How a column did at a benchmark. */
@@ -70,7 +70,7 @@ function cellOf(standing: Standing, index: number, { entries, headline }: Benchm
     figure: formatValue(best.figure.value, headline),
     margin: formatMargin(best.figure),
     parameters: formatParameters(best.result.parameters),
-    ratio: toBaseline && formatSpeedup(toBaseline),
+    ratio: toBaseline && describeSpeedup(toBaseline),
     share: toLeader && (toLeader.ratio * 100).toFixed(1),
     winner: toLeader?.tie,
     marks: marksOf(best.result),
