@@ -14,7 +14,11 @@ import { searchChart } from './search.js';
 import { stepChart } from './steps.js';
 
 /** Characters of SVG in one report. This much takes a few seconds to draw, and a browser still scrolls it. */
-const BUDGET = 3_000_000;
+const BUDGET = 5_000_000;
+
+/** Long tables take from that budget, down to a floor, so that 40,000 rows stay under 15 MB in all. */
+const COST_OF_ROW = 100;
+const LEAST_BUDGET = 1_200_000;
 
 function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): Drawing[] {
   const subject = subjectOf(entries, headline, columns);
@@ -31,9 +35,14 @@ function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): D
 export class Gallery {
   /** How many benchmarks came too late for charts. */
   refused = 0;
-  #spent = 0;
+  #left: number;
 
-  constructor(private readonly columns: Column[]) {}
+  constructor(
+    private readonly columns: Column[],
+    rows: number,
+  ) {
+    this.#left = Math.max(LEAST_BUDGET, BUDGET - COST_OF_ROW * rows);
+  }
 
   roofline(benchmarks: Benchmark[]): Chart | undefined {
     const drawing = rooflineChart(benchmarks, this.columns);
@@ -41,7 +50,7 @@ export class Gallery {
   }
 
   chartsOf(benchmark: Benchmark, searches: TitledSearch[]): Chart[] {
-    if (this.#spent > BUDGET) {
+    if (this.#left <= 0) {
       this.refused++;
       return [];
     }
@@ -55,7 +64,7 @@ export class Gallery {
   }
 
   #hang(drawing: Drawing, id: string): Chart {
-    this.#spent += drawing.panels.reduce((sum, { length }) => sum + length, 0);
+    this.#left -= drawing.panels.reduce((sum, { length }) => sum + length, 0);
     return { ...drawing, id };
   }
 }

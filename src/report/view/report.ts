@@ -31,8 +31,9 @@ function methodOf({ entries }: Benchmark): string {
 
 export function reportView(lineup: Lineup): ReportView {
   const { columns, baseline } = lineup;
-  const samples = samplesPerCase(columns.reduce((sum, { cases }) => sum + cases.size, 0));
-  const gallery = new Gallery(columns);
+  const rows = columns.reduce((sum, { cases }) => sum + cases.size, 0);
+  const samples = samplesPerCase(rows);
+  const gallery = new Gallery(columns, rows);
   const roofline = gallery.roofline(lineup.benchmarks);
   const benchmarks = lineup.benchmarks.map((benchmark): BenchmarkView => {
     const searches = searchesOf(benchmark, columns);
