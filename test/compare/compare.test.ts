@@ -99,7 +99,7 @@ test('every format gives the regression, its interval and the notices', () => {
   for (const format of ['terminal', 'markdown', 'html'] as const) {
     const text = renderComparison(comparison, { format });
     expect(text).toMatch(/2 regressions/);
-    expect(text).toMatch(/\+10%.*\+9\.\d% to \+10%/);
+    expect(text).toMatch(/\+10\.0%.*\+9\.\d% to \+10\.\d%/);
     expect(text).toMatch(/first\n *second/);
     expect(text).toContain('The new run is incomplete.');
   }

@@ -12,6 +12,9 @@ import { isDoubtful, subjectOf } from './points.js';
 /** Two rows of panels. The table has every case's steps. */
 const MOST_CASES = 6;
 
+/** Without a direction, so that one short step does not make the scale logarithmic and hide the long ones. */
+const STEP_TIME = { ...TIME, better: undefined };
+
 /** The time of each named step, a panel for each case. Steps may nest, so they are not stacked. */
 export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | undefined {
   const names = stepNames(measuredIn(entries));
@@ -37,6 +40,6 @@ export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | 
       facets.some(({ bars }) => bars.some(isDoubtful)) && HOLLOW_NOTE,
     ]),
     legend: seriesOf(subjectOf(stepped, TIME, columns), []).legend,
-    ...barPanels(facets, names, TIME),
+    ...barPanels(facets, names, STEP_TIME),
   };
 }

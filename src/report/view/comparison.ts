@@ -3,15 +3,21 @@ import type { CaseIdentity, Device } from '../../results/format.js';
 import { benchmarkTitle, groupBy } from '../group.js';
 import { formatParameters, listCases } from '../parameters.js';
 import { linesOf } from '../text.js';
-import { counted, formatCount, formatPercent } from '../units.js';
+import { counted, formatCount } from '../units.js';
 import { gistOf, timeCell } from './cases.js';
 import type { ComparisonView, Problem, Table } from './model.js';
 import { MOST_MESSAGES } from './problems.js';
 import { type Field, tabulate } from './table.js';
 
+const CHANGE = new Intl.NumberFormat('en-US', {
+  style: 'percent',
+  minimumFractionDigits: 1,
+  signDisplay: 'exceptZero',
+});
+
 /** `+3.1%` for a ratio of 1.031. */
 function formatChange(ratio: number): string {
-  return (ratio < 1 ? '' : '+') + formatPercent(ratio - 1);
+  return CHANGE.format(ratio - 1);
 }
 
 function isBroken({ regression, verdict }: CaseComparison): boolean {
