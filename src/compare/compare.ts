@@ -1,5 +1,5 @@
+import { caseKey } from '../protocol/identity.js';
 import type { CaseResult, Results } from '../results/format.js';
-import { caseKey } from '../results/identity.js';
 import type { LogRatio } from '../stats/ratio.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
 import { pairDevices } from './devices.js';

@@ -1,7 +1,7 @@
 import { resembles } from '../compare/devices.js';
 import { InputError } from '../protocol/errors.js';
+import { caseKey } from '../protocol/identity.js';
 import type { CaseResult, Device, Results, Search } from '../results/format.js';
-import { caseKey } from '../results/identity.js';
 
 /** What a report sets side by side: a device, or one of several runs of a device. */
 export interface Column {

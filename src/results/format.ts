@@ -2,6 +2,7 @@
 // Files outlive releases: a field added here is optional, and none is removed or given a new meaning.
 
 import type { DeviceIdentity, DeviceProperties, LaunchFloor } from '../protocol/device.js';
+import type { CaseIdentity, Parameters } from '../protocol/identity.js';
 import type {
   CacheState,
   CheckResult,
@@ -11,6 +12,8 @@ import type {
   Statistic,
   Timer,
 } from '../protocol/measurement.js';
+
+export type { CaseIdentity, Parameters };
 
 export const RESULTS_VERSION = 1;
 
@@ -62,15 +65,6 @@ export interface BenchmarkRecord {
   benchmark: string;
   description?: string;
   suiteDescription?: string;
-}
-
-/** Integers beyond 2^53 are strings. */
-export type Parameters = Record<string, number | string | boolean>;
-
-export interface CaseIdentity {
-  suite: string;
-  benchmark: string;
-  parameters: Parameters;
 }
 
 export interface CaseRecord extends CaseIdentity {

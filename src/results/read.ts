@@ -2,10 +2,11 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv, type ValidateFunction } from 'ajv';
 import { InputError, messageOf } from '../protocol/errors.js';
+import { caseKey, describeCase } from '../protocol/identity.js';
+import { RESULTS_FILE } from './folder.js';
 import { RESULTS_VERSION, type Results } from './format.js';
-import { caseKey, describeCase } from './identity.js';
 
-export const RESULTS_FILE = 'results.json';
+export { RESULTS_FILE };
 
 let validator: ValidateFunction<Results> | undefined;
 

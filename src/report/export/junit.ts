@@ -1,6 +1,6 @@
 import { timeOf } from '../../compare/rounds.js';
+import { describeParameters } from '../../protocol/identity.js';
 import type { CaseResult } from '../../results/format.js';
-import { describeParameters } from '../../results/identity.js';
 import type { Entry } from '../benchmarks.js';
 import { doubtsOf } from '../doubts.js';
 import { figureOf, formatValue, metricsOf, TIME } from '../figure.js';

@@ -1,5 +1,5 @@
 import { methodDifferences } from '../../compare/conditions.js';
-import { caseKey } from '../../results/identity.js';
+import { caseKey } from '../../protocol/identity.js';
 import { type Benchmark, measuredIn } from '../benchmarks.js';
 import { type Best, bestOf } from '../best.js';
 import { keyAt } from '../charts/palette.js';

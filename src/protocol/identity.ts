@@ -1,4 +1,11 @@
-import type { CaseIdentity, Parameters } from './format.js';
+/** Integers beyond 2^53 are strings. */
+export type Parameters = Record<string, number | string | boolean>;
+
+export interface CaseIdentity {
+  suite: string;
+  benchmark: string;
+  parameters: Parameters;
+}
 
 /** Equal for two records of one case, whatever the order of their parameters. */
 export function caseKey({ suite, benchmark, parameters }: CaseIdentity): string {

@@ -1,0 +1,14 @@
+import { sizeOf } from '../protocol/element.js';
+import type { BufferPlan } from '../protocol/job.js';
+import type { BufferValue } from './scope.js';
+import { constant } from './term.js';
+
+/** A buffer of known size, as expressions see it. */
+export function bufferValue({
+  name,
+  type,
+  length,
+}: Pick<BufferPlan, 'name' | 'type' | 'length'>): BufferValue {
+  const [count, bytes] = [type.width, sizeOf(type)].map((each) => constant(BigInt(length) * BigInt(each)));
+  return { kind: 'buffer', name, type, count, bytes, old: false } as BufferValue;
+}

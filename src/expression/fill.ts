@@ -1,0 +1,85 @@
+// An expression in `i`, compiled to a loop that writes a page.
+
+import { fail } from '../protocol/diagnostic.js';
+import { isFloat, SCALARS, type ScalarName } from '../protocol/element.js';
+import type { Expression } from '../protocol/expression.js';
+import { MAX_COST } from './check.js';
+import { Code } from './code.js';
+import { compile, contextFor } from './compile.js';
+import { numberOf } from './context.js';
+import { ROUNDING, toScalar } from './evaluate.js';
+import { indexBelow } from './loops.js';
+import { parse } from './parse.js';
+import { spanning, within } from './range.js';
+import type { Page, Scope } from './scope.js';
+import { constant, emit, emitAs, emitFloat, type Term } from './term.js';
+
+/** Writes the components from `start` on into `page`, to its end. */
+export type PageWriter = (page: Page, start: number) => void;
+
+/** Finds what can be known of a fill without running it: faults at both ends, and the buffers it reads. */
+export function inspectFill(
+  expression: Expression,
+  scope: Scope,
+  scalar: ScalarName,
+  count: number,
+): string[] {
+  const node = parse(expression);
+  for (const index of [0, count - 1]) {
+    const term = numberOf(node, {
+      ...contextFor(scope.child().define('i', constant(BigInt(index)))),
+      probing: true,
+    });
+    if (term.fault) throw term.fault;
+    if (term.constant !== undefined)
+      toScalar(term.constant as bigint | number, scalar, expression, `at i=${index}, `);
+  }
+  const context = contextFor(scope.child().define('i', indexBelow(constant(BigInt(count)))));
+  if (numberOf(node, context).cost * count > MAX_COST) {
+    fail(
+      expression.at,
+      'this fill would take hours',
+      'compute it on the device, with a kernel under `setup`',
+    );
+  }
+  return context.reads.map(({ buffer }) => buffer.name);
+}
+
+export function compileFill(
+  expression: Expression,
+  scope: Scope,
+  scalar: ScalarName,
+  count: number,
+): PageWriter {
+  const index = indexBelow(constant(BigInt(count)));
+  const term = compile(parse(expression), contextFor(scope.child().define('i', index))) as Term;
+  const info = SCALARS[scalar];
+  const code = new Code();
+  const refuse = code.refer((value: bigint | number, at: number) =>
+    toScalar(value, scalar, expression, `at i=${at}, `),
+  );
+  code.loop(code.declare('page.length'), (offset) => {
+    index.name = code.declare(`start + ${offset}`);
+    const value = isFloat(scalar) ? code.declare(emitFloat(code, term)) : emit(code, term);
+    // `refuse` decides; these tests only spare it the values that are certain to fit.
+    const doubt = `${refuse}(${value}, ${index.name})`;
+    if (info.kind === 'float') {
+      code.line(`if (Math.abs(${value}) > ${info.max}) ${doubt};`);
+      code.line(
+        `page[${offset}] = ${scalar === 'half' ? `${code.refer(ROUNDING.half)}(${value})` : value}; // ${scalar}`,
+      );
+      return;
+    }
+    const big = info.bytes === 8;
+    if (term.kind === 'float') code.line(`if (!Number.isInteger(${value})) ${doubt};`);
+    if (big || !within(term.range, spanning(info.min, info.max))) {
+      code.line(
+        `if (${value} < ${info.min}${big ? 'n' : ''} || ${value} > ${info.max}${big ? 'n' : ''}) ${doubt};`,
+      );
+    }
+    code.line(
+      `page[${offset}] = ${big ? `BigInt(${value})` : emitAs(code, term, { kind: 'int', big })}; // ${scalar}`,
+    );
+  });
+  return code.finish('page, start');
+}

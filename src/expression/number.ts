@@ -1,0 +1,43 @@
+const SCALES = new Map<string, bigint>([
+  ['k', 10n ** 3n],
+  ['M', 10n ** 6n],
+  ['G', 10n ** 9n],
+  ['Ki', 1n << 10n],
+  ['Mi', 1n << 20n],
+  ['Gi', 1n << 30n],
+]);
+
+const NUMBER = /^(?:(0[xX][\da-fA-F]+)|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(?:([KMG]i|[kMG])B?|B)?)/;
+
+export interface NumberToken {
+  value: bigint | number;
+  length: number;
+  /** Such as `MiB`; empty where there is none. */
+  suffix: string;
+}
+
+/** Reads the unsigned number at the start of a text. */
+export function scanNumber(text: string): NumberToken | undefined {
+  const match = NUMBER.exec(text);
+  if (!match) return undefined;
+  const [all, hex, digits = '', exponent = '', unit = ''] = match;
+  if (hex) return { value: BigInt(hex), length: all.length, suffix: '' };
+  const scale = SCALES.get(unit) ?? 1n;
+  const token = { length: all.length, suffix: all.slice(digits.length + exponent.length) };
+  const [whole = '', fraction] = digits.split('.');
+  if (!exponent && (fraction === undefined || unit)) {
+    // In integers, so that 1.1k is 1100 and no float beside it.
+    const scaled = BigInt(whole + (fraction ?? '')) * scale;
+    const divisor = 10n ** BigInt(fraction?.length ?? 0);
+    if (scaled % divisor === 0n) return { ...token, value: scaled / divisor };
+  }
+  return { ...token, value: Number(digits + exponent) * Number(scale) };
+}
+
+/** The value of a text that is one signed number and nothing else. */
+export function parseNumber(text: string): bigint | number | undefined {
+  const unsigned = text.replace(/^[+-]/, '');
+  const token = scanNumber(unsigned);
+  if (token?.length !== unsigned.length) return undefined;
+  return text.startsWith('-') ? -token.value : token.value;
+}

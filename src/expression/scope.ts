@@ -1,0 +1,105 @@
+import type { DeviceFacts } from '../protocol/device.js';
+import type { Diagnostic } from '../protocol/diagnostic.js';
+import type { ElementType } from '../protocol/element.js';
+import type { Value } from '../protocol/expression.js';
+import { constant, type Term } from './term.js';
+
+/** Generated code reads buffers in pages of 2^18 components: a megabyte of floats, which stays in cache. */
+export const PAGE_BITS = 18;
+export const PAGE = 2 ** PAGE_BITS;
+
+/** Components without padding. Halves are held as floats. */
+export type Page =
+  | Int8Array
+  | Uint8Array
+  | Int16Array
+  | Uint16Array
+  | Int32Array
+  | Uint32Array
+  | BigInt64Array
+  | BigUint64Array
+  | Float32Array
+  | Float64Array;
+
+export interface PagedContents {
+  /** Those that are at hand. A page may leave whenever another is loaded. */
+  pages: (Page | undefined)[];
+  load(page: number): Page;
+  /** Drops the pages at hand, where they are copies of something that may have changed. */
+  forget?(): void;
+}
+
+export interface BufferValue {
+  kind: 'buffer';
+  name: string;
+  type: ElementType;
+  /** In components, and in bytes. Unknown terms until the case and its device are known. */
+  count: Term;
+  bytes: Term;
+  /** Whether its starting contents are meant. */
+  old: boolean;
+  /** Set where an `if` chooses the buffer by something that is not known yet. */
+  undecided?: boolean;
+}
+
+export interface ListValue {
+  kind: 'list';
+  items: Term[];
+}
+
+/** What a name or an expression can stand for. */
+export type Operand = Term | BufferValue | ListValue;
+
+/** A name that may not be used here, and why. Without faults, they have already been reported. */
+export interface Unusable {
+  kind: 'unusable';
+  faults?: Diagnostic[];
+}
+
+export type Binding = Operand | Unusable;
+
+/** What a scope offers beside names. */
+export interface Surroundings {
+  /** Unknown until a case is bound to a device. */
+  device?: DeviceFacts;
+  /** Set where buffers may be read. It is called only when code is emitted. */
+  contents?: (buffer: BufferValue) => PagedContents;
+  /** Set in checks. */
+  checking?: boolean;
+  /** Set in metrics: the time of a step or a clock, or nothing for a name that has none. */
+  elapsed?: (name: string) => Term | undefined;
+}
+
+/** The names that an expression can reach. */
+export class Scope {
+  readonly surroundings: Surroundings;
+  readonly #parent: Scope | undefined;
+  readonly #names = new Map<string, Binding>();
+
+  constructor(surroundings: Surroundings = {}, parent?: Scope) {
+    this.surroundings = surroundings;
+    this.#parent = parent;
+  }
+
+  child(surroundings?: Surroundings): Scope {
+    return new Scope(surroundings ? { ...this.surroundings, ...surroundings } : this.surroundings, this);
+  }
+
+  define(name: string, binding: Binding): this {
+    this.#names.set(name, binding);
+    return this;
+  }
+
+  defineValues(values: Iterable<readonly [string, Value]>): this {
+    for (const [name, value] of values) this.define(name, constant(value));
+    return this;
+  }
+
+  lookup(name: string): Binding | undefined {
+    return this.#names.get(name) ?? this.#parent?.lookup(name);
+  }
+
+  names(): string[] {
+    return [...(this.#parent?.names() ?? []), ...this.#names.keys()];
+  }
+}

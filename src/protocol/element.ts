@@ -1,0 +1,86 @@
+export type ScalarName =
+  'char' | 'uchar' | 'short' | 'ushort' | 'int' | 'uint' | 'long' | 'ulong' | 'half' | 'float' | 'double';
+
+export interface IntegerScalar {
+  kind: 'int';
+  bytes: number;
+  signed: boolean;
+  min: bigint;
+  max: bigint;
+}
+
+export interface FloatScalar {
+  kind: 'float';
+  bytes: number;
+  max: number;
+  /** Bits of the significand, the hidden one included. */
+  digits: number;
+  /** The exponent of the smallest normal number. */
+  minExponent: number;
+}
+
+function integer(bytes: number, signed: boolean): IntegerScalar {
+  const size = 1n << BigInt(8 * bytes);
+  const min = signed ? -size / 2n : 0n;
+  return { kind: 'int', bytes, signed, min, max: min + size - 1n };
+}
+
+export const SCALARS = {
+  char: integer(1, true),
+  uchar: integer(1, false),
+  short: integer(2, true),
+  ushort: integer(2, false),
+  int: integer(4, true),
+  uint: integer(4, false),
+  long: integer(8, true),
+  ulong: integer(8, false),
+  half: { kind: 'float', bytes: 2, max: 65504, digits: 11, minExponent: -14 },
+  float: { kind: 'float', bytes: 4, max: 3.4028234663852886e38, digits: 24, minExponent: -126 },
+  double: { kind: 'float', bytes: 8, max: Number.MAX_VALUE, digits: 53, minExponent: -1022 },
+} as const satisfies Record<ScalarName, IntegerScalar | FloatScalar>;
+
+export type FloatName = 'half' | 'float' | 'double';
+
+export function isFloat(scalar: ScalarName): scalar is FloatName {
+  return SCALARS[scalar].kind === 'float';
+}
+
+/** An OpenCL scalar or vector type. */
+export interface ElementType {
+  scalar: ScalarName;
+  width: number;
+}
+
+const TYPES = new Map<string, ElementType>(
+  (Object.keys(SCALARS) as ScalarName[]).flatMap((scalar) =>
+    ['', '1', '2', '3', '4', '8', '16'].map((suffix) => [
+      scalar + suffix,
+      { scalar, width: Number(suffix || 1) },
+    ]),
+  ),
+);
+
+export const TYPE_NAMES: readonly string[] = [...TYPES.keys()];
+
+export function parseType(name: string): ElementType | undefined {
+  return TYPES.get(name);
+}
+
+export function typeName({ scalar, width }: ElementType): string {
+  return width === 1 ? scalar : scalar + width;
+}
+
+/** The components that an element has room for: a 3-vector takes the room of four. */
+export function lanes({ width }: ElementType): number {
+  return width === 3 ? 4 : width;
+}
+
+export function sizeOf(type: ElementType): number {
+  return SCALARS[type.scalar].bytes * lanes(type);
+}
+
+/** How NumPy names a scalar type, without the byte order: `f4`, `u1`. */
+export function numpyCode(scalar: ScalarName): string {
+  const info = SCALARS[scalar];
+  return (info.kind === 'float' ? 'f' : info.signed ? 'i' : 'u') + info.bytes;
+}

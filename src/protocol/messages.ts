@@ -1,0 +1,106 @@
+// What a worker is asked, and what it answers. It asks nothing itself.
+
+import type { DeviceFacts, LaunchFloor } from './device.js';
+import type { Job, ProgramPlan } from './job.js';
+import type { CheckResult, FailureStatus, Samples } from './measurement.js';
+
+/** When one round of sampling ends. Times are in nanoseconds. */
+export interface SamplingPlan {
+  min: number;
+  max: number;
+  time: number;
+  /** The margin of the median, as a share of it. */
+  precision: number;
+  /** A case whose first samples are all slower than this is given up. */
+  giveUpAbove?: number;
+}
+
+export type StopReason = 'precision' | 'time' | 'max' | 'early';
+
+/** One round of a case. */
+export interface Visit {
+  validate: boolean;
+  /** Absent where nothing is to be timed. */
+  sampling?: SamplingPlan;
+  /** A folder for the checked buffers. */
+  dump?: string;
+  /** For a simulator: no guard bytes, and no kernels but the suite's. */
+  bare?: boolean;
+}
+
+/** What a run touches, as far as it bears on trust in a bandwidth figure. */
+export interface Footprint {
+  /** Bytes of device memory that kernels, fills and device copies go over. */
+  workingSet: number;
+  /** Inputs whose contents follow a pattern. */
+  patterned: string[];
+  /** Whether it copies between the host and a buffer that lies in the host's memory too. */
+  zeroCopy: boolean;
+}
+
+export interface Validation {
+  checks: CheckResult[];
+  footprint: Footprint;
+  buildTime: number;
+  firstLaunch: number;
+}
+
+export interface Round {
+  samples: Samples;
+  /** The samples of each named step. */
+  steps: [string, number[]][];
+  stopped: StopReason;
+}
+
+export interface Success {
+  status: 'ok';
+  validation?: Validation;
+  round?: Round;
+}
+
+export interface Failure {
+  status: FailureStatus;
+  message: string;
+  checks?: CheckResult[];
+  /** Set where the worker's context or memory can no longer be trusted. */
+  tainted?: boolean;
+}
+
+export type Outcome = Success | Failure;
+
+/** Each has the whole timeout to itself. */
+export type Phase = 'build' | 'validation' | 'sampling';
+
+/** Where a device stands in the loader's lists. */
+export interface DeviceAddress {
+  platform: number;
+  device: number;
+}
+
+export interface Sighting {
+  facts: Omit<DeviceFacts, 'id'>;
+  address: DeviceAddress;
+}
+
+export interface Probe {
+  /** Why the OpenCL library did not load, if it did not. */
+  noLoader?: string;
+  devices: Sighting[];
+  problems: string[];
+}
+
+export interface Requests {
+  probe: { ask: null; answer: Probe };
+  open: { ask: Sighting; answer: null };
+  calibrate: { ask: null; answer: LaunchFloor };
+  /** Builds programs side by side, ahead of their use. */
+  prepare: { ask: ProgramPlan[]; answer: null };
+  run: { ask: { job: Job; visit: Visit }; answer: Outcome };
+}
+
+export type Request = { [K in keyof Requests]: { type: K; ask: Requests[K]['ask'] } }[keyof Requests];
+
+export type Reply = { phase: Phase } | { answer: unknown } | { error: string };
+
+/** The most built programs that a worker keeps. */
+export const PROGRAMS_KEPT = 256;
