@@ -1,0 +1,26 @@
+import type { Value } from '../protocol/expression.js';
+import type { CaseIdentity, Parameters } from '../protocol/identity.js';
+import { valueKey } from '../suite/literal.js';
+import type { Benchmark } from '../suite/model.js';
+
+export interface Case {
+  benchmark: Benchmark;
+  /** Its parameters, in the order declared. */
+  values: [string, Value][];
+}
+
+function stored(value: Value): Parameters[string] {
+  if (typeof value !== 'bigint' && !Number.isInteger(value)) return value;
+  const number = Number(value);
+  if (Number.isSafeInteger(number)) return number + 0;
+  // A float this large has no digits to lose.
+  return typeof value === 'number' ? value : valueKey(value);
+}
+
+export function identityOf({ benchmark, values }: Case): CaseIdentity {
+  return {
+    suite: benchmark.suite,
+    benchmark: benchmark.name,
+    parameters: Object.fromEntries(values.map(([name, value]) => [name, stored(value)])),
+  };
+}

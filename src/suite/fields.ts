@@ -1,0 +1,40 @@
+import type { Expression } from '../protocol/expression.js';
+import type { Faults } from './faults.js';
+import type { Path, Text } from './model.js';
+import { field, itemsOf, type Tree } from './tree.js';
+
+/** Reads the fields of one file. One that is missing or misshapen comes back marked, never absent. */
+export class Fields {
+  readonly faults: Faults;
+  readonly #folder: string;
+
+  constructor(folder: string, faults: Faults) {
+    this.#folder = folder;
+    this.faults = faults;
+  }
+
+  expression = (node: Tree): Expression => {
+    const text =
+      node.kind === 'scalar'
+        ? node.text.trim().replace(/^(True|TRUE|False|FALSE)$/, (word) => word.toLowerCase())
+        : '';
+    if (node.kind === 'scalar' && text === '') this.faults.add(node.at, 'the expression is empty');
+    return { text, at: node.at };
+  };
+
+  expressions = (node: Tree | undefined): Expression[] => itemsOf(node).map(this.expression);
+
+  text = (node: Tree): Text =>
+    node.kind === 'scalar' ? { text: node.text, at: node.at } : { text: '', at: node.at, broken: true };
+
+  path = (node: Tree): Path => ({ ...this.text(node), folder: this.#folder });
+
+  optional<T>(node: Tree | undefined, name: string, read: (node: Tree) => T): T | undefined {
+    const value = field(node, name);
+    return value && read(value);
+  }
+
+  required<T>(node: Tree, name: string, read: (node: Tree) => T): T {
+    return read(field(node, name) ?? { kind: 'broken', at: node.at });
+  }
+}

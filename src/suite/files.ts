@@ -1,0 +1,68 @@
+import { createHash } from 'node:crypto';
+import { readFileSync, statSync } from 'node:fs';
+import { isAbsolute, relative } from 'node:path';
+import { InputError, messageOf } from '../protocol/errors.js';
+
+const MIB = 2 ** 20;
+const LIMITS = {
+  suite: { bytes: MIB, advice: 'split it with `include`, and keep data in a file under `fill`' },
+  source: { bytes: 16 * MIB, advice: 'keep data in a file under `fill`' },
+};
+
+export function hashOf(...parts: string[]): string {
+  return createHash('sha256').update(JSON.stringify(parts)).digest('hex').slice(0, 16);
+}
+
+/** A path as messages show it: from the working folder, where it lies inside that. */
+export function shown(path: string): string {
+  const short = relative('.', path);
+  return short === '' || short.startsWith('..') || isAbsolute(short) ? path : short;
+}
+
+export function sizeOfFile(path: string): number {
+  try {
+    const stats = statSync(path);
+    if (stats.isFile()) return stats.size;
+  } catch (error) {
+    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
+    throw new InputError(
+      missing ? `there is no file ${shown(path)}` : `cannot read ${shown(path)}: ${messageOf(error)}`,
+    );
+  }
+  throw new InputError(`${shown(path)} is not a file`);
+}
+
+/** Reads each file of a run once, so that an edit cannot reach a run under way, and remembers its hash. */
+export class Files {
+  /** By absolute path. */
+  readonly hashes = new Map<string, string>();
+  readonly #texts = new Map<string, string>();
+  readonly #derived = new Map<string, unknown>();
+
+  text(path: string, kind: keyof typeof LIMITS): string {
+    const known = this.#texts.get(path);
+    if (known !== undefined) return known;
+    const { bytes, advice } = LIMITS[kind];
+    if (sizeOfFile(path) > bytes)
+      throw new InputError(`${shown(path)} is larger than the limit of ${bytes / MIB} MiB: ${advice}`);
+    let text: string;
+    try {
+      text = new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+    } catch (error) {
+      throw new InputError(`cannot read ${shown(path)}: ${messageOf(error)}`);
+    }
+    if (text.includes('\0'))
+      throw new InputError(
+        `${shown(path)} holds NUL bytes, as UTF-16 or binary data does: save it as UTF-8 text`,
+      );
+    this.#texts.set(path, text);
+    this.hashes.set(path, hashOf(text));
+    return text;
+  }
+
+  /** Works something out from files once, however many cases ask for it. */
+  once<T>(key: string, derive: () => T): T {
+    if (!this.#derived.has(key)) this.#derived.set(key, derive());
+    return this.#derived.get(key) as T;
+  }
+}

@@ -1,0 +1,57 @@
+// How a benchmark inherits `defaults`, and a launch its benchmark's program.
+
+import type { Faults } from './faults.js';
+import { type Entry, entriesOf, field, type MapNode, type Tree } from './tree.js';
+
+const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'buffers', 'metrics'];
+const RIVALS = new Map([
+  ['source', 'code'],
+  ['code', 'source'],
+]);
+
+/** `defines: [n]` is short for `defines: { n: $n }`. */
+function namedEntries(node: Tree | undefined): Entry[] {
+  if (node?.kind !== 'list') return entriesOf(node);
+  return node.items.flatMap((item) =>
+    item.kind === 'scalar'
+      ? [{ name: item.text, key: item.at, value: { ...item, text: `\${${item.text}}` } }]
+      : [],
+  );
+}
+
+function mergeByName(base: Tree | undefined, { name: key, value: own }: Entry, faults: Faults): Tree {
+  if (own.kind !== 'map' && !(own.kind === 'list' && key === 'defines')) return own;
+  const entries = new Map(namedEntries(base).map((entry) => [entry.name, entry]));
+  for (const entry of namedEntries(own)) {
+    if (entry.value.kind !== 'null') entries.set(entry.name, entry);
+    else if (!entries.delete(entry.name)) {
+      const hint = key === 'defines' ? 'write `""` to define it as nothing' : undefined;
+      faults.add(
+        entry.key,
+        `\`${entry.name}\` has no value, and there is no inherited entry for \`null\` to remove`,
+        hint,
+      );
+      entries.set(entry.name, { ...entry, value: { kind: 'broken', at: entry.key } });
+    }
+  }
+  return { kind: 'map', at: own.at, entries };
+}
+
+/** `base` must itself have come from here. */
+export function inherit(base: MapNode | undefined, own: Tree, faults: Faults): MapNode {
+  const entries = new Map(base?.entries);
+  for (const entry of entriesOf(own)) {
+    const { name } = entry;
+    const rival = entry.value.kind === 'null' ? undefined : RIVALS.get(name);
+    if (rival && !field(own, rival)) entries.delete(rival);
+    else if (name === 'code' && rival)
+      faults.add(entry.key, '`source` and `code` are both given', 'keep one');
+    entries.set(
+      name,
+      MERGED_BY_NAME.includes(name)
+        ? { ...entry, value: mergeByName(field(base, name), entry, faults) }
+        : entry,
+    );
+  }
+  return { kind: 'map', at: own.at, entries };
+}

@@ -1,0 +1,136 @@
+// A suite as read: shapes are settled, and expressions and texts wait for a case.
+
+import type { Location } from '../protocol/diagnostic.js';
+import type { Expression, Loop, Value } from '../protocol/expression.js';
+import type { Stage } from '../protocol/job.js';
+
+/** Taken as written, but for `$name`. */
+export interface Text {
+  text: string;
+  at: Location;
+  /** Set where the field could not be read. */
+  broken?: boolean;
+}
+
+/** Relative to `folder`, that of the suite's file. */
+export interface Path extends Text {
+  folder: string;
+}
+
+export interface Named {
+  name: string;
+  at: Location;
+}
+
+/** One parameter, or several whose values move together: a row holds a value for each name. */
+export interface Axis {
+  names: Named[];
+  /** Empty only where a fault has been reported. */
+  rows: Value[][];
+}
+
+export interface ProgramSpec {
+  source?: { files: Path[] } | { code: Text };
+  defines: Map<string, Text>;
+  options?: Text;
+}
+
+export type FillSpec =
+  | { kind: 'formula'; expression: Expression }
+  | { kind: 'list'; values: Expression[] }
+  | { kind: 'random'; range?: Expression[]; at: Location }
+  | { kind: 'file'; path: Path };
+
+export interface BufferSpec extends Named {
+  type: Text;
+  length?: Expression;
+  image?: Expression[];
+  normalized?: Expression;
+  memory?: Text;
+  access?: Text;
+  fill?: FillSpec;
+  reset?: Expression;
+}
+
+export type ArgumentSpec =
+  | { kind: 'plain'; value: Expression }
+  | { kind: 'typed'; type: Text; values: Expression[] }
+  | { kind: 'local'; bytes: Expression }
+  | { kind: 'sampler'; at: Location; normalized?: Expression; addressing?: Text; filter?: Text };
+
+export type LoopSpec = Loop & Named;
+
+export interface LaunchSpec {
+  kind: 'launch';
+  kernel: Text;
+  program: ProgramSpec;
+  args?: ArgumentSpec[];
+  global: Expression[];
+  local?: Expression[];
+  offset?: Expression[];
+}
+
+export type StepSpec = { at: Location; name?: string; when?: Expression } & (
+  | LaunchSpec
+  | { kind: 'copy'; from: Expression; to: Expression; via?: Text }
+  | { kind: 'fill'; buffer: Expression; with: Expression }
+  | { kind: 'allocate'; buffers: Expression[] }
+  | { kind: 'repeat'; loops: LoopSpec[]; steps: StepSpec[] }
+);
+
+export interface CheckSpec {
+  condition: Expression;
+  loops: LoopSpec[];
+  sample?: Expression;
+  tolerance?: [part: string, Expression][];
+}
+
+export const RATE_UNITS = { bytes: 'B/s', flops: 'FLOP/s', ops: 'OP/s', items: 'items/s' } as const;
+
+/** For a rate, `value` is the work of one run. */
+export interface MetricSpec extends Named {
+  rate: boolean;
+  value: Expression;
+  unit?: Text;
+  better?: Text;
+}
+
+export interface IterationsSpec {
+  exact?: Expression;
+  min?: Expression;
+  max?: Expression;
+  time?: Text;
+  precision?: Text;
+}
+
+/** What a benchmark can declare to be so on purpose. */
+export const EXPECTATIONS = [
+  'cache',
+  'launch-floor',
+  'timer-resolution',
+  'patterned',
+  'zero-copy',
+  'race',
+] as const;
+
+export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
+  suite: string;
+  description?: string;
+  suiteDescription?: string;
+  axes: Axis[];
+  lets: (Named & { value: Expression })[];
+  where: Expression[];
+  requires: Expression[];
+  buffers: BufferSpec[];
+  checks: CheckSpec[];
+  iterations: IterationsSpec;
+  warmup?: Expression;
+  batch?: Expression;
+  timer?: Text;
+  statistic?: Text;
+  cache?: Text;
+  timeout?: Text;
+  /** In the order written. */
+  metrics: MetricSpec[];
+  expect: Text[];
+}

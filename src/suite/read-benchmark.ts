@@ -1,0 +1,172 @@
+import { suggest } from '../expression/fault.js';
+import { NAME } from '../expression/names.js';
+import type { Fields } from './fields.js';
+import {
+  type Benchmark,
+  type BufferSpec,
+  type CheckSpec,
+  type FillSpec,
+  type IterationsSpec,
+  type MetricSpec,
+  type Named,
+  RATE_UNITS,
+} from './model.js';
+import { readAxes } from './read-parameters.js';
+import { readLoops, StepReader } from './read-steps.js';
+import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './tree.js';
+
+function readFill(node: Tree, fields: Fields): FillSpec {
+  if (node.kind === 'list' && node.items.length > 0)
+    return { kind: 'list', values: fields.expressions(node) };
+  if (textOf(node) === 'random') return { kind: 'random', at: node.at };
+  return (
+    fields.optional<FillSpec>(node, 'file', (path) => ({ kind: 'file', path: fields.path(path) })) ??
+    fields.optional<FillSpec>(node, 'random', (range) => ({
+      kind: 'random',
+      range: fields.expressions(range),
+      at: range.at,
+    })) ?? {
+      kind: 'formula',
+      expression: fields.expression(node),
+    }
+  );
+}
+
+function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSpec {
+  const buffer: BufferSpec = {
+    name,
+    at: key,
+    type: fields.required(node, 'type', fields.text),
+    length: fields.optional(node, 'length', fields.expression),
+    image: fields.optional(node, 'image', fields.expressions),
+    normalized: fields.optional(node, 'normalized', fields.expression),
+    memory: fields.optional(node, 'memory', fields.text),
+    access: fields.optional(node, 'access', fields.text),
+    fill: fields.optional(node, 'fill', (fill) => readFill(fill, fields)),
+    reset: fields.optional(node, 'reset', fields.expression),
+  };
+  const { length, image, fill, normalized } = buffer;
+  if (length && image)
+    fields.faults.add(length.at, `\`${name}\` has both \`length\` and \`image\``, 'keep one');
+  if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
+  if (!length && !image && fill?.kind !== 'list' && fill?.kind !== 'file') {
+    buffer.length = { text: '', at: key };
+    const excused =
+      node.kind !== 'map' ||
+      entriesOf(node).some((entry) => entry.value.kind === 'broken' || suggest(entry.name, ['length']));
+    if (!excused)
+      fields.faults.add(
+        key,
+        `\`${name}\` has no \`length\``,
+        'only an `image`, or a `fill` that is a list or a file, needs none',
+      );
+  }
+  return buffer;
+}
+
+function readCheck(node: Tree, fields: Fields): CheckSpec {
+  if (node.kind !== 'map') return { condition: fields.expression(node), loops: [] };
+  return {
+    condition: fields.required(node, 'check', fields.expression),
+    loops: readLoops(field(node, 'for'), fields),
+    sample: fields.optional(node, 'sample', fields.expression),
+    tolerance: fields.optional(node, 'tolerance', (parts) =>
+      entriesOf(parts).map(({ name, value }) => [name, fields.expression(value)]),
+    ),
+  };
+}
+
+function readIterations(node: Tree | undefined, fields: Fields): IterationsSpec {
+  if (node && node.kind !== 'map') return { exact: fields.expression(node) };
+  return {
+    min: fields.optional(node, 'min', fields.expression),
+    max: fields.optional(node, 'max', fields.expression),
+    time: fields.optional(node, 'time', fields.text),
+    precision: fields.optional(node, 'precision', fields.text),
+  };
+}
+
+function readMetrics(node: MapNode, fields: Fields): MetricSpec[] {
+  const custom = ({ name, key, value }: Entry): MetricSpec => {
+    if (name === 'time' || Object.hasOwn(RATE_UNITS, name))
+      fields.faults.add(key, `a metric cannot be named \`${name}\`: that is a built-in figure`);
+    const [unit, better] = ['unit', 'better'].map((part) => fields.optional(value, part, fields.text));
+    return {
+      name,
+      at: key,
+      rate: false,
+      value: fields.required(value, 'value', fields.expression),
+      unit,
+      better,
+    };
+  };
+  return entriesOf(node).flatMap(({ name, key, value }) => {
+    if (name === 'metrics') return entriesOf(value).map(custom);
+    return Object.hasOwn(RATE_UNITS, name) && value.kind !== 'null'
+      ? [{ name, at: key, rate: true, value: fields.expression(value) }]
+      : [];
+  });
+}
+
+/** YAML takes the quotes off `mode: 'fast'`. Where what is left names nothing, it is the word that it seems. */
+function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark['lets'] {
+  const entries = entriesOf(field(node, 'let'));
+  const names = new Set([
+    'true',
+    'false',
+    'pi',
+    'inf',
+    'nan',
+    ...[...parameters, ...entries].map(({ name }) => name),
+  ]);
+  return entries.map(({ name, key, value: tree }) => {
+    const value = fields.expression(tree);
+    const word = tree.kind === 'scalar' && tree.quoted && NAME.test(value.text) && !names.has(value.text);
+    return { name, at: key, value: word ? { ...value, text: `'${value.text}'` } : value };
+  });
+}
+
+/** `node` has the suite's defaults merged in. */
+export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Fields): Omit<Benchmark, 'suite'> {
+  const axes = readAxes(node, fields);
+  const steps = new StepReader(node, fields);
+  if (
+    !field(node, 'run') &&
+    !entriesOf(node).some((entry) => entry.name !== 'run' && suggest(entry.name, ['run']))
+  ) {
+    fields.faults.add(
+      key,
+      `\`${name}\` has no \`run\``,
+      'name the step to time, as in `run: { kernel: copy, global: n }`',
+    );
+  }
+  const text = (part: string): Benchmark['timer'] => fields.optional(node, part, fields.text);
+  return {
+    name,
+    at: key,
+    description: textOf(field(node, 'description'))?.trim(),
+    axes,
+    lets: readLets(
+      node,
+      fields,
+      axes.flatMap(({ names }) => names),
+    ),
+    where: fields.expressions(field(node, 'where')),
+    requires: fields.expressions(field(node, 'requires')),
+    buffers: entriesOf(field(node, 'buffers')).map((entry) => readBuffer(entry, fields)),
+    setup: steps.read(field(node, 'setup')),
+    reference: steps.read(field(node, 'reference')),
+    run: fields.required(node, 'run', (run) => steps.read(run)),
+    after: steps.read(field(node, 'after')),
+    checks: itemsOf(field(node, 'validate')).map((check) => readCheck(check, fields)),
+    iterations: readIterations(field(node, 'iterations'), fields),
+    warmup: fields.optional(node, 'warmup', fields.expression),
+    batch: fields.optional(node, 'batch', fields.expression),
+    timer: text('timer'),
+    statistic: text('statistic'),
+    cache: text('cache'),
+    timeout: text('timeout'),
+    metrics: readMetrics(node, fields),
+    expect: itemsOf(field(node, 'expect')).map(fields.text),
+  };
+}

@@ -1,0 +1,17 @@
+import { readdirSync, statSync } from 'node:fs';
+import { join, parse, resolve } from 'node:path';
+import { fileURLToPath } from 'node:url';
+import { suggest } from '../expression/fault.js';
+import { InputError } from '../protocol/errors.js';
+
+const FOLDER = fileURLToPath(new URL('../../suites/', import.meta.url));
+
+/** The absolute path of a suite. A bare name that is no file here means a shipped suite. */
+export function locateSuite(given: string): string {
+  if (!/^[\w-]+$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isFile()) return resolve(given);
+  const names = readdirSync(FOLDER).map((file) => parse(file).name);
+  if (names.includes(given)) return join(FOLDER, `${given}.yaml`);
+  throw new InputError(
+    `there is no file or shipped suite \`${given}\`\n  hint: ${suggest(given, names) ?? `the shipped suites are ${names.join(', ')}`}`,
+  );
+}

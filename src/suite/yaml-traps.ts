@@ -1,0 +1,53 @@
+// Places where YAML reads a suite otherwise than it looks.
+
+import { isScalar, type YAMLError } from 'yaml';
+
+export const QUOTE = 'quote the expression';
+
+export function explainSyntax({ code, message }: YAMLError, line: string): [message: string, hint?: string] {
+  if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
+    return ['this line is indented with a tab, which YAML does not allow', 'indent with spaces'];
+  if (code === 'MULTIPLE_DOCS')
+    return ['a suite is one YAML document', 'remove this `---`, or split the file and use `include`'];
+  if (code === 'RESOURCE_EXHAUSTION') return ['the file nests too deeply'];
+  if (/\u00a0/.test(line))
+    return ['this line has a no-break space, which YAML takes for a letter', 'retype its spaces'];
+  if (/[[{].*[\w)]\[/.test(line))
+    return [
+      'inside `{ }` or `[ ]`, YAML takes the `[` of an index for the start of a list',
+      `${QUOTE}, as in \`{ fill: "a[i]" }\``,
+    ];
+  if (/[[{].*\$\{/.test(line))
+    return ['inside `{ }` or `[ ]`, YAML takes the `{` after `$` for the start of a map', 'quote the text'];
+  const plain = message.replace(/ at line \d+, column \d+.*/s, '');
+  if (/\?.* : /.test(line)) return [`this is not YAML: ${plain}`, 'there is no `?:`; write `if(c, a, b)`'];
+  return [
+    `this is not YAML: ${plain}`,
+    /: .*: |^\s*(-|\w+:) +[^\w\s{]/.test(line)
+      ? `if the value is an expression or has \`: \` in it, ${QUOTE}`
+      : undefined,
+  ];
+}
+
+/** How many more brackets an unquoted scalar opens than it closes. */
+export function openBrackets(node: unknown): number {
+  if (!isScalar(node) || node.type !== 'PLAIN') return 0;
+  const text = String(node.value);
+  return text.split('(').length - text.split(')').length;
+}
+
+/**
+ * The offset of a comma in a flow collection that joins two numbers while the others have a space after
+ * them, as in `[0,5, 1,5]`; or of any such comma in a map, where it cannot separate entries.
+ */
+export function decimalComma(source: string, isMap: boolean): number | undefined {
+  // Nested collections have their own turn, and quoted text is none of this.
+  let own = source.slice(1, -1);
+  const blank = (part: string): string => '_'.repeat(part.length);
+  own = own.replace(/"[^"]*"|'[^']*'|#.*/g, blank);
+  for (let last = ''; last !== own; ) [last, own] = [own, own.replace(/[[{(][^[\]{}()]*[\]})]/g, blank)];
+  const tight = (isMap ? /(?<=\d),(?=\d+\S*\s*(,|$))/ : /(?<=(?:^|\s)-?\d+),(?=\d+[a-zA-Z]*(,\s|\s*$))/).exec(
+    own,
+  );
+  return tight && (isMap || /,[ \t]+[^\s_]/.test(own)) ? tight.index + 1 : undefined;
+}
