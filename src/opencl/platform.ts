@@ -1,0 +1,97 @@
+import type { DeviceFacts, DeviceType } from '../protocol/device.js';
+import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
+import { hasCode } from './errors.js';
+
+const PLATFORM_NAME = 0x0902;
+const ALL_DEVICE_TYPES = 0xffffffff;
+const TYPE_BITS: [DeviceType, number][] = [
+  ['gpu', 4],
+  ['cpu', 2],
+  ['accelerator', 8],
+];
+
+const DEVICE = {
+  TYPE: 0x1000,
+  MAX_COMPUTE_UNITS: 0x1002,
+  MAX_WORK_GROUP_SIZE: 0x1004,
+  MAX_WORK_ITEM_SIZES: 0x1005,
+  PREFERRED_VECTOR_WIDTH_DOUBLE: 0x100b,
+  MAX_CLOCK_FREQUENCY: 0x100c,
+  MAX_MEM_ALLOC_SIZE: 0x1010,
+  IMAGE2D_MAX_WIDTH: 0x1011,
+  IMAGE2D_MAX_HEIGHT: 0x1012,
+  IMAGE3D_MAX_WIDTH: 0x1013,
+  IMAGE3D_MAX_HEIGHT: 0x1014,
+  IMAGE3D_MAX_DEPTH: 0x1015,
+  IMAGE_SUPPORT: 0x1016,
+  GLOBAL_MEM_CACHE_SIZE: 0x101e,
+  GLOBAL_MEM_SIZE: 0x101f,
+  MAX_CONSTANT_BUFFER_SIZE: 0x1020,
+  LOCAL_MEM_SIZE: 0x1023,
+  PROFILING_TIMER_RESOLUTION: 0x1025,
+  NAME: 0x102b,
+  VENDOR: 0x102c,
+  DRIVER_VERSION: 0x102d,
+  PROFILE: 0x102e,
+  VERSION: 0x102f,
+  EXTENSIONS: 0x1030,
+  HOST_UNIFIED_MEMORY: 0x1035,
+};
+
+function handles(
+  list: (room: number, into: BigUint64Array | null, count: Uint32Array | null) => void,
+): Pointer[] {
+  const count = new Uint32Array(1);
+  try {
+    list(0, null, count);
+  } catch (error) {
+    if (hasCode(error, 'CL_PLATFORM_NOT_FOUND_KHR', 'CL_DEVICE_NOT_FOUND')) return [];
+    throw error;
+  }
+  const found = new BigUint64Array(count[0] ?? 0);
+  if (found.length > 0) list(found.length, found, null);
+  return [...found];
+}
+
+export function listPlatforms(): Pointer[] {
+  return handles((...tail) => cl.clGetPlatformIDs(...tail));
+}
+
+export function listDevices(platform: Pointer): Pointer[] {
+  return handles((...tail) => cl.clGetDeviceIDs(platform, ALL_DEVICE_TYPES, ...tail));
+}
+
+export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceFacts, 'id'> {
+  const query =
+    (name: keyof typeof DEVICE): Query =>
+    (...tail) =>
+      cl.clGetDeviceInfo(device, DEVICE[name], ...tail);
+  const text = (name: keyof typeof DEVICE): string => queryText(query(name));
+  const number = (name: keyof typeof DEVICE): number => queryNumber(query(name));
+  const type = number('TYPE');
+  return {
+    name: text('NAME'),
+    platform: queryText((...tail) => cl.clGetPlatformInfo(platform, PLATFORM_NAME, ...tail)),
+    type: TYPE_BITS.find(([, bit]) => type & bit)?.[0] ?? 'custom',
+    driver: text('DRIVER_VERSION'),
+    vendor: text('VENDOR'),
+    version: text('VERSION'),
+    profile: text('PROFILE'),
+    computeUnits: number('MAX_COMPUTE_UNITS'),
+    clockMHz: number('MAX_CLOCK_FREQUENCY'),
+    globalMemory: number('GLOBAL_MEM_SIZE'),
+    maxAlloc: number('MAX_MEM_ALLOC_SIZE'),
+    localMemory: number('LOCAL_MEM_SIZE'),
+    constantMemory: number('MAX_CONSTANT_BUFFER_SIZE'),
+    cacheSize: number('GLOBAL_MEM_CACHE_SIZE'),
+    maxWorkGroupSize: number('MAX_WORK_GROUP_SIZE'),
+    maxWorkItemSizes: querySizes(query('MAX_WORK_ITEM_SIZES')),
+    unifiedMemory: number('HOST_UNIFIED_MEMORY') !== 0,
+    doubles: number('PREFERRED_VECTOR_WIDTH_DOUBLE') !== 0,
+    images: number('IMAGE_SUPPORT') !== 0,
+    maxImage2d: [number('IMAGE2D_MAX_WIDTH'), number('IMAGE2D_MAX_HEIGHT')],
+    maxImage3d: [number('IMAGE3D_MAX_WIDTH'), number('IMAGE3D_MAX_HEIGHT'), number('IMAGE3D_MAX_DEPTH')],
+    timerResolution: number('PROFILING_TIMER_RESOLUTION'),
+    extensions: text('EXTENSIONS').split(/\s+/).filter(Boolean),
+  };
+}

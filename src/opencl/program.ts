@@ -1,0 +1,139 @@
+import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
+import type { Context, Resource } from './context.js';
+import { hasCode } from './errors.js';
+
+const PROGRAM_KERNEL_NAMES = 0x1168;
+const PROGRAM_BUILD_LOG = 0x1183;
+const KERNEL_NUM_ARGS = 0x1191;
+const ARG = {
+  ADDRESS_QUALIFIER: 0x1196,
+  ACCESS_QUALIFIER: 0x1197,
+  TYPE_NAME: 0x1198,
+  TYPE_QUALIFIER: 0x1199,
+  NAME: 0x119a,
+};
+const GROUP = { SIZE: 0x11b0, COMPILE_SIZE: 0x11b1, LOCAL_MEM_SIZE: 0x11b2 };
+const SPACES = new Map<number, Parameter['space']>([
+  [0x119b, 'global'],
+  [0x119c, 'local'],
+  [0x119d, 'constant'],
+]);
+const ACCESS_READ_ONLY = 0x11a0;
+const TYPE_CONST = 1;
+
+export interface Parameter {
+  name: string;
+  /** As declared, such as `float4*`; typedefs are not resolved. */
+  type: string;
+  space: 'global' | 'local' | 'constant' | 'private';
+  /** A pointer to constants, or a read-only image. */
+  readOnly: boolean;
+}
+
+export class Program {
+  readonly #handle: Pointer;
+  readonly #context: Context;
+
+  constructor(context: Context, source: string) {
+    this.#context = context;
+    this.#handle = cl.clCreateProgramWithSource(context.handle, 1, [source], null);
+  }
+
+  /** Builds on another thread, so that several programs can build at once. */
+  build(options: string): Promise<void> {
+    return cl.buildAside(this.#handle, 1, BigUint64Array.of(this.#context.device), options, null, null);
+  }
+
+  log(): string {
+    return queryText((...tail) =>
+      cl.clGetProgramBuildInfo(this.#handle, this.#context.device, PROGRAM_BUILD_LOG, ...tail),
+    );
+  }
+
+  kernelNames(): string[] {
+    return queryText((...tail) => cl.clGetProgramInfo(this.#handle, PROGRAM_KERNEL_NAMES, ...tail))
+      .split(';')
+      .filter(Boolean);
+  }
+
+  createKernel(name: string): Kernel {
+    return new Kernel(cl.clCreateKernel(this.#handle, name), this.#context.device);
+  }
+
+  release(): void {
+    cl.clReleaseProgram(this.#handle);
+  }
+}
+
+export class Kernel {
+  readonly handle: Pointer;
+  readonly #device: Pointer;
+
+  constructor(handle: Pointer, device: Pointer) {
+    this.handle = handle;
+    this.#device = device;
+  }
+
+  parameterCount(): number {
+    return queryNumber((...tail) => cl.clGetKernelInfo(this.handle, KERNEL_NUM_ARGS, ...tail));
+  }
+
+  /** Nothing where the driver keeps no argument information. */
+  parameters(): Parameter[] | undefined {
+    try {
+      return Array.from({ length: this.parameterCount() }, (_, index) => {
+        const query =
+          (name: number): Query =>
+          (...tail) =>
+            cl.clGetKernelArgInfo(this.handle, index, name, ...tail);
+        return {
+          name: queryText(query(ARG.NAME)),
+          type: queryText(query(ARG.TYPE_NAME)).replace(/^unsigned /, 'u'),
+          space: SPACES.get(queryNumber(query(ARG.ADDRESS_QUALIFIER))) ?? 'private',
+          readOnly:
+            (queryNumber(query(ARG.TYPE_QUALIFIER)) & TYPE_CONST) !== 0 ||
+            queryNumber(query(ARG.ACCESS_QUALIFIER)) === ACCESS_READ_ONLY,
+        };
+      });
+    } catch (error) {
+      if (hasCode(error, 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE')) return undefined;
+      throw error;
+    }
+  }
+
+  #group(name: number): Query {
+    return (...tail) => cl.clGetKernelWorkGroupInfo(this.handle, this.#device, name, ...tail);
+  }
+
+  /** The three sizes of `reqd_work_group_size`, if the kernel has it. */
+  requiredGroup(): number[] | undefined {
+    const size = querySizes(this.#group(GROUP.COMPILE_SIZE));
+    return size[0] ? size : undefined;
+  }
+
+  /** As the driver reports it. NVIDIA's runs larger groups too. */
+  largestGroup(): number {
+    return queryNumber(this.#group(GROUP.SIZE));
+  }
+
+  /** Its own arrays, and the `local` arguments set so far. */
+  localMemory(): number {
+    return queryNumber(this.#group(GROUP.LOCAL_MEM_SIZE));
+  }
+
+  setValue(index: number, value: ArrayBufferView): void {
+    cl.clSetKernelArg(this.handle, index, value.byteLength, value);
+  }
+
+  setResource(index: number, { handle }: Resource): void {
+    this.setValue(index, BigUint64Array.of(handle));
+  }
+
+  setLocal(index: number, bytes: number): void {
+    cl.clSetKernelArg(this.handle, index, bytes, null);
+  }
+
+  release(): void {
+    cl.clReleaseKernel(this.handle);
+  }
+}

@@ -1,0 +1,245 @@
+import { cl, type Pointer, sizes } from './api.js';
+import type { Context, Resource } from './context.js';
+import type { EventSlot } from './event.js';
+import type { Kernel } from './program.js';
+
+const PROFILING = 2;
+const MAP_FLAGS = { read: 1, both: 3, overwrite: 4 };
+const ORIGIN = sizes([0, 0, 0]);
+
+/** Enqueues something without waiting for it. All that can be worked out beforehand already is. */
+export type Command = (event?: EventSlot) => void;
+
+export type HostSide = Pointer | ArrayBufferView;
+
+/** A part of an image, in pixels; three numbers each. */
+export interface Box {
+  origin: number[];
+  size: number[];
+}
+
+export interface Mapping {
+  pointer: Pointer;
+  /** Of an image, in bytes. */
+  rowPitch: number;
+  slicePitch: number;
+  unmap(): void;
+}
+
+export interface WorkSizes {
+  global: number[];
+  local?: number[];
+  offset?: number[];
+}
+
+/** An in-order queue. The host side of a transfer must stay untouched until `finish`. */
+export class Queue {
+  readonly #handle: Pointer;
+
+  constructor(context: Context, profiling: boolean) {
+    this.#handle = cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0);
+  }
+
+  finish(): void {
+    cl.clFinish(this.#handle);
+  }
+
+  /** Runs a command and waits for it. */
+  perform(command: Command): void {
+    command();
+    this.finish();
+  }
+
+  launch(kernel: Kernel, work: WorkSizes): Command {
+    const [offset, global, local] = [work.offset, work.global, work.local].map((each) =>
+      each ? sizes(each) : null,
+    );
+    const dimensions = work.global.length;
+    return (event) =>
+      cl.clEnqueueNDRangeKernel(
+        this.#handle,
+        kernel.handle,
+        dimensions,
+        offset ?? null,
+        global ?? null,
+        local ?? null,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  read(from: Resource, offset: number, bytes: number, to: HostSide): Command {
+    return (event) =>
+      cl.clEnqueueReadBuffer(this.#handle, from.handle, 0, offset, bytes, to, 0, null, event?.cell ?? null);
+  }
+
+  write(to: Resource, offset: number, bytes: number, from: HostSide): Command {
+    return (event) =>
+      cl.clEnqueueWriteBuffer(this.#handle, to.handle, 0, offset, bytes, from, 0, null, event?.cell ?? null);
+  }
+
+  copy(from: Resource, to: Resource, bytes: number, toOffset = 0): Command {
+    return (event) =>
+      cl.clEnqueueCopyBuffer(
+        this.#handle,
+        from.handle,
+        to.handle,
+        0,
+        toOffset,
+        bytes,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
+    return (event) =>
+      cl.clEnqueueFillBuffer(
+        this.#handle,
+        to.handle,
+        pattern,
+        pattern.byteLength,
+        0,
+        bytes,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  readImage(from: Resource, box: Box, to: HostSide): Command {
+    const [origin, size] = [sizes(box.origin), sizes(box.size)];
+    return (event) =>
+      cl.clEnqueueReadImage(
+        this.#handle,
+        from.handle,
+        0,
+        origin,
+        size,
+        0,
+        0,
+        to,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  writeImage(to: Resource, box: Box, from: HostSide): Command {
+    const [origin, size] = [sizes(box.origin), sizes(box.size)];
+    return (event) =>
+      cl.clEnqueueWriteImage(
+        this.#handle,
+        to.handle,
+        0,
+        origin,
+        size,
+        0,
+        0,
+        from,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  /** `color` is four floats or four 32-bit integers. */
+  fillImage(to: Resource, extent: number[], color: ArrayBufferView): Command {
+    const size = sizes(extent);
+    return (event) =>
+      cl.clEnqueueFillImage(this.#handle, to.handle, color, ORIGIN, size, 0, null, event?.cell ?? null);
+  }
+
+  copyImage(from: Resource, to: Resource, extent: number[]): Command {
+    const size = sizes(extent);
+    return (event) =>
+      cl.clEnqueueCopyImage(
+        this.#handle,
+        from.handle,
+        to.handle,
+        ORIGIN,
+        ORIGIN,
+        size,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  copyImageToBuffer(from: Resource, to: Resource, extent: number[]): Command {
+    const size = sizes(extent);
+    return (event) =>
+      cl.clEnqueueCopyImageToBuffer(
+        this.#handle,
+        from.handle,
+        to.handle,
+        ORIGIN,
+        size,
+        0,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  copyBufferToImage(from: Resource, to: Resource, extent: number[]): Command {
+    const size = sizes(extent);
+    return (event) =>
+      cl.clEnqueueCopyBufferToImage(
+        this.#handle,
+        from.handle,
+        to.handle,
+        0,
+        ORIGIN,
+        size,
+        0,
+        null,
+        event?.cell ?? null,
+      );
+  }
+
+  /** Waits until the buffer is mapped. */
+  map(buffer: Resource, bytes: number, mode: keyof typeof MAP_FLAGS): Mapping {
+    const pointer = cl.clEnqueueMapBuffer(
+      this.#handle,
+      buffer.handle,
+      1,
+      MAP_FLAGS[mode],
+      0,
+      bytes,
+      0,
+      null,
+      null,
+    );
+    return { pointer, rowPitch: 0, slicePitch: 0, unmap: () => this.#unmap(buffer, pointer) };
+  }
+
+  mapImage(image: Resource, extent: number[], mode: keyof typeof MAP_FLAGS): Mapping {
+    const [row, slice] = [new BigUint64Array(1), new BigUint64Array(1)];
+    const pointer = cl.clEnqueueMapImage(
+      this.#handle,
+      image.handle,
+      1,
+      MAP_FLAGS[mode],
+      ORIGIN,
+      sizes(extent),
+      row,
+      slice,
+      0,
+      null,
+      null,
+    );
+    return {
+      pointer,
+      rowPitch: Number(row[0]),
+      slicePitch: Number(slice[0]),
+      unmap: () => this.#unmap(image, pointer),
+    };
+  }
+
+  #unmap({ handle }: Resource, pointer: Pointer): void {
+    cl.clEnqueueUnmapMemObject(this.#handle, handle, pointer, 0, null, null);
+  }
+}

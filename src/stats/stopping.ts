@@ -1,0 +1,39 @@
+// When to stop warming up, and when to stop sampling. Times are in nanoseconds.
+
+import { FEWEST_FOR_MEDIAN, medianInterval, relativeMargin } from './interval.js';
+import { ascending, median } from './summary.js';
+
+/** A run must beat the best before it by this share to show that the device is still warming. */
+const IMPROVEMENT = 0.02;
+/** That many runs in a row without improvement end the warm-up. */
+const STEADY_RUNS = 3;
+/** Clocks take milliseconds to ramp up, however many short runs fit into that. */
+const SHORTEST_WARMUP = 2e6;
+/** The longest warm-up, as a share of the round's sampling time. */
+const WARMUP_SHARE = 0.5;
+
+export function isWarm(times: readonly number[], elapsed: number, roundTime: number): boolean {
+  if (times.length === 0) return false;
+  if (elapsed >= roundTime * WARMUP_SHARE) return true;
+  if (elapsed < SHORTEST_WARMUP || times.length <= STEADY_RUNS) return false;
+  const best = (part: number[]): number => part.reduce((a, b) => Math.min(a, b));
+  return best(times.slice(-STEADY_RUNS)) >= best(times.slice(0, -STEADY_RUNS)) * (1 - IMPROVEMENT);
+}
+
+/** The interval costs a sort, so past this many samples it is looked at only as the count grows by a part. */
+const ALWAYS_LOOK_UNTIL = 32;
+
+export function isPrecise(times: readonly number[], precision: number): boolean {
+  const { length } = times;
+  if (length < FEWEST_FOR_MEDIAN) return false;
+  if (length > ALWAYS_LOOK_UNTIL && length % 2 ** (Math.floor(Math.log2(length)) - 3) !== 0) return false;
+  const sorted = ascending(times);
+  return relativeMargin(median(sorted), medianInterval(sorted)) <= precision;
+}
+
+/** One slow sample may be bad luck; this many, with none faster, are not. */
+const FEWEST_TO_GIVE_UP = 2;
+
+export function isHopeless(times: readonly number[], limit: number): boolean {
+  return times.length >= FEWEST_TO_GIVE_UP && times.every((time) => time > limit);
+}

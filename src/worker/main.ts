@@ -1,0 +1,48 @@
+// The child process in which drivers and kernels run, and may crash.
+
+import { Worker } from 'node:worker_threads';
+import { flushNativeOutput } from '../opencl/host-memory.js';
+import { messageOf } from '../protocol/errors.js';
+import type { Reply, Request } from '../protocol/messages.js';
+import { measureLaunchFloor } from './launch-floor.js';
+import { probe } from './probe.js';
+import { runJob } from './run-job.js';
+import { Session } from './session.js';
+
+/** Resolves once the parent is certain to get the reply, even if the driver crashes next. */
+function send(reply: Reply): Promise<void> {
+  return new Promise((resolve) => process.send?.(reply, undefined, undefined, () => resolve()));
+}
+
+let session: Session;
+
+async function answer({ type, ask }: Request): Promise<unknown> {
+  switch (type) {
+    case 'probe':
+      return probe();
+    case 'open':
+      session = new Session(ask);
+      return null;
+    case 'calibrate':
+      return measureLaunchFloor(session);
+    case 'prepare':
+      await Promise.allSettled(ask.map((plan) => session.programs.build(plan)));
+      return null;
+    case 'run':
+      return runJob(session, ask.job, ask.visit, (phase) => send({ phase }));
+  }
+}
+
+new Worker(new URL('./watchdog.js', import.meta.url), { workerData: Number(process.argv[2]) }).unref();
+
+// A scheduler signals every process of a job. The parent then ends this one, without calling it a crash.
+for (const signal of ['SIGINT', 'SIGTERM']) process.on(signal, () => {});
+process.on('disconnect', () => process.kill(process.pid, 'SIGKILL'));
+process.on('message', async (request: Request) => {
+  const reply = await answer(request).then(
+    (value) => ({ answer: value }),
+    (error: unknown) => ({ error: messageOf(error) }),
+  );
+  flushNativeOutput();
+  await send(reply);
+});

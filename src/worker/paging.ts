@@ -1,0 +1,87 @@
+// A buffer's components, a page at a time, so that the host never holds a second copy of a large one.
+
+import type { PageWriter } from '../expression/fill.js';
+import { PAGE, type Page, type PagedContents } from '../expression/scope.js';
+import { viewOf } from '../opencl/host-memory.js';
+import type { Queue } from '../opencl/queue.js';
+import { type ElementType, SCALARS, sizeOf } from '../protocol/element.js';
+import { copyInto, decode, encode, isPlain, PAGE_CLASSES } from './layout.js';
+import { type Storage, transfer } from './storage.js';
+
+/** Enough for a stencil that reads around a page's edge. */
+const FIRST_LIMIT = 4;
+
+/** Keeps few pages while they are read in order, and one more each time that one is missed again. */
+export function paged(type: ElementType, count: number, write: PageWriter): PagedContents {
+  const pages = Array.from<Page | undefined>({ length: Math.ceil(count / PAGE) });
+  const resident: number[] = [];
+  const seen = new Set<number>();
+  let limit = FIRST_LIMIT;
+  const load = (number: number): Page => {
+    if (seen.has(number) && resident.at(-1) !== number - 1) limit++;
+    seen.add(number);
+    const length = Math.min(PAGE, count - number * PAGE);
+    const evicted = resident.length >= limit ? resident.shift() : undefined;
+    const spare = evicted === undefined ? undefined : pages[evicted];
+    if (evicted !== undefined) pages[evicted] = undefined;
+    const page = spare?.length === length ? spare : new PAGE_CLASSES[type.scalar](length);
+    write(page, number * PAGE);
+    resident.push(number);
+    pages[number] = page;
+    return page;
+  };
+  const forget = (): void => {
+    pages.fill(undefined);
+    resident.length = 0;
+    seen.clear();
+  };
+  return { pages, load, forget };
+}
+
+/** Host memory as pages, in place; nothing where it is elsewhere, or laid out otherwise. */
+export function windows(storage: Storage, type: ElementType): Page[] | undefined {
+  if (storage.kind !== 'host' || !isPlain(type)) return undefined;
+  const size = PAGE * SCALARS[type.scalar].bytes;
+  return Array.from({ length: Math.ceil(storage.bytes / size) }, (_, number) => {
+    const view = viewOf(
+      storage.pointer + BigInt(number * size),
+      Math.min(size, storage.bytes - number * size),
+    );
+    return new PAGE_CLASSES[type.scalar](view);
+  });
+}
+
+export function storedContents(queue: Queue, storage: Storage, type: ElementType): PagedContents {
+  const count = (storage.bytes / sizeOf(type)) * type.width;
+  const inPlace = windows(storage, type);
+  if (inPlace) return { pages: inPlace, load: (number) => inPlace[number] as Page };
+  return paged(type, count, (page, start) => {
+    const first = Math.floor(start / type.width);
+    const elements = Math.ceil((start + page.length) / type.width) - first;
+    const target = isPlain(type) ? page : new Uint8Array(elements * sizeOf(type));
+    transfer(queue, storage, 'read', first * sizeOf(type), target);
+    const skipped = start - first * type.width;
+    if (target !== page)
+      copyInto(page, decode(target as Uint8Array, type).subarray(skipped, skipped + page.length));
+  });
+}
+
+/** Prepares to write all of a storage from the host. */
+export function filler(queue: Queue, storage: Storage, type: ElementType, write: PageWriter): () => void {
+  const inPlace = windows(storage, type);
+  if (inPlace) {
+    return () => {
+      for (const [number, page] of inPlace.entries()) write(page, number * PAGE);
+    };
+  }
+  const length = storage.bytes / sizeOf(type);
+  const stride = Math.min(length, Math.floor(PAGE / type.width));
+  const scratch = new PAGE_CLASSES[type.scalar](stride * type.width);
+  return () => {
+    for (let element = 0; element < length; element += stride) {
+      const page = scratch.subarray(0, Math.min(stride, length - element) * type.width);
+      write(page, element * type.width);
+      transfer(queue, storage, 'write', element * sizeOf(type), encode(page, type));
+    }
+  };
+}

@@ -1,0 +1,55 @@
+import { loadOpenCL } from '../opencl/api.js';
+import { Context, type Resource } from '../opencl/context.js';
+import { describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
+import type { Kernel } from '../opencl/program.js';
+import { Queue } from '../opencl/queue.js';
+import type { DeviceFacts } from '../protocol/device.js';
+import type { Timer } from '../protocol/measurement.js';
+import type { Sighting } from '../protocol/messages.js';
+import { Pool } from './pool.js';
+import { Programs } from './programs.js';
+
+/** An open device, and what is kept on it from one case to the next. */
+export class Session {
+  readonly facts: DeviceFacts;
+  readonly context: Context;
+  readonly programs: Programs;
+  readonly pool = new Pool();
+  /** Profiling slows a queue, so the host's clock times one without it. */
+  readonly queues: Record<Timer, Queue>;
+  readonly #kernels = new Map<string, Kernel>();
+  readonly #scratch = new Map<string, Resource>();
+
+  constructor({ facts, address }: Sighting) {
+    loadOpenCL();
+    const platform = listPlatforms()[address.platform];
+    const device = platform && listDevices(platform)[address.device];
+    if (!platform || !device || describeDevice(platform, device).name !== facts.name) {
+      throw new Error(`${facts.name} is no longer there`);
+    }
+    this.facts = { ...facts, id: '' };
+    this.context = new Context(platform, device);
+    this.programs = new Programs(this.context, this.facts);
+    this.queues = { device: new Queue(this.context, true), host: new Queue(this.context, false) };
+  }
+
+  /** One of the framework's own kernels. */
+  async ownKernel(source: string, name: string): Promise<Kernel> {
+    const kernel =
+      this.#kernels.get(name + source) ??
+      (await this.programs.build({ key: source, source, options: '' })).program.createKernel(name);
+    this.#kernels.set(name + source, kernel);
+    return kernel;
+  }
+
+  /** One of the framework's own buffers. `prepare` runs when it is first made. */
+  ownBuffer(name: string, bytes: number, prepare?: (buffer: Resource) => void): Resource {
+    let buffer = this.#scratch.get(name);
+    if (!buffer) {
+      buffer = this.context.createBuffer(bytes);
+      this.#scratch.set(name, buffer);
+      prepare?.(buffer);
+    }
+    return buffer;
+  }
+}
