@@ -1,0 +1,79 @@
+// Flags that several commands share.
+
+import { type Command, InvalidArgumentError } from 'commander';
+import type { Selection } from '../plan/plan.js';
+import { parseDuration, quantityHint } from '../protocol/quantities.js';
+
+export interface SelectionFlags {
+  set?: Selection['set'];
+  filter?: string[];
+}
+
+export interface RunFlags extends SelectionFlags {
+  out?: string;
+  force?: boolean;
+  resume?: string;
+  json?: boolean;
+  device?: string[];
+  seed?: number;
+  rounds?: number;
+  timeout?: number;
+  label?: string;
+}
+
+/** Far more rounds than narrow an interval any further. */
+const MAX_ROUNDS = 1000;
+
+export function repeatable(value: string, earlier: string[] = []): string[] {
+  return [...earlier, value];
+}
+
+export function wholeNumber(least: number, most: number = Number.MAX_SAFE_INTEGER): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= least && Number(text) <= most) return Number(text);
+    throw new InvalidArgumentError(`It is a whole number from ${least} to ${most}.`);
+  };
+}
+
+export function duration(text: string): number {
+  const nanoseconds = parseDuration(text);
+  if (nanoseconds === undefined)
+    throw new InvalidArgumentError(`It is a duration: ${quantityHint(text, '30s')}.`);
+  return nanoseconds;
+}
+
+function assignment(text: string, earlier: Selection['set'] = {}): Selection['set'] {
+  const [, name, values] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
+  if (name === undefined || values === undefined)
+    throw new InvalidArgumentError('It is a name and its values, as in n=1Mi,4Mi.');
+  if (Object.hasOwn(earlier, name))
+    throw new InvalidArgumentError(`${name} is set twice: give its values with commas between.`);
+  return { ...earlier, [name]: values.split(',') };
+}
+
+export function withSelectionFlags(command: Command): Command {
+  return command
+    .option('--set <name=values>', "replace a parameter's values, as in n=1Mi,4Mi; repeatable", assignment)
+    .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable);
+}
+
+export function withRunFlags(command: Command): Command {
+  return withSelectionFlags(command)
+    .option(
+      '--device <device>',
+      "gpu, cpu, an id, or part of a device's or platform's name; repeatable (default: all)",
+      repeatable,
+    )
+    .option('-o, --out <dir>', 'the folder for results and reports (default: a new one under results/)')
+    .option('--force', 'replace an earlier run in that folder')
+    .option('--resume <dir>', 'go on with the run in this folder, and run only what is missing')
+    .option('--seed <number>', 'the seed of all random data (default: 0)', wholeNumber(0))
+    .option(
+      '--rounds <count>',
+      'how many rounds to measure each case in (default: 5)',
+      wholeNumber(1, MAX_ROUNDS),
+    )
+    .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration)
+    .option('--label <name>', 'a name for this run in reports')
+    .option('--json', 'print the results as JSON in place of the table');
+}

@@ -1,0 +1,38 @@
+#!/usr/bin/env node
+// Each command loads what it needs only when it runs, so that `--help` and `plan` start quickly.
+
+import { Command, CommanderError } from 'commander';
+import { InputError, NoDeviceError } from '../protocol/errors.js';
+import { VERSION } from '../protocol/version.js';
+import * as compare from './compare.js';
+import * as devices from './devices.js';
+import * as doctor from './doctor.js';
+import { EXIT } from './exit-codes.js';
+import * as plan from './plan.js';
+import * as report from './report.js';
+import * as run from './run.js';
+
+const program = new Command('bench')
+  .description('Declarative, validated benchmarks for OpenCL devices')
+  .version(VERSION)
+  .showHelpAfterError('(add --help for the usage)')
+  .exitOverride();
+
+for (const command of [run, plan, devices, doctor, report, compare]) command.register(program);
+
+// A reader such as `head` may leave early. That is no reason to lose a run.
+for (const stream of [process.stdout, process.stderr]) {
+  stream.on('error', (error: NodeJS.ErrnoException) => {
+    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
+  });
+}
+
+try {
+  await program.parseAsync();
+} catch (error) {
+  if (error instanceof CommanderError) process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.badInput;
+  else if (error instanceof InputError || error instanceof NoDeviceError) {
+    console.error('diagnostics' in error ? error.message : `error: ${error.message}`);
+    process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.noDevice;
+  } else throw error;
+}

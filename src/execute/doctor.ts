@@ -1,0 +1,113 @@
+// Why devices are missing, and how to get them. Nothing here changes the system.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { type Survey, surveyDevices } from './devices.js';
+import { onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
+import { PACKAGE_MANAGERS } from './packages.js';
+
+export interface Finding {
+  code: 'no-loader' | 'no-driver' | 'broken-platform' | 'unused-driver' | 'nvidia-unregistered';
+  message: string;
+  remedy: string;
+}
+
+const NVIDIA = 'libnvidia-opencl.so.1';
+const LIBRARY_FOLDERS = [
+  '/usr/lib/x86_64-linux-gnu',
+  '/usr/lib/aarch64-linux-gnu',
+  '/usr/lib64',
+  '/usr/lib',
+  '/usr/local/nvidia/lib64',
+];
+
+/** The command that installs PoCL and the loader on this system. */
+function installAdvice(): string {
+  if (process.platform === 'darwin')
+    return 'OpenCL is part of macOS, so a missing device means that it has been removed or is not offered here';
+  if (process.platform === 'win32')
+    return "install your GPU's driver, or Intel's CPU Runtime for OpenCL Applications";
+  const manager = PACKAGE_MANAGERS.find(({ command }) =>
+    ['/usr/bin', '/bin', '/sbin'].some((folder) => existsSync(join(folder, command))),
+  );
+  const how = manager
+    ? `sudo ${[manager.command, ...manager.install, ...manager.opencl].join(' ')}`
+    : "install your system's packages of PoCL and ocl-icd";
+  return `for the CPU: ${how}; for a GPU, install its maker's driver`;
+}
+
+function unregisteredNvidia({ devices }: Survey): Finding[] {
+  const folders = [...(process.env.LD_LIBRARY_PATH?.split(':') ?? []), ...LIBRARY_FOLDERS];
+  const library = folders.map((folder) => join(folder, NVIDIA)).find(existsSync);
+  const known =
+    devices.some(({ facts }) => /nvidia/i.test(facts.platform)) ||
+    registeredDrivers().some((driver) => driver.library.includes('nvidia'));
+  if (!library || known) return [];
+  const remedy = `sudo mkdir -p ${vendorsPath()} && echo ${library} | sudo tee ${join(vendorsPath(), 'nvidia.icd')}`;
+  return [
+    {
+      code: 'nvidia-unregistered',
+      message: `NVIDIA's library ${library} is present, but not registered with the loader`,
+      remedy,
+    },
+  ];
+}
+
+/** Registered drivers that give none of the devices found. */
+async function unusedDrivers({ devices, problems }: Survey): Promise<Finding[]> {
+  const drivers = registeredDrivers().filter(
+    ({ library }) => !problems.some((problem) => problem.includes(library)),
+  );
+  const findings = drivers.map(async (driver): Promise<Finding[]> => {
+    const alone = await surveyDevices(onlyDriver(driver));
+    if (alone.devices.some(({ facts }) => devices.some((device) => device.facts.id === facts.id))) return [];
+    const named = `the driver ${driver.library} (${driver.from})`;
+    if (alone.devices.length === 0) {
+      return [
+        {
+          code: 'unused-driver',
+          message: `${named} gives no device`,
+          remedy:
+            'check that the library exists, that what it needs is on the library path, and that its hardware is present',
+        },
+      ];
+    }
+    const remedy = driver.from.endsWith('.icd')
+      ? 'end OCL_ICD_VENDORS with a slash'
+      : `name it in an .icd file in ${vendorsPath()}`;
+    return [
+      {
+        code: 'unused-driver',
+        message: `${named} has a device, but this loader does not look at it`,
+        remedy,
+      },
+    ];
+  });
+  return (await Promise.all(findings)).flat();
+}
+
+export async function diagnose(survey: Survey): Promise<Finding[]> {
+  const { noLoader, devices, problems } = survey;
+  if (noLoader)
+    return [
+      {
+        code: 'no-loader',
+        message: `the OpenCL loader is not installed (${noLoader})`,
+        remedy: installAdvice(),
+      },
+      ...unregisteredNvidia(survey),
+    ];
+  const findings: Finding[] = problems.map((message) => ({
+    code: 'broken-platform',
+    message,
+    remedy: 'reinstall that driver, or remove its .icd file',
+  }));
+  if (devices.length === 0) {
+    const message =
+      registeredDrivers().length === 0
+        ? `the loader is installed, but no driver is registered in ${vendorsPath()}`
+        : 'no driver offers a device';
+    findings.push({ code: 'no-driver', message, remedy: installAdvice() });
+  }
+  return [...findings, ...(await unusedDrivers(survey)), ...unregisteredNvidia(survey)];
+}

@@ -1,0 +1,44 @@
+// A run goes on only if it would measure what it began with.
+
+import type { Plan } from '../plan/plan.js';
+import { InputError } from '../protocol/errors.js';
+import type { JournalHeader } from '../results/journal.js';
+import type { FoundDevice, Survey } from './devices.js';
+
+function refuse(why: string): never {
+  throw new InputError(
+    `cannot resume: ${why}\n  hint: its results would not belong with those so far; start a new run`,
+  );
+}
+
+/** Refuses a setting that was given again, with another value. */
+export function requireSame(name: string, given: unknown, recorded: unknown): void {
+  if (given !== undefined && JSON.stringify(given) !== JSON.stringify(recorded)) {
+    refuse(`${name} is now ${JSON.stringify(given)}, but was ${JSON.stringify(recorded) ?? 'not given'}`);
+  }
+}
+
+export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): void {
+  const now = new Set(plan.files.hashes.values());
+  // A checkout may have moved, so contents count and paths do not.
+  const changed = files.filter(([, hash]) => !now.has(hash)).map(([path]) => path);
+  if (changed.length > 0) refuse(`a suite or source has changed since the run began: ${changed.join(', ')}`);
+  if (plan.hash !== run.plan) refuse('the suites or their sources are not those that the run began with');
+}
+
+/** The devices of the run, as they are now. */
+export function requireSameDevices({ devices }: JournalHeader, survey: Survey): FoundDevice[] {
+  return devices.map((before) => {
+    const found =
+      survey.devices.find(({ facts }) => facts.id === before.id) ??
+      refuse(`the device ${before.name} (${before.id}) is not here`);
+    for (const fact of ['driver', 'computeUnits'] as const) {
+      if (found.facts[fact] !== before[fact])
+        refuse(
+          `the device ${before.name} has changed: its ${fact} is ${found.facts[fact]}, and was ${before[fact]}`,
+        );
+    }
+    // Some drivers report the memory that is free. Sizes that come from it must stay as they were.
+    return { ...found, facts: { ...found.facts, ...before } };
+  });
+}

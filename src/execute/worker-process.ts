@@ -1,0 +1,134 @@
+import { type ChildProcess, fork } from 'node:child_process';
+import { availableParallelism } from 'node:os';
+import { setImmediate as nextTurn } from 'node:timers/promises';
+import type { Phase, Reply, Requests } from '../protocol/messages.js';
+
+// Always the built file, so that this also works where the sources are run directly, as in tests.
+const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
+
+/** The most of a case's printing that is kept. */
+export const OUTPUT_LIMIT = 8192;
+const LONGEST_TIMER_MS = 2 ** 31 - 1;
+/** The worker leads a process group, so that Ctrl-C reaches only the parent, and its compilers die with it. */
+const GROUPED = process.platform !== 'win32';
+
+/** The worker died, or was killed for taking too long. */
+export class WorkerLost extends Error {
+  readonly status: 'crashed' | 'timeout';
+
+  constructor(status: 'crashed' | 'timeout', message: string) {
+    super(message);
+    this.status = status;
+  }
+}
+
+export interface Deadline {
+  /** Nanoseconds, for each phase. */
+  timeout: number;
+  phase: Phase | 'start-up';
+}
+
+/** A child process that answers one request at a time. */
+export class WorkerProcess {
+  alive = true;
+  readonly #child: ChildProcess;
+  readonly #exited: Promise<void>;
+  #output: Buffer[] = [];
+  #printed = 0;
+  #listener: ((event: Reply | { exit: string }) => void) | undefined;
+
+  constructor(environment: NodeJS.ProcessEnv = {}) {
+    this.#child = fork(ENTRY, [String(process.pid)], {
+      serialization: 'advanced',
+      stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
+      detached: GROUPED,
+      execArgv: [],
+      env: { UV_THREADPOOL_SIZE: String(availableParallelism()), ...process.env, ...environment },
+    });
+    for (const stream of [this.#child.stdout, this.#child.stderr]) {
+      stream?.on('data', (chunk: Buffer) => {
+        if (this.#printed < OUTPUT_LIMIT) this.#output.push(chunk);
+        this.#printed += chunk.length;
+      });
+    }
+    this.#child.on('message', (reply: Reply) => this.#listener?.(reply));
+    this.#exited = new Promise((resolve) => {
+      const ended = (how: string): void => {
+        this.alive = false;
+        // What it sent just before its death may still be in the pipes.
+        void this.#drain().then(() => resolve(this.#listener?.({ exit: how })));
+      };
+      this.#child.on('exit', (code, signal) =>
+        ended(signal ? `was killed by ${signal}` : `exited with code ${code}`),
+      );
+      this.#child.on('error', (error) => this.#child.pid ?? ended(`could not start: ${error.message}`));
+    });
+  }
+
+  /** The worker writes before it replies, so one more poll of the event loop finds all of it. */
+  async #drain(): Promise<void> {
+    await nextTurn();
+    await nextTurn();
+  }
+
+  /** Rejects with `WorkerLost`, or with an error that the worker reports. */
+  ask<K extends keyof Requests>(
+    type: K,
+    ask: Requests[K]['ask'],
+    { timeout, phase: first }: Deadline,
+  ): Promise<Requests[K]['answer']> {
+    return new Promise((resolve, reject) => {
+      let phase = first;
+      const settle = (action: () => void): void => {
+        clearTimeout(timer);
+        this.#listener = undefined;
+        action();
+      };
+      const timer = setTimeout(
+        () => {
+          settle(
+            () =>
+              void this.kill().then(() =>
+                reject(new WorkerLost('timeout', `the ${phase} took longer than ${timeout / 1e9} s`)),
+              ),
+          );
+        },
+        Math.min(timeout / 1e6, LONGEST_TIMER_MS),
+      );
+      this.#listener = (event) => {
+        if ('phase' in event) {
+          phase = event.phase;
+          timer.refresh();
+        } else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));
+        else
+          settle(() =>
+            reject(
+              'exit' in event
+                ? new WorkerLost('crashed', `the worker ${event.exit} during the ${phase}`)
+                : new Error(event.error),
+            ),
+          );
+      };
+      if (this.alive) this.#child.send({ type, ask }, () => {});
+      else this.#listener({ exit: 'had died' });
+    });
+  }
+
+  /** What has been printed since the last call. */
+  async takeOutput(): Promise<string> {
+    await this.#drain();
+    const text = Buffer.concat(this.#output).toString('utf8', 0, OUTPUT_LIMIT);
+    const more = this.#printed - OUTPUT_LIMIT;
+    this.#output = [];
+    this.#printed = 0;
+    return more > 0 ? `${text}\n[${more} more bytes left out]` : text;
+  }
+
+  /** Resolves once the process is gone. */
+  kill(): Promise<void> {
+    const { pid } = this.#child;
+    if (this.alive && pid !== undefined) process.kill(GROUPED ? -pid : pid, 'SIGKILL');
+    this.alive = false;
+    return this.#exited;
+  }
+}

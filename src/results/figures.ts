@@ -1,0 +1,150 @@
+// From a case's rounds to its figures.
+
+import type { CacheState, Direction, Samples, Statistic, Timer } from '../protocol/measurement.js';
+import type { Round, Validation } from '../protocol/messages.js';
+import { confidenceInterval, relativeMargin } from '../stats/interval.js';
+import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
+import { clockFault } from './clock.js';
+import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from './format.js';
+import { warningsFor } from './warnings.js';
+
+interface MetricRule {
+  name: string;
+  unit: string;
+  better?: Direction;
+  work?: number;
+  valueAt(times: { time: number; elapsed: Map<string, number> }): number;
+}
+
+export interface Measurement {
+  record: CaseRecord;
+  device: Device;
+  settings: {
+    timer: Timer;
+    statistic: Statistic;
+    batch: number;
+    cache: CacheState;
+    iterations: { min: number; max: number; precision: number };
+    expect: string[];
+  };
+  metrics: MetricRule[];
+  validation: Validation;
+  rounds: Round[];
+  /** How many rounds there were to be. */
+  planned: number;
+}
+
+function whyStopped(
+  { rounds, planned, settings: { iterations } }: Measurement,
+  margin: number,
+): MeasuredCase['stopped'] {
+  const reasons = rounds.map(({ stopped }) => stopped);
+  if (rounds.length < planned || reasons.includes('early')) return 'early';
+  if (iterations.min === iterations.max) return 'count';
+  if (margin <= iterations.precision) return 'precision';
+  return (['time', 'max'] as const).find((reason) => reasons.includes(reason)) ?? 'rounds';
+}
+
+function stepTimes(rounds: Round[], statistic: Statistic): [string, number][] {
+  const names = rounds[0]?.steps.map(([name]) => name) ?? [];
+  return names.map((name, place) => [
+    name,
+    STATISTICS[statistic](rounds.flatMap(({ steps }) => steps[place]?.[1] ?? [])),
+  ]);
+}
+
+function metricOf(
+  { unit, better, valueAt }: MetricRule,
+  time: number,
+  elapsed: Map<string, number>,
+  interval?: Interval,
+): Metric {
+  const value = valueAt({ time, elapsed });
+  const ends = interval ? [interval.low, interval.high].map((end) => valueAt({ time: end, elapsed })) : [];
+  // A metric that does not move with the time has an uncertainty of its own, which is not known.
+  const known = ends.every(Number.isFinite) && ends[0] !== ends[1];
+  return {
+    value,
+    unit,
+    better,
+    interval: known ? { low: Math.min(...ends), high: Math.max(...ends) } : undefined,
+  };
+}
+
+export function figuresOf(measurement: Measurement): MeasuredCase {
+  const { record, device, settings, validation, rounds, planned } = measurement;
+  const { statistic, batch, cache } = settings;
+  const joined = (clock: keyof Samples): number[] => rounds.flatMap(({ samples }) => samples[clock]);
+  const samples = { device: joined('device'), host: joined('host'), enqueue: joined('enqueue') };
+  const warnings: Warning[] = [];
+
+  const fault = settings.timer === 'device' ? clockFault(samples, statistic, device.launchFloor) : undefined;
+  if (fault)
+    warnings.push({
+      code: 'clock',
+      message: `${fault}, so the host's clock is used, launch cost and all`,
+      remedy: 'update the driver, or set `timer: host`',
+    });
+  const timer = fault ? 'host' : settings.timer;
+  const byRound = rounds.map((round) => round.samples[timer]);
+  const interval = confidenceInterval(byRound, statistic);
+  const time = { ...summarize(samples[timer]), interval };
+
+  const steps = stepTimes(rounds, statistic);
+  const waits = samples.host.map((host, at) => host - (samples.enqueue[at] as number));
+  const clocks = Object.entries({ host: samples.host, enqueue: samples.enqueue, wait: waits });
+  const elapsed = new Map([
+    ...clocks.map(([name, values]): [string, number] => [name, STATISTICS[statistic](values)]),
+    ...steps.map(([name, value]): [string, number] => [name, fault ? Number.NaN : value]),
+  ]);
+  const metrics = measurement.metrics.flatMap((rule): [string, Metric][] => {
+    const metric = metricOf(rule, time[statistic], elapsed, interval);
+    if (Number.isFinite(metric.value)) return [[rule.name, metric]];
+    warnings.push({
+      code: 'metric',
+      message: `\`${rule.name}\` is left out, since it is not a finite number`,
+      remedy: 'look for a division by a time of zero',
+    });
+    return [];
+  });
+
+  const stopped = whyStopped(measurement, interval ? relativeMargin(time[statistic], interval) : Infinity);
+  if (stopped === 'early') {
+    const message =
+      rounds.length < planned
+        ? `only ${rounds.length} of ${planned} rounds were measured`
+        : 'the search gave the case up after a few samples';
+    warnings.push({
+      code: 'incomplete',
+      message,
+      remedy: rounds.length < planned ? 'finish the run with --resume' : 'measure it with `bench run`',
+    });
+  }
+  const result: Omit<MeasuredCase, 'warnings'> = {
+    ...record,
+    status: 'ok',
+    validated: validation.checks.length > 0,
+    checks: validation.checks,
+    timer,
+    statistic,
+    batch,
+    cache,
+    samples,
+    rounds: byRound.map(({ length }) => length),
+    time,
+    metrics: Object.fromEntries(metrics),
+    work: Object.fromEntries(
+      measurement.metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
+    ),
+    steps: steps.length > 0 && !fault ? Object.fromEntries(steps) : undefined,
+    stopped,
+    outliers: countOutliers(samples[timer], time),
+    buildTime: validation.buildTime,
+    firstLaunch: validation.firstLaunch,
+  };
+  const doubts = warningsFor({ result, rounds: byRound, footprint: validation.footprint, device });
+  return {
+    ...result,
+    warnings: [...warnings, ...doubts.filter(({ code }) => !settings.expect.includes(code))],
+  };
+}

@@ -1,0 +1,106 @@
+// Why a valid figure may still mislead. Each warning names what to do about it.
+
+import type { Footprint } from '../protocol/messages.js';
+import { drift } from '../stats/drift.js';
+import { relativeMargin } from '../stats/interval.js';
+import type { Device, MeasuredCase, Warning } from './format.js';
+
+export interface Evidence {
+  result: Omit<MeasuredCase, 'warnings'>;
+  /** The samples of its timer, by round. */
+  rounds: number[][];
+  footprint: Footprint;
+  device: Device;
+}
+
+/** Past this margin, differences that people act on are lost in the noise. */
+const NOISY = 0.05;
+const DRIFTING = 0.05;
+/** Within this many floors, a third or more of the time is the launch. */
+const FLOORS = 3;
+/** Within this many ticks, one tick is 5% or more. */
+const TICKS = 20;
+/** Last-level caches reach this size, and drivers under-report them. */
+const LIKELY_CACHE = 96 * 2 ** 20;
+/** A working set must be this many times a cache before few of its reads hit. */
+const TIMES_CACHE = 2;
+
+const percent = (share: number): string => `${(100 * Math.abs(share)).toFixed(1)}%`;
+
+function noisy({ result: { time, statistic } }: Evidence): Warning | undefined {
+  const remedy = 'quiet the machine, or raise `iterations` or --rounds';
+  if (!time.interval)
+    return {
+      code: 'noisy',
+      message: 'there are too few samples to tell how far the figure can be trusted',
+      remedy,
+    };
+  const margin = relativeMargin(time[statistic], time.interval);
+  return margin > NOISY
+    ? { code: 'noisy', message: `the time is known only to within ${percent(margin)}`, remedy }
+    : undefined;
+}
+
+function drifting({ rounds }: Evidence): Warning | undefined {
+  const change = drift(rounds);
+  if (Math.abs(change) < DRIFTING) return undefined;
+  const remedy =
+    change > 0
+      ? 'check cooling and power limits; a kernel that works in place may need `reset`'
+      : 'raise `warmup`';
+  return {
+    code: 'drift',
+    message: `the time ${change > 0 ? 'rose' : 'fell'} steadily while sampling, by ${percent(change)}`,
+    remedy,
+  };
+}
+
+function nearLaunchFloor({ result, device }: Evidence): Warning | undefined {
+  // A batch hides the round trip, but not the cost of each launch.
+  const floor = device.launchFloor?.[result.batch > 1 ? 'device' : result.timer];
+  if (!floor || result.time[result.statistic] > FLOORS * floor) return undefined;
+  const message = `the time is within ${FLOORS} times that of an empty launch (${(floor / 1e3).toPrecision(2)} µs), so it measures overhead`;
+  return { code: 'launch-floor', message, remedy: 'give each run more work' };
+}
+
+function nearResolution({ result, device: { timerResolution = 0 } }: Evidence): Warning | undefined {
+  if (result.timer !== 'device' || result.time[result.statistic] * result.batch >= TICKS * timerResolution)
+    return undefined;
+  const message = `a sample lasts under ${TICKS} ticks of the device's timer (${timerResolution} ns)`;
+  return { code: 'timer-resolution', message, remedy: 'give each run more work, or raise `batch`' };
+}
+
+function inCache({ result, footprint: { workingSet }, device }: Evidence): Warning | undefined {
+  const beyond = TIMES_CACHE * Math.max(LIKELY_CACHE, device.cacheSize ?? 0);
+  if (!result.work?.bytes || result.cache === 'cold' || workingSet === 0 || workingSet >= beyond)
+    return undefined;
+  const remedy = `use buffers of ${Math.ceil(beyond / 2 ** 20)} MiB or more in all, or \`cache: cold\``;
+  return {
+    code: 'cache',
+    message: "the working set may sit in the device's cache, so the rate may not be that of memory",
+    remedy,
+  };
+}
+
+function patterned({ result, footprint }: Evidence): Warning | undefined {
+  if (!result.work?.bytes || footprint.patterned.length === 0) return undefined;
+  const names = footprint.patterned.map((name) => `\`${name}\``).join(', ');
+  return {
+    code: 'patterned',
+    message: `the contents of ${names} follow a pattern, which some devices compress`,
+    remedy: 'use `fill: random`',
+  };
+}
+
+function zeroCopy({ result, footprint }: Evidence): Warning | undefined {
+  if (!result.work?.bytes || !footprint.zeroCopy) return undefined;
+  const message =
+    "both ends of the transfer lie in the host's memory, so the rate is that of a memory copy and no link is crossed";
+  return { code: 'zero-copy', message, remedy: 'do not compare it with the link of a discrete device' };
+}
+
+const FAMILIES = [noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
+
+export function warningsFor(evidence: Evidence): Warning[] {
+  return FAMILIES.flatMap((family) => family(evidence) ?? []);
+}

@@ -1,0 +1,82 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+description: >-
+  Sustained bandwidth of global memory, on random data far larger than the caches. Bytes read and
+  bytes written each count once. Every element is checked.
+
+defaults:
+  source: ../kernels/bandwidth.cl
+  parameters:
+    width: [2, 4, 16]
+    group: [256, 1024]
+  let:
+    # Bytes of each array: a GPU needs a gigabyte to reach its stride, and a CPU is past its caches sooner.
+    wanted: if(device.type == 'cpu', max(192Mi, 2 * device.cacheSize), 1Gi)
+    size: div(min(wanted, device.maxAlloc, div(device.globalMemory, 4)), 4Mi) * 4Mi
+    n: size / 4
+    depth: 1
+    block: width * group * depth
+  defines: { WIDTH: $width, GROUP: $group, DEPTH: $depth }
+  buffers:
+    a: { type: float, length: n, access: write }
+    b: { type: float, length: n, fill: random, access: read }
+    c: { type: float, length: n, fill: random, access: read }
+  iterations: { min: 10, time: 0.15s }
+
+benchmarks:
+  read:
+    description: Sums 32-bit words. The check is exact, so one word left unread fails it.
+    let: { depth: 16 }
+    buffers:
+      words: { type: uint, length: n, fill: random, access: read }
+      sums: { type: uint, length: n / block, access: write }
+    run: { kernel: read, args: [words, sums], global: n / width / depth }
+    bytes: sizeof(words)
+    validate:
+      - sums[i] == uint(sum(k, block, words[i * block + k]))
+
+  write:
+    description: Stores a hash of each word's index.
+    buffers:
+      hashes: { type: uint, length: n, access: write }
+    run: { kernel: write, args: [hashes], global: n / width / depth }
+    bytes: sizeof(hashes)
+    validate:
+      - hashes[i] == xor(uint(i * 2654435761), uint(i * 2654435761) >> 15)
+
+  copy:
+    description: a = b
+    run: { kernel: copy, args: [a, b], global: n / width / depth }
+    bytes: 2 * sizeof(a)
+    validate:
+      - { check: a == b, tolerance: { abs: 0 } }
+
+  scale:
+    description: a = 3 b
+    run: { kernel: scale, args: [a, b, 3], global: n / width / depth }
+    bytes: 2 * sizeof(a)
+    validate:
+      - a[i] == 3 * b[i]
+
+  add:
+    description: a = b + c
+    run: { kernel: add, args: [a, b, c], global: n / width / depth }
+    bytes: 3 * sizeof(a)
+    validate:
+      - a[i] == b[i] + c[i]
+
+  triad:
+    description: a = b + 3 c
+    run: { kernel: triad, args: [a, b, c, 3], global: n / width / depth }
+    bytes: 3 * sizeof(a)
+    validate:
+      - a[i] == b[i] + 3 * c[i]
+
+  dot:
+    description: The dot product of b and c, as one part for each work-group.
+    let: { depth: 8 }
+    buffers:
+      parts: { type: float, length: n / block, access: write }
+    run: { kernel: dot_parts, args: [b, c, parts], global: n / width / depth }
+    bytes: 2 * sizeof(b)
+    validate:
+      - parts[i] == sum(k, block, b[i * block + k] * c[i * block + k])
