@@ -1,0 +1,41 @@
+import { readdirSync, readFileSync } from 'node:fs';
+import { dirname, join, relative, resolve, sep } from 'node:path';
+import { expect, test } from 'vitest';
+import { ROOT } from './support/bench.js';
+
+const SOURCE = join(ROOT, 'src');
+
+/** The table on the architecture page is the rule. */
+const allowed = new Map(
+  [
+    ...readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8').matchAll(/^\| `(\w+)\/` \|.*\| (.*) \|$/gm),
+  ].map(([, folder, list]) => [folder, list.split(', ')]),
+);
+
+const imports = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' })
+  .filter((file) => file.endsWith('.ts') && file.includes(sep))
+  .flatMap((file) =>
+    [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(
+      ([, target]) => ({
+        file,
+        from: file.split(sep)[0],
+        to: target.startsWith('.')
+          ? relative(SOURCE, resolve(SOURCE, dirname(file), target)).split(sep)[0]
+          : undefined,
+        target,
+      }),
+    ),
+  );
+
+test('every folder of the source stands in the table', () => {
+  expect([...allowed.keys()]).toEqual(expect.arrayContaining([...new Set(imports.map(({ from }) => from))]));
+});
+
+test('each folder imports only what the table allows', () => {
+  const forbidden = imports.filter(({ from, to }) => to && to !== from && !allowed.get(from)?.includes(to));
+  expect(forbidden.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
+});
+
+test('only the OpenCL binding knows koffi', () => {
+  expect(imports.filter(({ target }) => target === 'koffi').map(({ from }) => from)).toEqual(['opencl']);
+});
