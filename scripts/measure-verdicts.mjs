@@ -72,12 +72,14 @@ function summarize(cases) {
 const { values } = parseArgs({
   options: {
     device: { type: 'string', default: 'cpu' },
-    pairs: { type: 'string', default: '20' },
+    pairs: { type: 'string' },
     extra: { type: 'string', default: '2' },
     keep: { type: 'string' },
   },
 });
-const [pairs, extra] = [Number(values.pairs), Number(values.extra)];
+// A GPU is steady, and its time is dear.
+const pairs = Number(values.pairs ?? (values.device === 'cpu' ? 20 : 2));
+const extra = Number(values.extra);
 if (!(Number.isInteger(pairs) && pairs > 0 && extra > 1)) {
   throw new Error('--pairs takes a count, and --extra a factor above 1');
 }

@@ -2,6 +2,7 @@ import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../protocol/errors.js';
 import { COMPARISON_FORMATS } from '../report/formats.js';
 import type { OutputFlags } from '../report/output.js';
+import { EXIT } from './exit-codes.js';
 
 interface Flags extends OutputFlags {
   failOnRegression?: number;
@@ -39,7 +40,7 @@ async function compareRuns(base: string, next: string, flags: Flags): Promise<vo
   if (threshold === undefined) return;
   if (comparison.cases.length === 0)
     throw new InputError('the results have no case in common, so the gate checked nothing');
-  if (comparison.cases.some(({ regression }) => regression)) process.exitCode = 1;
+  if (comparison.cases.some(({ regression }) => regression)) process.exitCode = EXIT.failed;
 }
 
 export function register(program: Command): void {

@@ -1,9 +1,8 @@
 import { caseKey } from '../protocol/identity.js';
 import type { CaseResult, Results } from '../results/format.js';
-import type { LogRatio } from '../stats/ratio.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
 import { pairDevices } from './devices.js';
-import { estimateChange } from './estimate.js';
+import { type Change, estimateChange } from './estimate.js';
 import { caseNotes, runNotes } from './notes.js';
 import { timeOf } from './rounds.js';
 import { judgeAll } from './verdict.js';
@@ -38,7 +37,7 @@ function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
 }
 
 /** A case as far as it can be told on its own: `unclear`, with an estimate where it can be judged. */
-function examine([base, next]: Match): { entry: CaseComparison; estimate?: LogRatio } {
+function examine([base, next]: Match): { entry: CaseComparison; estimate?: Change } {
   const { suite, benchmark, parameters } = next;
   const entry: CaseComparison = {
     suite,

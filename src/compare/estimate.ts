@@ -2,14 +2,22 @@ import type { MeasuredCase } from '../results/format.js';
 import { type LogRatio, logRatio } from '../stats/ratio.js';
 import { STATISTICS } from '../stats/summary.js';
 import { methodDifferences, sizeDifferences } from './conditions.js';
+import { disturbanceOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';
+
+export interface Change extends LogRatio {
+  /** See `disturbanceOf`. */
+  disturbance: number;
+  /** The id of the new side's device. */
+  device: string;
+}
 
 function roundTimes(result: MeasuredCase): number[] {
   return roundsOf(result).map(STATISTICS[result.statistic]);
 }
 
 /** How the time changed and how surely, or the reason why the two cannot be judged. */
-export function estimateChange(base: MeasuredCase, next: MeasuredCase): LogRatio | string {
+export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change | string {
   const differences = [...methodDifferences(base, next), ...sizeDifferences(base, next)];
   if (differences.length > 0) return differences.join('; ');
   const [before, after] = [roundTimes(base), roundTimes(next)];
@@ -19,5 +27,10 @@ export function estimateChange(base: MeasuredCase, next: MeasuredCase): LogRatio
   if (before.length < 2 || after.length < 2) {
     return 'fewer than two rounds say nothing of the noise between runs; use `--rounds 5`';
   }
-  return { ...logRatio(before, after), value: Math.log(timeOf(next) / timeOf(base)) };
+  return {
+    ...logRatio(before, after),
+    value: Math.log(timeOf(next) / timeOf(base)),
+    disturbance: disturbanceOf(base, next),
+    device: next.device,
+  };
 }

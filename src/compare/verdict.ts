@@ -1,6 +1,8 @@
 import type { Interval } from '../results/format.js';
-import { chanceWithin, discoveryCutoff, type LogRatio, ratioInterval } from '../stats/ratio.js';
+import { chanceWithin, discoveryCutoff, ratioInterval } from '../stats/ratio.js';
 import type { Verdict } from './comparison.js';
+import { disturbanceTest } from './disturbance.js';
+import type { Change } from './estimate.js';
 
 /** Identical runs on a steady GPU differ by up to 1%, however tight each one's rounds are. */
 const LEAST_EFFECT = 1.01;
@@ -17,21 +19,30 @@ export interface Judgement {
   reason?: string;
 }
 
-function judge(estimate: LogRatio, cutoff: number): Judgement {
-  if (chanceWithin(estimate, LEAST_EFFECT) <= cutoff) {
-    return { verdict: estimate.value > 0 ? 'slower' : 'faster', interval: ratioInterval(estimate, cutoff) };
+function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
+  const chance = chanceWithin(change, LEAST_EFFECT);
+  if (chance <= cutoff && !disturbed) {
+    return { verdict: change.value > 0 ? 'slower' : 'faster', interval: ratioInterval(change, cutoff) };
   }
-  const interval = ratioInterval(estimate, RISK);
-  if (chanceWithin(estimate, LEAST_EFFECT) <= RISK) {
-    return { verdict: 'unclear', interval, reason: 'among this many cases, such a change can be chance' };
-  }
+  const interval = ratioInterval(change, RISK);
+  const unclear = (reason: string): Judgement => ({ verdict: 'unclear', interval, reason });
+  if (chance <= cutoff) return unclear('the fastest samples changed far less: one run seems disturbed');
+  if (chance <= RISK) return unclear('among this many cases, such a change can be chance');
   if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
-  return { verdict: 'unclear', interval, reason: 'the rounds vary too much to tell' };
+  return unclear('the rounds vary too much to tell');
 }
 
 /** Judges the cases of a comparison together, since more cases give noise more chances. */
-export function judgeAll(estimates: LogRatio[]): Judgement[] {
-  const chances = estimates.map((estimate) => chanceWithin(estimate, LEAST_EFFECT));
+export function judgeAll(changes: Change[]): Judgement[] {
+  const chances = changes.map((change) => chanceWithin(change, LEAST_EFFECT));
   const cutoff = discoveryCutoff(chances, RISK);
-  return estimates.map((estimate) => judge(estimate, cutoff));
+  const tests = new Map(
+    [...new Set(changes.map(({ device }) => device))].map((id) => [
+      id,
+      disturbanceTest(changes.filter(({ device }) => device === id).map(({ disturbance }) => disturbance)),
+    ]),
+  );
+  return changes.map((change) =>
+    judge(change, cutoff, tests.get(change.device)?.(change.value, change.disturbance) ?? false),
+  );
 }

@@ -50,6 +50,23 @@ test.each<[Partial<MeasuredCase>, string]>([
   });
 });
 
+test('steady rounds on a busy machine are unclear, since some samples still ran at full speed', () => {
+  const busy = (k: number, fastest: number) =>
+    sampled(
+      { k },
+      [2000, 2010, 1990].map((time) => [time, fastest, time]),
+    );
+  const quiet = results([1, 2, 3].map((k) => timed({ k }, 1000)));
+  const disturbed = results([busy(1, 1000), busy(2, 1100), busy(3, 1980)]);
+  for (const { cases } of [compare(quiet, disturbed), compare(disturbed, quiet)]) {
+    expect(cases).toMatchObject(
+      Array(3).fill({ verdict: 'unclear', reason: expect.stringContaining('disturbed') }),
+    );
+  }
+  const slower = results([1, 2, 3].map((k) => busy(k, 1700)));
+  expect(compare(quiet, slower).cases).toMatchObject(Array(3).fill({ verdict: 'slower' }));
+});
+
 test('a time of zero has no ratio', () => {
   expect(judge(timed({}, 0), base)).toMatchObject({ verdict: 'unclear', ratio: null });
 });
