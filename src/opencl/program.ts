@@ -30,7 +30,14 @@ export interface Parameter {
   readOnly: boolean;
 }
 
+/** PoCL renames whatever shares its name with a built-in function, such as `length` or `dot`. */
+function asWritten(name: string): string {
+  return name.replace(/^_cl_/, '');
+}
+
 export class Program {
+  /** The driver's name for each kernel, by the name in the source. */
+  #kernels: Map<string, string> | undefined;
   readonly #handle: Pointer;
   readonly #context: Context;
 
@@ -50,14 +57,25 @@ export class Program {
     );
   }
 
+  #names(): Map<string, string> {
+    if (!this.#kernels) {
+      const list = queryText((...tail) => cl.clGetProgramInfo(this.#handle, PROGRAM_KERNEL_NAMES, ...tail));
+      this.#kernels = new Map(
+        list
+          .split(';')
+          .filter(Boolean)
+          .map((name) => [asWritten(name), name]),
+      );
+    }
+    return this.#kernels;
+  }
+
   kernelNames(): string[] {
-    return queryText((...tail) => cl.clGetProgramInfo(this.#handle, PROGRAM_KERNEL_NAMES, ...tail))
-      .split(';')
-      .filter(Boolean);
+    return [...this.#names().keys()];
   }
 
   createKernel(name: string): Kernel {
-    return new Kernel(cl.clCreateKernel(this.#handle, name), this.#context.device);
+    return new Kernel(cl.clCreateKernel(this.#handle, this.#names().get(name) ?? name), this.#context.device);
   }
 
   release(): void {
@@ -87,7 +105,7 @@ export class Kernel {
           (...tail) =>
             cl.clGetKernelArgInfo(this.handle, index, name, ...tail);
         return {
-          name: queryText(query(ARG.NAME)),
+          name: asWritten(queryText(query(ARG.NAME))),
           type: queryText(query(ARG.TYPE_NAME)).replace(/^unsigned /, 'u'),
           space: SPACES.get(queryNumber(query(ARG.ADDRESS_QUALIFIER))) ?? 'private',
           readOnly:

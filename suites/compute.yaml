@@ -1,0 +1,108 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+description: >-
+  Peak arithmetic over vector widths. Each step is a multiply and an add, counted as two operations.
+  Each output is checked against the value that all the steps lead to, so a kernel that does half of
+  them fails.
+
+defaults:
+  source: ../kernels/compute.cl
+  parameters:
+    width: [1, 2, 4, 8, 16]
+  let:
+    n: device.computeUnits * if(device.type == 'cpu', 1Ki, 16Ki)
+    chains: if(width == 16, 4, 8)
+    lanes: chains * width
+    # Both odd, so that a narrow integer does not come round to the same value after part of the steps.
+    unroll: div(512, lanes) - 1
+    loops: 129
+    steps: loops * unroll
+  defines: { WIDTH: $width, CHAINS: $chains, UNROLL: $unroll }
+  run: { kernel: chains, args: [seeds, out, factor, addend, loops], global: n, local: 256 }
+  iterations: { min: 10, time: 0.2s }
+
+x-floats:
+  let: &decay
+    # A chain decays to about a third of its start, and is still moving at its last step.
+    factor: float(1 - 1 / steps)
+    addend: float(1 / steps)
+    kept: factor ** steps
+    gained: addend * (1 - kept) / (1 - factor)
+  check: &decayed out[i] == kept * (lanes * seeds[i] + lanes * (lanes - 1) / 2) + lanes * gained
+
+x-integers:
+  let: &congruence
+    factor: 13
+    addend: 7
+    # After all the steps, x has become x * times + plus.
+    times: fold(k, steps, x, 1, uint(x * factor))
+    plus: fold(k, steps, x, 0, uint(x * factor + addend))
+  buffers: &words
+    seeds: { type: uint, length: n, fill: { random: [0, 256] }, access: read }
+    out: { type: uint, length: n, access: write }
+
+benchmarks:
+  fp32:
+    defines: { T: float, SUM: float, STEP: FUSED }
+    let: *decay
+    buffers: &floats
+      seeds: { type: float, length: n, fill: random, access: read }
+      out: { type: float, length: n, access: write }
+    flops: &operations 2 * n * lanes * steps
+    validate:
+      # Each of thousands of steps rounds once.
+      - { check: *decayed, tolerance: { rel: 5e-4 } }
+
+  fp64:
+    defines: { T: double, SUM: double, STEP: FUSED }
+    let: *decay
+    buffers:
+      seeds: { type: double, length: n, fill: random, access: read }
+      out: { type: double, length: n, access: write }
+    flops: *operations
+    validate:
+      - { check: *decayed, tolerance: { rel: 1e-11 } }
+
+  fp16:
+    description: Counts in whole numbers, which a half holds exactly up to 2048.
+    requires: has('cl_khr_fp16')
+    defines: { T: half, SUM: float, STEP: FUSED }
+    let: { n: "device.computeUnits * if(device.type == 'cpu', 256, 64Ki)", loops: 29, factor: 1, addend: 1 }
+    buffers:
+      <<: *floats
+      seeds: { type: float, length: n, fill: i % 61, access: read }
+    flops: *operations
+    validate:
+      - check: &counted out[i] == lanes * (seeds[i] + steps) + lanes * (lanes - 1) / 2
+        tolerance: { abs: 0 }
+
+  int32:
+    defines: { T: uint, SUM: uint, STEP: PLAIN }
+    let: *congruence
+    buffers: *words
+    ops: *operations
+    validate:
+      - out[i] == uint(times * (lanes * seeds[i] + div(lanes * (lanes - 1), 2)) + lanes * plus)
+
+  int24:
+    description: mad24, on values that stay within 24 bits.
+    defines: { T: uint, SUM: uint, STEP: MAD24 }
+    let: { factor: 1, addend: 1 }
+    buffers: *words
+    ops: *operations
+    validate: *counted
+
+  int16:
+    defines: { T: ushort, SUM: uint, STEP: PLAIN }
+    let: *congruence
+    buffers: *words
+    ops: *operations
+    validate:
+      - out[i] == sum(k, lanes, ushort(times * (seeds[i] + k) + plus))
+
+  int8:
+    defines: { T: uchar, SUM: uint, STEP: PLAIN }
+    let: *congruence
+    buffers: *words
+    ops: *operations
+    validate:
+      - out[i] == sum(k, lanes, uchar(times * (seeds[i] + k) + plus))

@@ -1,0 +1,39 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+description: >-
+  A product of square float matrices, naive and tiled. A product costs the host as much as the device, so
+  a seeded sample of the elements is checked, and the rest only for having been written.
+
+defaults:
+  source: ../kernels/matmul.cl
+  let:
+    n: if(device.type == 'cpu', 512, 4096)
+  buffers:
+    A: { type: float, length: n * n, fill: random, access: read }
+    B: { type: float, length: n * n, fill: random, access: read }
+    C: { type: float, length: n * n, access: write }
+  flops: 2 * n ** 3
+  iterations: { min: 10, time: 0.3s }
+  validate:
+    - check: C[r * n + c] == sum(k, n, A[r * n + k] * B[k * n + c])
+      for: { r: n, c: n }
+      sample: 1024
+    - C[i] > 0
+
+benchmarks:
+  naive:
+    description: One element an item, straight from global memory.
+    run: { kernel: naive, global: [n, n], local: [16, 16] }
+
+  tiled:
+    description: Groups of side × side items, each with a block × block square, through local memory.
+    parameters:
+      side: [8, 16, 32]
+      block: [1, 2, 4, 8]
+    let:
+      depth: 16
+    where:
+      - side * block <= 128
+    requires:
+      - 2 * depth * (side * block + 4) * sizeof(float) <= device.localMemory
+    defines: { ACROSS: $side, DOWN: $side, COLUMNS: $block, ROWS: $block, DEPTH: $depth, PAD: 4 }
+    run: { kernel: tiled, global: [n / block, n / block] }
