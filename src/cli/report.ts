@@ -3,6 +3,7 @@ import type { Command } from 'commander';
 import { InputError } from '../protocol/errors.js';
 import { FORMATS } from '../report/formats.js';
 import type { OutputFlags } from '../report/output.js';
+import { repeatable } from './flags.js';
 
 interface Flags extends OutputFlags {
   baseline?: string;
@@ -47,11 +48,7 @@ export function register(program: Command): void {
     .option('-o, --out <file>', 'write to this file, whose ending tells the format')
     .option('--format <format>', FORMATS.join(', '))
     .option('--baseline <device>', 'the device or label that ratios refer to (default: the first)')
-    .option(
-      '--label <name>',
-      'a name for each of the results, in order; repeatable',
-      (name, names: string[] = []) => [...names, name],
-    )
+    .option('--label <name>', 'a name for each of the results, in order; repeatable', repeatable)
     .option('--template <file>', 'a Handlebars template to use in place of the shipped one')
     .action(report);
 }

@@ -3,7 +3,7 @@ import type { CaseResult, Results } from '../results/format.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
 import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';
-import { caseNotes, runNotes } from './notes.js';
+import { caseNotes, exampleWarnings, runNotes } from './notes.js';
 import { timeOf } from './rounds.js';
 import { judgeAll } from './verdict.js';
 
@@ -95,5 +95,6 @@ export function compare(base: Results, next: Results, options: CompareOptions = 
       matches.map(([result]) => result),
     ),
     notes: runNotes(base, next, devices),
+    warnings: exampleWarnings(matches),
   };
 }

@@ -1,4 +1,4 @@
-import type { CaseIdentity, CaseResult, Device, Interval } from '../results/format.js';
+import type { CaseIdentity, CaseResult, Device, Interval, Warning } from '../results/format.js';
 
 export type Verdict = 'faster' | 'slower' | 'same' | 'unclear';
 
@@ -19,6 +19,8 @@ export interface Comparison {
   removed: UnmatchedCase[];
   /** What bears on every case, such as an incomplete run or another driver. */
   notes: string[];
+  /** An example of each warning whose code stands in the cases' notes. */
+  warnings: Warning[];
 }
 
 export interface CaseComparison extends CaseIdentity {

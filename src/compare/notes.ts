@@ -1,4 +1,4 @@
-import type { MeasuredCase, Results } from '../results/format.js';
+import type { CaseResult, MeasuredCase, Results, Warning } from '../results/format.js';
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, sizeDifferences } from './conditions.js';
 
@@ -35,5 +35,12 @@ export function runNotes(base: Results, next: Results, pairs: Comparison['device
     ...pairs
       .filter((pair) => pair.base.id === pair.new.id && pair.base.driver !== pair.new.driver)
       .map((pair) => `The driver of ${pair.new.name} changed (${pair.base.driver} → ${pair.new.driver}).`),
+  ];
+}
+
+export function exampleWarnings(matches: CaseResult[][]): Warning[] {
+  const measured = matches.filter((match) => match.every(({ status }) => status === 'ok')).flat();
+  return [
+    ...new Map(measured.flatMap(({ warnings = [] }) => warnings.map((each) => [each.code, each]))).values(),
   ];
 }

@@ -2,7 +2,7 @@ import type { CaseResult, Device, Results } from '../results/format.js';
 import { incompleteness, tally } from './doubts.js';
 import { benchmarkKey, benchmarkTitle, type Group, groupBy, isMeasured } from './group.js';
 import { caseTable } from './terminal/cases.js';
-import { type Paint, painter } from './terminal/grid.js';
+import { joinParagraphs, type Paint, painter } from './terminal/grid.js';
 import { peakLines } from './terminal/peaks.js';
 import { doubtLines, failureLines } from './terminal/problems.js';
 
@@ -39,6 +39,5 @@ export function renderTerminal(results: Results, options: { color?: boolean } = 
       ...peakLines(cases, paint),
     ]),
   ];
-  const texts = paragraphs.map((lines) => lines.join('\n')).filter(Boolean);
-  return `${texts.join('\n\n')}\n`;
+  return joinParagraphs(paragraphs);
 }

@@ -111,13 +111,20 @@ test('devices pair by id, as the only ones, or as told', () => {
 test('every format gives the regression, its interval and the notices', () => {
   const comparison = compare(
     results([base, timed({ k: 1 }, 9)]),
-    results([timed({}, 1100), failed({ k: 1 }, 'error', 'first\nsecond')], { run: run({ complete: false }) }),
+    results(
+      [
+        timed({}, 1100, { warnings: [{ code: 'hot', message: 'it throttled', remedy: 'cool it' }] }),
+        failed({ k: 1 }, 'error', 'first\nsecond'),
+      ],
+      { run: run({ complete: false }) },
+    ),
   );
   for (const format of ['terminal', 'markdown', 'html'] as const) {
     const text = renderComparison(comparison, { format });
     expect(text).toMatch(/2 regressions/);
     expect(text).toMatch(/\+10\.0%.*\+9\.\d% to \+10\.\d%/);
     expect(text).toMatch(/first\n *second/);
+    expect(text).toMatch(/it throttled[\s\S]*cool it/);
     expect(text).toContain('The new run is incomplete.');
   }
   expect(JSON.parse(renderComparison(comparison, { format: 'json' }))).toEqual(comparison);

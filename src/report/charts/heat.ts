@@ -23,6 +23,12 @@ const MARGINS = { marginTop: 40, marginLeft: 52, marginRight: 8, marginBottom: 3
 /** A figure such as `65,883*` fits a cell of this size. */
 const LABELLED_CELL = { width: 7 * CHARACTER_WIDTH - 4, height: 14 };
 
+/** So many such cells fit across a small panel. */
+const MOST_IN_SMALL_PANEL = 6;
+
+/** A map of two or three rows need not be as tall as a chart. */
+const TALLEST_CELL = 36;
+
 /** Viridis is light enough for dark type from here up. */
 const LIGHT_FROM = 0.55;
 
@@ -106,7 +112,11 @@ export function heatChart(subject: Subject, axes: Axis[], x: Axis, y: Axis, seco
       groupBy(points, ({ device }) => device).map((group) => ({ title, group })),
     )
     .sort((a, b) => a.group[0].device - b.group[0].device);
-  const size = panelSize(x.values.length > 6 ? 1 : parts.length);
+  const { width, height } = panelSize(x.values.length > MOST_IN_SMALL_PANEL ? 1 : parts.length);
+  const size = {
+    width,
+    height: Math.min(height, MARGINS.marginTop + MARGINS.marginBottom + y.values.length * TALLEST_CELL),
+  };
   const panels = parts.map(({ title, group }) => {
     const [{ device }] = group;
     const name = subject.devices.length > 1 ? (subject.devices[device] ?? '') : '';

@@ -1,6 +1,6 @@
-import type { ComparisonView, Table } from '../view/model.js';
+import type { ComparisonView, Problem, Table } from '../view/model.js';
 import { abridge } from '../view/table.js';
-import { grid, type Paint, painter, type Style } from './grid.js';
+import { grid, joinParagraphs, type Paint, painter, type Style } from './grid.js';
 
 /** Rows of a section that calls for action, and of one that does not. */
 const MOST_IMPORTANT_ROWS = 100;
@@ -19,6 +19,14 @@ function tableLines({ columns, rows }: Table, paint: Paint): string[] {
   );
 }
 
+function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Paint): string[] {
+  return [
+    `${paint(code, kind === 'failed' ? 'red' : 'yellow')} ${paint(`(${scope})`, 'dim')}`,
+    ...message.split('\n').map((line) => `  ${line}`),
+    ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : []),
+  ];
+}
+
 /** What matters most comes last, where the eye rests when a command ends. */
 export function renderComparisonTerminal(view: ComparisonView, color: boolean): string {
   const paint = painter(color);
@@ -28,14 +36,11 @@ export function renderComparisonTerminal(view: ComparisonView, color: boolean): 
       const shown = abridge(table, important ? MOST_IMPORTANT_ROWS : MOST_OTHER_ROWS);
       return [`${paint(title, 'bold')}  ${paint(shown.caption, 'dim')}`, ...tableLines(shown, paint)];
     }),
-    ...view.problems.map(({ scope, message }) => [
-      paint(scope, 'red'),
-      ...message.split('\n').map((line) => `  ${line}`),
-    ]),
+    view.problems.toReversed().flatMap((problem) => problemLines(problem, paint)),
     [
       ...view.notices.map((notice) => paint(notice, 'yellow')),
       `${paint(view.title, view.regressed ? 'red' : 'bold')}${view.tally && `: ${view.tally}`}`,
     ],
   ];
-  return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  return joinParagraphs(paragraphs);
 }

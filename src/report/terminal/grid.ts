@@ -38,3 +38,9 @@ export function grid(columns: GridColumn[], paint: Paint): string[] {
     });
   return (padded[0] ?? []).map((_, row) => `  ${padded.map((column) => column[row]).join('  ')}`.trimEnd());
 }
+
+/** Paragraphs of lines, with a blank line between those that are not empty. */
+export function joinParagraphs(paragraphs: string[][]): string {
+  const texts = paragraphs.map((lines) => lines.join('\n')).filter(Boolean);
+  return `${texts.join('\n\n')}\n`;
+}

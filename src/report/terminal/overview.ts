@@ -1,8 +1,10 @@
+import { measuredIn } from '../benchmarks.js';
 import type { Lineup } from '../lineup.js';
 import { renderTerminal } from '../terminal.js';
 import type { SummaryRow } from '../view/model.js';
 import { overviewOf } from '../view/overview.js';
-import { grid, type Paint, painter } from './grid.js';
+import { grid, joinParagraphs, type Paint, painter } from './grid.js';
+import { doubtLines } from './problems.js';
 
 function summaryLines({ title, quantity, cells }: SummaryRow, paint: Paint): string[] {
   const remarks = cells.map(({ parameters = '', marks = [], note, missing = '', failed }) =>
@@ -45,8 +47,12 @@ export function renderOverview(lineup: Lineup, color: boolean): string {
   const heading = `${paint('Overall', 'bold')}  ${paint(`geometric mean of the ratios to ${baseline}`, 'dim')}`;
   const paragraphs = [
     ...summary.map((row) => summaryLines(row, paint)),
-    ...notices.map((notice) => [paint(notice, 'yellow')]),
+    doubtLines(
+      lineup.benchmarks.flatMap(({ entries }) => measuredIn(entries)),
+      paint,
+    ),
+    notices.map((notice) => paint(notice, 'yellow')),
     [heading, ...grid(totals, paint)],
   ];
-  return `${paragraphs.map((lines) => lines.join('\n')).join('\n\n')}\n`;
+  return joinParagraphs(paragraphs);
 }

@@ -1,5 +1,5 @@
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../compare/comparison.js';
-import type { CaseIdentity, Device } from '../../results/format.js';
+import type { CaseIdentity, Device, Warning } from '../../results/format.js';
 import { benchmarkTitle, groupBy } from '../group.js';
 import { formatParameters, listCases } from '../parameters.js';
 import { linesOf } from '../text.js';
@@ -73,6 +73,12 @@ function brokenProblems(cases: CaseComparison[]): Problem[] {
     }));
 }
 
+function warningProblem({ code, message, remedy }: Warning, cases: CaseComparison[]): Problem {
+  const count = cases.filter(({ notes }) => notes.includes(code)).length;
+  const scope = counted(count, 'case') + (count > 1 ? '; in one of them' : '');
+  return { kind: 'warning', code, scope, message: linesOf(message).join('\n'), remedy };
+}
+
 function describePair(base: Device, next: Device): string {
   const describe = ({ name, platform }: Device): string => `${name} (${platform})`;
   return base.id === next.id ? describe(next) : `${describe(base)} → ${describe(next)}`;
@@ -82,10 +88,19 @@ function titleOf(cases: CaseComparison[]): string {
   const regressions = cases.filter(({ regression }) => regression).length;
   if (regressions > 0) return counted(regressions, 'regression');
   if (cases.length === 0) return 'No case in common';
-  return cases.some(({ interval }) => interval) ? 'No regression found' : 'No case could be judged';
+  return cases.some(({ verdict }) => verdict !== 'unclear')
+    ? 'No regression found'
+    : 'No case could be judged';
 }
 
-export function comparisonView({ devices, cases, added, removed, notes }: Comparison): ComparisonView {
+export function comparisonView({
+  devices,
+  cases,
+  added,
+  removed,
+  notes,
+  warnings,
+}: Comparison): ComparisonView {
   const size = ({ ratio }: CaseComparison): number => Math.abs(Math.log(ratio ?? 1));
   const judged = (verdict: string): CaseComparison[] =>
     cases.filter((entry) => entry.verdict === verdict && !entry.regression).sort((a, b) => size(b) - size(a));
@@ -116,7 +131,7 @@ export function comparisonView({ devices, cases, added, removed, notes }: Compar
     tally: tally.join(', '),
     devices: devices.map((pair) => describePair(pair.base, pair.new)),
     notices: notes,
-    problems: brokenProblems(cases),
+    problems: [...brokenProblems(cases), ...warnings.map((warning) => warningProblem(warning, cases))],
     sections: [
       section('Regressions', true, regressions),
       section('Slower, within the threshold', true, judged('slower')),

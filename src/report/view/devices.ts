@@ -3,7 +3,7 @@ import { keyAt } from '../charts/palette.js';
 import { shortName } from '../columns.js';
 import { isFailure, tally } from '../doubts.js';
 import type { Lineup } from '../lineup.js';
-import { describeSpeedup } from '../speedup.js';
+import { describeSpeedup, type Speedup } from '../speedup.js';
 import { counted } from '../units.js';
 import type { DeviceView } from './model.js';
 import type { Standing } from './summary.js';
@@ -17,13 +17,21 @@ function describeLeads(table: Standing[][], index: number): string | undefined {
   return `wins ${led.length - ties}${ties > 0 ? ` and ties ${ties}` : ''} of ${counted(contests.length, 'benchmark')}`;
 }
 
+/** The geometric mean, which is a tie if all that it is made of are. */
+function overall(speedups: Speedup[]): Speedup {
+  return {
+    ratio: Math.exp(mean(speedups.map(({ ratio }) => Math.log(ratio)))),
+    tie: speedups.every(({ tie }) => tie),
+  };
+}
+
 /** `table` has a row of standings for each benchmark. */
 export function deviceViews({ columns, baseline }: Lineup, table: Standing[][]): DeviceView[] {
   return columns.map((column, index) => {
     const { type, platform, driver } = column.device;
     const name = shortName(column.device);
     const cases = [...column.cases.values()];
-    const logs = table.flatMap((row) => row[index]?.toBaseline?.ratio ?? []).map(Math.log);
+    const speedups = table.flatMap((row) => row[index]?.toBaseline ?? []);
     return {
       ...keyAt(index, column.name),
       description: [...(column.name.includes(name) ? [] : [name]), type, platform, `driver ${driver}`].join(
@@ -32,7 +40,7 @@ export function deviceViews({ columns, baseline }: Lineup, table: Standing[][]):
       baseline: column === baseline,
       tally: tally(cases),
       failed: cases.some(isFailure),
-      ratio: logs.length > 0 ? describeSpeedup({ ratio: Math.exp(mean(logs)), tie: false }) : undefined,
+      ratio: speedups.length > 0 ? describeSpeedup(overall(speedups)) : undefined,
       standing: describeLeads(table, index),
     };
   });

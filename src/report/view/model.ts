@@ -2,6 +2,8 @@
 
 export interface ReportView {
   title: string;
+  /** The suite's own, where there is only one. */
+  description?: string;
   /** What a reader must know first, such as that a run is incomplete. */
   notices: string[];
   /** The name of the device that ratios refer to; absent where there is only one. */
@@ -139,7 +141,7 @@ export interface ComparisonView {
   tally: string;
   devices: string[];
   notices: string[];
-  /** Cases that were ok and now fail. */
+  /** Cases that were ok and now fail, then warnings. */
   problems: Problem[];
   sections: { title: string; important: boolean; table: Table }[];
 }

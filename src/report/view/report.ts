@@ -16,10 +16,13 @@ import { searchesOf, searchView } from './searches.js';
 /** More names than this do not fit a heading. */
 const MOST_SUITES_NAMED = 4;
 
-function titleOf({ benchmarks }: Lineup): string {
+function headingOf({ benchmarks }: Lineup): Pick<ReportView, 'title' | 'description'> {
   const suites = [...new Set(benchmarks.map(({ suite }) => suite))];
-  if (suites.length === 0) return 'No cases';
-  return suites.length > MOST_SUITES_NAMED ? counted(suites.length, 'suite') : suites.join(', ');
+  if (suites.length > MOST_SUITES_NAMED) return { title: counted(suites.length, 'suite') };
+  return {
+    title: suites.join(', ') || 'No cases',
+    description: suites.length === 1 ? benchmarks[0]?.suiteDescription : undefined,
+  };
 }
 
 function methodOf({ entries }: Benchmark): string {
@@ -53,7 +56,7 @@ export function reportView(lineup: Lineup): ReportView {
   const undrawn = `Charts are left out for the last ${counted(gallery.refused, 'benchmark')}, to keep the report small.`;
   return {
     ...overview,
-    title: titleOf(lineup),
+    ...headingOf(lineup),
     notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
     benchmarks,
     roofline,
