@@ -4,13 +4,16 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, NoDeviceError } from '../protocol/errors.js';
 import { VERSION } from '../protocol/version.js';
+import * as check from './check.js';
 import * as compare from './compare.js';
 import * as devices from './devices.js';
 import * as doctor from './doctor.js';
 import { EXIT } from './exit-codes.js';
+import * as init from './init.js';
 import * as plan from './plan.js';
 import * as report from './report.js';
 import * as run from './run.js';
+import * as tune from './tune.js';
 
 const program = new Command('bench')
   .description('Declarative, validated benchmarks for OpenCL devices')
@@ -18,7 +21,8 @@ const program = new Command('bench')
   .showHelpAfterError('(add --help for the usage)')
   .exitOverride();
 
-for (const command of [run, plan, devices, doctor, report, compare]) command.register(program);
+for (const command of [init, run, plan, check, tune, devices, doctor, report, compare])
+  command.register(program);
 
 // A reader such as `head` may leave early. That is no reason to lose a run.
 for (const stream of [process.stdout, process.stderr]) {

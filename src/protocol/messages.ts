@@ -1,6 +1,7 @@
 // What a worker is asked, and what it answers. It asks nothing itself.
 
 import type { DeviceFacts, LaunchFloor } from './device.js';
+import type { ElementType } from './element.js';
 import type { Job, ProgramPlan } from './job.js';
 import type { CheckResult, FailureStatus, Samples } from './measurement.js';
 
@@ -89,12 +90,32 @@ export interface Probe {
   problems: string[];
 }
 
+export interface ParameterDescription {
+  name: string;
+  /** As declared, such as `real*` or `image2d_t`. */
+  type: string;
+  space: 'global' | 'local' | 'constant' | 'private';
+  readOnly: boolean;
+  /** Of the value, or of what it points to. `element` is absent for a struct, and all of it for an image or sampler. */
+  layout?: { bytes: number; element?: ElementType };
+}
+
+export interface KernelDescription {
+  name: string;
+  /** Absent where the driver does not tell. */
+  parameters?: ParameterDescription[];
+  /** The three sizes of `reqd_work_group_size`. */
+  requiredGroup?: number[];
+}
+
 export interface Requests {
   probe: { ask: null; answer: Probe };
   open: { ask: Sighting; answer: null };
   calibrate: { ask: null; answer: LaunchFloor };
   /** Builds programs side by side, ahead of their use. */
   prepare: { ask: ProgramPlan[]; answer: null };
+  /** The kernels of a program, or why it does not build. */
+  describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
   run: { ask: { job: Job; visit: Visit }; answer: Outcome };
 }
 

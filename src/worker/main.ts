@@ -4,6 +4,7 @@ import { Worker } from 'node:worker_threads';
 import { flushNativeOutput } from '../opencl/host-memory.js';
 import { messageOf } from '../protocol/errors.js';
 import type { Reply, Request } from '../protocol/messages.js';
+import { describeKernels } from './describe.js';
 import { measureLaunchFloor } from './launch-floor.js';
 import { probe } from './probe.js';
 import { runJob } from './run-job.js';
@@ -28,6 +29,8 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'prepare':
       await Promise.allSettled(ask.map((plan) => session.programs.build(plan)));
       return null;
+    case 'describe':
+      return describeKernels(session, ask);
     case 'run':
       return runJob(session, ask.job, ask.visit, (phase) => send({ phase }));
   }

@@ -1,0 +1,48 @@
+import type { Command } from 'commander';
+import { describeCase } from '../protocol/identity.js';
+import type { Checked } from '../scaffold/check.js';
+import { EXIT } from './exit-codes.js';
+import { duration, type SelectionFlags, withSelectionFlags } from './flags.js';
+
+interface Flags extends SelectionFlags {
+  timeout?: number;
+}
+
+/** A benchmark that could not be checked must not pass for a clean one. */
+function exitCodeOf(statuses: Checked['status'][]): number {
+  if (statuses.includes('failed')) return EXIT.failed;
+  if (statuses.includes('unchecked')) return EXIT.badInput;
+  return statuses.includes('passed') ? EXIT.success : EXIT.noDevice;
+}
+
+async function action(suites: string[], { set, filter, timeout }: Flags): Promise<void> {
+  const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
+    import('../suite/load.js'),
+    import('../plan/plan.js'),
+    import('../scaffold/check.js'),
+    import('./session.js'),
+  ]);
+  const plan = makePlan(loadSuites(suites), { set, filter });
+  const signal = interruption();
+  const statuses: Checked['status'][] = [];
+  for await (const checked of check(plan, { timeout, signal })) {
+    statuses.push(checked.status);
+    const head = `${describeCase(checked.case).replace(/\p{Cc}/gu, ' ')}: ${checked.status}`;
+    console.log([head, ...checked.messages.map((message) => `${message}\n`)].join('\n'));
+  }
+  const counts = [...new Set(statuses)].map(
+    (status) => `${statuses.filter((each) => each === status).length} ${status}`,
+  );
+  console.log([...counts, ...(signal.aborted ? ['interrupted'] : [])].join(', '));
+  process.exitCode = signal.aborted ? EXIT.interrupted : exitCodeOf(statuses);
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('check')
+    .description('look for accesses out of bounds, data races and barrier divergence, with Oclgrind')
+    .argument('<suites...>', 'suite files, or names of shipped suites');
+  withSelectionFlags(command)
+    .option('--timeout <duration>', 'for the simulation of each case, as in 5m', duration)
+    .action(action);
+}

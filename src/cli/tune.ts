@@ -1,0 +1,54 @@
+import { type Command, InvalidArgumentError, Option } from 'commander';
+import { parseDuration } from '../protocol/quantities.js';
+import type { Budget } from '../tune/search.js';
+import type { StrategyName } from '../tune/strategies.js';
+import type { TuneSettings } from '../tune/tune.js';
+import { type RunFlags, withRunFlags } from './flags.js';
+
+type Flags = RunFlags & Partial<TuneSettings>;
+
+const STRATEGIES: StrategyName[] = ['bayesian', 'random'];
+
+function parseBudget(text: string): Budget {
+  if (/^\d+$/.test(text) && Number(text) > 0)
+    return { cases: Math.min(Number(text), Number.MAX_SAFE_INTEGER) };
+  const time = parseDuration(text);
+  if (time !== undefined) return { time };
+  throw new InvalidArgumentError('It is a count of cases, as in 200, or a duration, as in 90s or 5m.');
+}
+
+function parseNames(text: string, earlier: string[] = []): string[] {
+  return [...earlier, ...text.split(',').map((name) => name.trim())];
+}
+
+async function action(suites: string[], flags: Flags): Promise<void> {
+  const [{ openSession, closeSession }, { progressView }, { describeFindings }, { tune }] = await Promise.all(
+    [import('./session.js'), import('./progress.js'), import('./winners.js'), import('../tune/tune.js')],
+  );
+  const session = openSession(suites, flags);
+  const progress = progressView();
+  const { results, findings } = await tune(session.plan, flags, {
+    ...session.options,
+    onProgress: progress.update,
+  }).finally(progress.stop);
+  await closeSession(session, results, 'tune', flags.json);
+  (flags.json ? process.stderr : process.stdout).write(describeFindings(findings, results));
+}
+
+export function register(program: Command): void {
+  const command = program
+    .command('tune')
+    .description('search for the best case of each benchmark, without running them all')
+    .argument('[suites...]', 'suite files, or names of shipped suites')
+    .option(
+      '--budget <cases or duration>',
+      'for each search: distinct cases, as in 200, or a duration, as in 5m (default: 100)',
+      parseBudget,
+    )
+    .option('--metric <name>', 'time, or a metric (default: the first that has a direction, else time)')
+    .option('--per <names>', 'tune apart for each value of these parameters, as in n or m,n', parseNames)
+    .addOption(
+      new Option('--strategy <name>', 'how to choose cases (default: bayesian)').choices(STRATEGIES),
+    );
+  withRunFlags(command).action(action);
+}

@@ -1,0 +1,36 @@
+// How `bench tune` ends.
+
+import { describeCase } from '../protocol/identity.js';
+import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../report/figure.js';
+import type { Results } from '../results/format.js';
+import type { Finding } from '../tune/tune.js';
+
+function findingLines({ search, device, winners }: Finding, complete: boolean): string[] {
+  const { objective, trials, space, fixed } = search;
+  const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
+  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried`;
+  const [best] = winners;
+  if (!best) return [head, complete ? '  No winner: no case gave a figure.' : '  No winner yet.'];
+  const [top, ...ties] = winners.map(({ result, flags }) => {
+    const figure = figureOf(result, quantity);
+    const shown = figure ? `${formatValue(figure.value, quantity)} ${formatMargin(figure)}`.trim() : '';
+    return { shown, flags };
+  });
+  return [
+    head,
+    ...ties.map(({ shown, flags }) => `  Ties with the winner, at ${shown}: ${flags}`),
+    ...best.result.warnings.map(({ message }) => `  warning: ${message}`),
+    ...(best.result.validated
+      ? []
+      : ['  warning: the winner is unvalidated, since the benchmark has no checks']),
+    `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${objective}: ${top?.shown}`,
+    ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
+  ];
+}
+
+export function describeFindings(findings: Finding[], { run }: Results): string {
+  return findings
+    .flatMap((finding) => ['', ...findingLines(finding, run?.complete !== false)])
+    .map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\n`)
+    .join('');
+}

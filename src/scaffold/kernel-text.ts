@@ -1,0 +1,74 @@
+// What a kernel's text suggests of its use. These are guesses: only signatures come from the compiler.
+
+/** Past this a factor in an index is a size or a hash, not a count of components. */
+const WIDEST_STRIDE = 16;
+
+export class KernelText {
+  /** The whole file, without comments. */
+  readonly #file: string;
+  /** The whole file where a macro or a header declares the kernel. */
+  readonly #body: string;
+  /** Where it stands in the file. */
+  readonly start: number;
+
+  constructor(source: string, kernel: string) {
+    this.#file = source.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, ' ');
+    const head = new RegExp(String.raw`\b${kernel}\s*\([^{};]*\{`).exec(this.#file);
+    this.start = head?.index ?? 0;
+    this.#body = head ? KernelText.#block(this.#file.slice(head.index + head[0].length)) : this.#file;
+  }
+
+  static #block(text: string): string {
+    let depth = 1;
+    for (const { 0: brace, index } of text.matchAll(/[{}]/g)) {
+      depth += brace === '{' ? 1 : -1;
+      if (depth === 0) return text.slice(0, index);
+    }
+    return text;
+  }
+
+  /** How many dimensions its work-item functions ask about. */
+  get dimensions(): number {
+    const asked = (text: string): number[] =>
+      Array.from(text.matchAll(/get_(?:global|group|local)_id\s*\(\s*([012])/g), ([, at]) => Number(at) + 1);
+    const own = asked(this.#body);
+    return Math.max(1, ...(own.length > 0 ? own : asked(this.#file)));
+  }
+
+  get loops(): boolean {
+    return /\b(for|while)\s*\(/.test(this.#body);
+  }
+
+  /** Whether a name is a factor anywhere, as a row's length is. */
+  multipliesBy(name: string): boolean {
+    return new RegExp(String.raw`[\w)]\s*\*\s*${name}\b|\b${name}\s*\*`).test(this.#body);
+  }
+
+  /** How many elements of a buffer each work-item covers: 4 for `a[4 * i + 3]` or `vload4(i, a)`. */
+  strideOf(name: string): number {
+    const patterns = [
+      String.raw`\b${name}\s*\[[^\]]*?\b(\d+)\s*\*`,
+      String.raw`\b${name}\s*\[[^\]]*?\*\s*(\d+)`,
+      String.raw`\bv(?:load|store)\D*?(\d+)\w*\s*\([^;]*?,\s*${name}\b`,
+    ];
+    const found = patterns.flatMap((pattern) =>
+      Array.from(this.#body.matchAll(new RegExp(pattern, 'g')), ([, factor]) => Number(factor)),
+    );
+    return Math.max(1, ...found.filter((factor) => factor <= WIDEST_STRIDE));
+  }
+
+  /** Whether a buffer is only ever assigned to. */
+  onlyWrites(name: string): boolean {
+    const count = (after: string): number =>
+      this.#body.split(new RegExp(String.raw`\b${name}\b${after}`)).length - 1;
+    return count('') > 0 && count('') === count(String.raw`\s*\[[^;=]*\]\s*=(?!=)`);
+  }
+
+  /** The kind of channel that an image is read or written as. */
+  channelOf(name: string): 'float' | 'int' | 'uint' {
+    const use = (of: string): string | undefined =>
+      new RegExp(String.raw`(?:read|write)_image(f|i|ui)\s*\(\s*${of}`).exec(this.#body)?.[1];
+    const suffix = use(`${name}\\b`) ?? use('');
+    return suffix === 'ui' ? 'uint' : suffix === 'i' ? 'int' : 'float';
+  }
+}

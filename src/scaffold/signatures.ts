@@ -1,0 +1,66 @@
+// Asks a device's compiler what kernels a file has.
+
+import { dirname } from 'node:path';
+import { type FoundDevice, STARTUP } from '../execute/devices.js';
+import { WorkerProcess } from '../execute/worker-process.js';
+import { InputError, messageOf } from '../protocol/errors.js';
+import type { ProgramPlan } from '../protocol/job.js';
+import type { KernelDescription } from '../protocol/messages.js';
+import { shown } from '../suite/files.js';
+
+/** Each typedef costs a build or two of the whole file. */
+const BUILD = { timeout: 300e9, phase: 'build' } as const;
+/** A compiler stops after some errors, so a file's missing macros may show over a few builds. */
+const MOST_BUILDS = 4;
+/** What a name in capitals is taken for, by the error that its absence gives. 16 suits a tile, a group and a vector. */
+const MISSING = [
+  { error: /unknown type name '([A-Z][A-Z\d_]*)'/g, value: 'float' },
+  { error: /undeclared identifier '(?!CLK?_)([A-Z][A-Z\d_]*)'/g, value: '16' },
+];
+
+export interface Signatures {
+  kernels: KernelDescription[];
+  /** The macros that the file needs and does not define, with the values that made it build. */
+  defines: Map<string, string>;
+}
+
+function programOf(path: string, text: string, defines: Signatures['defines']): ProgramPlan {
+  const head = [...defines].map(([name, value]) => `#define ${name} ${value}\n`).join('');
+  const source = `${head}#line 1 ${JSON.stringify(shown(path))}\n${text}\n`;
+  const folder = /\s/.test(dirname(path)) ? `"${dirname(path)}"` : dirname(path);
+  return { key: source, source, options: /^\s*#\s*include/m.test(text) ? `-I ${folder}` : '' };
+}
+
+function missingMacros(log: string, text: string): [string, string][] {
+  return MISSING.flatMap(({ error, value }) =>
+    Array.from(log.matchAll(error), ([, name = '']): [string, string] => {
+      const declares = new RegExp(String.raw`[;{(]\s*${name}\s+[a-z_]`, 'i').test(text);
+      return [name, declares ? 'float' : value];
+    }),
+  );
+}
+
+/** Throws an `InputError` with the compiler's log where the file does not build. */
+export async function readSignatures(path: string, text: string, device: FoundDevice): Promise<Signatures> {
+  const worker = new WorkerProcess(device.environment);
+  const defines = new Map<string, string>();
+  let why = '';
+  try {
+    await worker.ask('open', { facts: device.facts, address: device.address }, STARTUP);
+    for (let build = 0; build < MOST_BUILDS; build++) {
+      const answer = await worker.ask('describe', programOf(path, text, defines), BUILD);
+      if (Array.isArray(answer)) return { kernels: answer, defines };
+      // Later logs are of a file with guesses in it.
+      why ||= answer.message;
+      const before = defines.size;
+      for (const [name, value] of missingMacros(answer.message, text))
+        defines.set(name, defines.get(name) ?? value);
+      if (defines.size === before) break;
+    }
+  } catch (error) {
+    why = messageOf(error);
+  } finally {
+    await worker.kill();
+  }
+  throw new InputError(`cannot read the kernels of ${shown(path)} on ${device.facts.name}: ${why.trimEnd()}`);
+}

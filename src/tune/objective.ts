@@ -1,0 +1,99 @@
+// What a search makes the best of.
+
+import type { Task } from '../execute/task.js';
+import { InputError } from '../protocol/errors.js';
+import type { Direction } from '../protocol/measurement.js';
+import type { CaseResult, Interval, MeasuredCase } from '../results/format.js';
+import type { Benchmark } from '../suite/model.js';
+
+export interface Objective {
+  /** `time`, or the name of a metric. */
+  name: string;
+  unit: string;
+  better: Direction;
+  /** What of a measurement it is worked out from. */
+  reads: 'time' | 'steps' | 'nothing';
+}
+
+export const TIME: Objective = { name: 'time', unit: 'ns', better: 'lower', reads: 'time' };
+
+/** A case whose first samples are all this much slower than the best is no victim of noise. */
+const HOPELESS = 1.5;
+/** Identical runs on a steady GPU differ by up to 1%, however tight each one's interval is. */
+const LEAST_EFFECT = 0.01;
+
+/** The metric of this name; without one, the first that has a direction, or else the time. */
+export function objectiveOf(benchmark: Benchmark, task: Task | undefined, name?: string): Objective {
+  const refuse = (why: string, hint: string): never => {
+    throw new InputError(`--metric ${name}: ${why}\n  hint: ${hint}`);
+  };
+  const spec = benchmark.metrics.find((each) => (name ? each.name === name : each.rate || each.better));
+  if (!spec) {
+    if (name === undefined || name === TIME.name) return TIME;
+    const names = [TIME, ...benchmark.metrics].map((each) => each.name);
+    return refuse(`\`${benchmark.name}\` has no such metric`, `it has ${names.join(', ')}`);
+  }
+  if (!spec.rate && !spec.better)
+    refuse('the suite does not say which way is better', 'give it `better: higher` or `better: lower`');
+  const { unit = '', better = 'higher' } = task?.metrics.find((each) => each.name === spec.name) ?? {};
+  const timed = spec.rate || /\btime\b/.test(spec.value.text) ? 'time' : 'nothing';
+  return { name: spec.name, unit, better, reads: /\belapsed\s*\(/.test(spec.value.text) ? 'steps' : timed };
+}
+
+/** A case's figure, if it may win: it passed its checks, where the benchmark has any, and its clock ticked. */
+export function figureOf(
+  result: CaseResult,
+  { name, reads }: Objective,
+  checked: boolean,
+): number | undefined {
+  if (result.status !== 'ok' || (checked && !result.validated)) return undefined;
+  const time = result.time[result.statistic];
+  if (reads !== 'nothing' && time <= 0) return undefined;
+  return name === TIME.name ? time : result.metrics[name]?.value;
+}
+
+/** Higher is better. */
+export function scoreOf(figure: number, { better }: Objective): number {
+  return better === 'higher' ? figure : -figure;
+}
+
+/** The time beyond which a case cannot come near the best figure, where the objective is a time or a rate. */
+export function hopelessTime(task: Task, objective: Objective, best: number): number | undefined {
+  if (objective.name === TIME.name) return best * HOPELESS;
+  const metric = task.metrics.find(({ name }) => name === objective.name);
+  if (!metric || objective.reads !== 'time' || best <= 0) return undefined;
+  const at = (time: number): number => metric.valueAt({ time, elapsed: new Map() });
+  const power = objective.better === 'higher' ? -1 : 1;
+  const level = (best / at(1)) ** power;
+  const proportional =
+    level > 0 && Math.abs(at(level * HOPELESS) / best / HOPELESS ** power - 1) < LEAST_EFFECT;
+  return proportional ? level * HOPELESS : undefined;
+}
+
+export interface Finalist {
+  result: MeasuredCase;
+  figure: number;
+}
+
+/** A metric with no interval of its own is taken to be as uncertain as the time. */
+function intervalOf({ result, figure }: Finalist, { name, reads }: Objective): Interval {
+  const { time, statistic, metrics } = result;
+  const own = name === TIME.name ? time.interval : metrics[name]?.interval;
+  if (own || reads === 'nothing') return own ?? { low: figure, high: figure };
+  if (!time.interval) return { low: -Infinity, high: Infinity };
+  const reach = (Math.abs(figure) * (time.interval.high - time.interval.low)) / time[statistic] / 2;
+  return { low: figure - reach, high: figure + reach };
+}
+
+/** The best, and then those that the measurements cannot tell from it. */
+export function winnersOf<F extends Finalist>(finalists: F[], objective: Objective): F[] {
+  const ranked = finalists.toSorted((a, b) => scoreOf(b.figure - a.figure, objective));
+  const [best] = ranked;
+  if (!best) return [];
+  const top = intervalOf(best, objective);
+  const slack = objective.reads === 'nothing' ? 0 : LEAST_EFFECT * Math.abs(best.figure);
+  return ranked.filter((each) => {
+    const { low, high } = intervalOf(each, objective);
+    return (low <= top.high && high >= top.low) || Math.abs(each.figure - best.figure) <= slack;
+  });
+}

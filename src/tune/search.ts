@@ -1,0 +1,155 @@
+// One search on one device: trials until the budget is spent, and then the finalists again.
+
+import { availableParallelism } from 'node:os';
+import type { Ledger } from '../execute/ledger.js';
+import type { Measurer, Pass } from '../execute/measurer.js';
+import { type Case, identityOf } from '../plan/case.js';
+import { MAX_CASES } from '../plan/plan.js';
+import { caseKey } from '../protocol/identity.js';
+import type { CaseResult } from '../results/format.js';
+import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, winnersOf } from './objective.js';
+import { batchesOf, type StrategyName } from './strategies.js';
+import type { Observation } from './strategy.js';
+import type { Point, Region } from './terrain.js';
+
+/** A count of distinct cases, or nanoseconds. */
+export type Budget = { cases: number } | { time: number };
+
+/** Enough to hold the true best where one round's noise shuffles the leaders. */
+const FINALISTS = 8;
+
+export interface SearchSetup {
+  region: Region;
+  objective: Objective;
+  strategy: StrategyName;
+  budget: Budget;
+  seed: number;
+  /** Of the finalists. */
+  rounds: number;
+  measurer: Measurer;
+  ledger: Ledger;
+  signal?: AbortSignal;
+}
+
+export interface Trial extends Observation {
+  case: Case;
+  /** The last that was measured. */
+  result: CaseResult;
+  /** As the search first saw it. */
+  figure?: number;
+}
+
+export type Winner = Finalist & { case: Case };
+
+export function caseAt({ space }: Region, point: Point): Case {
+  return space.caseAt(Int32Array.from(point));
+}
+
+export function mostTrials(budget: Budget, { size }: Region): number {
+  return Math.min('cases' in budget ? budget.cases : MAX_CASES, size);
+}
+
+export class Searcher {
+  readonly trials: Trial[] = [];
+  readonly #setup: SearchSetup;
+  readonly #final: Pass;
+  readonly #started = performance.now();
+  #best: Trial | undefined;
+  /** Whether the journal shows that an earlier sitting had gone on to the finalists. */
+  #closed = false;
+
+  constructor(setup: SearchSetup) {
+    this.#setup = setup;
+    this.#final = { rounds: setup.rounds, name: 'final' };
+  }
+
+  /** The share of the budget that is used, from 0 to 1. */
+  get spent(): number {
+    const { budget, region } = this.#setup;
+    const time = 'time' in budget ? ((performance.now() - this.#started) * 1e6) / budget.time : 0;
+    return Math.min(1, Math.max(time, this.trials.length / mostTrials(budget, region)));
+  }
+
+  #journaled(each: Case, pass: Pass): boolean {
+    const { measurer, ledger } = this.#setup;
+    const key = measurer.keyOf(identityOf(each), pass);
+    return ledger.result(key) !== undefined || ledger.visits(key).length > 0;
+  }
+
+  #figureOf(result: CaseResult): number | undefined {
+    const { objective, region } = this.#setup;
+    return figureOf(result, objective, region.space.benchmark.checks.length > 0);
+  }
+
+  /** Pairs each item with its result. After an abort, some have none and are left out. */
+  async #measure<T extends { case: Case }>(items: T[], pass: Pass): Promise<[T, CaseResult][]> {
+    const results = await this.#setup.measurer.measure(
+      items.map((item) => item.case),
+      pass,
+    );
+    const byKey = new Map(results.map((result) => [caseKey(result), result]));
+    return items.flatMap((item): [T, CaseResult][] => {
+      const result = byKey.get(caseKey(identityOf(item.case)));
+      return result ? [[item, result]] : [];
+    });
+  }
+
+  /** Whether all of them were tried. */
+  async #try(points: Point[]): Promise<boolean> {
+    const { region, objective, budget } = this.#setup;
+    const best = this.#best?.figure;
+    const pass: Pass = {
+      rounds: 1,
+      giveUpAbove: (task) => (best === undefined ? undefined : hopelessTime(task, objective, best)),
+    };
+    const over = 'time' in budget && this.trials.length > 0 && (this.#closed || this.spent === 1);
+    const due = points
+      .map((point) => ({ point, case: caseAt(region, point) }))
+      .filter((item) => !over || this.#journaled(item.case, pass));
+    const measured = await this.#measure(due, pass);
+    for (const [item, result] of measured) {
+      const figure = this.#figureOf(result);
+      const score = figure === undefined ? undefined : scoreOf(figure, objective);
+      const trial = { ...item, result, figure, score };
+      this.trials.push(trial);
+      if ((score ?? -Infinity) > (this.#best?.score ?? -Infinity)) this.#best = trial;
+      this.#closed ||= this.#journaled(item.case, this.#final);
+    }
+    return measured.length === points.length;
+  }
+
+  /** A resumed search goes the same way again, and takes what the journal holds at no cost. */
+  async explore(): Promise<void> {
+    const { region, seed, budget } = this.#setup;
+    // With room for every case there is nothing to choose.
+    const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
+    // As many as build side by side: no more, so that the best so far and the clock are looked at often.
+    const stride = availableParallelism();
+    for (const batch of batchesOf(strategy, region, this.trials, seed, mostTrials(budget, region))) {
+      for (let at = 0; at < batch.length; at += stride)
+        if (!(await this.#try(batch.slice(at, at + stride)))) return;
+    }
+  }
+
+  /** Measures the leaders again, in interleaved rounds, since a trial may have led by luck. */
+  async decide(): Promise<Winner[]> {
+    const { objective, signal } = this.#setup;
+    const ranked = this.trials
+      .filter(({ score }) => score !== undefined)
+      .sort((a, b) => (b.score as number) - (a.score as number));
+    const givenUp = ({ result }: Trial): boolean => result.status === 'ok' && result.stopped === 'early';
+    const finalists: Winner[] = [];
+    // The next in line get their turn only if all of these fail.
+    for (let at = 0; at < ranked.length && finalists.length === 0 && !signal?.aborted; at += FINALISTS) {
+      const leaders = ranked.slice(at, at + FINALISTS).filter((trial, rank) => rank === 0 || !givenUp(trial));
+      for (const [trial, result] of await this.#measure(leaders, this.#final)) {
+        const figure = this.#figureOf(result);
+        trial.result = result;
+        if (result.status === 'ok' && figure !== undefined)
+          finalists.push({ case: trial.case, result, figure });
+        else trial.figure = undefined;
+      }
+    }
+    return signal?.aborted ? [] : winnersOf(finalists, objective);
+  }
+}

@@ -1,0 +1,24 @@
+import { bayesianSearch } from './bayesian.js';
+import { seededRandom } from './random.js';
+import { type Observation, randomSearch } from './strategy.js';
+import type { Point, Terrain } from './terrain.js';
+
+export const STRATEGIES = { bayesian: bayesianSearch, random: randomSearch };
+
+export type StrategyName = keyof typeof STRATEGIES;
+
+/** Yields batches until `count` cases are observed, or all. The caller adds each batch to `observations`. */
+export function* batchesOf(
+  name: StrategyName,
+  terrain: Terrain,
+  observations: Observation[],
+  seed: number,
+  count: number,
+): Generator<Point[]> {
+  const random = seededRandom(seed);
+  while (observations.length < count) {
+    const batch = STRATEGIES[name](terrain, observations, random).slice(0, count - observations.length);
+    if (batch.length === 0) return;
+    yield batch;
+  }
+}

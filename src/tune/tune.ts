@@ -1,0 +1,176 @@
+// `bench tune`: a search for each benchmark, device, and value of the `--per` parameters.
+
+import { Campaign, MAX_STORED_SAMPLES } from '../execute/campaign.js';
+import type { Progress } from '../execute/measurer.js';
+import { requireSame } from '../execute/resume.js';
+import type { RunOptions } from '../execute/run.js';
+import { type Task, taskFor } from '../execute/task.js';
+import type { Case } from '../plan/case.js';
+import type { Plan } from '../plan/plan.js';
+import type { DeviceFacts } from '../protocol/device.js';
+import { InputError } from '../protocol/errors.js';
+import type { CaseResult, MeasuredCase, Results, Search } from '../results/format.js';
+import { requireEqualWork } from './equal-work.js';
+import { type Objective, objectiveOf, TIME } from './objective.js';
+import { seededRandom, shuffled, take } from './random.js';
+import { defineFlags, setFlags } from './recipe.js';
+import { type Budget, caseAt, mostTrials, Searcher, type Winner } from './search.js';
+import type { StrategyName } from './strategies.js';
+import { neighboursOf, type Region, regionsOf } from './terrain.js';
+
+/** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
+const DEFAULT_BUDGET = { cases: 100 };
+/** Before anything runs, this many cases and neighbours of the first are looked at for faults and unequal work. */
+const PREVIEWED = 100;
+
+export interface TuneSettings {
+  /** For each search. */
+  budget: Budget;
+  strategy: StrategyName;
+  metric?: string;
+  per: string[];
+}
+
+export interface Finding {
+  search: Search;
+  device: DeviceFacts;
+  /** The best first. */
+  winners: { result: MeasuredCase; flags: string; defines: string[] }[];
+}
+
+function settle(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
+  const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
+  if (earlier) {
+    for (const name of ['budget', 'strategy', 'metric', 'per'] as const)
+      requireSame(`--${name}`, given[name], earlier[name]);
+    return earlier as unknown as TuneSettings;
+  }
+  const { budget = DEFAULT_BUDGET, strategy = 'bayesian', metric, per = [] } = given;
+  const known = new Set(
+    plan.spaces.flatMap(({ benchmark }) =>
+      benchmark.axes.flatMap(({ names }) => names.map(({ name }) => name)),
+    ),
+  );
+  const unknown = per.find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `--per ${unknown}: no benchmark has a parameter of this name\n  hint: they have ${[...known].join(', ') || 'none'}`,
+    );
+  return { budget, strategy, metric, per };
+}
+
+function previewOf(region: Region): Case[] {
+  const drawn = take(shuffled(region.points, seededRandom(0)), PREVIEWED);
+  const near = drawn.slice(0, 1).flatMap((point) => neighboursOf(point, region).slice(0, PREVIEWED));
+  return [...drawn, ...near].map((point) => caseAt(region, point));
+}
+
+function recordOf(searcher: Searcher, winners: Winner[]): Pick<Search, 'trials' | 'winners'> {
+  return {
+    trials: searcher.trials.map(({ result, figure }) => ({ parameters: result.parameters, value: figure })),
+    winners: winners.map(({ result }) => result.parameters),
+  };
+}
+
+/** An abort gives the trials so far, and no winner for the search under way. */
+export async function tune(
+  plan: Plan,
+  given: Partial<TuneSettings>,
+  options: RunOptions,
+): Promise<{ results: Results; findings: Finding[] }> {
+  const settings = settle(given, plan, options);
+  const { budget, strategy } = settings;
+  const findings: Finding[] = [];
+  const cases: CaseResult[][] = [];
+  let searcher: Searcher | undefined;
+  const onProgress = (progress: Progress): void => {
+    const done = (findings.length + (searcher?.spent ?? 0)) / (regions.length * devices.length);
+    options.onProgress?.({ ...progress, done, cases: trials });
+  };
+  const campaign = await Campaign.prepare(
+    plan,
+    { command: 'tune', extra: { ...settings } },
+    { ...options, onProgress },
+  );
+  const { devices } = campaign;
+  const { seed, rounds } = campaign.record;
+  const regions = plan.spaces.flatMap((space) => regionsOf(space, settings.per, seededRandom(seed)));
+  const trials = regions.reduce((total, region) => total + mostTrials(budget, region), 0);
+
+  const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
+    some.map((each) => taskFor(each, plan, device, seed)).filter((task): task is Task => !('status' in task));
+  const previews = regions.map(previewOf);
+  const objectives = devices.map(({ facts }) =>
+    regions.map(({ space }, place) => {
+      const tasks = tasksOf(previews[place] ?? [], facts);
+      const objective = objectiveOf(space.benchmark, tasks[0], settings.metric);
+      if (objective === TIME) requireEqualWork(tasks);
+      return objective;
+    }),
+  );
+  // How many cases fit into a duration is not known, and the disk is not held to the worst.
+  const expected = 'cases' in budget ? trials : Math.min(trials, regions.length * DEFAULT_BUDGET.cases);
+  campaign.begin(previews.flat(), expected);
+
+  try {
+    for (const [index, found] of devices.entries()) {
+      const device = found.facts;
+      await campaign.onDevice(
+        found,
+        Math.floor(MAX_STORED_SAMPLES / (expected * devices.length)),
+        async (measurer) => {
+          for (const [place, region] of regions.entries()) {
+            const objective = objectives[index]?.[place] as Objective;
+            const { ledger } = campaign;
+            const { signal } = options;
+            searcher = new Searcher({
+              region,
+              objective,
+              strategy,
+              budget,
+              seed,
+              rounds,
+              measurer,
+              ledger,
+              signal,
+            });
+            await searcher.explore();
+            if (searcher.trials.length === 0) continue;
+            const tried = searcher.trials.map((trial) => trial.case);
+            if (objective === TIME) requireEqualWork(tasksOf(tried, device));
+            const winners = await searcher.decide();
+            const { suite, name: benchmark } = region.space.benchmark;
+            const { name, unit, better } = objective;
+            cases.push(searcher.trials.map(({ result }) => result));
+            findings.push({
+              device,
+              search: {
+                suite,
+                benchmark,
+                device: device.id,
+                fixed: region.fixed,
+                strategy,
+                objective: name,
+                unit,
+                better,
+                space: region.size,
+                ...recordOf(searcher, winners),
+              },
+              winners: winners.map((winner) => ({
+                result: winner.result,
+                flags: setFlags(winner.case),
+                defines: tasksOf([winner.case], device).flatMap((task) => defineFlags(winner.case, task)),
+              })),
+            });
+          }
+        },
+      );
+    }
+  } finally {
+    campaign.ledger.close();
+  }
+  return {
+    results: { ...campaign.results(cases.flat()), searches: findings.map(({ search }) => search) },
+    findings,
+  };
+}

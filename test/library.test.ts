@@ -1,0 +1,59 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import * as library from '../src/index.js';
+import { DEVICE, scratch } from './support/bench.js';
+
+const { compare, InputError, load, NoDeviceError, plan, render, run } = library;
+const devices = DEVICE.slice(1);
+
+function suites(check = 'out[i] == 1') {
+  const suite = `
+benchmarks:
+  ones:
+    code: 'kernel void k(global int *out) { out[get_global_id(0)] = 1; }'
+    parameters: { n: [4, 8, 16] }
+    buffers: { out: { type: int, length: n } }
+    run: { kernel: k, global: n }
+    iterations: 2
+    validate: ['${check}']`;
+  return load(join(scratch({ 's.yaml': suite }), 's.yaml'));
+}
+
+test('the library exports these and nothing else', () => {
+  expect(Object.keys(library).sort().join(' ')).toBe(
+    'InputError NoDeviceError compare load plan readResults render run',
+  );
+});
+
+test('a suite goes from its file to a report and a comparison', async () => {
+  const chosen = plan(suites(), { set: { n: [32, '1Ki'] } });
+  expect([chosen.count, [...chosen.cases()].map(({ parameters }) => parameters)]).toEqual([
+    2,
+    [{ n: 32 }, { n: 1024 }],
+  ]);
+  const shares: number[] = [];
+  const results = await run(chosen, { devices, rounds: 2, onProgress: ({ done }) => shares.push(done) });
+  expect(shares).toEqual([0.25, 0.5, 0.75, 1]);
+  expect(results.cases).toMatchObject(Array(2).fill({ status: 'ok', validated: true }));
+  expect(compare(results, results).cases.map(({ ratio }) => ratio)).toEqual([1, 1]);
+  expect((await render(results, { format: 'csv' })).trim().split('\n')).toHaveLength(3);
+});
+
+test('an abort gives the cases so far', async () => {
+  const stop = new AbortController();
+  const results = await run(plan(suites()), {
+    devices,
+    rounds: 1,
+    signal: stop.signal,
+    onProgress: () => stop.abort(),
+  });
+  expect([results.run?.complete, results.cases.length]).toEqual([false, 1]);
+});
+
+test('bad input is an InputError, and a missing device a NoDeviceError', async () => {
+  expect(() => plan(suites('oot[i] == 1'))).toThrow(/s\.yaml:9:\d+: error: .*oot/);
+  expect(() => load([])).toThrow(InputError);
+  expect(() => plan({ paths: [] })).toThrow(InputError);
+  await expect(run(plan(suites()), { rounds: 0 })).rejects.toThrow(InputError);
+  await expect(run(plan(suites()), { devices: ['abacus'] })).rejects.toThrow(NoDeviceError);
+});

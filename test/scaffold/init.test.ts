@@ -1,0 +1,97 @@
+import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { join, resolve } from 'node:path';
+import { expect, test } from 'vitest';
+import { parse } from 'yaml';
+import type { Results } from '../../src/results/format.js';
+import { bench, DEVICE, scratch } from '../support/bench.js';
+
+const SHAPES = readFileSync(new URL('shapes.cl', import.meta.url), 'utf8');
+
+/** Runs a suite as it stands, but for sampling it once. */
+async function statuses(suite: string, cwd: string, ...flags: string[]) {
+  const path = join(cwd, suite);
+  writeFileSync(
+    path,
+    readFileSync(path, 'utf8').replace('defaults:', 'defaults:\n  iterations: 1\n  warmup: 0'),
+  );
+  const ran = await bench(['run', suite, '--json', '--rounds', '1', ...DEVICE, ...flags], { cwd });
+  expect(ran.code, ran.stderr + ran.stdout.match(/"message":".*?"/g)).toBe(0);
+  return (JSON.parse(ran.stdout) as Results).cases;
+}
+
+test('kernels of every shape get a suite that runs, and stays within its buffers', async () => {
+  const cwd = scratch({ 'shapes.cl': SHAPES });
+  const { code, stdout } = await bench(['init', 'shapes.cl', ...DEVICE], { cwd });
+  expect(code).toBe(0);
+  const { benchmarks } = parse(readFileSync(join(cwd, 'shapes.yaml'), 'utf8'));
+  const names = 'scalars vectors typedefs structs reduce images matmul rows gather volume null nothing'.split(
+    ' ',
+  );
+  expect(Object.keys(benchmarks)).toEqual(names);
+  expect(benchmarks.scalars.run.args).toEqual(['y', 'x', 0.5, 1, 'n']);
+  expect(benchmarks.typedefs.buffers).toMatchObject({
+    out: { type: 'float' },
+    in: { type: 'ushort' },
+    totals: { type: 'long' },
+  });
+  expect(benchmarks.typedefs.run.args.slice(2, 4)).toEqual([
+    { type: 'int4', value: 1 },
+    { type: 'float', value: 0.5 },
+  ]);
+  expect(benchmarks.structs.buffers.points).toMatchObject({ type: 'uchar', length: 'n * 12' });
+  expect(benchmarks.images.buffers).toMatchObject({
+    from: { type: 'float4' },
+    to: { type: 'uint4', image: ['n', 'n'] },
+  });
+  expect(stdout).toContain('scratch is local memory for group elements');
+  expect(stdout).toContain('impossible is left out: for `by`, a suite cannot pass a struct of 12 bytes');
+
+  const small = ['--set', 'n=48', '--set', 'group=16', '--set', 'gx=8', '--set', 'gy=8'];
+  const cases = await statuses('shapes.yaml', cwd, ...small);
+  expect(cases.map(({ benchmark, status }) => [benchmark, status])).toEqual(
+    names.map((name) => [name, 'ok']),
+  );
+  const checked = await bench(['check', 'shapes.yaml', ...small], { cwd });
+  expect(checked.stdout).toContain(`\n${names.length} passed\n`);
+});
+
+test('a file as saved on Windows, with a header and missing macros, in a folder with an odd name', async () => {
+  const kernel =
+    '\uFEFF#include "twice.h"\r\nkernel void k(global T *a) {\r\n  a[get_global_id(0)] *= TWICE(GAIN);\r\n}\r\n';
+  const cwd = scratch({ 'a$b#c/my: k.cl': kernel, 'a$b#c/twice.h': '#define TWICE(x) (2 * (x))' });
+  const { stdout } = await bench(['init', 'a$b#c/my: k.cl', '-o', 'suites/k.yaml', ...DEVICE], { cwd });
+  expect(stdout).toContain('T, which the file does not define, is float');
+  const cases = await statuses('suites/k.yaml', cwd);
+  expect(cases.map(({ status }) => status)).toEqual(Array(9).fill('ok'));
+  expect(cases[0]).toMatchObject({
+    parameters: { T: 'float', GAIN: 16, n: 16384, group: 64 },
+    validated: false,
+  });
+});
+
+test('with no file it writes a validated example, whose schema line leads to the schema', async () => {
+  const cwd = scratch();
+  await bench(['init'], { cwd });
+  const schema = /^# yaml-language-server: \$schema=(\S+)/.exec(
+    readFileSync(join(cwd, 'example.yaml'), 'utf8'),
+  );
+  expect(existsSync(resolve(cwd, decodeURI(schema?.[1] ?? 'none')))).toBe(true);
+  expect(await statuses('example.yaml', cwd, '--set', 'n=1Ki', '--set', 'group=64')).toMatchObject([
+    { validated: true },
+  ]);
+});
+
+test.each([
+  ['k.cl', { 'k.cl': 'kernel void k() {}', 'k.yaml': 'mine' }, 'k.yaml already exists'],
+  ['k.cl', { 'k.cl': '\nkernel void k() { oops; }' }, /k\.cl:2:\d+.*oops/],
+  ['k.cl', { 'k.cl': 'int helper() { return 1; }' }, 'k.cl has no kernel'],
+  ['missing.cl', {}, 'there is no file missing.cl'],
+])('%s among %j is refused, and nothing is written', async (file, files: Record<string, string>, message) => {
+  const cwd = scratch(files);
+  const { code, stderr } = await bench(['init', file, ...DEVICE], { cwd });
+  expect(stderr).toMatch(message);
+  expect(code).toBe(2);
+  expect(
+    Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), 'utf8')])),
+  ).toEqual(files);
+});
