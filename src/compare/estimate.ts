@@ -1,11 +1,14 @@
 import type { MeasuredCase } from '../results/format.js';
 import { type LogRatio, logRatio } from '../stats/ratio.js';
-import { STATISTICS } from '../stats/summary.js';
+import { median, STATISTICS } from '../stats/summary.js';
 import { methodDifferences, sizeDifferences } from './conditions.js';
 import { disturbanceOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';
 
+/** `value` is as much of the change as both the rounds and the overall times show. */
 export interface Change extends LogRatio {
+  /** The logarithm of the ratio of the overall times. */
+  overall: number;
   /** See `disturbanceOf`. */
   disturbance: number;
   /** The id of the new side's device. */
@@ -27,9 +30,13 @@ export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change |
   if (before.length < 2 || after.length < 2) {
     return 'fewer than two rounds say nothing of the noise between runs; use `--rounds 5`';
   }
+  const ofRounds = logRatio(before, after);
+  const overall = Math.log(timeOf(next) / timeOf(base));
   return {
-    ...logRatio(before, after),
-    value: Math.log(timeOf(next) / timeOf(base)),
+    ...ofRounds,
+    // Fast rounds give more samples, which can pull the overall times farther apart than the rounds are.
+    value: median([0, ofRounds.value, overall]),
+    overall,
     disturbance: disturbanceOf(base, next),
     device: next.device,
   };

@@ -19,12 +19,21 @@ export interface Judgement {
   reason?: string;
 }
 
+/** Wide enough to lie around the ratio that is shown, as well as the one that is tested. */
+function intervalOf(change: Change, risk: number): Interval {
+  const [tested, shown] = [
+    ratioInterval(change, risk),
+    ratioInterval({ ...change, value: change.overall }, risk),
+  ];
+  return { low: Math.min(tested.low, shown.low), high: Math.max(tested.high, shown.high) };
+}
+
 function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
   const chance = chanceWithin(change, LEAST_EFFECT);
   if (chance <= cutoff && !disturbed) {
-    return { verdict: change.value > 0 ? 'slower' : 'faster', interval: ratioInterval(change, cutoff) };
+    return { verdict: change.value > 0 ? 'slower' : 'faster', interval: intervalOf(change, cutoff) };
   }
-  const interval = ratioInterval(change, RISK);
+  const interval = intervalOf(change, RISK);
   const unclear = (reason: string): Judgement => ({ verdict: 'unclear', interval, reason });
   if (chance <= cutoff) return unclear('the fastest samples changed far less: one run seems disturbed');
   if (chance <= RISK) return unclear('among this many cases, such a change can be chance');

@@ -67,6 +67,11 @@ test('steady rounds on a busy machine are unclear, since some samples still ran 
   expect(compare(quiet, slower).cases).toMatchObject(Array(3).fill({ verdict: 'slower' }));
 });
 
+test('two fast rounds do not carry the verdict by giving most of the samples', () => {
+  const rounds = [1000, 990, 1010].map((time) => [time]).concat([Array(9).fill(400), Array(9).fill(405)]);
+  expect(judge(base, sampled({}, rounds))).toMatchObject({ verdict: 'unclear', ratio: 0.405 });
+});
+
 test('a time of zero has no ratio', () => {
   expect(judge(timed({}, 0), base)).toMatchObject({ verdict: 'unclear', ratio: null });
 });
