@@ -6,8 +6,11 @@ import type { Code } from './code.js';
 import type { Context } from './context.js';
 import { faultAt, type Span, textOf } from './fault.js';
 import { spanning, UINT32, union, within } from './range.js';
-import { type BufferValue, type ListValue, PAGE, PAGE_BITS } from './scope.js';
-import { computed, constant, emitAs, emitFloat, inherit, NEEDS, type Term } from './term.js';
+import { type BufferValue, type ListValue, PAGE, PAGE_BITS, type PagedContents } from './scope.js';
+import { computed, constant, emitAs, emitFloat, inherit, type Linear, NEEDS, type Term } from './term.js';
+
+/** A read that leaves its page sooner is not worth finding ahead. */
+const SHORTEST_STRETCH = 16;
 
 export type Components = BufferValue | ListValue;
 
@@ -43,7 +46,7 @@ export function component(
   const term =
     components.kind === 'list'
       ? item(components, index, position)
-      : read(components, index, position, at, context);
+      : read(components, index, inside, position, at, context);
   const certain = typeof index.constant === 'bigint' && !inside;
   return certain ? { ...term, fault: outside(index.constant as bigint) } : term;
 }
@@ -68,9 +71,32 @@ function item({ items }: ListValue, index: Term, position: (code: Code) => strin
   return term;
 }
 
+/** Finds the page before the loop's stretch, and ends the stretch where the page ends. */
+function readAhead(
+  code: Code,
+  { offset, factors }: Linear,
+  source: PagedContents,
+  pageAt: (position: string, into: string[]) => string,
+): string | undefined {
+  const { stretch } = code;
+  if (!stretch) return undefined;
+  const { head, length } = stretch;
+  const stride = factors.reduce((total, [index, by]) => total + (index === stretch.index ? by : 0), 0);
+  if (stride < 0 || stride > PAGE / SHORTEST_STRETCH) return undefined;
+  const parts = factors.map(
+    ([index, by]) => `${by} * ${index === stretch.index ? stretch.first : index.name}`,
+  );
+  const start = code.declare([offset, ...parts].join(' + '), head);
+  const [page, first] = [pageAt(start, head), code.declare(`${start} & ${PAGE - 1}`, head)];
+  head.push(`${code.refer(source.held)}[${source.held.push(undefined) - 1}] = ${page};`);
+  if (stride > 0) head.push(`${length} = Math.min(${length}, Math.ceil((${PAGE} - ${first}) / ${stride}));`);
+  return `${page}[${first} + ${stride} * ${stretch.turn}]`;
+}
+
 function read(
   buffer: BufferValue,
   index: Term,
+  inside: boolean,
   position: (code: Code) => string,
   at: Span,
   { scope }: Context,
@@ -88,13 +114,17 @@ function read(
   const own = { needs: NEEDS.contents, cost: 1, precision: isFloat(scalar) ? scalar : undefined };
   const emit = (code: Code): string => {
     const source = contents(buffer);
-    const name = position(code);
     const short = within(buffer.count.range, UINT32);
-    const number = code.declare(short ? `${name} >>> ${PAGE_BITS}` : `Math.floor(${name} / ${PAGE})`);
-    const page = code.declare(`${code.refer(source.pages)}[${number}]`);
-    // The type is named so that V8 shares no optimised code between sources that differ in it alone.
-    code.line(`if (${page} === undefined) ${page} = ${code.refer(source)}.load(${number}); // ${scalar}`);
-    return `${page}[${name} & ${PAGE - 1}]`;
+    const pageAt = (name: string, into?: string[]): string => {
+      const number = code.declare(short ? `${name} >>> ${PAGE_BITS}` : `Math.floor(${name} / ${PAGE})`, into);
+      // The type is named so that V8 shares no optimised code between sources that differ in it alone.
+      const lookup = `${code.refer(source.pages)}[${number}] ?? ${code.refer(source)}.load(${number})`;
+      return code.declare(`${lookup} /* ${scalar} */`, into);
+    };
+    const ahead = inside && index.linear && readAhead(code, index.linear, source, pageAt);
+    if (ahead) return ahead;
+    const name = position(code);
+    return `${pageAt(name)}[${name} & ${PAGE - 1}]`;
   };
   return computed(
     info.kind,

@@ -7,7 +7,7 @@ import type { Term } from './term.js';
 
 /** How a check watches the comparisons in it. Its generated code declares a flag `nan`. */
 export interface Watcher {
-  /** Emits an `==` between numbers. */
+  /** Emits an `==` between numbers, which a NaN fails. */
   equal(code: Code, actual: Term, expected: Term): string;
   /** Emits a note of another comparison's operands, for the report of a failure. */
   note(code: Code, actual: string, expected: string): void;

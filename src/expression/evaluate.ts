@@ -41,16 +41,29 @@ export function termOf(expression: Expression, scope: Scope, wanted: 'number' | 
 }
 
 /** Planning evaluates an expression for every case, so its loops must be short. */
-export const MAX_PLANNING_COST = 1e6;
+const MAX_PLANNING_COST = 1e6;
 
-export function refuseCostly(term: Term, { at, text }: Expression): void {
-  if (term.cost > MAX_PLANNING_COST) {
-    fail(
-      at,
-      `\`${text}\` takes more than ${MAX_PLANNING_COST} operations to work out`,
-      'only fills and checks may loop that long',
-    );
-  }
+function tooCostly({ at, text }: Expression, limit: number): never {
+  return fail(
+    at,
+    `\`${text}\` takes more than ${limit} operations to work out`,
+    'only fills and checks may loop that long',
+  );
+}
+
+export function refuseCostly(term: Term, expression: Expression): void {
+  if (term.cost > MAX_PLANNING_COST) tooCostly(expression, MAX_PLANNING_COST);
+}
+
+/** Code whose loops take at most `limit` turns in all: a count may be known only as they run. */
+export function rationedCode(expression: Expression, limit: number): Code {
+  const code = new Code();
+  let spent = 0;
+  code.spend = (turns) => {
+    spent += Math.max(0, turns);
+    if (spent > limit) tooCostly(expression, limit);
+  };
+  return code;
 }
 
 /** The value of a term; nothing where it needs what is not known yet. */
@@ -59,7 +72,7 @@ export function resultOf(term: Term, expression: Expression): Value | undefined 
   if (term.fault) throw term.fault;
   if (term.needs) return undefined;
   refuseCostly(term, expression);
-  const code = new Code();
+  const code = rationedCode(expression, MAX_PLANNING_COST);
   code.line(`return ${emit(code, term)};`);
   const value = code.finish<() => Value>('')();
   return term.kind === 'int' ? BigInt(value) : value;

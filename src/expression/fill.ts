@@ -58,8 +58,9 @@ export function compileFill(
   const refuse = code.refer((value: bigint | number, at: number) =>
     toScalar(value, scalar, expression, `at i=${at}, `),
   );
-  code.loop(code.declare('page.length'), (offset) => {
-    index.name = code.declare(`start + ${offset}`);
+  const write = (name: string): void => {
+    index.name = name;
+    const offset = code.declare(`${name} - start`);
     const value = isFloat(scalar) ? code.declare(emitFloat(code, term)) : emit(code, term);
     // `refuse` decides; these tests only spare it the values that are certain to fit.
     const doubt = `${refuse}(${value}, ${index.name})`;
@@ -80,6 +81,7 @@ export function compileFill(
     code.line(
       `page[${offset}] = ${big ? `BigInt(${value})` : emitAs(code, term, { kind: 'int', big })}; // ${scalar}`,
     );
-  });
+  };
+  code.longLoop(code.declare('start + page.length'), index, write, 'start');
   return code.finish('page, start');
 }

@@ -4,6 +4,7 @@
 import type { IntegerScalar } from '../protocol/element.js';
 import type { Code } from './code.js';
 import { faultAt, type Span, textOf } from './fault.js';
+import { linearProduct, linearSum } from './linear.js';
 import {
   ANY,
   INT32,
@@ -70,37 +71,40 @@ function bounded(at: Span, value: bigint): bigint {
 export function add(a: Term, b: Term): Term {
   const plain = (x: string, y: string): string => `${x} + ${y}`;
   const range = spanning(a.range.low + b.range.low, a.range.high + b.range.high);
-  return operation([a, b], {
+  const sum = operation([a, b], {
     exact: (x, y) => x + y,
     range,
     small: plain,
     big: plain,
     low: (x, y) => `(${x} + ${y}) | 0`,
   });
+  return linearSum(sum, a, b, 1);
 }
 
 export function subtract(a: Term, b: Term): Term {
   const plain = (x: string, y: string): string => `${x} - ${y}`;
   const range = spanning(a.range.low - b.range.high, a.range.high - b.range.low);
-  return operation([a, b], {
+  const difference = operation([a, b], {
     exact: (x, y) => x - y,
     range,
     small: plain,
     big: plain,
     low: (x, y) => `(${x} - ${y}) | 0`,
   });
+  return linearSum(difference, a, b, -1);
 }
 
 export function multiply(a: Term, b: Term, at: Span): Term {
   const plain = (x: string, y: string): string => `${x} * ${y}`;
   const range = product(a.range, b.range);
-  return operation([a, b], {
+  const term = operation([a, b], {
     exact: (x, y) => bounded(at, x * y),
     range,
     small: plain,
     big: Number.isFinite(magnitude(range)) && plain,
     low: (x, y) => `Math.imul(${x}, ${y})`,
   });
+  return linearProduct(term, a, b);
 }
 
 function divisor(at: Span, value: bigint): bigint {

@@ -44,7 +44,8 @@ export function compareTerms(operator: string, left: Term, right: Term, context:
   };
   const exact = COMPARISONS.get(operator) as (a: Value, b: Value) => boolean;
   const term = folded([left, right], exact, () => computed('bool', inherit([left, right]), code));
-  return failingOnNaN(term, [left, right], context);
+  // The watcher's own `==` looks for NaN only where the two sides differ.
+  return operator === '==' && term.constant === undefined ? term : failingOnNaN(term, [left, right], context);
 }
 
 export function isComponents(operand: Operand): operand is Components {

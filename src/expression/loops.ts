@@ -20,7 +20,9 @@ import {
 
 export function indexBelow(count: Term): Variable {
   const high = Math.max(0, Math.min(count.range.high - 1, Number.MAX_SAFE_INTEGER));
-  return variable('int', { low: 0, high }, { needs: count.needs, cost: 0 });
+  const index = variable('int', { low: 0, high }, { needs: count.needs, cost: 0 });
+  index.linear = { offset: 0, factors: [[index, 1]] };
+  return index;
 }
 
 /** How often a loop is likely to run. A count that comes from data says nothing, so it is taken as 1. */
@@ -29,11 +31,18 @@ export function likelyTrips({ constant: known, needs, range }: Term): number {
   return needs === 0 && Number.isFinite(range.high) ? Math.max(1, range.high / 2) : 1;
 }
 
+/** From this many turns on, finding pages ahead of a loop costs less than finding them in it. */
+const LONG_LOOP = 16;
+
 export function emitLoop(code: Code, count: Term, index: Variable, body: () => void): void {
-  code.loop(code.declare(emitFloat(code, count)), (name) => {
+  const trips = code.declare(emitFloat(code, count));
+  if (code.spend) code.line(`${code.refer(code.spend)}(${trips});`);
+  const turn = (name: string): void => {
     index.name = name;
     body();
-  });
+  };
+  if (likelyTrips(count) < LONG_LOOP) code.loop(trips, turn);
+  else code.longLoop(trips, index, turn);
 }
 
 /** A body's fault is the loop's only if the loop is certain to reach it. */
@@ -60,9 +69,10 @@ export function sum(count: Term, bodyAt: (index: Term) => Term, context: Context
     body.kind,
     loopTraits(count, body, probes(count, bodyAt, context)),
     (code) => {
-      const total = code.declare('0');
+      const total = code.tally();
       // What `total` cannot hold: the rounding errors of floats, or the high part of a large integer.
-      const rest = code.declare(term.big ? '0n' : '0');
+      const rest = term.big ? code.declare('0n') : code.tally();
+      code.line(`${total} = ${term.big ? '' : `${rest} = `}0;`);
       emitLoop(code, count, index, () => {
         if (body.kind === 'float') {
           const value = emit(code, body);

@@ -34,6 +34,7 @@ const PRECEDENCE = [
 const STRAY_HINTS: Record<string, string> = {
   '^': 'write `a ** b` for a power, or `xor(a, b)`',
   '?': 'there is no `?:`; write `if(c, a, b)`',
+  ':': 'there is no `?:`; write `if(c, a, b)`',
   '=': 'write `==` to compare',
   $: 'an expression takes a name as it is, without `$`',
 };

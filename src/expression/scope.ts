@@ -24,9 +24,13 @@ export type Page =
 export interface PagedContents {
   /** Those that are at hand. A page may leave whenever another is loaded. */
   pages: (Page | undefined)[];
+  /** Those that loops are working through. They keep their contents, even after they leave. */
+  held: (Page | undefined)[];
   load(page: number): Page;
   /** Drops the pages at hand, where they are copies of something that may have changed. */
   forget?(): void;
+  /** Ends their use, where the pages are the buffer itself. */
+  release?(): void;
 }
 
 export interface BufferValue {

@@ -20,6 +20,12 @@ export interface Traits {
   fault?: SuiteError;
 }
 
+/** An integer as a constant plus multiples of loops' indices. */
+export interface Linear {
+  offset: number;
+  factors: [Variable, number][];
+}
+
 /** A typed expression: a constant, or a way to emit the code that computes it. */
 export interface Term extends Traits {
   kind: Kind;
@@ -30,6 +36,7 @@ export interface Term extends Traits {
   emit(code: Code): string;
   /** Emits the low 32 bits, signed, where that is cheaper than computing the whole integer. */
   low?: (code: Code) => string;
+  linear?: Linear;
 }
 
 export function inherit(operands: readonly Traits[]): Traits {

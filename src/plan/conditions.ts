@@ -1,7 +1,6 @@
 // A benchmark's `where`, compiled to tests on positions in its matrix.
 
-import { Code } from '../expression/code.js';
-import { refuseCostly, termOf } from '../expression/evaluate.js';
+import { rationedCode, refuseCostly, termOf } from '../expression/evaluate.js';
 import { spanning, union } from '../expression/range.js';
 import { type Binding, Scope } from '../expression/scope.js';
 import { computed, emit, NEEDS, type Term } from '../expression/term.js';
@@ -10,6 +9,9 @@ import type { Expression, Value } from '../protocol/expression.js';
 import { Faults } from '../suite/faults.js';
 import type { Benchmark, Named } from '../suite/model.js';
 import { commonKind } from './bind.js';
+
+/** Of the loops in one condition, over all combinations: a few seconds' worth. */
+const MAX_TURNS = 1e8;
 
 /** A row's number on each axis. */
 export type Position = Int32Array;
@@ -91,7 +93,7 @@ export function compileConditions({ axes, lets, where }: Benchmark, faults: Faul
             'move the condition to `requires`',
           );
         refuseCostly(term, expression);
-        const code = new Code();
+        const code = rationedCode(expression, MAX_TURNS);
         depth = -1;
         code.line(`return ${emit(code, term)};`);
         return { expression, depth, holds: code.finish<Condition['holds']>('at') };

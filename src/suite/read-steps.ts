@@ -71,11 +71,11 @@ export class StepReader {
   #name(node: Tree | undefined): string | undefined {
     const name = textOf(node);
     if (!node || name === undefined) return undefined;
-    if (['host', 'enqueue', ''].includes(name))
+    if (['host', 'enqueue', 'wait', ''].includes(name))
       this.#fields.faults.add(
         node.at,
         `a step cannot be named '${name}'`,
-        "`elapsed` keeps 'host' and 'enqueue' for the clocks",
+        "`elapsed` keeps 'host', 'enqueue' and 'wait' for the clocks",
       );
     if (this.#names.has(name)) this.#fields.faults.add(node.at, `two steps are named '${name}'`);
     this.#names.add(name);

@@ -8,7 +8,7 @@ import { constantFillCommand, copyCommand } from './copy.js';
 import { type DeviceFill, deviceRandom, SMALLEST_ON_DEVICE } from './device-random.js';
 import { type DefiniteFill, poison, writerFor } from './fills.js';
 import { guardFor, overrun, writeGuard } from './guard.js';
-import { filler, paged, storedContents } from './paging.js';
+import { filler, mappedContents, paged, storedContents } from './paging.js';
 import { keyOf } from './random.js';
 import type { Session } from './session.js';
 import { allocate, bytesOf, type Storage } from './storage.js';
@@ -131,7 +131,7 @@ export class Buffers {
       generator(storage.resource, storage.bytes, keyOf(this.#job.seed, plan.name));
     // An image is filled by colour, which does not keep every bit pattern.
     else if (storage.kind === 'image')
-      filler(this.queue, storage, plan.type, writerFor(fill, plan, this.#job.seed, this.scope()))();
+      filler(this.queue, storage, plan.type, writerFor(fill, plan, this.#job.seed, this.#scope()))();
     else this.fillCommand(plan.name, fill)();
   }
 
@@ -145,7 +145,7 @@ export class Buffers {
       this.queue,
       storage,
       plan.type,
-      writerFor(fill, plan, this.#job.seed, this.scope(sources)),
+      writerFor(fill, plan, this.#job.seed, this.#scope(sources)),
     );
     return () => {
       this.queue.finish();
@@ -217,16 +217,31 @@ export class Buffers {
     return paged(
       plan.type,
       plan.length * plan.type.width,
-      writerFor(this.#startingFill(slot), plan, this.#job.seed, this.scope()),
+      writerFor(this.#startingFill(slot), plan, this.#job.seed, this.#scope()),
     );
   }
 
+  /** Gives one check its scope. No command may touch a buffer until it returns. */
+  inspect<T>(check: (scope: Scope) => T): T {
+    const sources: PagedContents[] = [];
+    const open = (buffer: BufferValue): PagedContents => {
+      const { storage, snapshot } = this.#slot(buffer.name);
+      const stored = this.#session.facts.type === 'cpu' && (buffer.old ? snapshot : storage);
+      return (stored && mappedContents(this.queue, stored, buffer.type)) || this.contents(buffer);
+    };
+    try {
+      return check(this.#scope(sources, open));
+    } finally {
+      for (const source of sources) source.release?.();
+    }
+  }
+
   /** For one fill or check. The contents that it reads are added to `sources`. */
-  scope(sources: PagedContents[] = []): Scope {
+  #scope(sources: PagedContents[] = [], open = (buffer: BufferValue) => this.contents(buffer)): Scope {
     const opened = new Map<string, PagedContents>();
     const contents = (buffer: BufferValue): PagedContents => {
       const key = `${buffer.old} ${buffer.name}`;
-      const source = opened.get(key) ?? this.contents(buffer);
+      const source = opened.get(key) ?? open(buffer);
       if (!opened.has(key)) sources.push(source);
       opened.set(key, source);
       return source;

@@ -1,10 +1,10 @@
 // Between components as expressions see them, and bytes as devices do: 3-vectors are padded, and halves
 // are 16 bits.
 
-import { Float16Array } from '@petamoriken/float16';
 import type { Page } from '../expression/scope.js';
 import { type ElementType, lanes, SCALARS, type ScalarName } from '../protocol/element.js';
 import type { Scalar } from '../protocol/job.js';
+import { packHalves, unpackHalves } from './halves.js';
 
 interface PageClass {
   new (length: number): Page;
@@ -54,13 +54,13 @@ function restride(from: Uint8Array, size: number, fromLanes: number, toLanes: nu
 
 /** The little-endian bytes of components, without padding. */
 export function pack(page: Page, scalar: ScalarName): Uint8Array {
-  return scalar === 'half' ? new Uint8Array(new Float16Array(page as Float32Array).buffer) : bytesIn(page);
+  return scalar === 'half' ? bytesIn(packHalves(page as Float32Array)) : bytesIn(page);
 }
 
 /** `bytes` must start at the start of its buffer. */
 export function unpack(bytes: Uint8Array, scalar: ScalarName): Page {
   const count = bytes.length / SCALARS[scalar].bytes;
-  if (scalar === 'half') return Float32Array.from(new Float16Array(bytes.buffer as ArrayBuffer, 0, count));
+  if (scalar === 'half') return unpackHalves(new Uint16Array(bytes.buffer, 0, count));
   return new PAGE_CLASSES[scalar](bytes.buffer, 0, count);
 }
 

@@ -10,10 +10,13 @@ import { type Storage, transfer } from './storage.js';
 
 /** Enough for a stencil that reads around a page's edge. */
 const FIRST_LIMIT = 4;
+/** Below this, one read is quicker than a map and an unmap. */
+const SMALLEST_MAPPED = 2 ** 22;
 
 /** Keeps few pages while they are read in order, and one more each time that one is missed again. */
 export function paged(type: ElementType, count: number, write: PageWriter): PagedContents {
   const pages = Array.from<Page | undefined>({ length: Math.ceil(count / PAGE) });
+  const held: PagedContents['held'] = [];
   const resident: number[] = [];
   const seen = new Set<number>();
   let limit = FIRST_LIMIT;
@@ -24,7 +27,8 @@ export function paged(type: ElementType, count: number, write: PageWriter): Page
     const evicted = resident.length >= limit ? resident.shift() : undefined;
     const spare = evicted === undefined ? undefined : pages[evicted];
     if (evicted !== undefined) pages[evicted] = undefined;
-    const page = spare?.length === length ? spare : new PAGE_CLASSES[type.scalar](length);
+    const page =
+      spare?.length === length && !held.includes(spare) ? spare : new PAGE_CLASSES[type.scalar](length);
     write(page, number * PAGE);
     resident.push(number);
     pages[number] = page;
@@ -35,7 +39,7 @@ export function paged(type: ElementType, count: number, write: PageWriter): Page
     resident.length = 0;
     seen.clear();
   };
-  return { pages, load, forget };
+  return { pages, held, load, forget };
 }
 
 /** Host memory as pages, in place; nothing where it is elsewhere, or laid out otherwise. */
@@ -54,7 +58,7 @@ export function windows(storage: Storage, type: ElementType): Page[] | undefined
 export function storedContents(queue: Queue, storage: Storage, type: ElementType): PagedContents {
   const count = (storage.bytes / sizeOf(type)) * type.width;
   const inPlace = windows(storage, type);
-  if (inPlace) return { pages: inPlace, load: (number) => inPlace[number] as Page };
+  if (inPlace) return { pages: inPlace, held: [], load: (number) => inPlace[number] as Page };
   return paged(type, count, (page, start) => {
     const first = Math.floor(start / type.width);
     const elements = Math.ceil((start + page.length) / type.width) - first;
@@ -64,6 +68,17 @@ export function storedContents(queue: Queue, storage: Storage, type: ElementType
     if (target !== page)
       copyInto(page, decode(target as Uint8Array, type).subarray(skipped, skipped + page.length));
   });
+}
+
+/** Lets a CPU device's buffer be read where it lies, until `release`. Nothing where that gains nothing. */
+export function mappedContents(queue: Queue, storage: Storage, type: ElementType): PagedContents | undefined {
+  if (storage.kind !== 'buffer' || !isPlain(type) || storage.bytes < SMALLEST_MAPPED) return undefined;
+  const { pointer, unmap } = queue.map(storage.resource, storage.bytes, 'read');
+  const release = (): void => queue.perform(unmap);
+  return {
+    ...storedContents(queue, { kind: 'host', pointer, bytes: storage.bytes, release }, type),
+    release,
+  };
 }
 
 /** Prepares to write all of a storage from the host. */

@@ -54,7 +54,7 @@ export function validate(
     dump(dumpFolder as string, buffers.plan(name), buffers.contents({ name, old: false }));
   }
   const checks = job.checks.map((check) =>
-    verify(check, buffers.scope(), diceOf(keyOf(job.seed, check.condition.text))),
+    buffers.inspect((scope) => verify(check, scope, diceOf(keyOf(job.seed, check.condition.text)))),
   );
   const failed = checks.filter(({ failures }) => failures > 0);
   if (failed.length > 0)

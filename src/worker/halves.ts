@@ -1,0 +1,41 @@
+// Whole pages between halves and floats. A Float16Array polyfill does this a hundred times more slowly.
+
+const SIGN = 0x8000;
+const INFINITY = 0x7c00;
+const QUIET_NAN = 0x7e00;
+/** A float has this many more bits of fraction, and its exponent this much more bias. */
+const EXTRA_BITS = 13;
+const EXTRA_BIAS = (127 - 15) << 10;
+const SMALLEST = 2 ** -24;
+const SMALLEST_NORMAL = 2 ** -14;
+
+function halfOf(bits: number): number {
+  const [exponent, fraction] = [(bits & INFINITY) >> 10, bits & 1023];
+  const sign = bits & SIGN ? -1 : 1;
+  if (exponent === 31) return fraction ? Number.NaN : sign * Infinity;
+  return sign * SMALLEST * (exponent ? (1024 + fraction) * (1 << (exponent - 1)) : fraction);
+}
+
+let table: Float32Array | undefined;
+
+export function unpackHalves(halves: Uint16Array): Float32Array {
+  table ??= new Float32Array(2 ** 16).map((_, bits) => halfOf(bits));
+  const [values, floats] = [table, new Float32Array(halves.length)];
+  for (let at = 0; at < halves.length; at++) floats[at] = values[halves[at] as number] as number;
+  return floats;
+}
+
+/** Each float must be one that a half holds exactly. */
+export function packHalves(floats: Float32Array): Uint16Array {
+  const words = new Int32Array(floats.buffer, floats.byteOffset, floats.length);
+  const halves = new Uint16Array(floats.length);
+  for (let at = 0; at < floats.length; at++) {
+    const size = Math.abs(floats[at] as number);
+    const word = words[at] as number;
+    let bits = ((word & 0x7fffffff) >> EXTRA_BITS) - EXTRA_BIAS;
+    if (size < SMALLEST_NORMAL) bits = size / SMALLEST;
+    else if (!(size < Infinity)) bits = size === Infinity ? INFINITY : QUIET_NAN;
+    halves[at] = ((word >> 16) & SIGN) | bits;
+  }
+  return halves;
+}

@@ -1,0 +1,45 @@
+import { bufferValue } from '../../src/expression/buffer.js';
+import { evaluate } from '../../src/expression/evaluate.js';
+import { type Page, Scope } from '../../src/expression/scope.js';
+import { verify } from '../../src/expression/verify.js';
+import type { ScalarName } from '../../src/protocol/element.js';
+import type { Check, Value } from '../../src/protocol/expression.js';
+import { pageOf } from '../../src/worker/layout.js';
+import { paged } from '../../src/worker/paging.js';
+import { diceOf, keyOf } from '../../src/worker/random.js';
+
+export function written(text: string) {
+  return { text, at: { file: 'test', line: 1, column: 1, length: text.length, excerpt: text } };
+}
+
+export function valueFor(text: string, names: Record<string, Value> = {}) {
+  return evaluate(written(text), new Scope().defineValues(Object.entries(names)), 'value');
+}
+
+export type Contents = Record<string, [ScalarName, (number | bigint)[] | Page]>;
+
+/** Buffers that are read a page at a time, as a device's are. */
+export function scopeWith(buffers: Contents) {
+  const sources = new Map();
+  const scope = new Scope({ contents: ({ name }) => sources.get(name) });
+  for (const [name, [scalar, values]] of Object.entries(buffers)) {
+    const [type, all] = [{ scalar, width: 1 }, Array.isArray(values) ? pageOf(scalar, values) : values];
+    const write = (page, start) => page.set(all.subarray(start, start + page.length));
+    sources.set(name, paged(type, all.length, write));
+    scope.define(name, bufferValue({ name, type, length: all.length }));
+  }
+  return scope;
+}
+
+interface Options extends Pick<Check, 'sample' | 'tolerance'> {
+  counts?: Record<string, number | string>;
+  seed?: number;
+}
+
+export function check(text: string, buffers: Contents, { counts = {}, seed = 0, ...rest }: Options = {}) {
+  const loops = Object.entries(counts).map(([name, count]) => ({
+    name,
+    over: { count: written(`${count}`) },
+  }));
+  return verify({ condition: written(text), loops, ...rest }, scopeWith(buffers), diceOf(keyOf(seed, text)));
+}
