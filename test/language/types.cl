@@ -1,0 +1,34 @@
+// For each scalar type T: b = a + the number of the component, in elements of `width` components, but for a slip in the very last one.
+// One program with few launch shapes keeps the builds few.
+#define COPY(T)                                                                                     \
+  kernel void copy_##T(global const T *a, global T *b, int n, int width, int wrong) {               \
+    int lanes = width == 3 ? 4 : width;                                                             \
+    for (int e = 0; e < n; e++)                                                                     \
+      for (int c = 0; c < width; c++) b[e * lanes + c] = a[e * lanes + c] + c;                      \
+    if (wrong) b[(n - 1) * lanes + width - 1] += 1;                                                 \
+  }
+COPY(char) COPY(uchar) COPY(short) COPY(ushort) COPY(int) COPY(uint) COPY(long) COPY(ulong)
+COPY(float) COPY(double)
+
+kernel void copy_half(global const half *a, global half *b, int n, int width, int wrong) {
+  int lanes = width == 3 ? 4 : width;
+  for (int e = 0; e < n; e++)
+    for (int c = 0; c < width; c++) vstore_half(vload_half(e * lanes + c, a) + c, e * lanes + c, b);
+  if (wrong) vstore_half(99.0f, (n - 1) * lanes + width - 1, b);
+}
+
+kernel void rotate3(global const float3 *a, global float3 *b, int wrong) {
+  size_t i = get_global_id(0);
+  b[i] = wrong ? a[i].zxy : a[i].yzx;
+}
+
+kernel void square(global ulong *a, ulong add, int wrong) {
+  size_t i = get_global_id(0);
+  a[i] = a[i] * a[i] + add + wrong;
+}
+
+typedef float real;
+kernel void scalars(global double *out, char c, ulong u, float f, double d, int4 v, float3 w, real r) {
+  double all[] = {c, u % 1000, f, d, v.x, v.w, w.x, w.z, r};
+  for (int k = 0; k < 9; k++) out[k] = all[k];
+}
