@@ -8,9 +8,14 @@ defaults:
   parameters:
     width: [2, 4, 16]
     group: [256, 1024]
+  where:
+    # The widest vectors are for CPUs, where the size of a group matters little.
+    - width < 16 || group == 256
   let:
-    # Bytes of each array: a GPU needs a gigabyte to reach its stride, and a CPU is past its caches sooner.
-    wanted: if(device.type == 'cpu', max(192Mi, 2 * device.cacheSize), 1Gi)
+    # How many arrays share the working set, at least.
+    arrays: 2
+    # Bytes of each array. A GPU needs gigabytes to reach its stride; a CPU is past its caches sooner.
+    wanted: if(device.type == 'cpu', max(192Mi, 4 * device.cacheSize), 2Gi) / arrays
     size: div(min(wanted, device.maxAlloc, div(device.globalMemory, 4)), 4Mi) * 4Mi
     n: size / 4
     depth: 1
@@ -20,12 +25,12 @@ defaults:
     a: { type: float, length: n, access: write }
     b: { type: float, length: n, fill: random, access: read }
     c: { type: float, length: n, fill: random, access: read }
-  iterations: { min: 10, time: 0.15s }
+  iterations: { min: 10, time: 0.1s }
 
 benchmarks:
   read:
     description: Sums 32-bit words. The check is exact, so one word left unread fails it.
-    let: { depth: 16 }
+    let: { arrays: 1, depth: 16 }
     buffers:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }
@@ -36,6 +41,7 @@ benchmarks:
 
   write:
     description: Stores a hash of each word's index.
+    let: { arrays: 1, depth: 2 }
     buffers:
       hashes: { type: uint, length: n, access: write }
     run: { kernel: write, args: [hashes], global: n / width / depth }

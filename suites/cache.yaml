@@ -31,9 +31,9 @@ benchmarks:
       size: { from: 16Ki, to: 1Gi, times: 2 }
 
   once:
-    description: One lap of a set that fits the last cache, after a run that left it there or after an eviction.
+    description: One lap of a set that may fit the last cache, after a run that left it there or after an eviction.
     parameters:
-      size: 16Mi
+      size: [16Mi, 32Mi]
       state: [warm, cold]
     let: { total: size, depth: 8 }
     cache: $state

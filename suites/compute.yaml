@@ -66,14 +66,29 @@ benchmarks:
     description: Counts in whole numbers, which a half holds exactly up to 2048.
     requires: has('cl_khr_fp16')
     defines: { T: half, SUM: float, STEP: FUSED }
-    let: { n: "device.computeUnits * if(device.type == 'cpu', 256, 64Ki)", loops: 29, factor: 1, addend: 1 }
-    buffers:
+    let: &counting
+      n: device.computeUnits * if(device.type == 'cpu', 256, 64Ki)
+      loops: 29
+      factor: 1
+      addend: 1
+    buffers: &whole
       <<: *floats
       seeds: { type: float, length: n, fill: i % 61, access: read }
     flops: *operations
     validate:
       - check: &counted out[i] == lanes * (seeds[i] + steps) + lanes * (lanes - 1) / 2
         tolerance: { abs: 0 }
+
+  mixed:
+    description: Products of halves, summed in floats.
+    requires: has('cl_khr_fp16')
+    defines: { T: half, SUM: float, STEP: FUSED }
+    let: *counting
+    buffers: *whole
+    run: { kernel: mixed, global: n, local: 256 }
+    flops: *operations
+    validate:
+      - out[i] == steps * (lanes * seeds[i] + lanes * (lanes - 1) / 2)
 
   int32:
     defines: { T: uint, SUM: uint, STEP: PLAIN }
@@ -106,3 +121,18 @@ benchmarks:
     ops: *operations
     validate:
       - out[i] == sum(k, lanes, uchar(times * (seeds[i] + k) + plus))
+
+  int8-dot:
+    description: Dot products of four bytes, each counted as eight operations.
+    requires: has('cl_khr_integer_dot_product')
+    where: width == 1
+    defines: { T: uint, SUM: uint, STEP: DOT }
+    options: -cl-std=CL3.0
+    let: { factor: 0x0b070503, addend: 0 }
+    buffers: *words
+    ops: 8 * n * lanes * steps
+    validate:
+      - check: >-
+          out[i] == uint(sum(c, lanes, fold(k, steps, x, seeds[i] + c, uint(x + 3 * uchar(x)
+            + 5 * uchar(x >> 8) + 7 * uchar(x >> 16) + 11 * (x >> 24)))))
+        sample: 256

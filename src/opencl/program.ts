@@ -1,4 +1,5 @@
 import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
+import { placeLog } from './build-log.js';
 import type { Context, Resource } from './context.js';
 import { hasCode } from './errors.js';
 
@@ -40,9 +41,11 @@ export class Program {
   #kernels: Map<string, string> | undefined;
   readonly #handle: Pointer;
   readonly #context: Context;
+  readonly #source: string;
 
   constructor(context: Context, source: string) {
     this.#context = context;
+    this.#source = source;
     this.#handle = cl.clCreateProgramWithSource(context.handle, 1, [source], null);
   }
 
@@ -52,9 +55,10 @@ export class Program {
   }
 
   log(): string {
-    return queryText((...tail) =>
+    const log = queryText((...tail) =>
       cl.clGetProgramBuildInfo(this.#handle, this.#context.device, PROGRAM_BUILD_LOG, ...tail),
     );
+    return placeLog(log, this.#source);
   }
 
   #names(): Map<string, string> {
