@@ -76,6 +76,9 @@ function resolve(node: Node & { type: 'name' }, scope: Scope): Operand {
   const value = parseType(name) ? name : CONSTANTS.get(name);
   if (value !== undefined) return constant(value);
   const hint =
-    RESERVED_HINTS.get(name) ?? suggest(name, scope.names()) ?? `a word is quoted, as in "x == '${name}'"`;
+    RESERVED_HINTS.get(name) ??
+    scope.surroundings.explain?.(name) ??
+    suggest(name, scope.names()) ??
+    `a word is quoted, as in "x == '${name}'"`;
   throw faultAt(node, `\`${name}\` is not defined here`, hint);
 }

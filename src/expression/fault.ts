@@ -39,10 +39,16 @@ export function show(value: Value): string {
   return String(Math.abs(value) < 1 || Number.isInteger(short) ? value : short);
 }
 
-/** "did you mean …?", if one of the known names is a slip of the hand away. */
-export function suggest(name: string, known: readonly string[]): string | undefined {
+/** The known name that is at most so many slips of the hand away, and fewer for a short name. */
+export function nearest(name: string, known: readonly string[], slips: number): string | undefined {
   if (known.length === 0) return undefined;
   const best = known.find((other) => other.toLowerCase() === name.toLowerCase()) ?? closest(name, known);
-  const near = distance(name.toLowerCase(), best.toLowerCase()) <= Math.min(3, Math.ceil(name.length / 2));
-  return near ? `did you mean \`${best}\`?` : undefined;
+  const allowed = Math.min(slips, Math.ceil(name.length / 2), name.length - 1);
+  return distance(name.toLowerCase(), best.toLowerCase()) <= allowed ? best : undefined;
+}
+
+/** "did you mean …?", if one of the known names is near. */
+export function suggest(name: string, known: readonly string[]): string | undefined {
+  const best = nearest(name, known, 3);
+  return best && `did you mean \`${best}\`?`;
 }

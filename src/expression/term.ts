@@ -14,6 +14,8 @@ export interface Traits {
   needs: number;
   /** Roughly, operations an evaluation. */
   cost: number;
+  /** The longest chain of operations in it. */
+  depth?: number;
   /** The least precise float buffer that it reads. */
   precision?: FloatName;
   /** Set where evaluating it is certain to throw. */
@@ -40,10 +42,11 @@ export interface Term extends Traits {
 }
 
 export function inherit(operands: readonly Traits[]): Traits {
-  const traits: Traits = { needs: 0, cost: 1, precision: undefined, fault: undefined };
-  for (const { needs, cost, precision, fault } of operands) {
+  const traits: Traits = { needs: 0, cost: 1, depth: 1, precision: undefined, fault: undefined };
+  for (const { needs, cost, depth = 0, precision, fault } of operands) {
     traits.needs |= needs;
     traits.cost += cost;
+    traits.depth = Math.max(traits.depth ?? 0, depth + 1);
     traits.fault ??= fault;
     if (precision && (!traits.precision || SCALARS[precision].bytes < SCALARS[traits.precision].bytes)) {
       traits.precision = precision;
@@ -69,8 +72,18 @@ export function constant(value: Value): Term {
 }
 
 export function computed(kind: Kind, traits: Traits, emit: Term['emit'], range: Range = ANY): Term {
-  const { needs, cost, precision, fault } = traits;
-  return { kind, needs, cost, precision, fault, range, big: kind === 'int' && !within(range, SAFE), emit };
+  const { needs, cost, depth, precision, fault } = traits;
+  return {
+    kind,
+    needs,
+    cost,
+    depth,
+    precision,
+    fault,
+    range,
+    big: kind === 'int' && !within(range, SAFE),
+    emit,
+  };
 }
 
 /** A value that is not known yet: it has a type, but no code. */

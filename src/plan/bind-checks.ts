@@ -8,9 +8,6 @@ import type { CheckSpec } from '../suite/model.js';
 import { readingScope } from './bind-fill.js';
 import { allKnown, type Binder } from './binder.js';
 
-/** Each doubles the corners to visit. */
-const MAX_INDICES = 6;
-
 export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefined {
   const { condition, loops } = spec;
   const sample = spec.sample && binder.whole(spec.sample, "a check's `sample`", 1);
@@ -22,8 +19,6 @@ export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefine
       const fault = name === 'i' || name === '' ? undefined : nameFault(name, binder.scope);
       if (fault) fail(at, fault, 'choose another name');
     }
-    if (loops.length > MAX_INDICES)
-      fail(condition.at, `a check has at most ${MAX_INDICES} indices`, 'loop inside it, with `all(k, n, …)`');
     const check: Check = { condition, loops, sample, tolerance };
     const scope = readingScope(binder.scope);
     const compiled = compileCheck(check, scope);

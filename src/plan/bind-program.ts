@@ -1,5 +1,5 @@
 import { existsSync } from 'node:fs';
-import { dirname, resolve } from 'node:path';
+import { dirname, resolve, sep } from 'node:path';
 import { fail, type Location } from '../protocol/diagnostic.js';
 import { parseType, typeName } from '../protocol/element.js';
 import type { ProgramPlan } from '../protocol/job.js';
@@ -27,6 +27,20 @@ function placed(file: string, line: number, text: string): string {
   return `#line ${line} ${JSON.stringify(file)}\n${text}\n`;
 }
 
+const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
+
+function findHeader(name: string, folders: string[]): string | undefined {
+  return folders.map((folder) => resolve(folder, name)).find(existsSync);
+}
+
+/** Names each header by its whole path, since some drivers take no `-I` of a folder with a space in it. */
+function withHeaderPaths(text: string, folders: string[]): string {
+  return text.replace(INCLUDE, (all, directive: string, name: string) => {
+    const path = findHeader(name, folders);
+    return path && !/["\n]/.test(path) ? `${directive}"${path.replaceAll(sep, '/')}"` : all;
+  });
+}
+
 /** The texts of the headers that a source may include, directly or not. */
 function headersOf(
   text: string,
@@ -34,8 +48,8 @@ function headersOf(
   files: Files,
   found: Map<string, string> = new Map(),
 ): Map<string, string> {
-  for (const [, name = ''] of text.matchAll(/^[ \t]*#[ \t]*include[ \t]*["<]([^">\n]+)/gm)) {
-    const path = folders.map((folder) => resolve(folder, name)).find(existsSync);
+  for (const [, , name = ''] of text.matchAll(INCLUDE)) {
+    const path = findHeader(name, folders);
     if (!path || found.has(path)) continue;
     found.set(path, files.text(path, 'source'));
     headersOf(files.text(path, 'source'), [dirname(path), ...folders], files, found);
@@ -50,11 +64,13 @@ function assemble(
 ): Source {
   const texts = parts.map(({ text }) => text);
   const headers = headersOf(texts.join('\n'), folders, files);
-  const text = parts.map((part) => placed(part.file, part.line, part.text)).join('');
+  const text = parts
+    .map((part) => placed(part.file, part.line, withHeaderPaths(part.text, folders)))
+    .join('');
   return {
     text,
     hash: hashOf(...texts, ...headers.values()),
-    folders: /^\s*#\s*include/m.test(text) ? [...new Set(folders)] : [],
+    folders: /^[ \t]*#[ \t]*include/m.test(text) ? [...new Set(folders)] : [],
   };
 }
 

@@ -49,7 +49,6 @@ function bindCopy(
 export class StepBinder {
   readonly programs = new Map<string, BoundProgram>();
   readonly #plans: BufferPlans;
-  #spent = 0;
 
   constructor(plans: BufferPlans) {
     this.#plans = plans;
@@ -63,13 +62,13 @@ export class StepBinder {
   }
 
   #spend({ shared }: Binder, at: Location): boolean {
-    if (++this.#spent === MAX_STEPS + 1)
+    if (++shared.steps === MAX_STEPS + 1)
       shared.faults.add(
         at,
         `the case has more than ${MAX_STEPS} steps`,
         'repeat a run with `batch`, or loop inside the kernel',
       );
-    return this.#spent <= MAX_STEPS;
+    return shared.steps <= MAX_STEPS;
   }
 
   #unroll(specs: StepSpec[], nest: Nest, into: (Step | undefined)[]): void {

@@ -19,6 +19,7 @@ import { StepBinder } from './bind-steps.js';
 import { allKnown, Binder } from './binder.js';
 import type { Case } from './case.js';
 import { checkRun } from './job-rules.js';
+import { explainer } from './undefined-names.js';
 
 /** A case that is ready to run on a device. */
 export interface BoundCase {
@@ -38,6 +39,8 @@ export interface BindingResult {
   bound?: BoundCase;
   /** Whether any of it depends on the device. */
   open: boolean;
+  /** How many steps were unrolled. */
+  steps?: number;
 }
 
 /** The kind that all of a parameter's values have, if they have one. */
@@ -107,7 +110,13 @@ function bindBody(
 /** Finds the faults of a benchmark that do not depend on its parameters' values. */
 export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   const faults = new Faults();
-  const binder = new Binder(new Scope(), { files, faults, abstract: true, open: false });
+  const binder = new Binder(new Scope({ explain: explainer(benchmark) }), {
+    files,
+    faults,
+    abstract: true,
+    open: false,
+    steps: 0,
+  });
   for (const { names, rows } of benchmark.axes) {
     for (const [column, named] of names.entries()) {
       const kind = commonKind(rows.map((row) => row[column] as Value));
@@ -126,8 +135,11 @@ export function bindCase(
   device?: DeviceFacts,
   seed = 0,
 ): BindingResult {
-  const shared = { files, faults: new Faults(), abstract: false, open: false };
-  const binder = new Binder(new Scope({ device }).defineValues(values), shared);
+  const shared = { files, faults: new Faults(), abstract: false, open: false, steps: 0 };
+  const binder = new Binder(
+    new Scope({ device, explain: explainer(benchmark) }).defineValues(values),
+    shared,
+  );
   const constants = [...values, ...bindLets(binder, benchmark)];
   for (const condition of benchmark.requires) {
     const before = shared.faults.count;
@@ -141,5 +153,5 @@ export function bindCase(
     (step) => step.kind === 'launch',
   );
   const skipped = launches.map((launch) => launchObstacle(launch, device)).find(Boolean);
-  return { faults: shared.faults, bound, skipped, open: shared.open };
+  return { faults: shared.faults, bound, skipped, open: shared.open, steps: shared.steps };
 }

@@ -20,6 +20,8 @@ export interface Progress {
   abstract: boolean;
   /** Whether something could not be worked out without a device or a case. */
   open: boolean;
+  /** How many steps have been unrolled. */
+  steps: number;
 }
 
 export function allKnown<T>(values: (T | undefined)[] | undefined): T[] | undefined {
@@ -132,10 +134,11 @@ export class Binder {
           fail(
             at,
             `\`${name}\` is not a parameter or \`let\` value`,
-            suggest(
-              name,
-              this.scope.names().filter((other) => other !== name),
-            ),
+            (!binding && this.scope.surroundings.explain?.(name)) ||
+              suggest(
+                name,
+                this.scope.names().filter((other) => other !== name),
+              ),
           );
         }
         known &&= binding.constant !== undefined;

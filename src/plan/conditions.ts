@@ -9,9 +9,12 @@ import type { Expression, Value } from '../protocol/expression.js';
 import { Faults } from '../suite/faults.js';
 import type { Benchmark, Named } from '../suite/model.js';
 import { commonKind } from './bind.js';
+import { explainer } from './undefined-names.js';
 
 /** Of the loops in one condition, over all combinations: a few seconds' worth. */
 const MAX_TURNS = 1e8;
+/** Code is emitted by recursion, which this keeps well inside the stack. */
+const MAX_DEPTH = 256;
 
 /** A row's number on each axis. */
 export type Position = Int32Array;
@@ -45,9 +48,10 @@ function column({ name, at }: Named, values: Value[], axis: number, onUse: () =>
 }
 
 /** Nothing where a condition is faulty. */
-export function compileConditions({ axes, lets, where }: Benchmark, faults: Faults): Condition[] | undefined {
+export function compileConditions(benchmark: Benchmark, faults: Faults): Condition[] | undefined {
+  const { axes, lets, where } = benchmark;
   if (where.length === 0) return [];
-  const scope = new Scope();
+  const scope = new Scope({ explain: explainer(benchmark) });
   let depth = -1;
   for (const [axis, { names, rows }] of axes.entries()) {
     const onUse = (): void => {
@@ -69,6 +73,8 @@ export function compileConditions({ axes, lets, where }: Benchmark, faults: Faul
     const term = own.attempt(() => {
       const compiled = termOf(value, scope, 'value');
       refuseCostly(compiled, value);
+      if ((compiled.depth ?? 0) > MAX_DEPTH)
+        fail(value.at, `\`where\` follows a chain of at most ${MAX_DEPTH} operations through \`let\` values`);
       // However often it is used, it is computed once.
       return { ...compiled, cost: 1 };
     });

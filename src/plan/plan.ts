@@ -17,6 +17,8 @@ import { Space } from './space.js';
 export const MAX_CASES = 100_000;
 /** Of a space too large to run, this many cases are checked. */
 const CHECKED_OF_TOO_MANY = 200;
+/** Unrolling this many steps counts as checking one more case. */
+const STEPS_OF_A_CASE = 500;
 
 export interface Selection {
   set?: Overrides;
@@ -123,9 +125,9 @@ export function makePlan(
         const result = bindInto(faults, each, files);
         leastSamples += result.bound?.settings.iterations.min ?? 0;
         if (result.open) open.add(space.benchmark);
-        if (result.faults.count > 0) faulty++;
+        if (result.faults.count > 0) faulty += 1 + (result.steps ?? 0) / STEPS_OF_A_CASE;
         // By then the further cases have nothing new to say, and a refusal should be quick.
-        if (--left === 0 || faulty === CHECKED_OF_TOO_MANY) break;
+        if (--left === 0 || faulty >= CHECKED_OF_TOO_MANY) break;
       }
     });
   }

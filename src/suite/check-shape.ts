@@ -2,10 +2,10 @@
 
 import { readFileSync } from 'node:fs';
 import { Ajv, type ErrorObject, type ValidateFunction } from 'ajv';
-import { suggest } from '../expression/fault.js';
+import { nearest, suggest } from '../expression/fault.js';
 import type { Location } from '../protocol/diagnostic.js';
 import type { Faults } from './faults.js';
-import type { Tree } from './tree.js';
+import { type Tree, textOf } from './tree.js';
 
 let validator: ValidateFunction | undefined;
 
@@ -45,9 +45,12 @@ const KINDS: Record<string, string> = {
   null: 'empty',
 };
 
+const TIGHT_COLON = /^\w+:\S/;
+const SPACE_HINT = 'put a space after the colon';
+
 function unknownKeyHint(name: string, known: string[]): string {
   if (name.includes('?')) return 'there is no `?:`; write `if(c, a, b)`';
-  if (/^\w+:/.test(name)) return 'put a space after the colon';
+  if (TIGHT_COLON.test(name)) return SPACE_HINT;
   return suggest(name, known) ?? `the keys here are ${known.join(', ')}`;
 }
 
@@ -68,7 +71,7 @@ function report(
   } else if (keyword === 'required') {
     const name: string = params.missingProperty;
     const misspelled = [...(entries?.keys() ?? [])].some(
-      (other) => !known.includes(other) && suggest(other, [name]),
+      (other) => !known.includes(other) && (suggest(other, [name]) || other.includes('?')),
     );
     if (!misspelled)
       faults.add(key, `${label} has no \`${name}\``, parentSchema?.properties?.[name]?.description);
@@ -77,7 +80,7 @@ function report(
     faults.add(
       node.at,
       `${label} is ${KINDS[node.kind]}, but must be ${shapes.join(' or ')}`,
-      parentSchema?.description,
+      TIGHT_COLON.test(textOf(node) ?? '') ? SPACE_HINT : parentSchema?.description,
     );
   } else {
     const bound = `${keyword.startsWith('min') ? 'at least' : 'at most'} ${params.limit}`;
@@ -89,9 +92,33 @@ function report(
   }
 }
 
+/** A step that has none of these keys is held to the schema of a launch. */
+const OTHER_STEPS = ['copy', 'fill', 'allocate', 'for'];
+/** A key this near to a known one is read as that, so that nothing is reported as missing for want of it. */
+const SURE_SLIPS = 2;
+
+/** Reports a misspelled key and puts it right. Says whether the finding was one. */
+function respell(
+  { keyword, params, parentSchema }: ErrorObject,
+  { node, label }: Found,
+  faults: Faults,
+): boolean {
+  if (keyword !== 'additionalProperties' || node.kind !== 'map') return false;
+  const entry = node.entries.get(params.additionalProperty);
+  const absent = Object.keys(parentSchema?.properties ?? {}).filter((name) => !node.entries.has(name));
+  const known = absent.includes('kernel') ? [...absent, ...OTHER_STEPS] : absent;
+  const name = entry && !entry.name.includes(':') && nearest(entry.name, known, SURE_SLIPS);
+  if (!name) return false;
+  faults.add(entry.key, `unknown key \`${entry.name}\` in ${label}`, suggest(entry.name, [name]));
+  node.entries.delete(entry.name);
+  node.entries.set(name, { ...entry, name });
+  return true;
+}
+
 /** These only wrap other findings. A choice's `enum` is for editors: it is checked once `$name` is replaced. */
 const WRAPPERS = new Set(['if', 'anyOf', 'enum']);
 
+/** Misspelled keys are put right in `root`, once reported. */
 export function checkShape(root: Tree, faults: Faults): void {
   validator ??= new Ajv({
     allErrors: true,
@@ -103,9 +130,11 @@ export function checkShape(root: Tree, faults: Faults): void {
     code: { optimize: false },
   }).compile(JSON.parse(readFileSync(new URL('../../schemas/suite.schema.json', import.meta.url), 'utf8')));
   validator(plain(root));
-  for (const error of validator.errors ?? []) {
-    const found = find(root, error.instancePath);
-    if (!WRAPPERS.has(error.keyword) && error.params.type !== 'null' && found.node.kind !== 'broken')
-      report(error, found, faults);
-  }
+  const findings = (validator.errors ?? [])
+    .filter(({ keyword, params }) => !WRAPPERS.has(keyword) && params.type !== 'null')
+    .map((error) => ({ error, found: find(root, error.instancePath) }))
+    .filter(({ found }) => found.node.kind !== 'broken');
+  if (findings.filter(({ error, found }) => respell(error, found, faults)).length > 0)
+    checkShape(root, faults);
+  else for (const { error, found } of findings) report(error, found, faults);
 }

@@ -57,6 +57,8 @@ function readSuite(path: string, root: Tree, faults: Faults): Benchmark[] {
   const fields = new Fields(dirname(path), faults);
   const suite = textOf(field(root, 'name')) || parse(path).name;
   const suiteDescription = textOf(field(root, 'description'))?.trim();
+  // Without their defaults, benchmarks would seem to lack all sorts of things.
+  if ((field(root, 'defaults') ?? root).kind !== 'map') return [];
   const defaults = fields.optional(root, 'defaults', (node) => inherit(undefined, node, faults));
   return entriesOf(field(root, 'benchmarks'))
     .filter(({ value }) => value.kind === 'map' || value.kind === 'null')

@@ -117,6 +117,8 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   suite: string;
   description?: string;
   suiteDescription?: string;
+  /** Set where some of its names could not be read. */
+  incomplete: boolean;
   axes: Axis[];
   lets: (Named & { value: Expression })[];
   where: Expression[];

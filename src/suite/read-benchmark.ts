@@ -1,4 +1,3 @@
-import { suggest } from '../expression/fault.js';
 import { NAME } from '../expression/names.js';
 import type { Fields } from './fields.js';
 import {
@@ -51,9 +50,7 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
   if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
   if (!length && !image && fill?.kind !== 'list' && fill?.kind !== 'file') {
     buffer.length = { text: '', at: key };
-    const excused =
-      node.kind !== 'map' ||
-      entriesOf(node).some((entry) => entry.value.kind === 'broken' || suggest(entry.name, ['length']));
+    const excused = node.kind !== 'map' || entriesOf(node).some((entry) => entry.value.kind === 'broken');
     if (!excused)
       fields.faults.add(
         key,
@@ -130,10 +127,7 @@ function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark
 export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Fields): Omit<Benchmark, 'suite'> {
   const axes = readAxes(node, fields);
   const steps = new StepReader(node, fields);
-  if (
-    !field(node, 'run') &&
-    !entriesOf(node).some((entry) => entry.name !== 'run' && suggest(entry.name, ['run']))
-  ) {
+  if (!field(node, 'run')) {
     fields.faults.add(
       key,
       `\`${name}\` has no \`run\``,
@@ -145,6 +139,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     name,
     at: key,
     description: textOf(field(node, 'description'))?.trim(),
+    incomplete: ['parameters', 'let', 'buffers'].some((part) => (field(node, part) ?? node).kind !== 'map'),
     axes,
     lets: readLets(
       node,

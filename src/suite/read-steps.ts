@@ -7,6 +7,9 @@ import { entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './tr
 
 const MACRO = /^[\p{L}_][\p{L}\w]*(\([\w\s,.]*\))?$/u;
 
+/** Each doubles the corners that a check visits. */
+const MAX_INDICES = 6;
+
 export function readLoops(node: Tree | undefined, fields: Fields): LoopSpec[] {
   const sequence = (value: Tree): Sequence => {
     if (value.kind === 'map') return readRange(value, fields);
@@ -14,8 +17,14 @@ export function readLoops(node: Tree | undefined, fields: Fields): LoopSpec[] {
       ? { values: fields.expressions(value) }
       : { count: fields.expression(value) };
   };
+  if (node && entriesOf(node).length > MAX_INDICES)
+    fields.faults.add(
+      node.at,
+      `a \`for\` has at most ${MAX_INDICES} indices`,
+      'nest loops, or loop with `all(k, n, …)`',
+    );
   // An index with no name stands for a `for` that could not be read.
-  if (node && node.kind !== 'map')
+  if (node && (node.kind !== 'map' || node.entries.size > MAX_INDICES))
     return [{ name: '', at: node.at, over: { count: { text: '', at: node.at } } }];
   return entriesOf(node).map(({ name, key, value }) => ({ name, at: key, over: sequence(value) }));
 }

@@ -21,6 +21,10 @@ import { decimalComma, explainSyntax, openBrackets, QUOTE } from './yaml-traps.j
 const MAX_DEPTH = 64;
 /** Counted with every alias expanded. */
 const MAX_NODES = 200_000;
+/** A long value counts once more for each so many characters. */
+const NODE_LENGTH = 64;
+/** Of a line that is searched for the cause of a syntax error. */
+const LONGEST_EXPLAINED = 1000;
 
 class Reader {
   readonly #lines: string[];
@@ -71,7 +75,8 @@ class Reader {
     for (const error of document.errors) {
       const at = this.#at(...error.pos);
       // One slip upsets the parser for the lines that follow it.
-      if (at.line > lastLine + 1) this.#faults.add(at, ...explainSyntax(error, at.excerpt));
+      if (at.line > lastLine + 1)
+        this.#faults.add(at, ...explainSyntax(error, at.excerpt.slice(0, LONGEST_EXPLAINED)));
       lastLine = at.line;
     }
     if (document.errors.length > 0) return { kind: 'broken', at: this.#at(0) };
@@ -90,7 +95,8 @@ class Reader {
   #convert(node: unknown, outer: Location): Tree {
     if (!isAlias(node) && !isScalar(node) && !isMap(node) && !isSeq(node)) return { kind: 'null', at: outer };
     const at = this.#place(node);
-    if (++this.#nodes > MAX_NODES)
+    this.#nodes += isScalar(node) || (!isAlias(node) && node.flow) ? 1 + at.length / NODE_LENGTH : 1;
+    if (this.#nodes > MAX_NODES)
       fail(
         outer,
         `the file has more than ${MAX_NODES} values once its aliases are expanded`,
