@@ -2,6 +2,7 @@
 
 import { type Command, InvalidArgumentError } from 'commander';
 import type { Selection } from '../plan/plan.js';
+import type { Shard } from '../plan/shard.js';
 import { parseDuration, quantityHint } from '../protocol/quantities.js';
 
 export interface SelectionFlags {
@@ -24,6 +25,9 @@ export interface RunFlags extends SelectionFlags {
 /** Far more rounds than narrow an interval any further. */
 const MAX_ROUNDS = 1000;
 
+/** Slurm's own default limit on a job array. */
+export const MAX_SHARDS = 1000;
+
 export function repeatable(value: string, earlier: string[] = []): string[] {
   return [...earlier, value];
 }
@@ -40,6 +44,12 @@ export function duration(text: string): number {
   if (nanoseconds === undefined)
     throw new InvalidArgumentError(`It is a duration: ${quantityHint(text, '30s')}.`);
   return nanoseconds;
+}
+
+export function shard(text: string): Shard {
+  const [, index = 0, count = 0] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
+  if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
+  throw new InvalidArgumentError(`It is a share such as 2/8: counted from 1, of at most ${MAX_SHARDS}.`);
 }
 
 function assignment(text: string, earlier: Selection['set'] = {}): Selection['set'] {

@@ -10,6 +10,7 @@ import * as devices from './devices.js';
 import * as doctor from './doctor.js';
 import { EXIT } from './exit-codes.js';
 import * as init from './init.js';
+import * as merge from './merge.js';
 import * as plan from './plan.js';
 import * as report from './report.js';
 import * as run from './run.js';
@@ -21,7 +22,7 @@ const program = new Command('bench')
   .showHelpAfterError('(add --help for the usage)')
   .exitOverride();
 
-for (const command of [init, run, plan, check, tune, devices, doctor, report, compare])
+for (const command of [init, run, plan, check, tune, devices, doctor, merge, report, compare])
   command.register(program);
 
 // A reader such as `head` may leave early. That is no reason to lose a run.

@@ -1,11 +1,39 @@
-import type { Command } from 'commander';
-import { type RunFlags, withRunFlags } from './flags.js';
+import { type Command, Option } from 'commander';
+import type { Shard } from '../plan/shard.js';
+import { InputError } from '../protocol/errors.js';
+import { MAX_SHARDS, repeatable, shard, wholeNumber, withRunFlags } from './flags.js';
+import { signals } from './interruption.js';
+import type { SlurmFlags } from './slurm.js';
 
-interface Flags extends RunFlags {
+interface Flags extends SlurmFlags {
   dump?: string;
+  shard?: Shard;
+  slurm?: boolean;
 }
 
-async function run(suites: string[], flags: Flags): Promise<void> {
+/** They mean nothing without --slurm. */
+const SLURM_OPTIONS = [
+  new Option('--shards <count>', 'how many tasks share the cases (default: 1)').argParser(
+    wholeNumber(1, MAX_SHARDS),
+  ),
+  new Option('--partition <names>', 'where to run; of several, each runs the whole suite').argParser(
+    repeatable,
+  ),
+  new Option('--nodelist <names>', 'the same, for nodes').argParser(repeatable),
+  new Option('--gres <resources>', 'as for sbatch, such as gpu:1'),
+  new Option('--constraint <features>', 'as for sbatch'),
+  new Option('--sbatch <option>', 'any other option, as in --sbatch=--time=30; repeatable').argParser(
+    repeatable,
+  ),
+  new Option('--dry-run', 'print the script, and submit nothing'),
+];
+
+async function runHere(suites: string[], flags: Flags): Promise<void> {
+  const stray = SLURM_OPTIONS.find((option) => option.attributeName() in flags);
+  if (stray) {
+    const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
+    throw new InputError(`${stray.long} needs --slurm${hint}`);
+  }
   const [{ openSession, closeSession }, { progressView }, { runPlan }] = await Promise.all([
     import('./session.js'),
     import('./progress.js'),
@@ -16,9 +44,19 @@ async function run(suites: string[], flags: Flags): Promise<void> {
   const results = await runPlan(session.plan, {
     ...session.options,
     dump: flags.dump,
+    shard: flags.shard,
     onProgress: progress.update,
   }).finally(progress.stop);
   await closeSession(session, results, 'run', flags.json);
+}
+
+async function run(suites: string[], flags: Flags): Promise<void> {
+  signals.listen();
+  const { hasSubmission } = await import('../cluster/submission.js');
+  if (!flags.slurm && !(flags.resume && hasSubmission(flags.resume))) return runHere(suites, flags);
+  for (const name of ['shard', 'dump'] as const)
+    if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
+  return (await import('./slurm.js')).runThroughSlurm(suites, flags);
 }
 
 export function register(program: Command): void {
@@ -26,5 +64,11 @@ export function register(program: Command): void {
     .command('run')
     .description('run suites on every device, and write results and reports')
     .argument('[suites...]', 'suite files, or names of shipped suites such as bandwidth');
-  withRunFlags(command).option('--dump <dir>', 'save each checked buffer there, as a .npy file').action(run);
+  withRunFlags(command)
+    .option('--dump <dir>', 'save each checked buffer there, as a .npy file')
+    .option('--shard <share>', 'run only this share of the cases, as in 2/8', shard)
+    .optionsGroup('Slurm:')
+    .option('--slurm', 'submit a job array, wait for it, and merge its results')
+    .action(run);
+  for (const option of SLURM_OPTIONS) command.addOption(option);
 }

@@ -6,40 +6,60 @@ import type { CampaignOptions } from '../execute/campaign.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { renderTerminal } from '../report/terminal.js';
-import { writeRunReports } from '../report/write.js';
-import { newFolder, serializeResults, writeFault, writeResults } from '../results/folder.js';
+import { newFolder, RESUME_HINT, serializeResults, writeFault, writeResults } from '../results/folder.js';
 import type { Results } from '../results/format.js';
-import { hasJournal, readJournal } from '../results/journal.js';
+import { hasJournal, type Order, readJournal } from '../results/journal.js';
 import { loadSuites } from '../suite/load.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { RunFlags } from './flags.js';
+import { interruptibly, signals } from './interruption.js';
 
 export interface Session {
   plan: Plan;
   options: CampaignOptions & { folder: () => string; signal: AbortSignal };
 }
 
-/** The first signal asks for an orderly end. A second finds no handler, and ends the process. */
+/** For a command without a folder: Ctrl-C asks for an orderly end. */
 export function interruption(): AbortSignal {
-  const controller = new AbortController();
-  for (const signal of ['SIGINT', 'SIGTERM']) process.once(signal, () => controller.abort());
-  return controller.signal;
+  signals.listen();
+  signals.defer();
+  return signals.signal;
 }
 
-export function openSession(suites: string[], flags: RunFlags): Session {
-  const signal = interruption();
+export function commandLine(): string[] {
+  return ['bench', ...process.argv.slice(2)];
+}
+
+/** Refuses flags that leave open what is to run, or where. */
+export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
   if (flags.resume && flags.out && resolve(flags.out) !== resolve(flags.resume)) {
     throw new InputError('a resumed run stays in its folder, so --out cannot name another');
   }
   if (!flags.resume && suites.length === 0) throw new InputError('name a suite, as in `bench run bandwidth`');
+}
+
+/** A resumed run takes what is not given again from its order. */
+export function planOf(
+  suites: string[],
+  flags: RunFlags,
+  order?: Pick<Order, 'suites' | 'set' | 'filter'>,
+): Plan {
+  return interruptibly(() =>
+    makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
+      set: flags.set ?? order?.set,
+      filter: flags.filter ?? order?.filter,
+    }),
+  );
+}
+
+export function openSession(suites: string[], flags: RunFlags): Session {
+  signals.listen();
+  requireSuitesOrResume(suites, flags);
   // A run that died before its journal began has nothing to keep, and simply starts.
   const resume =
     flags.resume && (suites.length === 0 || hasJournal(flags.resume)) ? readJournal(flags.resume) : undefined;
   const order = resume?.header.order;
-  const plan = makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
-    set: flags.set ?? order?.set,
-    filter: flags.filter ?? order?.filter,
-  });
+  const plan = planOf(suites, flags, order);
   let folder = flags.resume ?? flags.out;
   const { device: devices, seed, rounds, timeout, label, force } = flags;
   return {
@@ -52,9 +72,10 @@ export function openSession(suites: string[], flags: RunFlags): Session {
       label,
       force,
       resume,
-      signal,
-      command: ['bench', ...process.argv.slice(2)],
+      signal: signals.signal,
+      command: commandLine(),
       folder: () => {
+        signals.defer();
         folder ??= newFolder(parse(plan.paths[0] ?? '').name);
         return folder;
       },
@@ -63,15 +84,20 @@ export function openSession(suites: string[], flags: RunFlags): Session {
   };
 }
 
-/** Writes the results and reports, and prints the table or the JSON. */
-export async function publish(results: Results, folder: string, json = false): Promise<void> {
-  process.stdout.write(
-    json
-      ? serializeResults(results)
-      : renderTerminal(results, { color: process.stdout.isTTY && process.stdout.hasColors() }),
-  );
-  writeResults(results, folder);
-  await writeRunReports(results, folder).catch((error) => Promise.reject(writeFault(folder, error)));
+/** Writes the results and reports, and prints the table or the JSON. `hint` is for a failed write. */
+export async function publish(results: Results, folder: string, json = false, hint?: string): Promise<void> {
+  try {
+    writeResults(results, folder, hint);
+  } finally {
+    // The figures are shown even where they cannot be stored.
+    process.stdout.write(
+      json
+        ? serializeResults(results)
+        : renderTerminal(results, { color: process.stdout.isTTY && process.stdout.hasColors() }),
+    );
+  }
+  const { writeRunReports } = await import('../report/write.js');
+  await writeRunReports(results, folder).catch((error) => Promise.reject(writeFault(folder, error, hint)));
   (json ? process.stderr : process.stdout).write(`\nReport: ${join(folder, 'report.html')}\n`);
 }
 
@@ -82,7 +108,7 @@ export async function closeSession(
   json?: boolean,
 ): Promise<void> {
   const folder = options.folder();
-  await publish(results, folder, json);
+  await publish(results, folder, json, RESUME_HINT);
   const interrupted = results.run?.complete === false;
   if (interrupted) console.error(`Interrupted. To go on: bench ${command} --resume ${quote(folder)}`);
   process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(results);

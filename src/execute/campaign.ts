@@ -5,7 +5,7 @@ import { resolve } from 'node:path';
 import type { Case } from '../plan/case.js';
 import { checkOnDevices, type Plan } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
-import { claimFolder, requireRoom } from '../results/folder.js';
+import { requireRoom } from '../results/folder.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../results/format.js';
 import { Journal, type JournalContents, type Order } from '../results/journal.js';
 import { type FoundDevice, selectDevices, surveyDevices } from './devices.js';
@@ -27,6 +27,7 @@ export interface CampaignOptions {
   timeout?: number;
   /** A folder for each checked buffer, as a .npy file. */
   dump?: string;
+  /** The share of the cases to run. */
   shard?: RunRecord['shard'];
   label?: string;
   /** The command line to record. */
@@ -121,18 +122,15 @@ export class Campaign {
     for (const name of ['seed', 'rounds', 'shard'] as const)
       requireSame(`--${name}`, options[name], header.run[name]);
     const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
-    if (options.devices?.length)
-      requireSame(
-        'the device',
-        chosen,
-        header.devices.map(({ id }) => id),
-      );
+    const before = header.devices.map(({ id }) => id);
+    if (options.devices?.length) requireSame('the device', chosen.sort(), before.sort());
+    const record = { ...header.run, label: options.label ?? header.run.label };
     const resumed = {
       ...header.order,
       timeout: order.timeout ?? header.order.timeout,
       dump: order.dump ?? header.order.dump,
     };
-    return new Campaign(plan, requireSameDevices(header, survey), header.run, resumed, options);
+    return new Campaign(plan, requireSameDevices(header, survey), record, resumed, options);
   }
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
@@ -146,10 +144,9 @@ export class Campaign {
     const folder = locate?.();
     if (folder === undefined) return;
     requireRoom(folder, expected * devices.length);
-    if (!resume) claimFolder(folder, force);
     const journal = resume
       ? Journal.resume(folder, resume)
-      : Journal.begin(folder, { run: record, order, devices, files: [...plan.files.hashes] });
+      : Journal.begin(folder, { run: record, order, devices, files: [...plan.files.hashes] }, force);
     this.ledger = new Ledger(journal, resume?.entries);
   }
 

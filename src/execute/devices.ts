@@ -75,7 +75,7 @@ function identify(devices: Finding['devices']): FoundDevice[] {
 export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Survey> {
   const findings = await probe(environment ?? {}).then(
     (all) => [all],
-    (error) => (environment ? [lost('the driver', error)] : probeApart(error)),
+    (error) => (environment ? [lost('it', error)] : probeApart(error)),
   );
   return {
     devices: identify(findings.flatMap(({ devices }) => devices)),
@@ -109,7 +109,7 @@ export function selectDevices(survey: Survey, selectors: string[] = []): FoundDe
         .replace('portable computing language', '$& pocl')
         .includes(text),
     );
-    const matches = exact.length > 0 || isType ? exact : partial;
+    const matches = exact.length > 0 || isType || text === '' ? exact : partial;
     if (matches.length > 0) return matches;
     const list = devices.map(
       ({ facts }) => `  ${facts.id}: ${facts.name} (${facts.type}, ${facts.platform})`,

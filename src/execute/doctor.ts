@@ -3,7 +3,7 @@
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { type Survey, surveyDevices } from './devices.js';
-import { onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
+import { type Driver, onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
 import { PACKAGE_MANAGERS } from './packages.js';
 
 export interface Finding {
@@ -53,37 +53,27 @@ function unregisteredNvidia({ devices }: Survey): Finding[] {
   ];
 }
 
-/** Registered drivers that give none of the devices found. */
-async function unusedDrivers({ devices, problems }: Survey): Promise<Finding[]> {
-  const drivers = registeredDrivers().filter(
-    ({ library }) => !problems.some((problem) => problem.includes(library)),
-  );
-  const findings = drivers.map(async (driver): Promise<Finding[]> => {
-    const alone = await surveyDevices(onlyDriver(driver));
-    if (alone.devices.some(({ facts }) => devices.some((device) => device.facts.id === facts.id))) return [];
-    const named = `the driver ${driver.library} (${driver.from})`;
-    if (alone.devices.length === 0) {
-      return [
-        {
-          code: 'unused-driver',
-          message: `${named} gives no device`,
-          remedy:
-            'check that the library exists, that what it needs is on the library path, and that its hardware is present',
-        },
-      ];
-    }
-    const remedy = driver.from.endsWith('.icd')
-      ? 'end OCL_ICD_VENDORS with a slash'
-      : `name it in an .icd file in ${vendorsPath()}`;
-    return [
-      {
-        code: 'unused-driver',
-        message: `${named} has a device, but this loader does not look at it`,
-        remedy,
-      },
-    ];
-  });
-  return (await Promise.all(findings)).flat();
+function broken(message: string): Finding {
+  return { code: 'broken-platform', message, remedy: 'reinstall that driver, or remove its .icd file' };
+}
+
+/** Tries a driver by itself, and says why it gives none of the devices found, if it does not. */
+async function examine(driver: Driver, { devices }: Survey): Promise<Finding[]> {
+  const alone = await surveyDevices(onlyDriver(driver));
+  const named = `the driver ${driver.library} (${driver.from})`;
+  if (alone.problems.length > 0) return alone.problems.map((problem) => broken(`${named}: ${problem}`));
+  if (alone.devices.some(({ facts }) => devices.some((device) => device.facts.id === facts.id))) return [];
+  if (alone.devices.length === 0) {
+    const remedy =
+      'check that the library exists, that what it needs is on the library path, and that its hardware is present';
+    return [{ code: 'unused-driver', message: `${named} gives no device`, remedy }];
+  }
+  const remedy = driver.from.endsWith('.icd')
+    ? 'end OCL_ICD_VENDORS with a slash'
+    : `name it in an .icd file in ${vendorsPath()}`;
+  return [
+    { code: 'unused-driver', message: `${named} has a device, but this loader does not look at it`, remedy },
+  ];
 }
 
 export async function diagnose(survey: Survey): Promise<Finding[]> {
@@ -97,11 +87,9 @@ export async function diagnose(survey: Survey): Promise<Finding[]> {
       },
       ...unregisteredNvidia(survey),
     ];
-  const findings: Finding[] = problems.map((message) => ({
-    code: 'broken-platform',
-    message,
-    remedy: 'reinstall that driver, or remove its .icd file',
-  }));
+  const ofDrivers = (await Promise.all(registeredDrivers().map((driver) => examine(driver, survey)))).flat();
+  // The survey's problems are the same ones, without the driver's name.
+  const findings = ofDrivers.some(({ code }) => code === 'broken-platform') ? [] : problems.map(broken);
   if (devices.length === 0) {
     const message =
       registeredDrivers().length === 0
@@ -109,5 +97,5 @@ export async function diagnose(survey: Survey): Promise<Finding[]> {
         : 'no driver offers a device';
     findings.push({ code: 'no-driver', message, remedy: installAdvice() });
   }
-  return [...findings, ...(await unusedDrivers(survey)), ...unregisteredNvidia(survey)];
+  return [...findings, ...ofDrivers, ...unregisteredNvidia(survey)];
 }

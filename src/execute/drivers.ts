@@ -1,6 +1,6 @@
 // The drivers that the OpenCL loader is told of, on systems where they are files.
 
-import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
+import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 
 export interface Driver {
@@ -13,6 +13,16 @@ export function vendorsPath(): string {
   return process.env.OCL_ICD_VENDORS || '/etc/OpenCL/vendors';
 }
 
+/** The loader passes over a file that it cannot read. */
+function isReadable(file: string): boolean {
+  try {
+    accessSync(file, constants.R_OK);
+    return statSync(file).isFile();
+  } catch {
+    return false;
+  }
+}
+
 export function registeredDrivers(): Driver[] {
   const path = vendorsPath();
   const paths = statSync(path, { throwIfNoEntry: false })?.isDirectory()
@@ -20,7 +30,7 @@ export function registeredDrivers(): Driver[] {
         .sort()
         .map((name) => join(path, name))
     : [path];
-  const files = paths.filter((file) => file.endsWith('.icd') && existsSync(file));
+  const files = paths.filter((file) => file.endsWith('.icd') && isReadable(file));
   const named = process.env.OCL_ICD_FILENAMES?.split(delimiter).filter(Boolean) ?? [];
   const drivers = [
     ...named.map((library) => ({ library, from: 'OCL_ICD_FILENAMES' })),

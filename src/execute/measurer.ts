@@ -4,7 +4,7 @@ import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import type { DeviceFacts } from '../protocol/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../protocol/identity.js';
-import { programsOf } from '../protocol/job.js';
+import { type ProgramPlan, programsOf } from '../protocol/job.js';
 import { PROGRAMS_KEPT, type Round, type Validation } from '../protocol/messages.js';
 import { figuresOf } from '../results/figures.js';
 import type { CaseRecord, CaseResult } from '../results/format.js';
@@ -19,6 +19,7 @@ import { type Task, taskFor } from './task.js';
  * cache, or its jobs the parent's memory.
  */
 const BLOCK = { programs: PROGRAMS_KEPT / 2, cases: 2000, steps: 500_000 };
+const BUILDS_AT_ONCE = availableParallelism();
 
 /** One round of one case has ended. */
 export interface Progress {
@@ -132,21 +133,19 @@ export class Measurer {
 
   /** Before a case that needs a build, builds the next few programs too, side by side. Nothing is being timed then. */
   async #buildAhead(tasks: Task[], place: number): Promise<void> {
-    const fresh = (task: Task): ReturnType<typeof programsOf> =>
-      programsOf(task.job).filter(({ key }) => !this.#prepared.has(key));
-    const task = tasks[place] as Task;
-    if (fresh(task).length === 0) return;
-    const programs = [
-      ...new Map(
-        tasks
-          .slice(place)
-          .flatMap(fresh)
-          .map((program) => [program.key, program]),
-      ).values(),
-    ].slice(0, availableParallelism());
-    for (const { key } of programs) this.#prepared.add(key);
-    if (programs.length > 1)
-      await this.#setup.executor.prepare(programs, this.#setup.timeout ?? task.settings.timeout);
+    const { executor, timeout } = this.#setup;
+    const programs: ProgramPlan[] = [];
+    // An endless build must not get a neighbour's longer time.
+    let shortest = Infinity;
+    for (let at = place; at < tasks.length && programs.length < BUILDS_AT_ONCE; at++) {
+      const { job, settings } = tasks[at] as Task;
+      const fresh = programsOf(job).filter(({ key }) => !this.#prepared.has(key));
+      if (fresh.length === 0 && at === place) return;
+      if (fresh.length > 0) shortest = Math.min(shortest, settings.timeout);
+      for (const { key } of fresh) this.#prepared.add(key);
+      programs.push(...fresh);
+    }
+    if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
   }
 
   async #visit(task: Task, key: string, pass: Pass): Promise<void> {

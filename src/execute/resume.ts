@@ -18,12 +18,16 @@ export function requireSame(name: string, given: unknown, recorded: unknown): vo
   }
 }
 
+export function requireSamePlan(hash: string, plan: Plan): void {
+  if (plan.hash !== hash) refuse('the suites or their sources are not those that the run began with');
+}
+
 export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): void {
   const now = new Set(plan.files.hashes.values());
   // A checkout may have moved, so contents count and paths do not.
   const changed = files.filter(([, hash]) => !now.has(hash)).map(([path]) => path);
   if (changed.length > 0) refuse(`a suite or source has changed since the run began: ${changed.join(', ')}`);
-  if (plan.hash !== run.plan) refuse('the suites or their sources are not those that the run began with');
+  requireSamePlan(run.plan, plan);
 }
 
 /** The devices of the run, as they are now. */

@@ -1,4 +1,8 @@
+import { bindCase } from '../plan/bind.js';
+import type { Case } from '../plan/case.js';
 import { listCases, type Plan } from '../plan/plan.js';
+import { shardOf } from '../plan/shard.js';
+import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
 import type { CaseResult, Results } from '../results/format.js';
 import { Campaign, type CampaignOptions, MAX_STORED_SAMPLES } from './campaign.js';
@@ -15,24 +19,37 @@ export interface RunOptions extends Omit<CampaignOptions, 'onProgress'> {
   onProgress?: (progress: RunProgress) => void;
 }
 
+/** The fewest samples that the cases take. The plan knows it, unless a benchmark depends on the device. */
+function leastSamples(plan: Plan, cases: Case[], device: DeviceFacts): number {
+  if (plan.open.size === 0) return plan.leastSamples;
+  return cases.reduce((total, each) => {
+    const { bound, skipped } = bindCase(each, plan.files, device);
+    return total + (bound && !skipped ? bound.settings.iterations.min : 0);
+  }, 0);
+}
+
 /** Runs every case of a plan, on one device after another. An abort gives the results so far. */
 export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Results> {
-  const cases = listCases(plan);
+  const all = listCases(plan);
   let finished = 0;
   const onProgress = (progress: Progress): void => {
     const { round, rounds, result } = progress;
     finished += (result ? rounds - round + 1 : 1) / rounds;
-    options.onProgress?.({ ...progress, done: Math.min(1, finished / total), cases: cases.length });
+    const done = Math.min(1, finished / (cases.length * devices.length));
+    options.onProgress?.({ ...progress, done, cases: cases.length });
   };
   const campaign = await Campaign.prepare(plan, { command: 'run' }, { ...options, onProgress });
   const { devices, record } = campaign;
-  const total = cases.length * devices.length;
-  const least = (plan.leastSamples / plan.count) * total;
+  const cases = record.shard ? shardOf(all, record.shard) : all;
+
+  // The limit is on all the cases even in a shard, since shards end in one file.
+  const least = devices.reduce((total, { facts }) => total + leastSamples(plan, all, facts), 0);
   if (least > MAX_STORED_SAMPLES) {
     throw new InputError(
-      `the run would store ${Math.round(least)} samples, and the limit is ${MAX_STORED_SAMPLES}\n  hint: lower \`iterations\`, use \`batch\`, or run the suite in parts`,
+      `the run would store ${least} samples, and the limit is ${MAX_STORED_SAMPLES}\n  hint: lower \`iterations\`, use \`batch\`, or run the suite in parts with --filter or --set`,
     );
   }
+  const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (all.length * devices.length));
   campaign.begin(cases);
   finished = campaign.ledger.progress(record.rounds);
 
@@ -40,7 +57,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   try {
     for (const device of devices) {
       results.push(
-        await campaign.onDevice(device, Math.floor(MAX_STORED_SAMPLES / total), (measurer) =>
+        await campaign.onDevice(device, sampleLimit, (measurer) =>
           measurer.measure(cases, { rounds: record.rounds }),
         ),
       );

@@ -1,13 +1,18 @@
 import { type ChildProcess, fork } from 'node:child_process';
 import { availableParallelism } from 'node:os';
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Phase, Reply, Requests } from '../protocol/messages.js';
 
 // Always the built file, so that this also works where the sources are run directly, as in tests.
 const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
 
 /** The most of a case's printing that is kept. */
-export const OUTPUT_LIMIT = 8192;
+const OUTPUT_LIMIT = 8192;
+/**
+ * The wait after a worker dies unasked. What it printed may still be in the pipes; and where a scheduler is
+ * signalling each process of a job in turn, the parent must hear of that before it blames the case.
+ */
+const LAST_WORDS_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** The worker leads a process group, so that Ctrl-C reaches only the parent, and its compilers die with it. */
 const GROUPED = process.platform !== 'win32';
@@ -54,9 +59,9 @@ export class WorkerProcess {
     this.#child.on('message', (reply: Reply) => this.#listener?.(reply));
     this.#exited = new Promise((resolve) => {
       const ended = (how: string): void => {
-        this.alive = false;
-        // What it sent just before its death may still be in the pipes.
-        void this.#drain().then(() => resolve(this.#listener?.({ exit: how })));
+        const settled = this.alive ? sleep(LAST_WORDS_MS) : this.#drain();
+        void this.kill();
+        void settled.then(() => resolve(this.#listener?.({ exit: how })));
       };
       this.#child.on('exit', (code, signal) =>
         ended(signal ? `was killed by ${signal}` : `exited with code ${code}`),
@@ -118,16 +123,20 @@ export class WorkerProcess {
   async takeOutput(): Promise<string> {
     await this.#drain();
     const text = Buffer.concat(this.#output).toString('utf8', 0, OUTPUT_LIMIT);
-    const more = this.#printed - OUTPUT_LIMIT;
+    const cut = this.#printed > OUTPUT_LIMIT;
     this.#output = [];
     this.#printed = 0;
-    return more > 0 ? `${text}\n[${more} more bytes left out]` : text;
+    return cut ? `${text}\n[the rest is left out]` : text;
   }
 
   /** Resolves once the process is gone. */
   kill(): Promise<void> {
     const { pid } = this.#child;
-    if (this.alive && pid !== undefined) process.kill(GROUPED ? -pid : pid, 'SIGKILL');
+    try {
+      if (this.alive && pid !== undefined) process.kill(GROUPED ? -pid : pid, 'SIGKILL');
+    } catch {
+      // It is gone already, and has left no compiler behind.
+    }
     this.alive = false;
     return this.#exited;
   }

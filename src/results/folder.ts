@@ -1,13 +1,27 @@
 // The folder that a run writes into.
 
-import { accessSync, constants, existsSync, mkdirSync, readdirSync, rmSync, statfsSync } from 'node:fs';
-import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import {
+  accessSync,
+  constants,
+  existsSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs';
+import { dirname, join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { Results } from './format.js';
 
 export const RESULTS_FILE = 'results.json';
-const OUTPUTS = [RESULTS_FILE, 'journal.jsonl', 'report.html', 'report.md'];
+export const JOURNAL_FILE = 'journal.jsonl';
+export const SLURM_FILE = 'slurm.json';
+const OUTPUTS = [RESULTS_FILE, JOURNAL_FILE, SLURM_FILE, 'report.html', 'report.md'];
+
+export const RESUME_HINT = 'what is done so far is kept: mend that, and go on with --resume';
 
 /** The least that a journal, results and reports take: for the run, and for each case. */
 const ROOM = { run: 2 ** 18, case: 2 ** 12 };
@@ -17,24 +31,36 @@ const CAUSES: Record<string, string> = {
   EDQUOT: 'the disk quota is used up',
   EFBIG: 'a file has reached the largest size allowed',
   EACCES: 'permission is denied',
+  EPERM: 'permission is denied',
+  ENOENT: 'no folder is there, or can be made',
   EROFS: 'the file system is read-only',
   ENOTDIR: 'a file stands where a folder is needed',
   EEXIST: 'a file stands where a folder is needed',
 };
 
 /** A failure of the file system as a message that names the folder and the cause. */
-export function writeFault(folder: string, error: unknown): unknown {
-  const { code, syscall } = error as NodeJS.ErrnoException;
-  return syscall
-    ? new InputError(`cannot write to ${folder}: ${CAUSES[code ?? ''] ?? messageOf(error)}`)
-    : error;
+export function writeFault(folder: string, error: unknown, hint?: string): unknown {
+  const { code = '', syscall } = error as NodeJS.ErrnoException;
+  if (!syscall) return error;
+  const cause = CAUSES[code] ?? messageOf(error);
+  return new InputError(`cannot write to ${folder}: ${cause}${hint ? `\n  hint: ${hint}` : ''}`);
 }
 
-export function writing<T>(folder: string, work: () => T): T {
+export function writing<T>(folder: string, work: () => T, hint?: string): T {
   try {
     return work();
   } catch (error) {
-    throw writeFault(folder, error);
+    throw writeFault(folder, error, hint);
+  }
+}
+
+/** Node's own recursive mkdir never returns where a folder takes no new ones, as /proc or a deleted one. */
+function makeFolder(folder: string): void {
+  if (dirname(folder) !== folder && !existsSync(dirname(folder))) makeFolder(dirname(folder));
+  try {
+    mkdirSync(folder);
+  } catch (error) {
+    if (!statSync(folder, { throwIfNoEntry: false })?.isDirectory()) throw error;
   }
 }
 
@@ -42,7 +68,7 @@ export function writing<T>(folder: string, work: () => T): T {
 export function newFolder(name: string): string {
   const stem = `${new Date().toISOString().slice(0, 19).replaceAll(':', '')}-${name.replace(/[^\p{L}\p{N}]+/gu, '-').slice(0, 60)}`;
   return writing('results', () => {
-    mkdirSync('results', { recursive: true });
+    makeFolder('results');
     for (let attempt = 1; ; attempt++) {
       const folder = join('results', attempt === 1 ? stem : `${stem}-${attempt}`);
       if (mkdirSync(folder, { recursive: true })) return folder;
@@ -53,7 +79,7 @@ export function newFolder(name: string): string {
 /** Refuses a folder that cannot take the results of this many cases. */
 export function requireRoom(folder: string, cases: number): void {
   const { bavail, bsize, blocks } = writing(folder, () => {
-    mkdirSync(folder, { recursive: true });
+    makeFolder(folder);
     accessSync(folder, constants.W_OK);
     return statfsSync(folder);
   });
@@ -68,12 +94,12 @@ export function requireRoom(folder: string, cases: number): void {
 
 /** Refuses a folder that holds an earlier run, or with `force` clears that run away. */
 export function claimFolder(folder: string, force: boolean): void {
-  const earlier = existsSync(folder)
-    ? writing(folder, () => readdirSync(folder)).filter((name) => OUTPUTS.includes(name))
-    : [];
+  const earlier = writing(folder, () => readdirSync(folder)).filter((name) => OUTPUTS.includes(name));
   if (earlier.length > 0 && !force) {
+    const resume =
+      earlier.includes(JOURNAL_FILE) || earlier.includes(SLURM_FILE) ? ' go on with --resume,' : '';
     throw new InputError(
-      `${folder} already holds ${earlier.join(', ')}\n  hint: choose another folder, go on with --resume, or replace them with --force`,
+      `${folder} already holds ${earlier.join(', ')}\n  hint: choose another folder,${resume} or replace them with --force`,
     );
   }
   writing(folder, () => {
@@ -87,6 +113,18 @@ export function serializeResults({ cases, ...rest }: Results): string {
   return `${head},\n  "cases": [${cases.map((each) => `\n    ${JSON.stringify(each)}`).join(',')}\n  ]\n}\n`;
 }
 
-export function writeResults(results: Results, folder: string): void {
-  writing(folder, () => writeFileAtomic.sync(join(folder, RESULTS_FILE), serializeResults(results)));
+/** A reader finds the old file or the new one, never a part. */
+export function replaceFile(path: string, text: string): void {
+  // write-file-atomic takes a short write on a full disk for a whole one.
+  const draft = `${path}.${process.pid}.tmp`;
+  try {
+    writeFileSync(draft, text, { flush: true });
+    renameSync(draft, path);
+  } finally {
+    rmSync(draft, { force: true });
+  }
+}
+
+export function writeResults(results: Results, folder: string, hint?: string): void {
+  writing(folder, () => replaceFile(join(folder, RESULTS_FILE), serializeResults(results)), hint);
 }

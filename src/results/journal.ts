@@ -10,14 +10,13 @@ import {
   truncateSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
 import type { LaunchFloor } from '../protocol/device.js';
-import { InputError } from '../protocol/errors.js';
+import { InputError, messageOf } from '../protocol/errors.js';
 import type { Round, Validation } from '../protocol/messages.js';
-import { writing } from './folder.js';
+import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './folder.js';
 import type { CaseResult, Device, RunRecord } from './format.js';
+import { lockFolder } from './lock.js';
 
-export const JOURNAL_FILE = 'journal.jsonl';
 const JOURNAL_VERSION = 1;
 /** A dead process loses nothing; a dead machine loses at most about this much. */
 const SYNC_MS = 2000;
@@ -72,6 +71,18 @@ function* linesOf(bytes: Buffer): Generator<string> {
     yield bytes.toString('utf8', start, end);
 }
 
+function bytesOf(path: string): Buffer {
+  try {
+    return readFileSync(path);
+  } catch (error) {
+    throw new InputError(`cannot read ${path}: ${messageOf(error)}`);
+  }
+}
+
+function wholeLines(bytes: Buffer): number {
+  return bytes.lastIndexOf('\n') + 1;
+}
+
 export function hasJournal(folder: string): boolean {
   return existsSync(join(folder, JOURNAL_FILE));
 }
@@ -88,7 +99,7 @@ export function readJournal(folder: string): JournalContents {
   const path = join(folder, JOURNAL_FILE);
   if (!hasJournal(folder))
     throw new InputError(`there is no run to resume in ${folder}: it has no ${JOURNAL_FILE}`);
-  const bytes = writing(folder, () => readFileSync(path));
+  const bytes = bytesOf(path);
   const [first, ...rest] = Array.from(linesOf(bytes), parseLine);
   const header = first as Partial<JournalHeader> | undefined;
   if (Number(header?.journal) > JOURNAL_VERSION)
@@ -103,44 +114,59 @@ export function readJournal(folder: string): JournalContents {
     throw new InputError(`${path} is not an opencl-bench journal`);
   }
   const entries = rest.filter((entry) => typeof entry === 'object' && entry !== null) as JournalEntry[];
-  return { header: header as JournalHeader, entries, length: bytes.lastIndexOf('\n') + 1 };
+  return { header: header as JournalHeader, entries, length: wholeLines(bytes) };
 }
 
+/** Holds its folder's lock until it is closed. */
 export class Journal {
   readonly #folder: string;
   readonly #file: number;
+  readonly #unlock: () => void;
   #synced = performance.now();
 
-  private constructor(folder: string) {
+  private constructor(folder: string, prepare: (path: string) => void) {
+    const path = join(folder, JOURNAL_FILE);
     this.#folder = folder;
-    this.#file = writing(folder, () => openSync(join(folder, JOURNAL_FILE), 'a'));
+    this.#unlock = lockFolder(folder);
+    try {
+      writing(folder, () => prepare(path));
+      this.#file = writing(folder, () => openSync(path, 'a'));
+    } catch (error) {
+      this.#unlock();
+      throw error;
+    }
   }
 
-  static begin(folder: string, header: Omit<JournalHeader, 'journal'>): Journal {
-    writing(folder, () =>
-      writeFileAtomic.sync(
-        join(folder, JOURNAL_FILE),
-        `${JSON.stringify({ journal: JOURNAL_VERSION, ...header })}\n`,
-      ),
-    );
-    return new Journal(folder);
+  /** With `force`, it replaces an earlier run. */
+  static begin(folder: string, header: Omit<JournalHeader, 'journal'>, force: boolean): Journal {
+    return new Journal(folder, (path) => {
+      claimFolder(folder, force);
+      replaceFile(path, `${JSON.stringify({ journal: JOURNAL_VERSION, ...header })}\n`);
+    });
   }
 
   static resume(folder: string, { length }: JournalContents): Journal {
-    writing(folder, () => truncateSync(join(folder, JOURNAL_FILE), length));
-    return new Journal(folder);
+    return new Journal(folder, (path) => {
+      if (wholeLines(bytesOf(path)) !== length)
+        throw new InputError(
+          `${folder} was in use by another run while this one started\n  hint: resume again`,
+        );
+      truncateSync(path, length);
+    });
   }
 
   append(entry: JournalEntry): void {
-    writing(this.#folder, () => {
+    const write = (): void => {
       appendFileSync(this.#file, `${JSON.stringify(entry)}\n`);
       if (performance.now() - this.#synced < SYNC_MS) return;
       fdatasyncSync(this.#file);
       this.#synced = performance.now();
-    });
+    };
+    writing(this.#folder, write, RESUME_HINT);
   }
 
   close(): void {
     closeSync(this.#file);
+    this.#unlock();
   }
 }

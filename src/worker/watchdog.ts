@@ -5,6 +5,9 @@ import { workerData } from 'node:worker_threads';
 
 const POLL_MS = 200;
 
+/** The worker leads a process group, which holds any compiler that the driver has started. */
+const target = process.platform === 'win32' ? process.pid : -process.pid;
+
 setInterval(() => {
-  if (process.ppid !== workerData) process.kill(process.pid, 'SIGKILL');
+  if (process.ppid !== workerData) process.kill(target, 'SIGKILL');
 }, POLL_MS);

@@ -1,0 +1,41 @@
+// Ctrl-C, and the signal with which a scheduler ends a job.
+
+import { runInNewContext } from 'node:vm';
+import { EXIT } from './exit-codes.js';
+
+function leave(): never {
+  console.error('Interrupted before anything ran.');
+  process.exit(EXIT.interrupted);
+}
+
+const controller = new AbortController();
+let hasWork = false;
+
+/** Repeats change nothing: under `npx` one Ctrl-C arrives twice. */
+function interrupt(): void {
+  if (hasWork) controller.abort();
+  else leave();
+}
+
+export const signals = {
+  signal: controller.signal,
+  /** From now on a signal ends the process at once, with the right exit code. */
+  listen(): void {
+    for (const name of ['SIGINT', 'SIGTERM'] as const)
+      if (!process.listeners(name).includes(interrupt)) process.on(name, interrupt);
+  },
+  /** From now on there is work to keep, so a signal only aborts `signal`. */
+  defer(): void {
+    hasWork = true;
+  },
+};
+
+/** For long work that never returns to the event loop, where no handler would run. */
+export function interruptibly<T>(work: () => T): T {
+  try {
+    return runInNewContext('work()', { work }, { breakOnSigint: true, displayErrors: false });
+  } catch (error) {
+    if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') leave();
+    throw error;
+  }
+}

@@ -1,0 +1,60 @@
+// The results that the tasks have left on the shared file system.
+
+import { existsSync } from 'node:fs';
+import { join } from 'node:path';
+import { InputError } from '../protocol/errors.js';
+import { RESULTS_FILE, writeResults } from '../results/folder.js';
+import type { Results } from '../results/format.js';
+import { mergeShards, partialDevices, type ShardFile } from '../results/merge.js';
+import { readResults } from '../results/read.js';
+import { type Batch, everyShard, type Submission, shardName } from './submission.js';
+
+/** Nothing where the task has written none. */
+export function readShard({ plan }: Submission, batch: Batch, index: number): ShardFile | undefined {
+  const origin = join(batch.folder, shardName(index));
+  if (!existsSync(join(origin, RESULTS_FILE))) return undefined;
+  const results = readResults(origin);
+  if (results.run?.plan === plan) return { origin, results };
+  throw new InputError(
+    `a suite or source changed while ${origin} waited to run\n  hint: undo the change, delete that folder, and go on with --resume`,
+  );
+}
+
+/** Each target's devices under its name, so that a report gives each a column. */
+function sideBySide(merged: { name: string; results: Results }[]): Pick<Results, 'devices' | 'cases'> {
+  return {
+    devices: merged.flatMap(({ name, results }) =>
+      results.devices.map((device) => ({
+        ...device,
+        id: `${device.id}@${name}`,
+        name: `${name}: ${device.name}`,
+      })),
+    ),
+    cases: merged.flatMap(({ name, results }) =>
+      results.cases.map((each) => ({ ...each, device: `${each.device}@${name}` })),
+    ),
+  };
+}
+
+/** All that is there, finished or not. With several targets, each also gets a results file of its own. */
+export function collect(
+  submission: Submission,
+  batches: Batch[],
+  warn: (message: string) => void,
+): Results | undefined {
+  const { command, label } = submission;
+  const merged = batches.flatMap((batch) => {
+    const shards = everyShard(submission).flatMap((index) => readShard(submission, batch, index) ?? []);
+    if (shards.length === 0) return [];
+    const { name } = batch.target;
+    const joined = mergeShards(shards, { partial: true });
+    const results = { ...joined, run: joined.run && { ...joined.run, command, label: name || label } };
+    for (const warning of partialDevices(results)) warn(warning);
+    if (name) writeResults(results, batch.folder);
+    return [{ name, results }];
+  });
+  const first = merged[0]?.results;
+  if (!first?.run || batches.length === 1) return first;
+  const complete = merged.length === batches.length && merged.every(({ results }) => results.run?.complete);
+  return { ...first, run: { ...first.run, complete, label }, ...sideBySide(merged) };
+}

@@ -1,0 +1,70 @@
+import { spawn } from 'node:child_process';
+import { once } from 'node:events';
+import { readdirSync, readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { setTimeout as sleep } from 'node:timers/promises';
+import { expect, onTestFinished, test } from 'vitest';
+import { CLI, DEVICE, scratch, start } from '../support/bench.js';
+import { childrenOf, countingSuite, isRunning, journalLines, resultsIn, until } from '../support/running.js';
+
+/** A run, in a process group of its own, whose third kernel is spinning. */
+async function spinning(...flags: string[]) {
+  const cwd = scratch({ 'suite.yaml': countingSuite('[1, 2, 3, 4]', 'n == 3') });
+  const args = [CLI, 'run', 'suite.yaml', '--out', 'out', '--timeout', '1h', ...DEVICE, ...flags];
+  const child = spawn(process.execPath, args, { cwd, detached: true, stdio: 'ignore' });
+  onTestFinished(() => void child.kill('SIGKILL'));
+  const out = join(cwd, 'out');
+  await until(() => journalLines(out).some((line) => line.includes('[\\"n\\",2]')));
+  await sleep(200);
+  return {
+    out,
+    pid: child.pid as number,
+    worker: childrenOf(child.pid)[0] as number,
+    ended: once(child, 'exit'),
+  };
+}
+
+test('Ctrl-C to the whole group, even twice, writes what is done and exits 130', async () => {
+  const { out, pid, worker, ended } = await spinning();
+  process.kill(-pid, 'SIGINT');
+  await until(() => !isRunning(worker));
+  process.kill(-pid, 'SIGINT');
+  expect(await ended).toEqual([130, null]);
+  const { run, cases } = resultsIn(out);
+  const partial = {
+    status: 'ok',
+    rounds: [1],
+    warnings: expect.arrayContaining([expect.objectContaining({ code: 'incomplete' })]),
+  };
+  expect([run?.complete, cases]).toMatchObject([false, [partial, partial]]);
+  for (const name of ['report.html', 'report.md'])
+    expect(readFileSync(join(out, name), 'utf8')).toContain('incomplete');
+  expect(readdirSync(out).filter((name) => /lock|tmp/.test(name))).toEqual([]);
+});
+
+test("a scheduler's SIGTERM to each process is not taken for a crash", async () => {
+  const { out, pid, worker, ended } = await spinning('--rounds', '1');
+  process.kill(worker, 'SIGTERM');
+  process.kill(pid, 'SIGTERM');
+  expect(await ended).toEqual([130, null]);
+  expect(resultsIn(out).cases.map(({ status }) => status)).toEqual(['ok', 'ok']);
+});
+
+test('no worker outlives kill -9 of the command while a kernel spins', async () => {
+  const { pid, worker } = await spinning();
+  onTestFinished(() => void (isRunning(worker) && process.kill(worker, 'SIGKILL')));
+  expect(isRunning(worker)).toBe(true);
+  process.kill(pid, 'SIGKILL');
+  await until(() => !isRunning(worker));
+});
+
+test('Ctrl-C during planning exits 130 and touches nothing, even with --force', async () => {
+  const suite = `${countingSuite('{ from: 1, to: 100000 }')}    let:\n      slow: sum(j, 100000, sin(j * n))\n`;
+  const cwd = scratch({ 'suite.yaml': suite, 'out/results.json': 'earlier' });
+  const { child, done } = start(['run', 'suite.yaml', '--out', 'out', '--force'], { cwd });
+  // More processor time than starting takes, in hundredths of a second.
+  await until(() => Number(readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ')[13]) > 150);
+  child.kill('SIGINT');
+  expect(await done).toMatchObject({ code: 130, stderr: 'Interrupted before anything ran.\n' });
+  expect(readdirSync(join(cwd, 'out'))).toEqual(['results.json']);
+});
