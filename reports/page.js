@@ -126,7 +126,7 @@ const prepared = new WeakSet();
 function prepare(details) {
   if (!details.open || prepared.has(details)) return;
   prepared.add(details);
-  if (details.matches('.table')) enhance(details.querySelector('table'));
+  if (details.matches('.table:has(tr + tr)')) enhance(details.querySelector('table'));
   else if (details.matches('.cases details')) plotSamples(details);
 }
 

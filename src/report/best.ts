@@ -1,5 +1,6 @@
 import { buffersDiffer } from '../compare/conditions.js';
-import type { MeasuredCase } from '../results/format.js';
+import { caseKey } from '../protocol/identity.js';
+import type { MeasuredCase, Search } from '../results/format.js';
 import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
 
 export interface Best {
@@ -29,9 +30,22 @@ function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): str
   return `${sizesDiffer ? 'lowest of unequal sizes' : 'lowest, but work may differ'}; up to ${reach}`;
 }
 
+/** A search measured its finalists again; a lucky first trial must not outrank its winner. */
+function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
+  const keys = new Set(
+    searches
+      .filter(({ objective }) => objective === quantity.name)
+      .flatMap(({ suite, benchmark, device, winners: [parameters] }) =>
+        parameters ? device + caseKey({ suite, benchmark, parameters }) : [],
+      ),
+  );
+  return keys.size > 0 ? cases.filter((result) => keys.has(result.device + caseKey(result))) : [];
+}
+
 /** The best of one benchmark's cases on one device. */
-export function bestOf(cases: MeasuredCase[], quantity: Quantity): Best | undefined {
-  const all = contenders(cases, quantity);
+export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): Best | undefined {
+  const winners = searchWinners(cases, quantity, searches);
+  const all = contenders(winners.length > 0 ? winners : cases, quantity);
   if (all.length === 0) return undefined;
   const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
   const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));

@@ -90,7 +90,7 @@ test('a roofline needs both bytes and flops, and its roof is the best of each', 
   expect(texts(roofline?.panels[0])).toContain('roof: 80.00 GB/s, 500.0 GFLOP/s');
 });
 
-test('a search shows its progress and its ties', () => {
+test('a search shows its progress and its ties, and its winner is the best figure', () => {
   const trials = [900, undefined, 500, 700].map((value, k) => ({ parameters: { k }, value }));
   const search: Search = {
     ...{
@@ -104,7 +104,12 @@ test('a search shows its progress and its ties', () => {
     },
     ...{ objective: 'time', unit: 'ns', better: 'lower', winners: [{ k: 2 }, { k: 3 }] },
   };
-  const [benchmark] = viewOf([results([timed({ k: 2 }, 500)], { searches: [search] })]).benchmarks;
+  const lucky = timed({ k: 0 }, 400);
+  const {
+    summary,
+    benchmarks: [benchmark],
+  } = viewOf([results([lucky, timed({ k: 2 }, 500)], { searches: [search] })]);
+  expect(summary[0]?.cells[0]?.parameters).toBe('k=2');
   expect(benchmark?.searches[0]).toMatchObject({
     outcome: '4 of 40 cases tried by the random strategy; 1 gave no figure. 2 cases tie, the best first:',
     winners: ['k=2', 'k=3'],

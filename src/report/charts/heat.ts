@@ -18,7 +18,7 @@ import {
 } from './panel.js';
 import { bestPoint, isDoubtful, type Point, type Subject, tooltipOf } from './points.js';
 
-const MARGINS = { marginTop: 40, marginLeft: 52, marginRight: 8, marginBottom: 38 };
+const MARGINS = { marginTop: 40, marginLeft: 58, marginRight: 8, marginBottom: 38 };
 
 /** A figure such as `65,883*` fits a cell of this size. */
 const LABELLED_CELL = { width: 7 * CHARACTER_WIDTH - 4, height: 14 };

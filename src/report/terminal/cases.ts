@@ -1,4 +1,4 @@
-import type { MeasuredCase } from '../../results/format.js';
+import type { MeasuredCase, Search } from '../../results/format.js';
 import { bestOf } from '../best.js';
 import { errorNormOf, marksOf } from '../doubts.js';
 import {
@@ -33,9 +33,9 @@ function selectRows(cases: MeasuredCase[], headline: Quantity): MeasuredCase[] {
 }
 
 /** The table of one benchmark's measured cases on one device. */
-export function caseTable(cases: MeasuredCase[], paint: Paint): string[] {
+export function caseTable(cases: MeasuredCase[], searches: Search[], paint: Paint): string[] {
   const headline = headlineOf(cases);
-  const best = bestOf(cases, headline);
+  const best = bestOf(cases, headline, searches);
   const rows = cases.length > MOST_ROWS ? selectRows(cases, headline) : cases;
   const column = (title: string, textOf: (result: MeasuredCase) => string | undefined): GridColumn => ({
     title,

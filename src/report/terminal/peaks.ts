@@ -1,4 +1,4 @@
-import type { CaseResult } from '../../results/format.js';
+import type { CaseResult, Search } from '../../results/format.js';
 import { bestOf } from '../best.js';
 import { isFailure, marksOf, tally } from '../doubts.js';
 import { formatMargin, headlineOf, scaleOf } from '../figure.js';
@@ -8,11 +8,11 @@ import { formatNumber } from '../units.js';
 import { grid, type Paint } from './grid.js';
 
 /** One line for each benchmark of a device: its best figure, and the parameters that gave it. */
-export function peakLines(cases: CaseResult[], paint: Paint): string[] {
+export function peakLines(cases: CaseResult[], searches: Search[], paint: Paint): string[] {
   const rows = groupBy(cases, benchmarkKey).map((group) => {
     const measured = group.filter(isMeasured);
     const headline = headlineOf(measured);
-    const best = bestOf(measured, headline);
+    const best = bestOf(measured, headline, searches);
     const title = paint(benchmarkTitle(group[0]));
     const failed = group.filter(isFailure);
     if (!best) return [title, '', '', '', paint(tally(group), failed.length > 0 ? 'red' : 'yellow')];

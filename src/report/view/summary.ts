@@ -36,7 +36,11 @@ function against(best: Best, other: Standing, quantity: Quantity): { speedup?: S
 
 export function standingsOf({ entries, headline }: Benchmark, { columns, baseline }: Lineup): Standing[] {
   const standings = columns.map(
-    (column): Standing => ({ column, best: bestOf(measuredIn(entries, column), headline), notes: [] }),
+    (column): Standing => ({
+      column,
+      best: bestOf(measuredIn(entries, column), headline, column.searches),
+      notes: [],
+    }),
   );
   const base = standings.find(({ column }) => column === baseline);
   const bests = standings.flatMap(({ best }) => best ?? []);
