@@ -16,7 +16,9 @@ import { Space } from './space.js';
 /** The most cases of one run. A search may choose among more. */
 export const MAX_CASES = 100_000;
 /** Of a space too large to run, this many cases are checked. */
-const CHECKED_OF_TOO_MANY = 200;
+const CHECKED_OF_TOO_MANY = 50;
+/** After this many faulty cases, further ones have nothing new to say, and a refusal should be quick. */
+const MOST_FAULTY = 200;
 /** Unrolling this many steps counts as checking one more case. */
 const STEPS_OF_A_CASE = 500;
 
@@ -126,8 +128,7 @@ export function makePlan(
         leastSamples += result.bound?.settings.iterations.min ?? 0;
         if (result.open) open.add(space.benchmark);
         if (result.faults.count > 0) faulty += 1 + (result.steps ?? 0) / STEPS_OF_A_CASE;
-        // By then the further cases have nothing new to say, and a refusal should be quick.
-        if (--left === 0 || faulty >= CHECKED_OF_TOO_MANY) break;
+        if (--left === 0 || faulty >= MOST_FAULTY) break;
       }
     });
   }

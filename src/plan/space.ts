@@ -66,14 +66,11 @@ export class Space {
 
   /**
    * Returns a function that moves `position` on to the next combination of the axes up to `last` that no
-   * condition excludes, or says that there is none. The last axis changes fastest.
+   * condition excludes, or says that there is none. The last axis changes fastest. `removed` counts,
+   * for each condition and axis, the partial combinations excluded there.
    */
-  #walker(
-    position: Position,
-    last: number,
-    onRemoved?: (condition: Condition, axis: number) => void,
-  ): () => boolean {
-    const [sizes, due] = [this.sizes, this.#due];
+  #walker(position: Position, last: number, removed?: Float64Array): () => boolean {
+    const [sizes, due, all] = [this.sizes, this.#due, this.#conditions];
     let axis = 0;
     let visits = 0;
     /** The axis at which a condition could not be evaluated, and is left to the whole combination. */
@@ -98,9 +95,9 @@ export class Space {
           doubtful = Math.min(doubtful, axis);
         }
         if (!excluding && axis === last && doubtful <= axis) excluding = this.#excluding(position);
-        if (excluding) onRemoved?.(excluding, axis);
-        else if (axis === last) return true;
-        else position[++axis] = -1;
+        if (!excluding && axis === last) return true;
+        if (!excluding) position[++axis] = -1;
+        else if (removed) (removed[all.indexOf(excluding) * sizes.length + axis] as number)++;
       }
       return false;
     };
@@ -128,20 +125,22 @@ export class Space {
   census(): Census {
     if (this.#census) return this.#census;
     const beyond = this.sizes.map((_, axis) => this.sizes.slice(axis + 1).reduce((a, b) => a * b, 1));
-    const removed = new Map(
-      this.#conditions.map((condition) => [condition, { condition: condition.expression.text, count: 0 }]),
-    );
+    const removed = new Float64Array(this.#conditions.length * beyond.length);
     // Past the last axis that a condition looks at, counting is multiplying.
     const last = Math.max(0, ...this.#conditions.map(({ depth }) => depth));
-    const next = this.#walker(new Int32Array(this.sizes.length), last, (condition, axis) => {
-      (removed.get(condition) as { count: number }).count += beyond[axis] as number;
-    });
+    const next = this.#walker(new Int32Array(this.sizes.length), last, removed);
     let kept = 0;
     while (next()) kept++;
     this.#census = {
       combinations: this.sizes.reduce((a, b) => a * b),
       cases: kept * (beyond[last] as number),
-      removed: [...removed.values()],
+      removed: this.#conditions.map(({ expression }, at) => ({
+        condition: expression.text,
+        count: beyond.reduce(
+          (total, each, axis) => total + each * (removed[at * beyond.length + axis] as number),
+          0,
+        ),
+      })),
     };
     return this.#census;
   }

@@ -24,7 +24,7 @@ const SLIPS = [
   ['validate:\n  - a[i] == n > 1 ? 2 : 3', 'if(c, a, b)'],
   ['validate:\n  - [1, 2, 3, 4] == a', 'quote the expression'],
   ["requires: 'gpu' == device.type", 'quote the expression'],
-  ['defines: { T: float${n} }', 'quote the text'],
+  [`defines: { T: float\${n} }`, 'quote the text'],
   ['bytes: 1\nbytes: 2', 'stands twice'],
   ['bytes: *nothing', 'no anchor'],
   ['let: &x { y: *x }', 'holds itself'],

@@ -2,12 +2,17 @@
 
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { checkOnDevices, makePlan } from '../../src/plan/plan.js';
 import type { DeviceFacts } from '../../src/protocol/device.js';
 import { InputError } from '../../src/protocol/errors.js';
+import { checkShape } from '../../src/suite/check-shape.js';
+import { Faults } from '../../src/suite/faults.js';
 import { loadSuites } from '../../src/suite/load.js';
+import { readYaml } from '../../src/suite/read-yaml.js';
+import { entriesOf, type Tree, textOf } from '../../src/suite/tree.js';
 import { diceOf, keyOf } from '../../src/worker/random.js';
 import { check } from '../expression/support.js';
 import { ROOT, scratch } from '../support/bench.js';
@@ -26,9 +31,7 @@ const PIECES = [
   ...'0 -1 0.5 1e999 1000G 2**64 nan inf null true i time device device.type constructor __proto__ [] {} ""'.split(
     ' ',
   ),
-  ...'float3 half random <<: ${n} ** << && == sum( fold( old( if( min( sizeof( count( a[ [i] [1,2]'.split(
-    ' ',
-  ),
+  ...'float3 half random <<: $n ** << && == sum( fold( old( if( min( sizeof( count( a[ [i] [1,2]'.split(' '),
 ];
 
 /** Makes a few edits of the kinds that hands make, to characters, words and lines. */
@@ -90,6 +93,28 @@ test('a mutated suite gives a plan or a diagnostic', { timeout: TIMEOUT }, () =>
     const firsts = plan.spaces.flatMap((space) => space.cases().next().value ?? []);
     checkOnDevices(plan, firsts, [DEVICE]);
   });
+});
+
+test('the shape of a mutated suite is judged as ajv judges it', () => {
+  const schema = JSON.parse(readFileSync(join(ROOT, 'schemas/suite.schema.json'), 'utf8'));
+  const conforms = new Ajv({ strict: false, ownProperties: true }).compile(schema);
+  const plain = (node: Tree): unknown => {
+    if (node.kind === 'map')
+      return Object.fromEntries(entriesOf(node).map(({ name, value }) => [name, plain(value)]));
+    return node.kind === 'list' ? node.items.map(plain) : (textOf(node) ?? null);
+  };
+  const samples = benchmarksIn(join(ROOT, 'test/language'));
+  const verdicts = new Set();
+  for (let seed = 0; seed < 1000; seed++) {
+    const [text, faults] = [mutate(samples[seed % samples.length], seed), new Faults()];
+    const root = readYaml('suite.yaml', text, faults);
+    if (faults.count > 0) continue;
+    const expected = conforms(plain(root));
+    checkShape(root, faults);
+    expect(faults.count === 0, text).toBe(expected);
+    verdicts.add(expected);
+  }
+  expect(verdicts.size).toBe(2);
 });
 
 test('a mutated check gives a result or a diagnostic', { timeout: TIMEOUT }, () => {

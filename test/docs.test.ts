@@ -1,0 +1,65 @@
+// Runs the examples of README.md and docs/. A `yaml` block with a top-level `benchmarks` is a suite. A block
+// whose first line is a comment with a file's name, such as `// add.cl`, is saved under that name for the
+// suites of its page, beside which `../kernels` holds the shipped kernels.
+
+import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { identityOf } from '../src/plan/case.js';
+import { makePlan } from '../src/plan/plan.js';
+import { loadSuites } from '../src/suite/load.js';
+import { bench, DEVICE, ROOT, scratch } from './support/bench.js';
+
+/** Of an example with more cases, only the first is run. */
+const MOST_CASES = 12;
+
+function examplesOf(page: string) {
+  const fenced = readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
+  return Array.from(fenced, ([, language, text], at) => ({
+    language,
+    text,
+    isSuite: language === 'yaml' && /^benchmarks:/m.test(text),
+    file: /^(?:#|\/\/) ([\w-]+\.\w+)\n/.exec(text)?.[1] ?? `example-${at}.${language}`,
+  }));
+}
+
+function folderFor(page: string) {
+  const root = scratch(Object.fromEntries(examplesOf(page).map(({ file, text }) => [`page/${file}`, text])));
+  symlinkSync(join(ROOT, 'kernels'), join(root, 'kernels'));
+  return join(root, 'page');
+}
+
+const TUTORIAL = 'docs/tutorial.md';
+const suites = ['README.md', ...readdirSync(join(ROOT, 'docs')).map((name) => `docs/${name}`)]
+  .filter((page) => page.endsWith('.md') && page !== TUTORIAL && existsSync(join(ROOT, page)))
+  .flatMap((page) => examplesOf(page).flatMap(({ isSuite, file }) => (isSuite ? [[page, file]] : [])));
+
+test.each(suites)('%s: %s runs', async (page, file) => {
+  const cwd = folderFor(page);
+  const { count, spaces } = makePlan(loadSuites([join(cwd, file)]));
+  const pinned = count > MOST_CASES ? identityOf(spaces[0].cases().next().value).parameters : {};
+  const sets = Object.entries(pinned).flatMap(([name, value]) => ['--set', `${name}=${value}`]);
+  const { code, stdout, stderr } = await bench(['run', file, '--rounds', '1', ...sets, ...DEVICE], { cwd });
+  expect(code, stdout + stderr).toBe(0);
+});
+
+test('the commands of the tutorial do what it says', async () => {
+  const cwd = folderFor(TUTORIAL);
+  const commands = examplesOf(TUTORIAL).flatMap(({ language, text }) =>
+    language === 'sh' ? text.trim().split('\n') : [],
+  );
+  const printed: string[] = [];
+  for (const command of commands) {
+    const args = command.split(' ').slice(1);
+    const quick = args[0] === 'run' ? ['--rounds', '1', ...DEVICE] : [];
+    const { code, stdout, stderr } = await bench([...args, ...quick], { cwd });
+    expect(code, stdout + stderr).toBe(0);
+    printed.push(stdout);
+  }
+  const [first, checked, plan] = printed;
+  expect(first).toContain('unvalidated');
+  expect(checked).not.toContain('unvalidated');
+  expect(checked).toContain('B/s');
+  expect(plan).toContain('9 cases of 12');
+  expect(existsSync(join(cwd, 'sweep/report.html'))).toBe(true);
+});
