@@ -1,18 +1,12 @@
 // `bench check`: each benchmark's smallest case, in a simulator that watches every access.
 
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
-import type { FoundDevice } from '../execute/devices.js';
-import { WorkerExecutor } from '../execute/executor.js';
-import type { Task } from '../execute/task.js';
 import type { Plan } from '../plan/plan.js';
 import type { Space } from '../plan/space.js';
 import type { CaseIdentity } from '../protocol/identity.js';
-import type { Outcome } from '../protocol/messages.js';
 import type { Benchmark } from '../suite/model.js';
-import { findOclgrind, logging } from './oclgrind.js';
-import { formatFault, type Log, parseLog } from './oclgrind-log.js';
+import { findOclgrind } from './oclgrind.js';
+import { formatFault } from './oclgrind-log.js';
+import { Simulator } from './simulator.js';
 import { smallestFirst, type Weighed } from './smallest.js';
 
 /**
@@ -25,7 +19,7 @@ const MOST_ATTEMPTS = 5;
 
 export interface Checked {
   case: CaseIdentity;
-  /** `unchecked`: it is too large, or uses what the simulator lacks. */
+  /** `unchecked`: it is too large, its sizes do not work out, or it uses what the simulator lacks. */
   status: 'passed' | 'failed' | 'skipped' | 'unchecked';
   /** Each laid out for a terminal. */
   messages: string[];
@@ -35,32 +29,6 @@ export interface CheckOptions {
   /** Nanoseconds; replaces the suites' own. */
   timeout?: number;
   signal?: AbortSignal;
-}
-
-async function simulate(
-  { job, settings }: Task,
-  device: FoundDevice,
-  options: CheckOptions,
-): Promise<Log & { outcome: Outcome }> {
-  const folder = mkdtempSync(join(tmpdir(), 'bench-check-'));
-  const log = join(folder, 'log');
-  // A process for each case, since Oclgrind reads its settings and counts its reports once.
-  const executor = new WorkerExecutor(logging(device, log, !settings.expect.includes('race')));
-  const close = (): void => void executor.close();
-  options.signal?.addEventListener('abort', close);
-  try {
-    writeFileSync(log, '');
-    const outcome = await executor.run(
-      job,
-      { validate: true, bare: true },
-      options.timeout ?? settings.timeout,
-    );
-    return { outcome, ...parseLog(readFileSync(log, 'utf8')) };
-  } finally {
-    options.signal?.removeEventListener('abort', close);
-    await executor.close();
-    rmSync(folder, { recursive: true, force: true });
-  }
 }
 
 function tooLarge(why: string, { axes, lets }: Benchmark): Omit<Checked, 'case'> {
@@ -75,14 +43,13 @@ function tooLarge(why: string, { axes, lets }: Benchmark): Omit<Checked, 'case'>
 async function checkCase(
   { task, items, bytes }: Weighed,
   benchmark: Benchmark,
-  device: FoundDevice,
-  options: CheckOptions,
+  simulator: Simulator,
 ): Promise<Omit<Checked, 'case'>> {
   if (items > LIMITS.items)
     return tooLarge(`it has ${items} work-items, and the limit is ${LIMITS.items}`, benchmark);
   if (bytes > LIMITS.bytes)
     return tooLarge(`it has ${bytes} bytes of buffers, and the limit is ${LIMITS.bytes}`, benchmark);
-  const { outcome, faults, fatal } = await simulate(task, device, options);
+  const { outcome, faults, fatal } = await simulator.run(task);
   const messages = faults.map((fault) => formatFault(fault, benchmark.at));
   if (messages.length > 0) return { status: 'failed', messages };
   // Its results are then wrong through no fault of the kernel's.
@@ -95,31 +62,31 @@ async function checkCase(
   return { status: outcome.status === 'skipped' ? 'skipped' : 'failed', messages: [outcome.message] };
 }
 
-async function checkBenchmark(
-  space: Space,
-  plan: Plan,
-  device: FoundDevice,
-  options: CheckOptions,
-): Promise<Checked | undefined> {
-  const { runnable, refused } = smallestFirst(space, plan, device.facts);
+async function checkBenchmark(space: Space, plan: Plan, simulator: Simulator): Promise<Checked | undefined> {
+  const { runnable, refused } = smallestFirst(space, plan, simulator.facts);
   let checked: Checked | undefined = refused && {
     case: refused,
-    status: refused.status === 'skipped' ? 'skipped' : 'failed',
+    status: refused.status === 'skipped' ? 'skipped' : 'unchecked',
     messages: [refused.message],
   };
   for (const weighed of runnable.slice(0, MOST_ATTEMPTS)) {
-    checked = { case: weighed.task.record, ...(await checkCase(weighed, space.benchmark, device, options)) };
+    checked = { case: weighed.task.record, ...(await checkCase(weighed, space.benchmark, simulator)) };
     if (checked.status !== 'skipped') break;
   }
   return checked;
 }
 
 /** Yields a verdict for each benchmark that has a case. Throws a `NoDeviceError` without Oclgrind. */
-export async function* check(plan: Plan, options: CheckOptions): AsyncGenerator<Checked> {
-  const device = await findOclgrind();
-  for (const space of plan.spaces) {
-    if (options.signal?.aborted) return;
-    const checked = await checkBenchmark(space, plan, device, options);
-    if (checked && !options.signal?.aborted) yield checked;
+export async function* check(plan: Plan, { timeout, signal }: CheckOptions): AsyncGenerator<Checked> {
+  const simulator = new Simulator(await findOclgrind(), timeout);
+  signal?.addEventListener('abort', () => void simulator.stop());
+  try {
+    for (const space of plan.spaces) {
+      if (signal?.aborted) return;
+      const checked = await checkBenchmark(space, plan, simulator);
+      if (checked && !signal?.aborted) yield checked;
+    }
+  } finally {
+    await simulator.close();
   }
 }

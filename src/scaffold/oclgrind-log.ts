@@ -16,12 +16,6 @@ export interface Fault {
   count: number;
 }
 
-export interface Log {
-  faults: Fault[];
-  /** Why the simulator gave up, if it did. */
-  fatal?: string;
-}
-
 const KINDS: { heading: RegExp; message: string; hint: string }[] = [
   {
     heading: /^Invalid (read|write) of size (\d+) at (\w+) memory.*/,
@@ -68,20 +62,21 @@ function faultOf(report: string): Fault {
   };
 }
 
-export function parseLog(text: string): Log {
+export function fatalIn(log: string): string | undefined {
+  return /^OCLGRIND FATAL ERROR.*\n(.*)/m.exec(log)?.[1];
+}
+
+export function faultsIn(log: string): Fault[] {
   const faults = new Map<string, Fault>();
-  let fatal: string | undefined;
-  for (const report of text.split(/\n\n(?=\S)/).map((each) => each.trim())) {
-    if (report.startsWith('OCLGRIND FATAL ERROR')) fatal ??= report.split('\n')[1]?.trim();
-    else if (/^\tKernel:/m.test(report)) {
-      const fault = faultOf(report);
-      const key = JSON.stringify([fault.message, fault.kernel, fault.places]);
-      const known = faults.get(key);
-      if (known) known.count++;
-      else faults.set(key, fault);
-    }
+  for (const report of log.split(/\n\n(?=\S)/)) {
+    if (fatalIn(report) || !/^\tKernel:/m.test(report)) continue;
+    const fault = faultOf(report.trim());
+    const key = JSON.stringify([fault.message, fault.kernel, fault.places]);
+    const known = faults.get(key);
+    if (known) known.count++;
+    else faults.set(key, fault);
   }
-  return { faults: [...faults.values()], fatal };
+  return [...faults.values()];
 }
 
 /** Oclgrind's own excerpts pay no heed to `#line`, so the line is read from the user's file. */

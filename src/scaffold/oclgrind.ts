@@ -49,11 +49,3 @@ export async function findOclgrind(): Promise<FoundDevice> {
     });
   return device;
 }
-
-/** The device with its reports going to a file. */
-export function logging(device: FoundDevice, log: string, races: boolean): FoundDevice {
-  return {
-    ...device,
-    environment: { ...device.environment, OCLGRIND_LOG: log, OCLGRIND_DATA_RACES: races ? '1' : '0' },
-  };
-}

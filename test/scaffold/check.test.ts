@@ -69,6 +69,14 @@ test('a sound kernel and a declared race pass, at the smallest size', async () =
   expect(code).toBe(0);
 });
 
+test('a kernel whose optimized form the simulator cannot run is checked all the same', async () => {
+  const { stdout } = await check(`
+  rotate:
+    code: 'kernel void k(global uint *a) { uint x = a[8]; a[0] = x << 5 | x >> 27; }'
+    run: { kernel: k, global: 1 }`);
+  expect(stdout).toContain('out-of-bounds read');
+});
+
 test('a declared race excuses nothing else', async () => {
   expect((await check(launch('beyond', 'expect: [race]'))).code).toBe(1);
 });

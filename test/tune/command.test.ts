@@ -70,10 +70,19 @@ test.each(['bayesian', 'random'])(
 );
 
 test('a duration ends the search, and a finished one is not taken up again', async () => {
-  const { cwd, searches } = await tune(['--budget', '1ms', '--metric', 'time', '--set', 'n=4']);
+  const { cwd, searches } = await tune([
+    '--budget',
+    '1ms',
+    '--metric',
+    'time',
+    '--set',
+    'n=4',
+    '--set',
+    'y=1,3,4,5,6',
+  ]);
   const before = searches();
   expect(before).toMatchObject([{ objective: 'time', unit: 'ns', better: 'lower' }]);
-  expect(before[0]?.trials.length).toBeLessThan(15);
+  expect(before[0]?.trials.length).toBeLessThanOrEqual(12);
   expect(before[0]?.winners.length).toBeGreaterThan(0);
   expect((await tune(['--resume', 'out'], cwd)).searches()).toEqual(before);
 });

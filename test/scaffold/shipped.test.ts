@@ -1,0 +1,36 @@
+import { readdirSync } from 'node:fs';
+import { join, parse } from 'node:path';
+import { expect, test } from 'vitest';
+import { bench, ROOT } from '../support/bench.js';
+
+/** Sizes that are quick to simulate, and mostly still give several work-groups. */
+const SMALL: Record<string, string> = {
+  atomics: 'n=512',
+  bandwidth: 'size=32Ki width=2 group=256',
+  cache: 'total=16Ki size=16Ki depth=2',
+  compute: 'n=512 width=2 loops=2 unroll=3',
+  elementwise: 'n=1Ki',
+  image: 'w=64 h=64',
+  'image-vs-buffer': 'side=32',
+  latency: 'hops=65',
+  'launch-overhead': 'n=1Ki',
+  'local-memory': 'n=256 loops=2',
+  matmul: 'n=32 block=2',
+  'matmul-tuning': 'n=32 across=8 down=4 columns=2 rows=4',
+  peak: 'n=16Ki size=64Ki side=64 loops=1 unroll=1',
+  reduction: 'n=5000',
+  roofline: 'n=8Ki',
+  transfer: 'size=1Ki',
+  'vector-add': 'n=16Ki',
+};
+
+const names = readdirSync(join(ROOT, 'suites')).map((file) => parse(file).name);
+
+test.each(names)('the shipped suite %s has no race or access out of bounds', async (name) => {
+  expect(SMALL, 'a new suite needs small sizes in this table').toHaveProperty(name);
+  const flags = (SMALL[name] ?? '').split(' ').flatMap((setting) => ['--set', setting]);
+  const { code, stdout, stderr } = await bench(['check', name, ...flags]);
+  expect(code, stdout + stderr).toBe(0);
+  const skips = Array.from(stdout.matchAll(/: skipped\n(.*)/g), ([, why]) => why);
+  expect(skips.filter((why) => !why?.startsWith('requires has('))).toEqual([]);
+});
