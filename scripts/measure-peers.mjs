@@ -77,7 +77,7 @@ function runBabelStream(program) {
     '--arraysize',
     SIZES.babelstream / 8,
     '--numtimes',
-    50,
+    30,
     '--csv',
   ]);
   const rows = output.split('\n').map((line) => line.split(','));
@@ -102,27 +102,30 @@ const mean = ({ samples: { host } }) => host.reduce((a, b) => a + b) / host.leng
 const best = ({ samples: { host } }) => Math.min(...host);
 const shipped = peak(values.only?.split(',') ?? [], ({ time }) => time.median);
 const like = {
-  clpeak: wanted(CLPEAK).length > 0 && peak(wanted(CLPEAK), mean, `size=${SIZES.clpeak}`, 'runs=20'),
-  babelstream: wanted(BABELSTREAM).length > 0 && peak(wanted(BABELSTREAM), best, `size=${SIZES.babelstream}`),
+  clpeak:
+    wanted(CLPEAK).length > 0 && peak(wanted(CLPEAK), mean, `size=${SIZES.clpeak}`, 'runs=20', 'clock=host'),
+  babelstream:
+    wanted(BABELSTREAM).length > 0 &&
+    peak(wanted(BABELSTREAM), best, `size=${SIZES.babelstream}`, 'clock=host'),
 };
-const peers = [
-  ...programs.filter((name) => like.clpeak && name.startsWith('clpeak')).map(runClpeak),
-  ...programs.filter((name) => like.babelstream && /^(ocl|cuda)-stream$/.test(name)).flatMap(runBabelStream),
-];
 
-console.log(`${device.name}: GB/s, GFLOP/s or GOP/s\n`);
-console.log(
-  '| benchmark | peer | its figure | as shipped | ratio | like for like | ratio |\n| --- | --- | --: | --: | --: | --: | --: |',
-);
-for (const { program, family, figures } of peers) {
+function print({ program, family, figures, seconds }) {
   for (const [name, theirs] of figures) {
     const ours = [shipped[name], like[family][name]].map(
       (figure) => `${figure?.toFixed(1)} | ${(figure / theirs).toFixed(3)}`,
     );
     console.log(`| ${name} | ${program} | ${theirs.toFixed(1)} | ${ours.join(' | ')} |`);
   }
+  if (seconds)
+    console.log(
+      `| wall time, s | ${program} | ${seconds.toFixed(1)} | ${shipped.seconds.toFixed(1)} | ${(shipped.seconds / seconds).toFixed(3)} | | |`,
+    );
 }
-console.log(`\nbench run peak took ${shipped.seconds.toFixed(1)} s`);
-for (const { program, seconds } of peers.filter((peer) => peer.seconds)) {
-  console.log(`${program} took ${seconds.toFixed(1)} s: ratio ${(shipped.seconds / seconds).toFixed(2)}`);
+
+console.log(`${device.name}: GB/s, GFLOP/s or GOP/s\n`);
+console.log('| benchmark | peer | its figure | as shipped | ratio | like for like | ratio |');
+console.log('| --- | --- | --: | --: | --: | --: | --: |');
+for (const program of programs.sort().reverse()) {
+  if (like.babelstream && /^(ocl|cuda)-stream$/.test(program)) runBabelStream(program).forEach(print);
+  if (like.clpeak && program.startsWith('clpeak')) print(runClpeak(program));
 }

@@ -6,8 +6,10 @@ description: >-
 defaults:
   let:
     cpu: device.type == 'cpu'
-    # With `--set runs=20`, the host's clock times a batch, as other tools do.
+    # With `--set clock=host --set runs=20`, the host times a batch, as other tools do.
+    clock: "'device'"
     runs: 1
+  timer: $clock
   batch: runs
   iterations: { min: 10, time: 0.1s }
 
@@ -82,26 +84,34 @@ x-arithmetic:
 
 x-transfer:
   up: &up
-    let: { n: "div(min(64Mi, device.maxAlloc), 4)" }
+    let: { n: "div(min(32Mi, device.maxAlloc), 4)" }
     run: { copy: source, to: target }
     timer: host
     bytes: sizeof(source)
-    iterations: 10
     warmup: 1
-    validate: target == source
+    validate: target == noise
+    # The device draws random data far faster than the host.
+    setup: { copy: noise, to: source }
     buffers:
-      source: { type: uint, length: n, memory: host, fill: random }
+      noise: &noise { type: uint, length: n, fill: random, access: read }
+      source: { type: uint, length: n, memory: host }
       target: { type: uint, length: n }
   down: &down
     <<: *up
+    setup: null
+    validate: target == source
     buffers:
-      source: { type: uint, length: n, fill: random, access: read }
+      source: *noise
       target: { type: uint, length: n, memory: host }
 
 benchmarks:
   read:
     <<: *memory
-    let: { <<: *stream, group: "if(cpu, 64, 256)", depth: "if(cpu, 4, 16)" }
+    let:
+      <<: *stream
+      wanted: if(cpu, max(192Mi, 4 * device.cacheSize), 4Gi)
+      group: if(cpu, 64, 256)
+      depth: if(cpu, 4, 16)
     buffers:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }
@@ -174,12 +184,14 @@ benchmarks:
     let: { side: "if(cpu, 1Ki, 4Ki)", rows: 32 }
     defines: { ROWS: $rows }
     buffers:
-      picture: { type: float4, image: [side, side], fill: random, access: read }
+      pixels: { type: float4, length: side * side, fill: random, access: read }
+      picture: { type: float4, image: [side, side], access: read }
       sums: { type: float, length: side * side / rows, access: write }
+    setup: { copy: pixels, to: picture }
     run: { kernel: read_pixels, global: [side, side / rows], local: [64, 2] }
     bytes: sizeof(picture)
     validate:
-      - check: sums[y * side + x] == sum(row, rows, sum(channel, 4, picture[((y * rows + row) * side + x) * 4 + channel]))
+      - check: sums[y * side + x] == sum(row, rows, sum(channel, 4, pixels[((y * rows + row) * side + x) * 4 + channel]))
         for: { y: side / rows, x: side }
         sample: 64
 
@@ -215,7 +227,7 @@ benchmarks:
     let: { <<: *chains, factor: 1, addend: 1 }
     defines: { T: uint, SUM: uint, STEP: MAD24, <<: *shape }
     buffers:
-      seeds: { type: uint, length: n, fill: i % 256, access: read }
+      seeds: { type: uint, length: n, fill: [0, 7, 255], access: read }
       out: { type: uint, length: n, access: write }
     validate: *counted
 
@@ -251,7 +263,8 @@ benchmarks:
   pinned-upload:
     <<: *up
     buffers:
-      source: { type: uint, length: n, memory: pinned, fill: random }
+      noise: *noise
+      source: { type: uint, length: n, memory: pinned }
       target: { type: uint, length: n }
 
   download: *down
@@ -263,7 +276,7 @@ benchmarks:
   pinned-download:
     <<: *down
     buffers:
-      source: { type: uint, length: n, fill: random, access: read }
+      source: *noise
       target: { type: uint, length: n, memory: pinned }
 
   launch: &launch

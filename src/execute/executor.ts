@@ -1,7 +1,8 @@
 import type { LaunchFloor } from '../protocol/device.js';
 import { messageOf } from '../protocol/errors.js';
-import type { Job, ProgramPlan } from '../protocol/job.js';
+import { type Job, type ProgramPlan, programsOf } from '../protocol/job.js';
 import type { Failure, Outcome, Visit } from '../protocol/messages.js';
+import { Builders } from './builders.js';
 import { type FoundDevice, STARTUP } from './devices.js';
 import { WorkerLost, WorkerProcess } from './worker-process.js';
 
@@ -33,11 +34,13 @@ function failureOf(error: unknown): Failure {
 /** Keeps a worker open on the device, and starts another whenever one is lost. */
 export class WorkerExecutor implements Executor {
   readonly #device: FoundDevice;
+  readonly #builders: Builders;
   #worker: WorkerProcess | undefined;
   #closed = false;
 
   constructor(device: FoundDevice) {
     this.#device = device;
+    this.#builders = new Builders(device);
   }
 
   async #open(): Promise<WorkerProcess> {
@@ -50,25 +53,21 @@ export class WorkerExecutor implements Executor {
     return worker;
   }
 
-  /** For work that a run can do without, and whose printing belongs to no case. */
-  async #aside<T>(work: (worker: WorkerProcess) => Promise<T>): Promise<T | undefined> {
+  async calibrate(): Promise<LaunchFloor | undefined> {
     try {
       const worker = await this.#open();
-      const result = await work(worker);
+      const floor = await worker.ask('calibrate', null, STARTUP);
+      // What the driver printed as it started belongs to no case.
       await worker.takeOutput();
-      return result;
+      return floor;
     } catch {
       await this.#worker?.kill();
       return undefined;
     }
   }
 
-  calibrate(): Promise<LaunchFloor | undefined> {
-    return this.#aside((worker) => worker.ask('calibrate', null, STARTUP));
-  }
-
   async prepare(programs: ProgramPlan[], timeout: number): Promise<void> {
-    await this.#aside((worker) => worker.ask('prepare', programs, { timeout, phase: 'build' }));
+    await this.#builders.build(programs, timeout);
   }
 
   async run(job: Job, visit: Visit, timeout: number): Promise<Outcome & { output: string }> {
@@ -78,11 +77,19 @@ export class WorkerExecutor implements Executor {
       .catch(failureOf);
     const output = (await this.#worker?.takeOutput()) ?? '';
     if (outcome.status !== 'ok' && outcome.tainted) await this.#worker?.kill();
+    if (outcome.status === 'ok' && outcome.validation) {
+      // The worker's own time is only that of a look into the driver's cache, where a builder went first.
+      const times = programsOf(job).flatMap(({ key }) => this.#builders.times.get(key) ?? []);
+      outcome.validation.buildTime = Math.max(
+        outcome.validation.buildTime,
+        times.reduce((a, b) => a + b, 0),
+      );
+    }
     return { ...outcome, output };
   }
 
   async close(): Promise<void> {
     this.#closed = true;
-    await this.#worker?.kill();
+    await Promise.all([this.#worker?.kill(), this.#builders.close()]);
   }
 }

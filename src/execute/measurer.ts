@@ -1,4 +1,3 @@
-import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
@@ -9,6 +8,7 @@ import { PROGRAMS_KEPT, type Round, type Validation } from '../protocol/messages
 import { figuresOf } from '../results/figures.js';
 import type { CaseRecord, CaseResult } from '../results/format.js';
 import type { Visited } from '../results/journal.js';
+import { BUILDS_AT_ONCE } from './builders.js';
 import type { Executor } from './executor.js';
 import type { Ledger } from './ledger.js';
 import { planRound, roundsFor } from './rounds.js';
@@ -19,7 +19,6 @@ import { type Task, taskFor } from './task.js';
  * cache, or its jobs the parent's memory.
  */
 const BLOCK = { programs: PROGRAMS_KEPT / 2, cases: 2000, steps: 500_000 };
-const BUILDS_AT_ONCE = availableParallelism();
 
 /** One round of one case has ended. */
 export interface Progress {

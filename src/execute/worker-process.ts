@@ -1,5 +1,5 @@
 import { type ChildProcess, fork } from 'node:child_process';
-import { availableParallelism } from 'node:os';
+
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { Phase, Reply, Requests } from '../protocol/messages.js';
 
@@ -48,7 +48,7 @@ export class WorkerProcess {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: GROUPED,
       execArgv: [],
-      env: { UV_THREADPOOL_SIZE: String(availableParallelism()), ...process.env, ...environment },
+      env: { ...process.env, ...environment },
     });
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.on('data', (chunk: Buffer) => {

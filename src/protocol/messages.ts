@@ -112,8 +112,8 @@ export interface Requests {
   probe: { ask: null; answer: Probe };
   open: { ask: Sighting; answer: null };
   calibrate: { ask: null; answer: LaunchFloor };
-  /** Builds programs side by side, ahead of their use. */
-  prepare: { ask: ProgramPlan[]; answer: null };
+  /** Builds a program ahead of its use, and gives the nanoseconds that it took. */
+  build: { ask: ProgramPlan; answer: number };
   /** The kernels of a program, or why it does not build. */
   describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
   run: { ask: { job: Job; visit: Visit }; answer: Outcome };

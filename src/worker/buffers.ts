@@ -129,8 +129,8 @@ export class Buffers {
       fill.kind === 'random' && this.#drawsOnDevice(plan) && this.#generators.get(plan.type.scalar);
     if (generator && storage.kind === 'buffer')
       generator(storage.resource, storage.bytes, keyOf(this.#job.seed, plan.name));
-    // An image is filled by colour, which does not keep every bit pattern.
-    else if (storage.kind === 'image')
+    // An image is filled by colour, which keeps a float but not every pattern of a normalized integer.
+    else if (storage.kind === 'image' && plan.type.scalar !== 'float')
       filler(this.queue, storage, plan.type, writerFor(fill, plan, this.#job.seed, this.#scope()))();
     else this.fillCommand(plan.name, fill)();
   }

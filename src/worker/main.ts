@@ -26,9 +26,8 @@ async function answer({ type, ask }: Request): Promise<unknown> {
       return null;
     case 'calibrate':
       return measureLaunchFloor(session);
-    case 'prepare':
-      await Promise.allSettled(ask.map((plan) => session.programs.build(plan)));
-      return null;
+    case 'build':
+      return (await session.programs.build(ask)).buildTime;
     case 'describe':
       return describeKernels(session, ask);
     case 'run':
