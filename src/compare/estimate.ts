@@ -2,15 +2,14 @@ import type { MeasuredCase } from '../results/format.js';
 import { type LogRatio, logRatio } from '../stats/ratio.js';
 import { median, STATISTICS } from '../stats/summary.js';
 import { methodDifferences, sizeDifferences } from './conditions.js';
-import { disturbanceOf } from './disturbance.js';
+import { type Slack, slackOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';
 
 /** `value` is as much of the change as both the rounds and the overall times show. */
 export interface Change extends LogRatio {
   /** The logarithm of the ratio of the overall times. */
   overall: number;
-  /** See `disturbanceOf`. */
-  disturbance: number;
+  slack: Slack;
   /** The id of the new side's device. */
   device: string;
 }
@@ -37,7 +36,7 @@ export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change |
     // Fast rounds give more samples, which can pull the overall times farther apart than the rounds are.
     value: median([0, ofRounds.value, overall]),
     overall,
-    disturbance: disturbanceOf(base, next),
+    slack: { base: slackOf(base), next: slackOf(next) },
     device: next.device,
   };
 }

@@ -35,7 +35,8 @@ function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
   }
   const interval = intervalOf(change, RISK);
   const unclear = (reason: string): Judgement => ({ verdict: 'unclear', interval, reason });
-  if (chance <= cutoff) return unclear('the fastest samples changed far less: one run seems disturbed');
+  if (chance <= cutoff)
+    return unclear('the slower run seems disturbed: its fastest samples are far below its times');
   if (chance <= RISK) return unclear('among this many cases, such a change can be chance');
   if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
   return unclear('the rounds vary too much to tell');
@@ -48,10 +49,10 @@ export function judgeAll(changes: Change[]): Judgement[] {
   const tests = new Map(
     [...new Set(changes.map(({ device }) => device))].map((id) => [
       id,
-      disturbanceTest(changes.filter(({ device }) => device === id).map(({ disturbance }) => disturbance)),
+      disturbanceTest(changes.filter(({ device }) => device === id).map(({ slack }) => slack)),
     ]),
   );
   return changes.map((change) =>
-    judge(change, cutoff, tests.get(change.device)?.(change.value, change.disturbance) ?? false),
+    judge(change, cutoff, tests.get(change.device)?.(change.value, change.slack) ?? false),
   );
 }

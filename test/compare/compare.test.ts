@@ -72,6 +72,18 @@ test('two fast rounds do not carry the verdict by giving most of the samples', (
   expect(judge(base, sampled({}, rounds))).toMatchObject({ verdict: 'unclear', ratio: 0.405 });
 });
 
+test('on a machine that was overloaded in both runs, only a large change is believed', () => {
+  const overloaded = (time: number) =>
+    sampled(
+      {},
+      [0.99, 1, 1.01].map((luck) => [time * luck, time / 1.4, time * luck]),
+    );
+  expect([1300, 2000].map((time) => judge(overloaded(1000), overloaded(time))?.verdict)).toEqual([
+    'unclear',
+    'slower',
+  ]);
+});
+
 test('a time of zero has no ratio', () => {
   expect(judge(timed({}, 0), base)).toMatchObject({ verdict: 'unclear', ratio: null });
 });
