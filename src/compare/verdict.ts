@@ -4,7 +4,7 @@ import type { Verdict } from './comparison.js';
 import { disturbanceTest } from './disturbance.js';
 import type { Change } from './estimate.js';
 
-/** Identical runs on a steady GPU differ by up to 1%, however tight each one's rounds are. */
+/** Runs differ a little however tight their rounds are; 1% allows for that, and still shows a 3% change. */
 const LEAST_EFFECT = 1.01;
 
 /** `same` promises that no change of this size hides in the noise; gates are commonly set at 5%. */
