@@ -24,7 +24,8 @@ const [file = new URL('data/matmul-h100.csv', import.meta.url)] = positionals;
 
 /** A line for each case: its parameters, and its time in nanoseconds, or nothing if it gave none. */
 function record(path) {
-  const { cases, devices } = readResults(path);
+  const { cases, devices, run } = readResults(path);
+  if (run?.complete === false) throw new Error('the sweep was interrupted: finish it with --resume');
   if (new Set(cases.map(({ device, benchmark }) => `${device} ${benchmark}`)).size !== 1)
     throw new Error('a sweep is of one benchmark on one device');
   const [{ suite, benchmark, parameters, device }] = cases;

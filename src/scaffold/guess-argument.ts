@@ -75,11 +75,11 @@ function guessBuffer(parameter: ParameterDescription, { shape, text, claim }: Se
     ...(isOutput ? [] : [`fill: ${fill}`]),
     ...(readOnly ? ['access: read'] : []),
   ];
-  const contents = isOutput ? 'is an output of' : `holds ${element ? 'random values' : 'zeros'}:`;
+  const contents = isOutput ? 'an output' : element ? 'random' : 'zeros';
   return {
     argument: own,
     buffer: { name: own, fields: fields.join(', '), written: !readOnly },
-    said: `${contents} ${product(count)} of ${element ? type : `${bytes} bytes each`}`,
+    said: `has ${product(count)} elements of ${element ? type : `${bytes} bytes`}: ${contents}`,
   };
 }
 

@@ -60,7 +60,9 @@ export function guessShape({ parameters = [], requiredGroup }: KernelDescription
   const order = Math.max(dimensions, hasRows ? 2 : 1);
   // Devices limit each side of an image, that of a line too, to a few thousand.
   const images = parameters.flatMap((each) => imageDimensions(each) ?? []).map((each) => Math.max(2, each));
-  const growth = Math.max(order, dimensions + (text.loops ? 1 : 0), ...images);
+  const sizes = [...parameters.filter(isSize).map(({ name }) => name), 'get_global_size'];
+  const loops = sizes.some((name) => text.loopsTo(name));
+  const growth = Math.max(order, dimensions + (loops ? 1 : 0), ...images);
   const groups = requiredGroup
     ? [requiredGroup.slice(0, dimensions)]
     : (GROUPS[dimensions - 1] as number[][]);

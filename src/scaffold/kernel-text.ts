@@ -32,11 +32,15 @@ export class KernelText {
     const asked = (text: string): number[] =>
       Array.from(text.matchAll(/get_(?:global|group|local)_id\s*\(\s*([012])/g), ([, at]) => Number(at) + 1);
     const own = asked(this.#body);
-    return Math.max(1, ...(own.length > 0 ? own : asked(this.#file)));
+    const delegates = own.length === 0 && /\w\s*\(/.test(this.#body);
+    return Math.max(1, ...(delegates ? asked(this.#file) : own));
   }
 
-  get loops(): boolean {
-    return /\b(for|while)\s*\(/.test(this.#body);
+  /** Whether a loop counts up to a name, one at a time or in tiles, rather than striding over the whole launch. */
+  loopsTo(name: string): boolean {
+    const headers = this.#body.match(/\b(?:for|while)\s*\(.*/g) ?? [];
+    const bound = new RegExp(String.raw`[<>]=?[^;]*\b${name}\b`);
+    return headers.some((header) => bound.test(header) && !/\+=\s*get_global_size/.test(header));
   }
 
   /** Whether a name is a factor anywhere, as a row's length is. */

@@ -43,6 +43,7 @@ test('kernels of every shape get a suite that runs, and stays within its buffers
     from: { type: 'float4' },
     to: { type: 'uint4', image: ['n', 'n'] },
   });
+  expect([benchmarks.reduce.parameters.n[0], benchmarks.matmul.parameters.n[0]]).toEqual(['16Ki', 32]);
   expect(stdout).toContain('scratch is local memory for group elements');
   expect(stdout).toContain('impossible is left out: for `by`, a suite cannot pass a struct of 12 bytes');
 
