@@ -13,6 +13,13 @@ function label({ case: identity }: RunProgress): string {
   return describeCase(identity).replace(/\p{Cc}/gu, ' ');
 }
 
+/** `4:05`, or `2:04:05`. */
+function clock(seconds: number): string {
+  const [hours, minutes] = [Math.floor(seconds / 3600), Math.floor(seconds / 60) % 60];
+  const two = (count: number): string => String(count).padStart(2, '0');
+  return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
+}
+
 function bar(): ProgressView {
   const view = new SingleBar({
     stream: process.stderr,
@@ -29,12 +36,10 @@ function bar(): ProgressView {
       const now = { time: performance.now(), done: progress.done };
       if (!first) view.start(STEPS, 0, { left: '', what: '' });
       first ??= now;
-      const seconds = Math.ceil(
-        (((now.time - first.time) / 1000) * (1 - now.done)) / (now.done - first.done),
-      );
-      const left = Number.isFinite(seconds)
-        ? `${Math.floor(seconds / 60)}:${String(seconds % 60).padStart(2, '0')} left`
-        : '';
+      // A search cannot tell what it will try next, so there the time so far is scaled.
+      const scaled = (((now.time - first.time) / 1000) * (1 - now.done)) / (now.done - first.done);
+      const seconds = Math.ceil(progress.left === undefined ? scaled : progress.left / 1e9);
+      const left = Number.isFinite(seconds) ? `${clock(seconds)} left` : '';
       view.update(Math.floor(now.done * STEPS), {
         left,
         what: `round ${progress.round}/${progress.rounds}  ${label(progress)}`,

@@ -47,6 +47,11 @@ export class Ledger {
     ];
   }
 
+  /** How many cases have had a round. */
+  get begun(): number {
+    return this.#results.size + this.#visits.size;
+  }
+
   /** How many cases are done, those under way counted in part. */
   progress(rounds: number): number {
     return [...this.#visits.values()].reduce(

@@ -27,6 +27,8 @@ export interface Progress {
   /** Counted from 1. */
   round: number;
   rounds: number;
+  /** Nanoseconds that the round's samples took. */
+  sampled?: number;
   /** Set once the case is finished. */
   result?: CaseResult;
 }
@@ -188,12 +190,13 @@ export class Measurer {
       return;
     }
     const visited = { validation: outcome.validation, round: outcome.round as Round, output };
+    const sampled = job.batch * visited.round.samples.host.reduce((total, time) => total + time, 0);
     if (round + 1 >= rounds || visited.round.stopped === 'early') {
-      this.#finish(this.#figures(task, [...earlier, visited], pass), pass, round + 1, rounds);
+      this.#finish(this.#figures(task, [...earlier, visited], pass), pass, round + 1, rounds, sampled);
       return;
     }
     ledger.add({ key, visited });
-    onProgress?.({ device, case: record, round: round + 1, rounds });
+    onProgress?.({ device, case: record, round: round + 1, rounds, sampled });
   }
 
   #figures({ record, settings, metrics }: Task, visits: Visited[], pass: Pass): CaseResult {
@@ -209,9 +212,9 @@ export class Measurer {
     });
   }
 
-  #finish(result: CaseResult, pass: Pass, round: number, rounds: number): void {
+  #finish(result: CaseResult, pass: Pass, round: number, rounds: number, sampled?: number): void {
     const { ledger, device, onProgress } = this.#setup;
     ledger.add({ key: this.keyOf(result, pass), result });
-    onProgress?.({ device, case: result, round, rounds, result });
+    onProgress?.({ device, case: result, round, rounds, sampled, result });
   }
 }

@@ -6,6 +6,7 @@ import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
 import type { CaseResult, Results } from '../results/format.js';
 import { Campaign, type CampaignOptions, MAX_STORED_SAMPLES } from './campaign.js';
+import { Forecast } from './forecast.js';
 import type { Progress } from './measurer.js';
 
 export interface RunProgress extends Progress {
@@ -13,6 +14,8 @@ export interface RunProgress extends Progress {
   done: number;
   /** How many cases there are on each device. */
   cases: number;
+  /** Nanoseconds, by a guess. */
+  left?: number;
 }
 
 export interface RunOptions extends Omit<CampaignOptions, 'onProgress'> {
@@ -36,7 +39,8 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
     const { round, rounds, result } = progress;
     finished += (result ? rounds - round + 1 : 1) / rounds;
     const done = Math.min(1, finished / (cases.length * devices.length));
-    options.onProgress?.({ ...progress, done, cases: cases.length });
+    const left = forecast.after(progress, performance.now() * 1e6);
+    options.onProgress?.({ ...progress, done, left, cases: cases.length });
   };
   const campaign = await Campaign.prepare(plan, { command: 'run' }, { ...options, onProgress });
   const { devices, record } = campaign;
@@ -52,6 +56,8 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (all.length * devices.length));
   campaign.begin(cases);
   finished = campaign.ledger.progress(record.rounds);
+  const { begun } = campaign.ledger;
+  const forecast = new Forecast(cases.length * devices.length - begun, (begun - finished) * record.rounds);
 
   const results: CaseResult[][] = [];
   try {
