@@ -39,7 +39,7 @@ export interface RunRecord {
   seed: number;
   rounds: number;
   host: Host;
-  /** False where the run was interrupted, or shards are missing. */
+  /** False where the run was interrupted, or shards are missing. Of a shard, whether its own share is done. */
   complete: boolean;
   /** A hash of the suites, their sources and the selection of cases; equal across a run's shards. */
   plan: string;

@@ -12,9 +12,10 @@ let validator: ValidateFunction<Results> | undefined;
 
 /** Reads a results file, or the one in a folder. Throws an `InputError` for anything else. */
 export function readResults(path: string): Results {
-  const file = statSync(path, { throwIfNoEntry: false })?.isDirectory() ? join(path, RESULTS_FILE) : path;
+  let file = path;
   let text: string;
   try {
+    if (statSync(path).isDirectory()) file = join(path, RESULTS_FILE);
     text = new TextDecoder().decode(readFileSync(file));
   } catch (error) {
     throw new InputError(`cannot read results from ${file}: ${messageOf(error)}`);

@@ -1,0 +1,69 @@
+// The files under test/stored/ were written by earlier releases, and are never edited.
+
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { selectDevices, surveyDevices } from '../../src/execute/devices.js';
+import { readJournal } from '../../src/results/journal.js';
+import { readResults } from '../../src/results/read.js';
+import { bench, ROOT, scratch } from '../support/bench.js';
+
+const V1 = join(ROOT, 'test/stored/v1');
+const SUITE = join(V1, 'stored.yaml');
+const stored = (name: string) => readFileSync(join(V1, name), 'utf8');
+
+test('stored results open', () => {
+  const { cases } = readResults(V1);
+  expect(cases.map(({ status }) => status)).toEqual(['ok', 'invalid', 'skipped', 'ok']);
+  expect(cases[0]).toMatchObject({ rounds: [2, 2], metrics: { bytes: { unit: 'B/s' } } });
+});
+
+test('a stored journal resumes, and keeps its samples', async () => {
+  // It is given this machine's device, since any other is refused.
+  const [device] = selectDevices(await surveyDevices(), ['pocl']).map(({ facts }) => facts);
+  const { header } = readJournal(V1);
+  const journal = stored('journal.jsonl')
+    .replace(/.*/, () => JSON.stringify({ ...header, devices: [device] }))
+    .replaceAll(header.devices[0]?.id as string, device?.id as string);
+  const cwd = scratch({ 'journal.jsonl': journal });
+  await bench(['run', SUITE, '--resume', '.'], { cwd });
+
+  const [before, after] = [V1, cwd].map((folder) =>
+    readResults(folder).cases.map((each) => (each.status === 'ok' ? each.samples.host : each.status)),
+  );
+  expect(after?.slice(0, 3)).toEqual(before?.slice(0, 3));
+  expect(after?.[3]).toEqual([before?.[3]?.[0], before?.[3]?.[1], expect.any(Number), expect.any(Number)]);
+});
+
+test('a stored run through Slurm resumes', async () => {
+  const cwd = scratch({ 'slurm.json': stored('slurm.json') });
+  const { stdout } = await bench(['run', SUITE, '--resume', '.', '--dry-run'], { cwd });
+  expect(stdout).toMatch(/--array=1-2\n.*--partition=gpu\n#SBATCH --gres=gpu:1\n/s);
+});
+
+const RESULTS = stored('results.json');
+
+test.each([
+  ['cut short', RESULTS.slice(0, -200), 'is cut short'],
+  ['empty', '', 'is cut short'],
+  ['in UTF-16', Buffer.from(RESULTS, 'utf16le'), 'not JSON in UTF-8'],
+  ['of another program', '{ "context": {}, "benchmarks": [] }', 'not an opencl-bench results file'],
+  ['null', 'null', 'not an opencl-bench results file'],
+  ['newer', RESULTS.replace('"version": 1', '"version": 2'), 'upgrade opencl-bench'],
+  ['without a figure', RESULTS.replace('"median":', '"middle":'), '/cases/0'],
+  ['with a case twice', RESULTS.replace('{"n":4}', '{"n":1}'), 'n=1 stands twice'],
+  ['with an unlisted device', RESULTS.replace('"id": "', '"id": "other-'), 'unlisted device'],
+])('a results file that is %s is an input error', (_, contents, why) => {
+  expect(() => readResults(scratch({ 'results.json': contents }))).toThrow(
+    expect.objectContaining({ name: 'InputError', message: expect.stringContaining(why) }),
+  );
+});
+
+test('a path that leads through a file is an input error', () => {
+  expect(() => readResults(join(SUITE, 'results.json'))).toThrow(/^cannot read results/);
+});
+
+test('a byte-order mark, CRLF and a field of a later release change nothing', () => {
+  const saved = `\uFEFF${RESULTS.replace('"version": 1', '"version": 1, "later": true').replaceAll('\n', '\r\n')}`;
+  expect(readResults(scratch({ 'results.json': saved })).cases).toEqual(readResults(V1).cases);
+});
