@@ -20,13 +20,13 @@ import { Session } from '../dist/worker/session.js';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 const COMPONENTS = 2 ** 25;
-const REPEATS = 2;
+const REPEATS = 3;
 const HASH = 'xor(uint(i * 2654435761), uint(i * 2654435761) >> 15)';
 
-/** The type of the inputs `b` and `c`, how many of their components go into one of `a`, and its value. */
+/** The type of the inputs `b` and `c`, how many of their components go into one of `a`, its value, and a tolerance. */
 const CHECKS = {
   triad: ['float', 1, 'b[i] + 3 * c[i]'],
-  copy: ['float', 1, 'b[i]'],
+  copy: ['float', 1, 'b[i]', { abs: 0 }],
   stencil: ['float', 1, 'b[max(i - 1, 0)] + b[i] + b[min(i + 1, n - 1)]'],
   dot: ['float', 4096, 'sum(k, 4096, b[i * 4096 + k] * c[i * 4096 + k])'],
   hash: ['uint', 1, HASH],
@@ -58,13 +58,13 @@ function measureRandom(scalar) {
   });
 }
 
-async function measureCheck(session, name, [type, block, expected]) {
+async function measureCheck(session, name, [type, block, expected, tolerance]) {
   const input = { type, length: 'n', fill: 'random' };
   const benchmark = {
     let: { n: COMPONENTS },
     buffers: { b: input, c: input, a: { type, length: `n / ${block}`, fill: expected } },
     run: { fill: 'a', with: 0 },
-    validate: `a[i] == ${expected}`,
+    validate: { check: `a[i] == ${expected}`, tolerance },
   };
   writeFileSync(path, JSON.stringify({ benchmarks: { benchmark } }));
   const plan = makePlan(loadSuites([path]));

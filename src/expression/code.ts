@@ -12,6 +12,7 @@ export interface Stretch {
 
 /** Short enough to count in 32 bits, and long enough that what runs before a stretch costs nothing. */
 const LONGEST_STRETCH = 2 ** 16;
+const FIRST_STRETCH = 16;
 /** Each stretch names them all, so a check with thousands of sums would grow with their square. */
 const MOST_RETYPED = 32;
 
@@ -80,7 +81,10 @@ export class Code {
   longLoop(count: string, index: object, body: (index: string) => void, from = '0'): void {
     const first = this.declare(from);
     this.block(`while (${first} < ${count})`, () => {
-      const length = this.declare(`Math.min(${count} - ${first}, ${LONGEST_STRETCH})`);
+      // V8 discards optimised code that reaches a line it has never seen run, so it sees a few stretches first.
+      const longest =
+        this.#open.length > 0 ? LONGEST_STRETCH : `${first} + ${FIRST_STRETCH}, ${LONGEST_STRETCH}`;
+      const length = this.declare(`Math.min(${count} - ${first}, ${longest})`);
       const head: string[] = [];
       this.#lines.push(head, this.#retyping);
       this.loop(this.declare(`${length} | 0`), (turn) => {

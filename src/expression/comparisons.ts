@@ -44,7 +44,7 @@ export class Comparisons implements Watcher {
     this.note(code, a, e);
     const same = code.declare('true');
     const { precision } = left;
-    if (!precision) {
+    if (!precision || (this.#tolerance && Object.values(this.#tolerance).every((part) => part === 0))) {
       code.block(`if (${a} != ${e})`, () => {
         const error = emitError(code, left, right);
         code.line(`${same} = false; ${noteNaN} if (${error} < Infinity) { ${this.#tally(error)} }`);

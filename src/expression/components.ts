@@ -6,7 +6,7 @@ import type { Code } from './code.js';
 import type { Context } from './context.js';
 import { faultAt, type Span, textOf } from './fault.js';
 import { spanning, UINT32, union, within } from './range.js';
-import { type BufferValue, type ListValue, PAGE, PAGE_BITS, type PagedContents } from './scope.js';
+import { type BufferValue, type ListValue, PAGE, PAGE_BITS, type Page, type PagedContents } from './scope.js';
 import { computed, constant, emitAs, emitFloat, inherit, type Linear, NEEDS, type Term } from './term.js';
 
 /** A read that leaves its page sooner is not worth finding ahead. */
@@ -71,12 +71,17 @@ function item({ items }: ListValue, index: Term, position: (code: Code) => strin
   return term;
 }
 
+function hold(source: PagedContents, site: number, number: number): Page {
+  source.held[site] = source.pages[number] ?? source.load(number);
+  return source.held[site];
+}
+
 /** Finds the page before the loop's stretch, and ends the stretch where the page ends. */
 function readAhead(
   code: Code,
   { offset, factors }: Linear,
   source: PagedContents,
-  pageAt: (position: string, into: string[]) => string,
+  pageOf: (position: string) => string,
 ): string | undefined {
   const { stretch } = code;
   if (!stretch) return undefined;
@@ -87,8 +92,9 @@ function readAhead(
     ([index, by]) => `${by} * ${index === stretch.index ? stretch.first : index.name}`,
   );
   const start = code.declare([offset, ...parts].join(' + '), head);
-  const [page, first] = [pageAt(start, head), code.declare(`${start} & ${PAGE - 1}`, head)];
-  head.push(`${code.refer(source.held)}[${source.held.push(undefined) - 1}] = ${page};`);
+  const site = source.held.push(undefined) - 1;
+  const page = code.declare(`${code.refer(hold)}(${code.refer(source)}, ${site}, ${pageOf(start)})`, head);
+  const first = code.declare(`${start} & ${PAGE - 1}`, head);
   if (stride > 0) head.push(`${length} = Math.min(${length}, Math.ceil((${PAGE} - ${first}) / ${stride}));`);
   return `${page}[${first} + ${stride} * ${stretch.turn}]`;
 }
@@ -115,16 +121,15 @@ function read(
   const emit = (code: Code): string => {
     const source = contents(buffer);
     const short = within(buffer.count.range, UINT32);
-    const pageAt = (name: string, into?: string[]): string => {
-      const number = code.declare(short ? `${name} >>> ${PAGE_BITS}` : `Math.floor(${name} / ${PAGE})`, into);
-      // The type is named so that V8 shares no optimised code between sources that differ in it alone.
-      const lookup = `${code.refer(source.pages)}[${number}] ?? ${code.refer(source)}.load(${number})`;
-      return code.declare(`${lookup} /* ${scalar} */`, into);
-    };
-    const ahead = inside && index.linear && readAhead(code, index.linear, source, pageAt);
+    const pageOf = (name: string): string =>
+      short ? `${name} >>> ${PAGE_BITS}` : `Math.floor(${name} / ${PAGE})`;
+    // The type is named so that V8 shares no optimised code between sources that differ in it alone.
+    code.line(`// ${scalar}`);
+    const ahead = inside && index.linear && readAhead(code, index.linear, source, pageOf);
     if (ahead) return ahead;
     const name = position(code);
-    return `${pageAt(name)}[${name} & ${PAGE - 1}]`;
+    const number = code.declare(pageOf(name));
+    return `(${code.refer(source.pages)}[${number}] ?? ${code.refer(source)}.load(${number}))[${name} & ${PAGE - 1}]`;
   };
   return computed(
     info.kind,

@@ -19,15 +19,16 @@ export function shown(path: string): string {
   return short === '' || short.startsWith('..') || isAbsolute(short) ? path : short;
 }
 
+export class MissingFile extends InputError {}
+
 export function sizeOfFile(path: string): number {
   try {
     const stats = statSync(path);
     if (stats.isFile()) return stats.size;
   } catch (error) {
-    const missing = (error as NodeJS.ErrnoException).code === 'ENOENT';
-    throw new InputError(
-      missing ? `there is no file ${shown(path)}` : `cannot read ${shown(path)}: ${messageOf(error)}`,
-    );
+    if ((error as NodeJS.ErrnoException).code === 'ENOENT')
+      throw new MissingFile(`there is no file ${shown(path)}`);
+    throw new InputError(`cannot read ${shown(path)}: ${messageOf(error)}`);
   }
   throw new InputError(`${shown(path)} is not a file`);
 }

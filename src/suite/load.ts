@@ -5,7 +5,7 @@ import { InputError } from '../protocol/errors.js';
 import { checkShape } from './check-shape.js';
 import { Faults } from './faults.js';
 import { Fields } from './fields.js';
-import { Files, shown } from './files.js';
+import { Files, MissingFile, shown } from './files.js';
 import { inherit } from './inherit.js';
 import type { Benchmark } from './model.js';
 import { readBenchmark } from './read-benchmark.js';
@@ -32,7 +32,11 @@ export function blaming<T>(at: Location, read: () => T): T {
     return read();
   } catch (error) {
     if (error instanceof InputError && !(error instanceof SuiteError))
-      fail(at, error.message, 'a path is relative to the file that holds it');
+      fail(
+        at,
+        error.message,
+        error instanceof MissingFile ? 'a path is relative to the file that holds it' : undefined,
+      );
     throw error;
   }
 }

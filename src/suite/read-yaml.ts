@@ -16,7 +16,7 @@ import {
 import { fail, type Location } from '../protocol/diagnostic.js';
 import type { Faults } from './faults.js';
 import { type Entry, itemsOf, type Tree } from './tree.js';
-import { decimalComma, explainSyntax, openBrackets, QUOTE } from './yaml-traps.js';
+import { decimalComma, explainLayout, explainSyntax, openBrackets, QUOTE } from './yaml-traps.js';
 
 const MAX_DEPTH = 64;
 /** Counted with every alias expanded. */
@@ -72,11 +72,14 @@ class Reader {
       prettyErrors: false,
     });
     let lastLine = -Infinity;
+    let upset = false;
     for (const error of document.errors) {
       const at = this.#at(...error.pos);
+      const layout = explainLayout(error, at.excerpt);
+      upset ||= layout !== undefined;
       // One slip upsets the parser for the lines that follow it.
-      if (at.line > lastLine + 1)
-        this.#faults.add(at, ...explainSyntax(error, at.excerpt.slice(0, LONGEST_EXPLAINED)));
+      if (at.line > lastLine + 1 && (layout || !upset))
+        this.#faults.add(at, ...(layout ?? explainSyntax(error, at.excerpt.slice(0, LONGEST_EXPLAINED))));
       lastLine = at.line;
     }
     if (document.errors.length > 0) return { kind: 'broken', at: this.#at(0) };

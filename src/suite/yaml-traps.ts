@@ -4,9 +4,16 @@ import { isScalar, type YAMLError } from 'yaml';
 
 export const QUOTE = 'quote the expression';
 
-export function explainSyntax({ code, message }: YAMLError, line: string): [message: string, hint?: string] {
+type Explanation = [message: string, hint?: string];
+
+/** A slip that upsets the structure of all that follows, so that other syntax errors mean nothing. */
+export function explainLayout({ code }: YAMLError, line: string): Explanation | undefined {
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return ['this line is indented with a tab, which YAML does not allow', 'indent with spaces'];
+  return line.startsWith('```') ? ['this is a Markdown fence, not YAML', 'remove the line'] : undefined;
+}
+
+export function explainSyntax({ code, message }: YAMLError, line: string): Explanation {
   if (code === 'MULTIPLE_DOCS')
     return ['a suite is one YAML document', 'remove this `---`, or split the file and use `include`'];
   if (code === 'RESOURCE_EXHAUSTION') return ['the file nests too deeply'];

@@ -10,6 +10,8 @@ import { type Storage, transfer } from './storage.js';
 
 /** Enough for a stencil that reads around a page's edge. */
 const FIRST_LIMIT = 4;
+/** V8 counts a view as memory of its own, and collects garbage after every few small ones. */
+const LARGEST_VIEW = 2 ** 30;
 /** Below this, one read is quicker than a map and an unmap. */
 const SMALLEST_MAPPED = 2 ** 22;
 
@@ -45,14 +47,15 @@ export function paged(type: ElementType, count: number, write: PageWriter): Page
 /** Host memory as pages, in place; nothing where it is elsewhere, or laid out otherwise. */
 export function windows(storage: Storage, type: ElementType): Page[] | undefined {
   if (storage.kind !== 'host' || !isPlain(type)) return undefined;
-  const size = PAGE * SCALARS[type.scalar].bytes;
-  return Array.from({ length: Math.ceil(storage.bytes / size) }, (_, number) => {
-    const view = viewOf(
-      storage.pointer + BigInt(number * size),
-      Math.min(size, storage.bytes - number * size),
-    );
-    return new PAGE_CLASSES[type.scalar](view);
-  });
+  const { bytes } = SCALARS[type.scalar];
+  const pages: Page[] = [];
+  for (let offset = 0; offset < storage.bytes; offset += LARGEST_VIEW) {
+    const view = viewOf(storage.pointer + BigInt(offset), Math.min(LARGEST_VIEW, storage.bytes - offset));
+    const count = view.byteLength / bytes;
+    for (let start = 0; start < count; start += PAGE)
+      pages.push(new PAGE_CLASSES[type.scalar](view, start * bytes, Math.min(PAGE, count - start)));
+  }
+  return pages;
 }
 
 export function storedContents(queue: Queue, storage: Storage, type: ElementType): PagedContents {

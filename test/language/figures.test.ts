@@ -38,3 +38,8 @@ test('adaptive sampling keeps between `min` and `max`', async () => {
   expect(samples.device.length).toBeGreaterThanOrEqual(6);
   expect(samples.device.length).toBeLessThanOrEqual(8);
 });
+
+test('`expect` silences the warning that it names, and no other', async () => {
+  const cases = await casesOf('a working set that fits the cache');
+  expect(cases.map(({ warnings }) => warnings.some(({ code }) => code === 'cache'))).toEqual([false, true]);
+});

@@ -43,3 +43,8 @@ benchmarks:
 
   limits on samples:
     iterations: { min: 6, max: 8, time: 10s, precision: 0.000001% }
+
+  a working set that fits the cache:
+    parameters: { meant: [cache, patterned] }
+    expect: $meant
+    bytes: sizeof(a)

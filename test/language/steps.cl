@@ -12,6 +12,9 @@ kernel void clobber(global int *a, global int *b) { a[get_global_id(0)] = b[get_
 // Writes past its buffer unless it finds a 0, which makes a run that was not reset `invalid`.
 kernel void once(global int *a) { a[a[0] != 0] = 1; }
 
+// Likewise on its `last` run, which shows how many runs a round has.
+kernel void counted(global int *a, int last) { if (++a[0] == last) a[1] = 1; }
+
 kernel void ids(global int *a) {
   size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
   a[((z - 3) * 2 + y - 2) * 4 + x - 1] = x + 10 * y + 100 * z + 1000 * get_local_size(0);

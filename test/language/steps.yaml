@@ -124,6 +124,18 @@ benchmarks:
     run: { kernel: once, global: 1 }
     validate: a == [1]
 
+  each round has the whole warm-up, and each sample a batch of runs:
+    parameters: { wrong: [0, 1] }
+    warmup: 3
+    batch: 5
+    iterations: 4
+    # The first of two rounds also has the validated run.
+    let: { last: 1 + 3 + 2 * 5 + 1 - wrong }
+    buffers:
+      a: { type: int, length: 1, fill: 0 }
+    run: { kernel: counted, global: 1 }
+    validate: a == [1]
+
   a launch has up to three dimensions and an offset:
     buffers:
       a: { type: int, length: 16 }

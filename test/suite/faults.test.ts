@@ -161,6 +161,10 @@ test.each([
   ['benchmark: {}', 'did you mean `benchmarks`?'],
   ['version: 2\nnovelty: 1', 'upgrade'],
   ['include: none.yaml', 'there is no file'],
+  ['benchmarks:\n  b:\n    let:\n      x: 1\n\ty: 2\n    buffers:\n      a: 1\n    run: 1', 'a tab'],
+  ['```yaml\n# a suite\nname: x\nbenchmarks: {}', 'Markdown fence'],
+  ['description:\n', 'has no `benchmarks`'],
+  ['defaults: [1]\nbenchmarks: { b: {} }', 'must be a map'],
   ['a: 1\n---\nb: 2', 'one YAML document'],
 ])('the suite %j gets one message', (suite, text) => expectOne(suite, text));
 
