@@ -4,7 +4,7 @@ import type { DeviceFacts } from '../protocol/device.js';
 import type { Context } from './context.js';
 import { faultAt, suggest } from './fault.js';
 import type { Node } from './parse.js';
-import { constant, NEEDS, type Term, unknown } from './term.js';
+import { computed, constant, emit, folded, inherit, NEEDS, type Term, unknown } from './term.js';
 
 const WORDS = ['name', 'vendor', 'type', 'version'] as const satisfies (keyof DeviceFacts)[];
 const NUMBERS = [
@@ -34,6 +34,9 @@ export function member(node: Node & { type: 'member' }, { scope }: Context): Ter
 
 export function hasExtension(name: Term, { scope }: Context): Term {
   const { device } = scope.surroundings;
-  if (!device || name.constant === undefined) return unknown('bool', NEEDS.device | name.needs);
-  return constant(device.extensions.includes(String(name.constant)));
+  if (!device) return unknown('bool', NEEDS.device | name.needs);
+  const exact = (word: string): boolean => device.extensions.includes(word);
+  return folded([name], exact, () =>
+    computed('bool', inherit([name]), (code) => `${code.refer(exact)}(${emit(code, name)})`),
+  );
 }

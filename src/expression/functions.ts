@@ -2,6 +2,7 @@
 
 import { f16round } from '@petamoriken/float16';
 import { parseType, SCALARS, sizeOf, TYPE_NAMES } from '../protocol/element.js';
+import type { Code } from './code.js';
 import { type Components, component, lengthOf } from './components.js';
 import { bufferOf, type Context, conditionOf, integerOf, KIND_NAMES, mismatch, numberOf } from './context.js';
 import { hasExtension } from './device.js';
@@ -14,7 +15,7 @@ import { nameFault } from './names.js';
 import { add, multiply, power } from './operators.js';
 import type { Node } from './parse.js';
 import type { Operand } from './scope.js';
-import { constant, type Term, unknown } from './term.js';
+import { computed, constant, emit, folded, inherit, type Term, unknown } from './term.js';
 
 /** A way to call a function. It takes as many arguments as it has parameters after the first. */
 type Form = (call: Call, ...args: Node[]) => Operand;
@@ -81,32 +82,28 @@ function wordOf(node: Node, call: Call): Term {
   return operand.kind === 'word' ? operand : mismatch(node, operand, 'a quoted word');
 }
 
+/** From a `char` to a `double16`. */
+const TYPE_SIZES = { low: 1, high: 128 };
+
 const sizeof: Form = (call, node) => {
   const operand = call.compile(node, call);
   if (operand.kind === 'buffer') return operand.bytes;
   if (operand.kind !== 'word') return mismatch(node, operand, 'a buffer or a type');
-  if (operand.constant === undefined) return unknown('int', operand.needs);
-  const type = parseType(String(operand.constant));
-  if (type) return constant(BigInt(sizeOf(type)));
-  const fault = faultAt(
-    node,
-    `'${operand.constant}' is not a type`,
-    suggest(String(operand.constant), TYPE_NAMES),
-  );
-  return {
-    ...unknown('int', 0),
-    fault,
-    emit: (code) =>
-      `${code.refer(() => {
-        throw fault;
-      })}()`,
+  const exact = (name: string): bigint => {
+    const type = parseType(name);
+    if (type) return BigInt(sizeOf(type));
+    throw faultAt(node, `'${name}' is not a type`, suggest(name, TYPE_NAMES));
   };
+  const size = (code: Code): string => `Number(${code.refer(exact)}(${emit(code, operand)}))`;
+  return folded([operand], exact, () => computed('int', inherit([operand]), size, TYPE_SIZES));
 };
 
 const elapsed: Form = (call, node) => {
   const lookup = call.scope.surroundings.elapsed;
   if (!lookup) throw faultAt(call.at, '`elapsed` is known only in `metrics`');
   const name = wordOf(node, call);
+  if (name.constant === undefined && !name.needs)
+    throw faultAt(node, 'the name of a step cannot change within a loop');
   const time = name.constant === undefined ? unknown('float', name.needs) : lookup(String(name.constant));
   if (time) return time;
   throw faultAt(
@@ -128,7 +125,7 @@ const FORMS: Record<string, Form | Form[]> = {
   float: onFloat(Math.fround),
   double: (call, x) => toFloat(numberOf(x, call)),
   if: (call, condition, yes, no) =>
-    choose(conditionOf(condition, call), call.compile(yes, call), call.compile(no, call), call.at),
+    choose(conditionOf(condition, call), call.compile(yes, call), call.compile(no, call), call.at, call),
   min: extremes('min'),
   max: extremes('max'),
   clamp: (call, x, low, high) =>

@@ -99,7 +99,7 @@ export function not(a: Term): Term {
 }
 
 /** `if`: only the branch that is taken is evaluated. */
-export function choose(condition: Term, yes: Operand, no: Operand, at: Span): Operand {
+export function choose(condition: Term, yes: Operand, no: Operand, at: Span, { scope }: Context): Operand {
   if (KIND_NAMES[yes.kind] !== KIND_NAMES[no.kind]) {
     throw faultAt(
       at,
@@ -108,15 +108,16 @@ export function choose(condition: Term, yes: Operand, no: Operand, at: Span): Op
   }
   if (!isComponents(yes) && !isComponents(no)) return branch(condition, yes, no);
   if (condition.constant !== undefined) return condition.constant ? yes : no;
-  if (condition.needs & (NEEDS.case | NEEDS.device) && yes.kind === 'buffer') {
+  const settledLater = !scope.surroundings.allCases && condition.needs & (NEEDS.case | NEEDS.device);
+  if (settledLater && yes.kind === 'buffer') {
     // Which one is meant is not known yet, and so neither is its size.
     const size = computed('int', inherit([condition]), condition.emit);
     return { ...yes, count: size, bytes: size, undecided: true };
   }
-  if (condition.needs & (NEEDS.case | NEEDS.device)) return yes;
+  if (settledLater) return yes;
   throw faultAt(
     at,
-    'this choice between buffers or lists changes from point to point',
+    `this choice between buffers or lists changes from ${scope.surroundings.allCases ? 'case to case' : 'point to point'}`,
     'choose between components: `if(c, a[i], b[i])`',
   );
 }

@@ -70,6 +70,8 @@ export interface Surroundings {
   contents?: (buffer: BufferValue) => PagedContents;
   /** A hint for a name that is not defined. It throws where the name may be one that could not be read. */
   explain?: (name: string) => string | undefined;
+  /** Set in `where`, whose code serves every case. */
+  allCases?: boolean;
   /** Set in checks. */
   checking?: boolean;
   /** Set in metrics: the time of a step or a clock, or nothing for a name that has none. */

@@ -51,7 +51,7 @@ function column({ name, at }: Named, values: Value[], axis: number, onUse: () =>
 export function compileConditions(benchmark: Benchmark, faults: Faults): Condition[] | undefined {
   const { axes, lets, where } = benchmark;
   if (where.length === 0) return [];
-  const scope = new Scope({ explain: explainer(benchmark) });
+  const scope = new Scope({ allCases: true, explain: explainer(benchmark) });
   let depth = -1;
   for (const [axis, { names, rows }] of axes.entries()) {
     const onUse = (): void => {

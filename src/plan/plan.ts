@@ -1,4 +1,5 @@
-import picomatch from 'picomatch';
+import { createRequire } from 'node:module';
+import type Picomatch from 'picomatch';
 import { suggest } from '../expression/fault.js';
 import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
@@ -45,6 +46,8 @@ export interface Plan {
 
 function filtered(benchmarks: Benchmark[], patterns: string[] = []): Benchmark[] {
   const matchers = patterns.map((pattern) => {
+    // Loaded late, since it would add a twentieth to the time of a plan without a filter.
+    const picomatch: typeof Picomatch = createRequire(import.meta.url)('picomatch');
     const glob = pattern === '' ? () => false : picomatch(pattern, { dot: true, bash: true });
     const matches = ({ suite, name }: Benchmark): boolean =>
       name === pattern || glob(pattern.includes('/') ? `${suite}/${name}` : name);

@@ -135,3 +135,8 @@ test('sums of floats lose nothing to the order, and those of integers are exact'
 test('an index that comes from data is held to the buffer', () => {
   expect(() => check('a[a[i]] == 0', { a: ['int', [0, 2]] })).toThrow('index 2 in `a[a[i]]` is out of range');
 });
+
+test('a word may change from point to point', () => {
+  const text = "a[i] == sizeof(if(i == 0, char, int4)) && !has(if(i == 0, 'x', 'y'))";
+  expect(passes(text, { a: ['int', [1, 16]] })).toBe(true);
+});

@@ -2,11 +2,18 @@ import { bufferValue } from '../../src/expression/buffer.js';
 import { evaluate } from '../../src/expression/evaluate.js';
 import { type Page, Scope } from '../../src/expression/scope.js';
 import { verify } from '../../src/expression/verify.js';
+import type { DeviceFacts } from '../../src/protocol/device.js';
 import type { ScalarName } from '../../src/protocol/element.js';
 import type { Check, Value } from '../../src/protocol/expression.js';
 import { pageOf } from '../../src/worker/layout.js';
 import { paged } from '../../src/worker/paging.js';
 import { diceOf, keyOf } from '../../src/worker/random.js';
+
+export const MADE_UP_DEVICE = {
+  ...{ name: 'made up', vendor: '', version: '', type: 'gpu', extensions: [], computeUnits: 8 },
+  ...{ maxWorkGroupSize: 256, maxWorkItemSizes: [256, 256, 64], localMemory: 2 ** 15, cacheSize: 2 ** 20 },
+  ...{ maxAlloc: 2 ** 30, globalMemory: 2 ** 32 },
+} as unknown as DeviceFacts;
 
 export function written(text: string) {
   return { text, at: { file: 'test', line: 1, column: 1, length: text.length, excerpt: text } };
@@ -21,7 +28,7 @@ export type Contents = Record<string, [ScalarName, (number | bigint)[] | Page]>;
 /** Buffers that are read a page at a time, as a device's are. */
 export function scopeWith(buffers: Contents) {
   const sources = new Map();
-  const scope = new Scope({ contents: ({ name }) => sources.get(name) });
+  const scope = new Scope({ device: MADE_UP_DEVICE, contents: ({ name }) => sources.get(name) });
   for (const [name, [scalar, values]] of Object.entries(buffers)) {
     const [type, all] = [{ scalar, width: 1 }, Array.isArray(values) ? pageOf(scalar, values) : values];
     const write = (page, start) => page.set(all.subarray(start, start + page.length));

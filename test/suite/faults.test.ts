@@ -94,6 +94,8 @@ const SLIPS = [
   ['parameters: { m: 4K }', 'is not a number'],
   ['parameters: { s: [{ w: 1, h: 2 }, { w: 3 }] }', 'differ in shape'],
   ['where: n', 'true or false is needed'],
+  ['where: if(n > 4, [1], [2])[0] == 2', 'changes from case to case'],
+  ['parameters: { T: [int, flaot] }\nwhere: sizeof(T) > 1', 'did you mean `float`?'],
   ['where: n > 4', 'leaves no case'],
   ['where: device.maxAlloc > n', 'move the condition to `requires`'],
   ['let: { x: device.maxAlloc }\nwhere: x > n', 'move the condition to `requires`'],

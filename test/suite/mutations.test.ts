@@ -6,7 +6,6 @@ import { Ajv } from 'ajv';
 import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { checkOnDevices, makePlan } from '../../src/plan/plan.js';
-import type { DeviceFacts } from '../../src/protocol/device.js';
 import { InputError } from '../../src/protocol/errors.js';
 import { checkShape } from '../../src/suite/check-shape.js';
 import { Faults } from '../../src/suite/faults.js';
@@ -14,17 +13,11 @@ import { loadSuites } from '../../src/suite/load.js';
 import { readYaml } from '../../src/suite/read-yaml.js';
 import { entriesOf, type Tree, textOf } from '../../src/suite/tree.js';
 import { diceOf, keyOf } from '../../src/worker/random.js';
-import { check } from '../expression/support.js';
+import { check, MADE_UP_DEVICE } from '../expression/support.js';
 import { ROOT, scratch } from '../support/bench.js';
 
 const COUNT = Number(process.env.BENCH_TEST_MUTATIONS ?? 400);
 const TIMEOUT = 180_000 + 100 * COUNT;
-
-const DEVICE = {
-  ...{ name: 'made up', vendor: '', version: '', type: 'gpu', extensions: [], computeUnits: 8 },
-  ...{ maxWorkGroupSize: 256, maxWorkItemSizes: [256, 256, 64], localMemory: 2 ** 15, cacheSize: 2 ** 20 },
-  ...{ maxAlloc: 2 ** 30, globalMemory: 2 ** 32 },
-} as unknown as DeviceFacts;
 
 const PIECES = [
   ...'[]{}(),:-!&*|>?#$%@`\'"\\.~=</\t\n é\u00a0😀',
@@ -91,7 +84,7 @@ test('a mutated suite gives a plan or a diagnostic', { timeout: TIMEOUT }, () =>
     const plan = makePlan(loadSuites([path]));
     expect(plan.count).toBeGreaterThan(0);
     const firsts = plan.spaces.flatMap((space) => space.cases().next().value ?? []);
-    checkOnDevices(plan, firsts, [DEVICE]);
+    checkOnDevices(plan, firsts, [MADE_UP_DEVICE]);
   });
 });
 

@@ -163,3 +163,10 @@ test.each(['constructor', '__proto__', 'toString', 'hasOwnProperty'])(
       expect(faultsOf(as(lines)), lines).toHaveLength(1);
   },
 );
+
+test('`where` takes the size of a type that a parameter names', () => {
+  expect(parametersOf('parameters: { T: [char, float3, int] }\nwhere: sizeof(T) <= n')).toEqual([
+    { n: 4, T: 'char' },
+    { n: 4, T: 'int' },
+  ]);
+});
