@@ -70,9 +70,23 @@ export function extentOf({ over }: Loop, context: Context): Extent {
   };
 }
 
-export function emitAllPoints(code: Code, [outer, ...inner]: Dimension[], body: () => void): void {
-  if (outer) emitLoop(code, outer.length, outer.position, () => emitAllPoints(code, inner, body));
-  else body();
+/** `visited` is the tally of points. They are counted a row at a time, which is quicker. */
+export function emitAllPoints(
+  code: Code,
+  [outer, ...inner]: Dimension[],
+  visited: string,
+  body: () => void,
+): void {
+  if (inner.length === 0)
+    code.line(`${visited} += ${outer ? `Math.max(0, ${emitFloat(code, outer.length)})` : 1};`);
+  if (!outer) body();
+  else
+    emitLoop(
+      code,
+      outer.length,
+      outer.position,
+      inner.length > 0 ? () => emitAllPoints(code, inner, visited, body) : body,
+    );
 }
 
 /** Gives a number in [0, 1) for each dimension of each sampled point. */
@@ -87,6 +101,7 @@ export function emitSampledPoints(
   dimensions: Dimension[],
   sample: number,
   dice: Dice,
+  visited: string,
   body: () => void,
 ): void {
   const corners = 2 ** dimensions.length;
@@ -100,6 +115,7 @@ export function emitSampledPoints(
         `${point} < ${corners} ? ((${point} >> ${place}) & 1) * (${size} - 1) : Math.min(${size} - 1, Math.floor(${share} * ${size}))`,
       );
     }
+    code.line(`${visited}++;`);
     body();
   });
 }

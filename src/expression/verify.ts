@@ -38,14 +38,13 @@ function runPass(check: Check, scope: Scope, dice: Dice, onMiss: OnMiss): Pass |
   const visit = (): void => {
     code.line('let nan = false, compared = false, actual = 0, expected = 0;');
     const holds = emit(code, condition);
-    code.line(`${visited}++;`);
     code.block(`if ((nan || !${holds}) && ${failures}++ < ${MISMATCHES_SHOWN})`, () => {
       code.line(`record([${dimensions.map(({ value }) => emit(code, value))}], compared, actual, expected);`);
     });
   };
   if (check.sample !== undefined && check.sample < points)
-    emitSampledPoints(code, dimensions, check.sample, dice, visit);
-  else emitAllPoints(code, dimensions, visit);
+    emitSampledPoints(code, dimensions, check.sample, dice, visited, visit);
+  else emitAllPoints(code, dimensions, visited, visit);
   const { maxError, squares, sites } = comparisons;
   code.line(
     `return { points: ${visited}, failures: ${failures}, maxError: ${maxError}, squares: ${squares}, sites: [${sites}] };`,
