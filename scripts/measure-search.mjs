@@ -25,7 +25,7 @@ const [file = new URL('data/matmul-h100.csv', import.meta.url)] = positionals;
 /** A line for each case: its parameters, and its time in nanoseconds, or nothing if it gave none. */
 function record(path) {
   const { cases, devices, run } = readResults(path);
-  if (run?.complete === false) throw new Error('the sweep was interrupted: finish it with --resume');
+  const caveat = run?.complete === false ? '; the part of an interrupted sweep' : '';
   if (new Set(cases.map(({ device, benchmark }) => `${device} ${benchmark}`)).size !== 1)
     throw new Error('a sweep is of one benchmark on one device');
   const [{ suite, benchmark, parameters, device }] = cases;
@@ -37,7 +37,9 @@ function record(path) {
   ]);
   writeFileSync(
     file,
-    [`# ${suite}/${benchmark} on ${name}, driver ${driver}`, [...names, 'time'], ...rows, ''].join('\n'),
+    [`# ${suite}/${benchmark} on ${name}, driver ${driver}${caveat}`, [...names, 'time'], ...rows, ''].join(
+      '\n',
+    ),
   );
 }
 
