@@ -6,7 +6,7 @@ import type { CampaignOptions } from '../execute/campaign.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { renderTerminal } from '../report/terminal.js';
-import { newFolder, RESUME_HINT, serializeResults, writeFault, writeResults } from '../results/folder.js';
+import { newFolder, RESUME_HINT, serializeResults, writeResults, writing } from '../results/folder.js';
 import type { Results } from '../results/format.js';
 import { hasJournal, type Order, readJournal } from '../results/journal.js';
 import { loadSuites } from '../suite/load.js';
@@ -97,7 +97,7 @@ export async function publish(results: Results, folder: string, json = false, hi
     );
   }
   const { writeRunReports } = await import('../report/write.js');
-  await writeRunReports(results, folder).catch((error) => Promise.reject(writeFault(folder, error, hint)));
+  writing(folder, () => writeRunReports(results, folder), hint);
   (json ? process.stderr : process.stdout).write(`\nReport: ${join(folder, 'report.html')}\n`);
 }
 

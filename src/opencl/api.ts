@@ -77,9 +77,6 @@ type Arguments<S extends string> = S extends `${string}${infer Rest}` ? [Word, .
 /** Each function throws an `OpenCLError` for a status other than success. */
 type Api = { [K in keyof typeof CALLS]: (...args: Arguments<(typeof CALLS)[K]>) => void } & {
   [K in keyof typeof CONSTRUCTORS]: (...args: Arguments<(typeof CONSTRUCTORS)[K]>) => Pointer;
-} & {
-  /** `clBuildProgram` on another thread. */
-  buildAside(...args: Arguments<(typeof CALLS)['clBuildProgram']>): Promise<void>;
 };
 
 /** Filled by `loadOpenCL`. */
@@ -111,13 +108,6 @@ export function loadOpenCL(): void {
       return pointer;
     };
   }
-  const build = bind('clBuildProgram', 'int32_t', CALLS.clBuildProgram);
-  cl.buildAside = (...args) =>
-    new Promise((resolve, reject) => {
-      build.async(...args, (error: Error | null, code: number) =>
-        error || code ? reject(error ?? new OpenCLError('clBuildProgram', code)) : resolve(),
-      );
-    });
 }
 
 export function sizes(values: readonly number[]): BigUint64Array {

@@ -4,6 +4,6 @@ import koffi from 'koffi';
 
 // Compilers run on the caller's stack, and overflow koffi's default on a large build.
 const STACK = 16 * 2 ** 20;
-koffi.config({ sync_stack_size: STACK, async_stack_size: STACK });
+koffi.config({ sync_stack_size: STACK });
 
 export { koffi };

@@ -49,9 +49,8 @@ export class Program {
     this.#handle = cl.clCreateProgramWithSource(context.handle, 1, [source], null);
   }
 
-  /** Builds on another thread, so that several programs can build at once. */
-  build(options: string): Promise<void> {
-    return cl.buildAside(this.#handle, 1, BigUint64Array.of(this.#context.device), options, null, null);
+  build(options: string): void {
+    cl.clBuildProgram(this.#handle, 1, BigUint64Array.of(this.#context.device), options, null, null);
   }
 
   log(): string {

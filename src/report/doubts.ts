@@ -58,7 +58,7 @@ export function errorNormOf({ checks = [] }: MeasuredCase): number {
 
 /** Why a file holds only part of a run, if it does. */
 export function incompleteness({ run, cases }: Results): string | undefined {
-  if (run?.complete !== false) return undefined;
+  if (!run || (run.complete && !run.shard)) return undefined;
   const cause = run.shard
     ? `this is shard ${run.shard.index} of ${run.shard.count}`
     : 'it was interrupted, or shards are missing';

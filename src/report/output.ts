@@ -63,7 +63,7 @@ export async function deliver(
   try {
     const target = statSync(out, { throwIfNoEntry: false });
     if (target) refuseToReplace(target, template === undefined ? inputs : [...inputs, template]);
-    await save(rendered, out);
+    save(rendered, out);
   } catch (error) {
     throw new InputError(`cannot write ${out}: ${messageOf(error)}`);
   }

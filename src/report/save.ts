@@ -1,14 +1,11 @@
-import { mkdir } from 'node:fs/promises';
 import { dirname, join } from 'node:path';
-import writeFileAtomic from 'write-file-atomic';
+import { makeFolder, replaceFile } from '../results/folder.js';
 import type { Rendered } from './markdown.js';
 
 /** Writes a report and its files, the report last, so that it never refers to a file that is not there. */
-export async function save({ text, files }: Rendered, path: string): Promise<void> {
+export function save({ text, files }: Rendered, path: string): void {
   const folder = dirname(path);
-  await mkdir(folder, { recursive: true });
-  await Promise.all(
-    Object.entries(files).map(([name, content]) => writeFileAtomic(join(folder, name), content)),
-  );
-  await writeFileAtomic(path, text);
+  makeFolder(folder);
+  for (const [name, content] of Object.entries(files)) replaceFile(join(folder, name), content);
+  replaceFile(path, text);
 }

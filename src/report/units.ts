@@ -4,19 +4,21 @@ export interface Scale {
   unit: string;
 }
 
-const WHOLE = new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+/** Made on first use: it takes longer than the rest of `bench --help`. */
+let whole: Intl.NumberFormat | undefined;
 
 /** Four significant digits, since a steady GPU repeats to a tenth of a percent. Whole digits all stay. */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   if (size === 0) return '0';
   if (size < 1e-4 || size >= 1e12) return value.toExponential(2);
-  if (size >= 999.95) return WHOLE.format(value);
+  if (size >= 999.95) return formatCount(value);
   return value.toPrecision(size < 0.9995 ? 3 : 4);
 }
 
 export function formatCount(count: number): string {
-  return WHOLE.format(count);
+  whole ??= new Intl.NumberFormat('en-US', { maximumFractionDigits: 0 });
+  return whole.format(count);
 }
 
 /** `1 case`, `1,200 cases` */

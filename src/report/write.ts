@@ -7,8 +7,8 @@ import { fill } from './templates.js';
 import { reportView } from './view/report.js';
 
 /** Writes report.html, and report.md with its charts, into a run's folder. */
-export async function writeRunReports(results: Results, folder: string): Promise<void> {
+export function writeRunReports(results: Results, folder: string): void {
   const view = reportView(lineUp([results], {}));
-  await save({ text: fill('report.html', view), files: {} }, join(folder, 'report.html'));
-  await save(renderMarkdown(view, 'report-'), join(folder, 'report.md'));
+  save({ text: fill('report.html', view), files: {} }, join(folder, 'report.html'));
+  save(renderMarkdown(view, 'report-'), join(folder, 'report.md'));
 }

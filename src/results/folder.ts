@@ -39,7 +39,7 @@ const CAUSES: Record<string, string> = {
 };
 
 /** A failure of the file system as a message that names the folder and the cause. */
-export function writeFault(folder: string, error: unknown, hint?: string): unknown {
+function writeFault(folder: string, error: unknown, hint?: string): unknown {
   const { code = '', syscall } = error as NodeJS.ErrnoException;
   if (!syscall) return error;
   const cause = CAUSES[code] ?? messageOf(error);
@@ -55,7 +55,7 @@ export function writing<T>(folder: string, work: () => T, hint?: string): T {
 }
 
 /** Node's own recursive mkdir never returns where a folder takes no new ones, as /proc or a deleted one. */
-function makeFolder(folder: string): void {
+export function makeFolder(folder: string): void {
   if (dirname(folder) !== folder && !existsSync(dirname(folder))) makeFolder(dirname(folder));
   try {
     mkdirSync(folder);
@@ -115,7 +115,6 @@ export function serializeResults({ cases, ...rest }: Results): string {
 
 /** A reader finds the old file or the new one, never a part. */
 export function replaceFile(path: string, text: string): void {
-  // write-file-atomic takes a short write on a full disk for a whole one.
   const draft = `${path}.${process.pid}.tmp`;
   try {
     writeFileSync(draft, text, { flush: true });

@@ -1,13 +1,13 @@
 import { bufferValue } from '../expression/buffer.js';
 import { type BufferValue, type PagedContents, Scope } from '../expression/scope.js';
 import type { Command, Queue } from '../opencl/queue.js';
-import type { ScalarName } from '../protocol/element.js';
+
 import type { BufferPlan, Job } from '../protocol/job.js';
 import type { Visit } from '../protocol/messages.js';
 import { constantFillCommand, copyCommand } from './copy.js';
-import { type DeviceFill, deviceRandom, SMALLEST_ON_DEVICE } from './device-random.js';
+import { fillOnDevice, SMALLEST_ON_DEVICE } from './device-random.js';
 import { type DefiniteFill, poison, writerFor } from './fills.js';
-import { guardFor, overrun, writeGuard } from './guard.js';
+import { guardFor, overrun, readGuard, writeGuard } from './guard.js';
 import { filler, mappedContents, paged, storedContents } from './paging.js';
 import { keyOf } from './random.js';
 import type { Session } from './session.js';
@@ -39,7 +39,6 @@ export class Buffers {
   readonly #job: Job;
   readonly #visit: Visit;
   readonly #slots = new Map<string, Slot>();
-  readonly #generators = new Map<ScalarName, DeviceFill>();
 
   constructor(session: Session, job: Job, visit: Visit) {
     this.#session = session;
@@ -61,17 +60,12 @@ export class Buffers {
   }
 
   /** Allocates and fills the buffers, which also touches each page before anything is timed. */
-  async create(): Promise<void> {
+  create(): void {
     const plans = buffersInUse(this.#job, this.#visit.validate);
     const pooled = this.#session.pool.take(plans.map(poolKey));
     for (const plan of plans) {
       const { storage } = pooled.get(poolKey(plan)) ?? { storage: this.#allocate(plan) };
       this.#slots.set(plan.name, { plan, ordinal: this.#job.buffers.indexOf(plan), storage, guarded: false });
-      if (this.#drawsOnDevice(plan))
-        this.#generators.set(
-          plan.type.scalar,
-          await deviceRandom(this.#session, this.queue, plan.type.scalar),
-        );
     }
     for (const slot of this.#slots.values()) {
       const holds = pooled.get(poolKey(slot.plan))?.holds;
@@ -98,15 +92,8 @@ export class Buffers {
   }
 
   #drawsOnDevice(plan: BufferPlan): boolean {
-    const { fill, memory, image, type } = plan;
-    const plain = (memory === 'device' || memory === 'shared') && !image && type.width !== 3;
-    return (
-      plain &&
-      fill.kind === 'random' &&
-      !fill.range &&
-      !this.#visit.bare &&
-      bytesOf(plan) >= SMALLEST_ON_DEVICE
-    );
+    const plain = plan.fill.kind === 'random' && !plan.fill.range && plan.type.width !== 3;
+    return plain && !this.#visit.bare && bytesOf(plan) >= SMALLEST_ON_DEVICE;
   }
 
   /** Describes starting contents that a later round would find unchanged, or that no kernel reads. */
@@ -125,10 +112,8 @@ export class Buffers {
   }
 
   #fill({ plan, storage }: Slot, fill: DefiniteFill): void {
-    const generator =
-      fill.kind === 'random' && this.#drawsOnDevice(plan) && this.#generators.get(plan.type.scalar);
-    if (generator && storage.kind === 'buffer')
-      generator(storage.resource, storage.bytes, keyOf(this.#job.seed, plan.name));
+    if (fill.kind === 'random' && storage.kind === 'buffer' && this.#drawsOnDevice(plan))
+      fillOnDevice(this.#session, this.queue, storage, plan.type.scalar, keyOf(this.#job.seed, plan.name));
     // An image is filled by colour, which keeps a float but not every pattern of a normalized integer.
     else if (storage.kind === 'image' && plan.type.scalar !== 'float')
       filler(this.queue, storage, plan.type, writerFor(fill, plan, this.#job.seed, this.#scope()))();
@@ -201,8 +186,11 @@ export class Buffers {
   }
 
   refuseOverruns(): void {
-    for (const { plan, storage, ordinal, guarded } of this.#slots.values()) {
-      const reach = guarded ? overrun(this.queue, storage, ordinal) : 0;
+    const slots = [...this.#slots.values()].filter(({ guarded }) => guarded);
+    for (const { storage, ordinal } of slots) readGuard(this.queue, storage, ordinal);
+    this.queue.finish();
+    for (const { plan, storage, ordinal } of slots) {
+      const reach = overrun(storage, ordinal);
       if (reach === 0) continue;
       const message = `a kernel wrote past the end of \`${plan.name}\`: up to ${reach} bytes after its ${storage.bytes}`;
       throw new Verdict({ status: 'invalid', message, tainted: true });

@@ -23,13 +23,9 @@ function storeNonZero(place: number, type: string, value: string): string {
 }
 
 /** What statements store, in the program's scope; nothing where they do not compile. */
-async function evaluate(
-  session: Session,
-  plan: ProgramPlan,
-  statements: string[],
-): Promise<Uint32Array | undefined> {
+function evaluate(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
   const source = `${plan.source}\nkernel void ${PROBE}(global uint *${OUT}) {\n${statements.join('\n')}\n}\n`;
-  const built = await build(session, { ...plan, key: source, source });
+  const built = build(session, { ...plan, key: source, source });
   if ('status' in built) return undefined;
   const values = new Uint32Array(FACTS);
   const buffer = session.ownBuffer(PROBE, values.byteLength);
@@ -51,11 +47,7 @@ function elementOf([bytes = 0, width = 1, fraction, wraps]: Uint32Array): Elemen
   return scalar && { scalar, width };
 }
 
-async function layoutOf(
-  session: Session,
-  plan: ProgramPlan,
-  type: string,
-): Promise<ParameterDescription['layout']> {
+function layoutOf(session: Session, plan: ProgramPlan, type: string): ParameterDescription['layout'] {
   const known = parseType(type === 'void' ? 'uchar' : type);
   if (known) return { bytes: sizeOf(known), element: known };
   const size = `${OUT}[0] = sizeof(${type});`;
@@ -65,35 +57,34 @@ async function layoutOf(
     storeNonZero(2, type, `(${type})(0.5f)`),
     storeNonZero(3, type, `(${type})(-1) / (${type})(2)`),
   ];
-  const number = await evaluate(session, plan, [size, ...traits]);
-  const bytes = (number ?? (await evaluate(session, plan, [size])))?.[0];
+  const number = evaluate(session, plan, [size, ...traits]);
+  const bytes = (number ?? evaluate(session, plan, [size]))?.[0];
   return bytes ? { bytes, element: number && elementOf(number) } : undefined;
 }
 
-function build(session: Session, plan: ProgramPlan): Promise<Built | Failure> {
-  return session.programs
-    .build(plan)
-    .catch((error) => (error instanceof Verdict ? error.failure : Promise.reject(error)));
+function build(session: Session, plan: ProgramPlan): Built | Failure {
+  try {
+    return session.programs.build(plan);
+  } catch (error) {
+    if (error instanceof Verdict) return error.failure;
+    throw error;
+  }
 }
 
-export async function describeKernels(
-  session: Session,
-  plan: ProgramPlan,
-): Promise<KernelDescription[] | Failure> {
-  const built = await build(session, plan);
+export function describeKernels(session: Session, plan: ProgramPlan): KernelDescription[] | Failure {
+  const built = build(session, plan);
   if ('status' in built) return built;
-  const describe = async (parameter: Parameter): Promise<ParameterDescription> => {
+  const describe = (parameter: Parameter): ParameterDescription => {
     const { type, space } = parameter;
     if (/^(image\w+|sampler)_t$/.test(type)) return parameter;
     const isAliasedPointer = space !== 'private' && !type.endsWith('*');
     const value = isAliasedPointer ? `__typeof__((0, *(${type})0))` : type.replace(/\s*\*$/, '');
-    return { ...parameter, layout: await layoutOf(session, plan, value) };
+    return { ...parameter, layout: layoutOf(session, plan, value) };
   };
   const kernels: KernelDescription[] = [];
   for (const [name, signature] of built.kernels) {
     const kernel = built.program.createKernel(name);
-    const parameters: ParameterDescription[] = [];
-    for (const parameter of signature.parameters ?? []) parameters.push(await describe(parameter));
+    const parameters = signature.parameters?.map(describe) ?? [];
     kernels.push({
       name,
       parameters: parameters.length === signature.count ? parameters : undefined,

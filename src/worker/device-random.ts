@@ -1,10 +1,10 @@
 // The data of random.ts, computed on the device: a gigabyte takes it a millisecond, and the host a second.
 
-import type { Resource } from '../opencl/context.js';
 import type { Queue } from '../opencl/queue.js';
 import { SCALARS, type ScalarName } from '../protocol/element.js';
 import { type Key, MIXERS } from './random.js';
 import type { Session } from './session.js';
+import type { Storage } from './storage.js';
 
 /** Below this the host is done before the kernel would be built. */
 export const SMALLEST_ON_DEVICE = 2 ** 22;
@@ -37,21 +37,23 @@ kernel void draw(global ${scalar} *out, uint4 key, uint start, uint lap) {
 }`;
 }
 
-export type DeviceFill = (target: Resource, bytes: number, key: Key) => void;
-
-export async function deviceRandom(session: Session, queue: Queue, scalar: ScalarName): Promise<DeviceFill> {
-  const kernel = await session.ownKernel(sourceFor(scalar), 'draw');
+export function fillOnDevice(
+  session: Session,
+  queue: Queue,
+  { resource, bytes }: Storage & { kind: 'buffer' },
+  scalar: ScalarName,
+  key: Key,
+): void {
+  const kernel = session.ownKernel(sourceFor(scalar), 'draw');
   const staging = session.ownBuffer('staging', STAGING);
   const size = SCALARS[scalar].bytes;
-  return (target, bytes, key) => {
-    kernel.setResource(0, staging);
-    kernel.setValue(1, Int32Array.from(key));
-    for (let offset = 0; offset < bytes; offset += STAGING) {
-      kernel.setValue(2, Uint32Array.of(offset / size));
-      kernel.setValue(3, Uint32Array.of(offset / size / 2 ** 32));
-      queue.launch(kernel, { global: [STAGING / size] })();
-      queue.copy(staging, target, Math.min(STAGING, bytes - offset), offset)();
-    }
-    queue.finish();
-  };
+  kernel.setResource(0, staging);
+  kernel.setValue(1, Int32Array.from(key));
+  for (let offset = 0; offset < bytes; offset += STAGING) {
+    kernel.setValue(2, Uint32Array.of(offset / size));
+    kernel.setValue(3, Uint32Array.of(offset / size / 2 ** 32));
+    queue.launch(kernel, { global: [STAGING / size] })();
+    queue.copy(staging, resource, Math.min(STAGING, bytes - offset), offset)();
+  }
+  queue.finish();
 }

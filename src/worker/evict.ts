@@ -21,7 +21,7 @@ kernel void sweep(global uint4 *data) {
 }`;
 
 /** Returns a function that pushes everything else out of the device's caches. */
-export async function evictor(session: Session, queue: Queue): Promise<() => void> {
+export function evictor(session: Session, queue: Queue): () => void {
   const { cacheSize, maxAlloc, globalMemory } = session.facts;
   const wanted = Math.min(
     Math.max(LEAST_BYTES, TIMES_REPORTED * cacheSize),
@@ -30,10 +30,7 @@ export async function evictor(session: Session, queue: Queue): Promise<() => voi
   );
   const bytes = Math.floor(wanted / GRANULE) * GRANULE;
   const work = { global: [bytes / VECTOR_BYTES] };
-  const [scatter, sweep] = [
-    await session.ownKernel(SOURCE, 'scatter'),
-    await session.ownKernel(SOURCE, 'sweep'),
-  ];
+  const [scatter, sweep] = [session.ownKernel(SOURCE, 'scatter'), session.ownKernel(SOURCE, 'sweep')];
   const buffer = session.ownBuffer('eviction', bytes, (fresh) => {
     scatter.setResource(0, fresh);
     queue.perform(queue.launch(scatter, work));

@@ -27,12 +27,21 @@ export function writeGuard(queue: Queue, storage: Storage, ordinal: number): voi
   queue.write(storage.resource, storage.bytes, storage.guard, pattern(ordinal, storage.guard))();
 }
 
-const readBack = Buffer.alloc(GUARD_BYTES);
+const readBack: Buffer[] = [];
 
-/** How far past the end the last changed byte lies; 0 where the guard is whole. */
-export function overrun(queue: Queue, storage: Storage, ordinal: number): number {
+/** Enqueues the read, so that one wait serves all of a case's guards. */
+export function readGuard(queue: Queue, storage: Storage, ordinal: number): void {
+  if (storage.kind !== 'buffer' || storage.guard === 0) return;
+  readBack[ordinal] ??= Buffer.alloc(GUARD_BYTES);
+  queue.read(storage.resource, storage.bytes, storage.guard, readBack[ordinal])();
+}
+
+/** How far past the end the last changed byte of a guard that was read lies; 0 where it is whole. */
+export function overrun(storage: Storage, ordinal: number): number {
   if (storage.kind !== 'buffer' || storage.guard === 0) return 0;
-  const [found, expected] = [readBack.subarray(0, storage.guard), pattern(ordinal, storage.guard)];
-  queue.perform(queue.read(storage.resource, storage.bytes, storage.guard, found));
+  const [found, expected] = [
+    (readBack[ordinal] as Buffer).subarray(0, storage.guard),
+    pattern(ordinal, storage.guard),
+  ];
   return found.equals(expected) ? 0 : found.findLastIndex((byte, at) => byte !== expected[at]) + 1;
 }

@@ -7,8 +7,8 @@ const SOURCE = 'kernel void empty(int unused) {}';
 /** Enough for a median that the first, slow launches do not move. */
 const LAUNCHES = 101;
 
-export async function measureLaunchFloor(session: Session): Promise<LaunchFloor> {
-  const kernel = await session.ownKernel(SOURCE, 'empty');
+export function measureLaunchFloor(session: Session): LaunchFloor {
+  const kernel = session.ownKernel(SOURCE, 'empty');
   kernel.setValue(0, new Int32Array(1));
   const queue = session.queues.device;
   const sample = stopwatch('device', {

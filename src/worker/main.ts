@@ -27,7 +27,7 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'calibrate':
       return measureLaunchFloor(session);
     case 'build':
-      return (await session.programs.build(ask)).buildTime;
+      return session.programs.build(ask).buildTime;
     case 'describe':
       return describeKernels(session, ask);
     case 'run':

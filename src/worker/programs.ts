@@ -52,8 +52,8 @@ export class Programs {
     return this.#kept.has(key);
   }
 
-  async build(plan: ProgramPlan): Promise<Built> {
-    const entry = this.#kept.get(plan.key) ?? (await this.#buildAnew(plan));
+  build(plan: ProgramPlan): Built {
+    const entry = this.#kept.get(plan.key) ?? this.#buildAnew(plan);
     this.#kept.delete(plan.key);
     this.#kept.set(plan.key, entry);
     for (const [key, oldest] of this.#kept) {
@@ -65,15 +65,15 @@ export class Programs {
     return entry;
   }
 
-  async #buildAnew({ source, options }: ProgramPlan): Promise<Built | Failure> {
+  #buildAnew({ source, options }: ProgramPlan): Built | Failure {
     const start = performance.now();
-    let program = await this.#compile(source, `${options} ${ARGUMENT_INFO}`);
+    let program = this.#compile(source, `${options} ${ARGUMENT_INFO}`);
     let described: Program | Failure | undefined;
     if ('status' in program && /ptxas.*syntax error/s.test(program.message)) {
       // NVIDIA cannot describe a program that has a kernel without parameters. So the program is built
       // undescribed, and a twin in which that kernel has a parameter is built for the description.
-      program = await this.#compile(source, options);
-      described = await this.#compile(
+      program = this.#compile(source, options);
+      described = this.#compile(
         source.replace(NO_PARAMETERS, '$1int unused)'),
         `${options} ${ARGUMENT_INFO}`,
       );
@@ -89,10 +89,10 @@ export class Programs {
     return { program, kernels, buildTime, launched: false };
   }
 
-  async #compile(source: string, options: string): Promise<Program | Failure> {
+  #compile(source: string, options: string): Program | Failure {
     const program = new Program(this.#context, source);
     try {
-      await program.build(options);
+      program.build(options);
       return program;
     } catch (error) {
       const badOptions = hasCode(error, 'CL_INVALID_BUILD_OPTIONS', 'CL_INVALID_COMPILER_OPTIONS');

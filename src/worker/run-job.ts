@@ -19,16 +19,16 @@ import { Verdict } from './verdict.js';
 
 type Announce = (phase: Phase) => Promise<void>;
 
-async function measure(
+function measure(
   session: Session,
   steps: Steps,
   buffers: Buffers,
   resets: string[],
   plan: SamplingPlan,
-): Promise<Round> {
+): Round {
   const { job } = steps;
   const { queue } = buffers;
-  const evict = job.cache === 'cold' ? await evictor(session, queue) : undefined;
+  const evict = job.cache === 'cold' ? evictor(session, queue) : undefined;
   const commands = steps.timed(buffers);
   const prepare = (): void => {
     if (resets.length > 0) buffers.restore(resets);
@@ -58,7 +58,7 @@ async function visitCase(
 ): Promise<Success> {
   const { job } = steps;
   const built = [...steps.built.values()];
-  await buffers.create();
+  buffers.create();
   steps.perform(job.setup, buffers);
   const used = buffersOf(job.run);
   const resets = job.buffers.filter(({ name, reset }) => reset && used.has(name)).map(({ name }) => name);
@@ -77,7 +77,7 @@ async function visitCase(
     steps.perform(job.run, buffers);
   }
   for (const program of built) program.launched = true;
-  if (visit.sampling) outcome.round = await measure(session, steps, buffers, resets, visit.sampling);
+  if (visit.sampling) outcome.round = measure(session, steps, buffers, resets, visit.sampling);
   return outcome;
 }
 
@@ -108,7 +108,7 @@ export async function runJob(session: Session, job: Job, visit: Visit, announce:
     if (visit.validate) skipUnlessBuffersFit(buffersInUse(job, true), session);
     const builds = programsOf(job).some((plan) => !session.programs.has(plan));
     if (builds) await announce('build');
-    await steps.build();
+    steps.build();
     if (builds) await announce(visit.validate ? 'validation' : 'sampling');
     if (visit.validate) {
       for (const check of job.checks) refuseBlindCheck(check, steps.job);

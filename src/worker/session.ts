@@ -34,10 +34,10 @@ export class Session {
   }
 
   /** One of the framework's own kernels. */
-  async ownKernel(source: string, name: string): Promise<Kernel> {
+  ownKernel(source: string, name: string): Kernel {
     const kernel =
       this.#kernels.get(name + source) ??
-      (await this.programs.build({ key: source, source, options: '' })).program.createKernel(name);
+      this.programs.build({ key: source, source, options: '' }).program.createKernel(name);
     this.#kernels.set(name + source, kernel);
     return kernel;
   }

@@ -24,9 +24,8 @@ export class Steps {
     this.job = job;
   }
 
-  async build(): Promise<void> {
-    for (const plan of programsOf(this.job))
-      this.built.set(plan.key, await this.#session.programs.build(plan));
+  build(): void {
+    for (const plan of programsOf(this.job)) this.built.set(plan.key, this.#session.programs.build(plan));
     const job = { ...this.job };
     for (const stage of STAGES)
       job[stage] = job[stage].map((step) =>

@@ -139,7 +139,7 @@ test("a user's template is escaped for its format", async () => {
 test("a run's folder gets both reports, and every chart that the Markdown names", async () => {
   const folder = mkdtempSync(join(tmpdir(), 'reports-'));
   onTestFinished(() => rmSync(folder, { recursive: true }));
-  await writeRunReports(results([rated({ w: 1 }, 5), rated({ w: 2 }, 6)]), folder);
+  writeRunReports(results([rated({ w: 1 }, 5), rated({ w: 2 }, 6)]), folder);
   expect(readdirSync(folder).sort()).toEqual(['report-1-suite-kernel.svg', 'report.html', 'report.md']);
   expect(readFileSync(join(folder, 'report.md'), 'utf8')).toContain('](report-1-suite-kernel.svg)');
 });
