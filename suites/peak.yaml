@@ -110,8 +110,8 @@ benchmarks:
     let:
       <<: *stream
       wanted: if(cpu, max(192Mi, 4 * device.cacheSize), 4Gi)
-      group: if(cpu, 64, 256)
-      depth: if(cpu, 4, 16)
+      group: if(cpu, 1, 256)
+      depth: if(cpu, min(16Ki, div(n, width)), 16)
     buffers:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }

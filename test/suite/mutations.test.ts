@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { checkOnDevices, makePlan } from '../../src/plan/plan.js';
 import { InputError } from '../../src/protocol/errors.js';
-import { checkShape } from '../../src/suite/check-shape.js';
+import { explainShape } from '../../src/suite/explain-shape.js';
 import { Faults } from '../../src/suite/faults.js';
 import { loadSuites } from '../../src/suite/load.js';
 import { readYaml } from '../../src/suite/read-yaml.js';
@@ -88,7 +88,7 @@ test('a mutated suite gives a plan or a diagnostic', { timeout: TIMEOUT }, () =>
   });
 });
 
-test('the shape of a mutated suite is judged as ajv judges it', () => {
+test('the shape of a mutated suite gets an explanation exactly where ajv refuses it', () => {
   const schema = JSON.parse(readFileSync(join(ROOT, 'schemas/suite.schema.json'), 'utf8'));
   const conforms = new Ajv({ strict: false, ownProperties: true }).compile(schema);
   const plain = (node: Tree): unknown => {
@@ -103,7 +103,7 @@ test('the shape of a mutated suite is judged as ajv judges it', () => {
     const root = readYaml('suite.yaml', text, faults);
     if (faults.count > 0) continue;
     const expected = conforms(plain(root));
-    checkShape(root, faults);
+    explainShape(root, faults);
     expect(faults.count === 0, text).toBe(expected);
     verdicts.add(expected);
   }

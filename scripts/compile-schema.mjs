@@ -1,0 +1,8 @@
+// Part of the build: compiles the suite schema ahead, which would take a third of `bench plan`'s time.
+import { readFileSync, writeFileSync } from 'node:fs';
+import { Ajv } from 'ajv';
+import standalone from 'ajv/dist/standalone/index.js';
+
+const schema = JSON.parse(readFileSync(new URL('../schemas/suite.schema.json', import.meta.url), 'utf8'));
+const ajv = new Ajv({ strict: false, ownProperties: true, messages: false, code: { source: true } });
+writeFileSync(new URL('../dist/suite/schema.cjs', import.meta.url), standalone(ajv, ajv.compile(schema)));
