@@ -12,19 +12,6 @@ typedef VECTOR(uint) uints;
 #define EACH(k) _Pragma("unroll") for (int k = 0; k < DEPTH; k++)
 #define AT(k) (get_group_id(0) * (DEPTH * GROUP) + get_local_id(0) + (k) * GROUP)
 
-#if GROUP == 1
-// For a CPU: a core reads fastest along a few long streams, which its prefetchers follow.
-#define STREAMS 4
-KERNEL read(global const uints *restrict words, global uint *restrict sums) {
-  global const uints *block = words + get_group_id(0) * DEPTH;
-  uints sum = 0;
-  for (int k = 0; k < DEPTH / STREAMS; k++) {
-#pragma unroll
-    for (int stream = 0; stream < STREAMS; stream++) sum += block[stream * (DEPTH / STREAMS) + k];
-  }
-  sums[get_group_id(0)] = TOTAL(sum);
-}
-#else
 // One sum for each group keeps the writes negligible, and still depends on every word read.
 KERNEL read(global const uints *restrict words, global uint *restrict sums) {
   local uint total;
@@ -36,7 +23,6 @@ KERNEL read(global const uints *restrict words, global uint *restrict sums) {
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) sums[get_group_id(0)] = total;
 }
-#endif
 
 // Writes a hash of the index, which memory that compresses its contents cannot shrink.
 KERNEL write(global uints *restrict hashes) {

@@ -107,11 +107,13 @@ x-transfer:
 benchmarks:
   read:
     <<: *memory
+    source: ../kernels/$file.cl
     let:
       <<: *stream
       wanted: if(cpu, max(192Mi, 4 * device.cacheSize), 4Gi)
       group: if(cpu, 1, 256)
       depth: if(cpu, min(16Ki, div(n, width)), 16)
+      file: if(group == 1, 'streams', 'bandwidth')
     buffers:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }

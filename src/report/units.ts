@@ -68,7 +68,8 @@ export function formatPercent(share: number): string {
   return `${Math.abs(percent) < 9.95 ? percent.toFixed(1) : formatCount(percent)}%`;
 }
 
-/** `1.25×`, `212×`, `0.00471×` */
+/** `1.25×`, `212×`, `0.00471×`; and `1.004×`, which three digits would show as no change. */
 export function formatRatio(ratio: number): string {
+  if (ratio >= 1.0005 && ratio < 1.005) return `${ratio.toFixed(3)}×`;
   return `${ratio >= 99.95 ? formatCount(ratio) : ratio.toPrecision(3)}×`;
 }
