@@ -118,7 +118,7 @@ benchmarks:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }
     run: { kernel: read, global: n / width / depth }
-    bytes: size
+    bytes: sizeof(words)
     validate:
       - { check: "sums[i] == uint(sum(k, block, words[i * block + k]))", sample: 128 }
 
@@ -128,14 +128,14 @@ benchmarks:
     buffers:
       hashes: { type: uint, length: n, access: write }
     run: { kernel: write, global: n / width / depth }
-    bytes: size
+    bytes: sizeof(hashes)
     validate:
       - { check: "hashes[i] == xor(uint(i * 2654435761), uint(i * 2654435761) >> 15)", sample: 256 }
 
   copy:
     <<: *memory
     run: { kernel: copy, global: n / width / depth }
-    bytes: 2 * size
+    bytes: 2 * sizeof(a)
     validate:
       - { check: a == b, sample: 256, tolerance: { abs: 0 } }
 
@@ -143,7 +143,7 @@ benchmarks:
     <<: *memory
     let: { <<: *stream, width: "if(cpu, 16, 2)", group: "min(512, device.maxWorkGroupSize)" }
     run: { kernel: triad, args: [a, b, c, 3], global: n / width / depth }
-    bytes: 3 * size
+    bytes: 3 * sizeof(a)
     validate:
       - { check: "a[i] == b[i] + 3 * c[i]", sample: 256 }
 
@@ -154,7 +154,7 @@ benchmarks:
       <<: *arrays
       parts: { type: float, length: n / block, access: write }
     run: { kernel: dot_parts, global: n / width / depth }
-    bytes: 2 * size
+    bytes: 2 * sizeof(b)
     validate:
       - { check: "parts[i] == sum(k, block, b[i * block + k] * c[i * block + k])", sample: 128 }
 

@@ -10,7 +10,7 @@ defaults:
   let:
     n: size / 4
   timer: host
-  bytes: size
+  bytes: sizeof(source)
   iterations: { min: 10, time: 0.1s }
   # The small sizes are there to show the fixed cost.
   expect: launch-floor
@@ -33,9 +33,9 @@ benchmarks:
     statistic: min
     metrics:
       enqueue: { value: elapsed('enqueue') * 1e6, unit: µs }
-      enqueue rate: { value: size / elapsed('enqueue') / 1e9, unit: GB/s }
+      enqueue rate: { value: sizeof(source) / elapsed('enqueue') / 1e9, unit: GB/s }
       wait: { value: elapsed('wait') * 1e6, unit: µs }
-      wait rate: { value: size / elapsed('wait') / 1e9, unit: GB/s }
+      wait rate: { value: sizeof(source) / elapsed('wait') / 1e9, unit: GB/s }
     validate:
       - { check: back == source, tolerance: { abs: 0 } }
 
@@ -68,5 +68,5 @@ benchmarks:
       source: { type: uint, length: n, fill: random, access: read }
       target: { type: uint, length: n }
     run: { copy: source, to: target }
-    bytes: 2 * size
+    bytes: 2 * sizeof(source)
     expect: [launch-floor, cache]

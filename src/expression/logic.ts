@@ -34,7 +34,7 @@ export function failingOnNaN(term: Term, operands: Term[], { watcher }: Context)
   });
 }
 
-export function compareTerms(operator: string, left: Term, right: Term, context: Context): Term {
+function compareTerms(operator: string, left: Term, right: Term, context: Context): Term {
   const watcher = isNumber(left) ? context.watcher : undefined;
   const code = (into: Code): string => {
     if (watcher && operator === '==') return watcher.equal(into, left, right);

@@ -6,9 +6,9 @@ import { evaluate, toWhole } from './evaluate.js';
 import type { Scope } from './scope.js';
 
 /** The most values of one axis or one loop of steps. */
-export const MAX_VALUES = 100_000;
+const MAX_VALUES = 100_000;
 
-export function wholeOf(expression: Expression, scope: Scope, what: string): bigint | undefined {
+function wholeOf(expression: Expression, scope: Scope, what: string): bigint | undefined {
   const value = evaluate(expression, scope, 'number');
   return value === undefined ? undefined : toWhole(value, expression, what);
 }

@@ -14,7 +14,7 @@ const NAMES = new Map<number, string>([
   [-1001, 'CL_PLATFORM_NOT_FOUND_KHR'],
 ]);
 
-export function errorName(status: number): string {
+function errorName(status: number): string {
   return NAMES.get(status) ?? `error ${status}`;
 }
 

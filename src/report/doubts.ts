@@ -2,7 +2,7 @@ import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../
 import { type Group, groupBy } from './group.js';
 import { counted } from './units.js';
 
-export const UNVALIDATED = 'unvalidated';
+const UNVALIDATED = 'unvalidated';
 
 const UNVALIDATED_WARNING: Warning = {
   code: UNVALIDATED,

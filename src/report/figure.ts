@@ -99,7 +99,7 @@ export function formatValue(value: number, quantity: Quantity): string {
   return formatScaled(value, scaleOf(quantity, value));
 }
 
-export function marginOf({ value, interval }: Figure): number | undefined {
+function marginOf({ value, interval }: Figure): number | undefined {
   return interval && value > 0 ? relativeMargin(value, interval) : undefined;
 }
 

@@ -1,5 +1,5 @@
 import jStat from 'jstat';
-import { sampleStandardDeviation } from 'simple-statistics';
+import { mean, sampleStandardDeviation } from 'simple-statistics';
 import { ascending, STATISTICS } from './summary.js';
 
 export interface Bounds {
@@ -35,11 +35,15 @@ function student95(degreesOfFreedom: number): number {
 
 /** Student's interval on logarithms, since noise multiplies a time and never makes it negative. */
 function spreadAround(estimate: number, values: number[]): Bounds {
-  const logs = values.map((value) => Math.log(Math.max(value, 1)));
+  const unit = Math.max(estimate, 1);
+  const logs = values.map((value) => Math.log(Math.max(value, 1) / unit));
   const factor = Math.exp(
     (student95(logs.length - 1) * sampleStandardDeviation(logs)) / Math.sqrt(logs.length),
   );
-  return { low: estimate / factor, high: estimate * factor };
+  // The interval is of the values' mean, which a median or a minimum may lie beside. It must hold both.
+  const centre = unit * Math.exp(mean(logs));
+  const [least, most] = [Math.min(estimate, centre), Math.max(estimate, centre)];
+  return { low: least / factor, high: most * factor };
 }
 
 /**

@@ -45,7 +45,7 @@ export function paged(type: ElementType, count: number, write: PageWriter): Page
 }
 
 /** Host memory as pages, in place; nothing where it is elsewhere, or laid out otherwise. */
-export function windows(storage: Storage, type: ElementType): Page[] | undefined {
+function windows(storage: Storage, type: ElementType): Page[] | undefined {
   if (storage.kind !== 'host' || !isPlain(type)) return undefined;
   const { bytes } = SCALARS[type.scalar];
   const pages: Page[] = [];

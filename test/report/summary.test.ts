@@ -20,7 +20,7 @@ test('a longer time is slower, and a difference within the intervals is a tie', 
   expect(cellsOf([timed({}, 1000), timed({}, 4000, b)])?.[1]?.ratio).toBe('4.00× slower');
   expect(cellsOf([timed({}, 1000), timed({}, 999, b)])).toMatchObject([
     { winner: true },
-    { winner: true, ratio: '≈ 1.00×' },
+    { winner: true, ratio: '≈ 1.001×' },
   ]);
 });
 
