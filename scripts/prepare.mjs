@@ -1,7 +1,7 @@
 // Builds dist/ afresh, so that a package never holds the output of a source that is gone.
 
 import { execSync } from 'node:child_process';
-import { existsSync, rmSync } from 'node:fs';
+import { chmodSync, existsSync, rmSync } from 'node:fs';
 
 const {
   npm_config_global: global,
@@ -24,3 +24,5 @@ if (fromGit && global === 'true' && copies !== 'true') {
 if (!existsSync('node_modules/typescript')) npm('ci --include=dev --ignore-scripts');
 rmSync('dist', { recursive: true, force: true });
 npm('run --silent build');
+// A command that `npm link` made points at this file.
+chmodSync('dist/cli/main.js', 0o755);
