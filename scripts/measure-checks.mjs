@@ -7,15 +7,15 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { verify } from '../dist/expression/checks/verify.js';
 import { PAGE } from '../dist/expression/scope.js';
-import { verify } from '../dist/expression/verify.js';
-import { bindCase } from '../dist/plan/bind.js';
+import { bindCase } from '../dist/plan/bind/bind-case.js';
 import { listCases, makePlan } from '../dist/plan/plan.js';
 import { loadSuites } from '../dist/suite/load.js';
-import { Buffers } from '../dist/worker/buffers.js';
-import { PAGE_CLASSES } from '../dist/worker/layout.js';
+import { keyOf, pointSampler, randomWriter } from '../dist/worker/fills/random-data.js';
+import { Buffers } from '../dist/worker/memory/buffers.js';
+import { PAGE_CLASSES } from '../dist/worker/memory/pages.js';
 import { probe } from '../dist/worker/probe.js';
-import { diceOf, keyOf, randomWriter } from '../dist/worker/random.js';
 import { Session } from '../dist/worker/session.js';
 
 const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
@@ -73,7 +73,9 @@ async function measureCheck(session, name, [type, block, expected, tolerance]) {
   await buffers.create();
   report(`fill ${name}`, buffers.fillCommand('a', job.buffers.at(-1).fill));
   report(`check ${name}`, () => {
-    const { failures } = buffers.inspect((scope) => verify(job.checks[0], scope, diceOf(keyOf(0, name))));
+    const { failures } = buffers.inspect((scope) =>
+      verify(job.checks[0], scope, pointSampler(keyOf(0, name))),
+    );
     if (failures > 0) throw new Error(`${name} is false at ${failures} points`);
   });
   buffers.close(false);

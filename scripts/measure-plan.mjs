@@ -6,7 +6,7 @@ import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { bindCase } from '../dist/plan/bind.js';
+import { bindCase } from '../dist/plan/bind/bind-case.js';
 import { makePlan } from '../dist/plan/plan.js';
 import { loadSuites } from '../dist/suite/load.js';
 

@@ -6,8 +6,8 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { median } from 'simple-statistics';
 import { readResults } from '../dist/index.js';
+import { keyOf } from '../dist/tune/search-space.js';
 import { batchesOf, STRATEGIES } from '../dist/tune/strategies.js';
-import { keyOf } from '../dist/tune/terrain.js';
 
 /** A search succeeds if its best case takes at most this much longer than the sweep's. */
 const NEAR = 0.03;
@@ -58,13 +58,13 @@ function readSweep() {
   return {
     title,
     times,
-    terrain: { axes, points, size: points.length, contains: (point) => times.has(keyOf(point)) },
+    searchSpace: { axes, points, size: points.length, contains: (point) => times.has(keyOf(point)) },
   };
 }
 
-function bestFound({ terrain, times }, strategy, seed, budget) {
+function bestFound({ searchSpace, times }, strategy, seed, budget) {
   const observations = [];
-  for (const batch of batchesOf(strategy, terrain, observations, seed, budget)) {
+  for (const batch of batchesOf(strategy, searchSpace, observations, seed, budget)) {
     for (const point of batch) {
       const time = times.get(keyOf(point));
       observations.push({ point, score: time < Infinity ? -time : undefined });
@@ -76,12 +76,12 @@ function bestFound({ terrain, times }, strategy, seed, budget) {
 if (flags.record) record(flags.record);
 const sweep = readSweep();
 const best = Math.min(...sweep.times.values());
-const budget = Math.floor((sweep.terrain.size * Number(flags.share)) / 100);
+const budget = Math.floor((sweep.searchSpace.size * Number(flags.share)) / 100);
 const isNear = (time) => time <= best * (1 + NEAR);
 const excess = (time) => `${(100 * (time / best - 1)).toFixed(1)}%`;
 console.log(sweep.title.slice(2));
 console.log(
-  `${sweep.terrain.size} cases, ${[...sweep.times.values()].filter(isNear).length} within ${100 * NEAR}% of the best; ${budget} tried in each search`,
+  `${sweep.searchSpace.size} cases, ${[...sweep.times.values()].filter(isNear).length} within ${100 * NEAR}% of the best; ${budget} tried in each search`,
 );
 for (const strategy of Object.keys(STRATEGIES)) {
   const found = Array.from({ length: Number(flags.seeds) }, (_, seed) =>

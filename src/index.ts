@@ -6,12 +6,13 @@ import { makePlan, type Plan as Planned } from './plan/plan.js';
 import { InputError } from './protocol/errors.js';
 import type { Format } from './report/formats.js';
 import { render as renderReport } from './report/render.js';
-import type { CaseIdentity, CaseResult, Device, Results } from './results/format.js';
+import type { CaseIdentity, CaseResult, Device, Results } from './stored/results.js';
 import { type Loaded, loadSuites } from './suite/load.js';
 
 export { compare } from './compare/compare.js';
 export type { CaseComparison, CompareOptions, Comparison, Verdict } from './compare/comparison.js';
 export { InputError, NoDeviceError } from './protocol/errors.js';
+export { readResults } from './results/read.js';
 export type {
   CaseIdentity,
   CaseResult,
@@ -19,8 +20,7 @@ export type {
   FailedCase,
   MeasuredCase,
   Results,
-} from './results/format.js';
-export { readResults } from './results/read.js';
+} from './stored/results.js';
 
 /** Suites as `load` read them. */
 export interface Suites {

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { describeCase } from '../protocol/identity.js';
-import type { Checked } from '../scaffold/check.js';
+import type { Checked } from '../check/check.js';
+import { describeCase } from '../stored/identity.js';
 import { EXIT } from './exit-codes.js';
 import { duration, type SelectionFlags, withSelectionFlags } from './flags.js';
 
@@ -19,7 +19,7 @@ async function action(suites: string[], { set, filter, timeout }: Flags): Promis
   const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
     import('../suite/load.js'),
     import('../plan/plan.js'),
-    import('../scaffold/check.js'),
+    import('../check/check.js'),
     import('./session.js'),
   ]);
   const plan = makePlan(loadSuites(suites), { set, filter });

@@ -3,8 +3,8 @@ import { EXIT } from './exit-codes.js';
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const [{ surveyDevices }, { diagnose }] = await Promise.all([
-    import('../execute/devices.js'),
-    import('../execute/doctor.js'),
+    import('../devices/discover.js'),
+    import('../devices/doctor.js'),
   ]);
   const survey = await surveyDevices();
   const findings = await diagnose(survey);

@@ -1,8 +1,8 @@
 // Flags that several commands share.
 
 import { type Command, InvalidArgumentError } from 'commander';
+import type { Shard } from '../plan/matrix/shard.js';
 import type { Selection } from '../plan/plan.js';
-import type { Shard } from '../plan/shard.js';
 import { parseDuration, quantityHint } from '../protocol/quantities.js';
 
 export interface SelectionFlags {

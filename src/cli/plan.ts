@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
 import type { Plan } from '../plan/plan.js';
-import { describeCase } from '../protocol/identity.js';
+import { describeCase } from '../stored/identity.js';
 import { type SelectionFlags, withSelectionFlags } from './flags.js';
 
 interface Flags extends SelectionFlags {

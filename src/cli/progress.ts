@@ -1,6 +1,6 @@
 import { SingleBar } from 'cli-progress';
 import type { RunProgress } from '../execute/run.js';
-import { describeCase } from '../protocol/identity.js';
+import { describeCase } from '../stored/identity.js';
 
 export interface ProgressView {
   update(progress: RunProgress): void;

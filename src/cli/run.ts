@@ -1,5 +1,5 @@
 import { type Command, Option } from 'commander';
-import type { Shard } from '../plan/shard.js';
+import type { Shard } from '../plan/matrix/shard.js';
 import { InputError } from '../protocol/errors.js';
 import { MAX_SHARDS, repeatable, shard, wholeNumber, withRunFlags } from './flags.js';
 import { signals } from './interruption.js';

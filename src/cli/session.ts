@@ -2,13 +2,13 @@
 
 import { join, parse, resolve } from 'node:path';
 import { quote } from 'shlex';
-import type { CampaignOptions } from '../execute/campaign.js';
+import type { RunnerOptions } from '../execute/runner.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
-import { renderTerminal } from '../report/terminal.js';
+import { renderTerminal } from '../report/terminal/run.js';
 import { newFolder, RESUME_HINT, serializeResults, writeResults, writing } from '../results/folder.js';
-import type { Results } from '../results/format.js';
-import { hasJournal, type Order, readJournal } from '../results/journal.js';
+import { hasJournal, type Invocation, readJournal } from '../results/journal.js';
+import type { Results } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { RunFlags } from './flags.js';
@@ -16,7 +16,7 @@ import { interruptibly, signals } from './interruption.js';
 
 export interface Session {
   plan: Plan;
-  options: CampaignOptions & { folder: () => string; signal: AbortSignal };
+  options: RunnerOptions & { folder: () => string; signal: AbortSignal };
 }
 
 /** For a command without a folder: Ctrl-C asks for an orderly end. */
@@ -42,7 +42,7 @@ export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
 export function planOf(
   suites: string[],
   flags: RunFlags,
-  order?: Pick<Order, 'suites' | 'set' | 'filter'>,
+  order?: Pick<Invocation, 'suites' | 'set' | 'filter'>,
 ): Plan {
   return interruptibly(() =>
     makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {

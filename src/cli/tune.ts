@@ -22,17 +22,20 @@ function parseNames(text: string, earlier: string[] = []): string[] {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  const [{ openSession, closeSession }, { progressView }, { describeFindings }, { tune }] = await Promise.all(
-    [import('./session.js'), import('./progress.js'), import('./winners.js'), import('../tune/tune.js')],
-  );
+  const [{ openSession, closeSession }, { progressView }, { describeWinners }, { tune }] = await Promise.all([
+    import('./session.js'),
+    import('./progress.js'),
+    import('./winners.js'),
+    import('../tune/tune.js'),
+  ]);
   const session = openSession(suites, flags);
   const progress = progressView();
-  const { results, findings } = await tune(session.plan, flags, {
+  const { results, outcomes } = await tune(session.plan, flags, {
     ...session.options,
     onProgress: progress.update,
   }).finally(progress.stop);
   await closeSession(session, results, 'tune', flags.json);
-  (flags.json ? process.stderr : process.stdout).write(describeFindings(findings, results));
+  (flags.json ? process.stderr : process.stdout).write(describeWinners(outcomes, results));
 }
 
 export function register(program: Command): void {

@@ -1,11 +1,11 @@
 // How `bench tune` ends.
 
-import { describeCase } from '../protocol/identity.js';
-import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../report/figure.js';
-import type { Results } from '../results/format.js';
-import type { Finding } from '../tune/tune.js';
+import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../report/lineup/figure.js';
+import { describeCase } from '../stored/identity.js';
+import type { Results } from '../stored/results.js';
+import type { SearchOutcome } from '../tune/tune.js';
 
-function findingLines({ search, device, winners }: Finding, complete: boolean): string[] {
+function outcomeLines({ search, device, winners }: SearchOutcome, complete: boolean): string[] {
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried`;
@@ -28,9 +28,9 @@ function findingLines({ search, device, winners }: Finding, complete: boolean): 
   ];
 }
 
-export function describeFindings(findings: Finding[], { run }: Results): string {
-  return findings
-    .flatMap((finding) => ['', ...findingLines(finding, run?.complete !== false)])
+export function describeWinners(outcomes: SearchOutcome[], { run }: Results): string {
+  return outcomes
+    .flatMap((outcome) => ['', ...outcomeLines(outcome, run?.complete !== false)])
     .map((line) => `${line.replace(/\p{Cc}/gu, ' ')}\n`)
     .join('');
 }

@@ -4,9 +4,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError } from '../protocol/errors.js';
 import { RESULTS_FILE, writeResults } from '../results/folder.js';
-import type { Results } from '../results/format.js';
 import { mergeShards, partialDevices, type ShardFile } from '../results/merge.js';
 import { readResults } from '../results/read.js';
+import type { Results } from '../stored/results.js';
 import { type Batch, everyShard, type Submission, shardName } from './submission.js';
 
 /** Nothing where the task has written none. */

@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { replaceFile, SLURM_FILE, writing } from '../results/folder.js';
-import type { Order } from '../results/journal.js';
+import type { Invocation } from '../results/journal.js';
 
 export const SUBMISSION_VERSION = 1;
 
@@ -26,7 +26,7 @@ export interface TaskSettings {
   label?: string;
 }
 
-export interface Submission extends Pick<Order, 'suites' | 'set' | 'filter'>, TaskSettings {
+export interface Submission extends Pick<Invocation, 'suites' | 'set' | 'filter'>, TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;

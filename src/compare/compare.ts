@@ -1,5 +1,5 @@
-import { caseKey } from '../protocol/identity.js';
-import type { CaseResult, Results } from '../results/format.js';
+import { caseKey } from '../stored/identity.js';
+import type { CaseResult, Results } from '../stored/results.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
 import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';

@@ -1,4 +1,4 @@
-import type { CaseIdentity, CaseResult, Device, Interval, Warning } from '../results/format.js';
+import type { CaseIdentity, CaseResult, Device, Interval, Warning } from '../stored/results.js';
 
 export type Verdict = 'faster' | 'slower' | 'same' | 'unclear';
 

@@ -1,5 +1,5 @@
-import type { ResolvedSizes } from '../protocol/measurement.js';
-import type { MeasuredCase } from '../results/format.js';
+import type { ResolvedSizes } from '../stored/measurement.js';
+import type { MeasuredCase } from '../stored/results.js';
 
 function inOrder(record: Record<string, number>): string {
   return JSON.stringify(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));

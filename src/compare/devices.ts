@@ -1,5 +1,5 @@
 import { InputError } from '../protocol/errors.js';
-import type { Device } from '../results/format.js';
+import type { Device } from '../stored/results.js';
 import type { Comparison } from './comparison.js';
 
 function list(devices: Device[]): string {

@@ -1,8 +1,8 @@
 // Other work on a machine only ever slows a sample. Where it lasts a whole run the rounds agree with each
 // other, but a few samples slip through at full speed, and so give it away.
 
-import type { MeasuredCase } from '../results/format.js';
 import { median } from '../stats/summary.js';
+import type { MeasuredCase } from '../stored/results.js';
 import { timeOf } from './rounds.js';
 
 /** Chance alone moves a fastest sample by a few percent; a busy neighbour moves a time by far more. */

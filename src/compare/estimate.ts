@@ -1,6 +1,6 @@
-import type { MeasuredCase } from '../results/format.js';
 import { type LogRatio, logRatio } from '../stats/ratio.js';
 import { median, STATISTICS } from '../stats/summary.js';
+import type { MeasuredCase } from '../stored/results.js';
 import { methodDifferences, sizeDifferences } from './conditions.js';
 import { type Slack, slackOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';

@@ -1,4 +1,4 @@
-import type { CaseResult, MeasuredCase, Results, Warning } from '../results/format.js';
+import type { CaseResult, MeasuredCase, Results, Warning } from '../stored/results.js';
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, sizeDifferences } from './conditions.js';
 

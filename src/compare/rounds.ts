@@ -1,5 +1,5 @@
-import type { MeasuredCase } from '../results/format.js';
 import { splitRounds } from '../stats/summary.js';
+import type { MeasuredCase } from '../stored/results.js';
 
 /** The samples of a case's own timer, round by round. No round is empty. */
 export function roundsOf({ samples, timer, rounds }: MeasuredCase): number[][] {

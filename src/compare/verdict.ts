@@ -1,5 +1,5 @@
-import type { Interval } from '../results/format.js';
 import { chanceWithin, discoveryCutoff, ratioInterval } from '../stats/ratio.js';
+import type { Interval } from '../stored/results.js';
 import type { Verdict } from './comparison.js';
 import { disturbanceTest } from './disturbance.js';
 import type { Change } from './estimate.js';

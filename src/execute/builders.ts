@@ -2,9 +2,9 @@
 // many programs are built in further processes, side by side, and the measuring worker finds them there.
 
 import { availableParallelism } from 'node:os';
+import { type FoundDevice, STARTUP } from '../devices/discover.js';
+import { WorkerProcess } from '../devices/worker-process.js';
 import type { ProgramPlan } from '../protocol/job.js';
-import { type FoundDevice, STARTUP } from './devices.js';
-import { WorkerProcess } from './worker-process.js';
 
 /** Starting the builders takes about as long as this many builds. */
 const WORTHWHILE = 16;

@@ -1,10 +1,10 @@
-import type { LaunchFloor } from '../protocol/device.js';
+import { type FoundDevice, STARTUP } from '../devices/discover.js';
+import { WorkerLost, WorkerProcess } from '../devices/worker-process.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, type ProgramPlan, programsOf } from '../protocol/job.js';
-import type { Failure, Outcome, Visit } from '../protocol/messages.js';
+import type { Failure, Outcome, RoundRequest } from '../protocol/messages.js';
+import type { LaunchFloor } from '../stored/device.js';
 import { Builders } from './builders.js';
-import { type FoundDevice, STARTUP } from './devices.js';
-import { WorkerLost, WorkerProcess } from './worker-process.js';
 
 /** Runs jobs on one device. Timeouts are in nanoseconds. */
 export interface Executor {
@@ -13,7 +13,7 @@ export interface Executor {
   /** Builds programs side by side. What fails here shows when its case is run. */
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
-  run(job: Job, visit: Visit, timeout: number): Promise<Outcome & { output: string }>;
+  run(job: Job, visit: RoundRequest, timeout: number): Promise<Outcome & { output: string }>;
   /** Ends what is running, too. */
   close(): Promise<void>;
 }
@@ -70,7 +70,7 @@ export class WorkerExecutor implements Executor {
     await this.#builders.build(programs, timeout);
   }
 
-  async run(job: Job, visit: Visit, timeout: number): Promise<Outcome & { output: string }> {
+  async run(job: Job, visit: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
     const phase = visit.validate ? 'validation' : 'sampling';
     const outcome = await this.#open()
       .then((worker) => worker.ask('run', { job, visit }, { timeout, phase }))

@@ -1,6 +1,6 @@
 // How long a run has left. A case's first round also builds and validates, so it is reckoned apart.
 
-import type { Progress } from './measurer.js';
+import type { RoundProgress } from './scheduler.js';
 
 class Mean {
   #sum = 0;
@@ -34,7 +34,7 @@ export class Forecast {
 
   /** Takes a round that ended at `now`. Gives nothing for the first, whose time went into starting the device. */
   after(
-    { round, rounds, result, sampled }: Omit<Progress, 'device' | 'case'>,
+    { round, rounds, result, sampled }: Omit<RoundProgress, 'device' | 'case'>,
     now: number,
   ): number | undefined {
     const toCome = result ? 0 : rounds - round;

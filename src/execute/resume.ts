@@ -1,9 +1,9 @@
 // A run goes on only if it would measure what it began with.
 
+import type { FoundDevice, Survey } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import type { JournalHeader } from '../results/journal.js';
-import type { FoundDevice, Survey } from './devices.js';
 
 function refuse(why: string): never {
   throw new InputError(

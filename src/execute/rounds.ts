@@ -1,6 +1,6 @@
 // How a case's samples and time are shared among its rounds.
 
-import type { Iterations } from '../plan/bind-settings.js';
+import type { Iterations } from '../plan/bind/settings.js';
 import type { SamplingPlan } from '../protocol/messages.js';
 
 /** With fewer, the spread between rounds is too poorly known for a useful interval. */

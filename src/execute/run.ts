@@ -1,15 +1,15 @@
-import { bindCase } from '../plan/bind.js';
+import { bindCase } from '../plan/bind/bind-case.js';
 import type { Case } from '../plan/case.js';
+import { shardOf } from '../plan/matrix/shard.js';
 import { listCases, type Plan } from '../plan/plan.js';
-import { shardOf } from '../plan/shard.js';
-import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
-import type { CaseResult, Results } from '../results/format.js';
-import { Campaign, type CampaignOptions, MAX_STORED_SAMPLES } from './campaign.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { CaseResult, Results } from '../stored/results.js';
 import { Forecast } from './forecast.js';
-import type { Progress } from './measurer.js';
+import { MAX_STORED_SAMPLES, Runner, type RunnerOptions } from './runner.js';
+import type { RoundProgress } from './scheduler.js';
 
-export interface RunProgress extends Progress {
+export interface RunProgress extends RoundProgress {
   /** The share of the whole run that is done, from 0 to 1. */
   done: number;
   /** How many cases there are on each device. */
@@ -18,7 +18,7 @@ export interface RunProgress extends Progress {
   left?: number;
 }
 
-export interface RunOptions extends Omit<CampaignOptions, 'onProgress'> {
+export interface RunOptions extends Omit<RunnerOptions, 'onProgress'> {
   onProgress?: (progress: RunProgress) => void;
 }
 
@@ -35,15 +35,15 @@ function leastSamples(plan: Plan, cases: Case[], device: DeviceFacts): number {
 export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Results> {
   const all = listCases(plan);
   let finished = 0;
-  const onProgress = (progress: Progress): void => {
+  const onProgress = (progress: RoundProgress): void => {
     const { round, rounds, result } = progress;
     finished += (result ? rounds - round + 1 : 1) / rounds;
     const done = Math.min(1, finished / (cases.length * devices.length));
     const left = forecast.after(progress, performance.now() * 1e6);
     options.onProgress?.({ ...progress, done, left, cases: cases.length });
   };
-  const campaign = await Campaign.prepare(plan, { command: 'run' }, { ...options, onProgress });
-  const { devices, record } = campaign;
+  const runner = await Runner.prepare(plan, { command: 'run' }, { ...options, onProgress });
+  const { devices, record } = runner;
   const cases = record.shard ? shardOf(all, record.shard) : all;
 
   // The limit is on all the cases even in a shard, since shards end in one file.
@@ -54,22 +54,22 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
     );
   }
   const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (all.length * devices.length));
-  campaign.begin(cases);
-  finished = campaign.ledger.progress(record.rounds);
-  const { begun } = campaign.ledger;
+  runner.begin(cases);
+  finished = runner.log.progress(record.rounds);
+  const { begun } = runner.log;
   const forecast = new Forecast(cases.length * devices.length - begun, (begun - finished) * record.rounds);
 
   const results: CaseResult[][] = [];
   try {
     for (const device of devices) {
       results.push(
-        await campaign.onDevice(device, sampleLimit, (measurer) =>
-          measurer.measure(cases, { rounds: record.rounds }),
+        await runner.onDevice(device, sampleLimit, (scheduler) =>
+          scheduler.measure(cases, { rounds: record.rounds }),
         ),
       );
     }
   } finally {
-    campaign.ledger.close();
+    runner.log.close();
   }
-  return campaign.results(results.flat());
+  return runner.results(results.flat());
 }

@@ -1,13 +1,13 @@
 import { hostname } from 'node:os';
-import { type BoundCase, bindCase } from '../plan/bind.js';
+import { type BoundCase, bindCase } from '../plan/bind/bind-case.js';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
-import type { DeviceFacts } from '../protocol/device.js';
 import { formatDiagnostic } from '../protocol/diagnostic.js';
 import { sizeOf } from '../protocol/element.js';
 import { buffersOf, type Job } from '../protocol/job.js';
-import type { ResolvedSizes } from '../protocol/measurement.js';
-import type { CaseRecord, FailedCase } from '../results/format.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { ResolvedSizes } from '../stored/measurement.js';
+import type { CaseRecord, FailedCase } from '../stored/results.js';
 
 const HOST = hostname();
 /** Enough to tell two runs apart, without storing a loop of thousands. */

@@ -1,7 +1,7 @@
 import { sizeOf } from '../protocol/element.js';
 import type { BufferPlan } from '../protocol/job.js';
+import { constant } from './compiler/term.js';
 import type { BufferValue } from './scope.js';
-import { constant } from './term.js';
 
 /** A buffer of known size, as expressions see it. */
 export function bufferValue({

@@ -4,14 +4,14 @@ import { f16round } from '@petamoriken/float16';
 import { fail } from '../protocol/diagnostic.js';
 import { SCALARS, type ScalarName } from '../protocol/element.js';
 import type { Expression, Value } from '../protocol/expression.js';
-import { Code } from './code.js';
-import { compile, contextFor } from './compile.js';
-import { isNumber, KIND_NAMES, mismatch } from './context.js';
+import { Code } from './compiler/code.js';
+import { compile, contextFor } from './compiler/compile.js';
+import { isNumber, KIND_NAMES, mismatch } from './compiler/context.js';
+import { emit, type Term } from './compiler/term.js';
 import { show } from './fault.js';
-import { isComponents } from './logic.js';
-import { parse } from './parse.js';
+import { isComponents } from './operations/logic.js';
 import type { Operand, Scope } from './scope.js';
-import { emit, type Term } from './term.js';
+import { parse } from './syntax/parse.js';
 
 const WANTED = {
   number: { name: KIND_NAMES.int, accepts: isNumber },

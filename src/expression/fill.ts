@@ -3,16 +3,16 @@
 import { fail } from '../protocol/diagnostic.js';
 import { isFloat, SCALARS, type ScalarName } from '../protocol/element.js';
 import type { Expression } from '../protocol/expression.js';
-import { MAX_COST } from './check.js';
-import { Code } from './code.js';
-import { compile, contextFor } from './compile.js';
-import { numberOf } from './context.js';
+import { MAX_COST } from './checks/compile-check.js';
+import { Code } from './compiler/code.js';
+import { compile, contextFor } from './compiler/compile.js';
+import { numberOf } from './compiler/context.js';
+import { spanning, within } from './compiler/range.js';
+import { constant, emit, emitAs, emitFloat, type Term } from './compiler/term.js';
 import { ROUNDING, toScalar } from './evaluate.js';
-import { indexBelow } from './loops.js';
-import { parse } from './parse.js';
-import { spanning, within } from './range.js';
+import { indexBelow } from './operations/loops.js';
 import type { Page, Scope } from './scope.js';
-import { constant, emit, emitAs, emitFloat, type Term } from './term.js';
+import { parse } from './syntax/parse.js';
 
 /** Writes the components from `start` on into `page`, to its end. */
 export type PageWriter = (page: Page, start: number) => void;

@@ -1,8 +1,8 @@
-import type { DeviceFacts } from '../protocol/device.js';
 import type { Diagnostic } from '../protocol/diagnostic.js';
 import type { ElementType } from '../protocol/element.js';
 import type { Value } from '../protocol/expression.js';
-import { constant, type Term } from './term.js';
+import type { DeviceFacts } from '../stored/device.js';
+import { constant, type Term } from './compiler/term.js';
 
 /** Generated code reads buffers in pages of 2^18 components: a megabyte of floats, which stays in cache. */
 export const PAGE_BITS = 18;
@@ -63,7 +63,7 @@ export interface Unusable {
 export type Binding = Operand | Unusable;
 
 /** What a scope offers beside names. */
-export interface Surroundings {
+export interface Environment {
   /** Unknown until a case is bound to a device. */
   device?: DeviceFacts;
   /** Set where buffers may be read. It is called only when code is emitted. */
@@ -80,17 +80,17 @@ export interface Surroundings {
 
 /** The names that an expression can reach. */
 export class Scope {
-  readonly surroundings: Surroundings;
+  readonly environment: Environment;
   readonly #parent: Scope | undefined;
   readonly #names = new Map<string, Binding>();
 
-  constructor(surroundings: Surroundings = {}, parent?: Scope) {
-    this.surroundings = surroundings;
+  constructor(environment: Environment = {}, parent?: Scope) {
+    this.environment = environment;
     this.#parent = parent;
   }
 
-  child(surroundings?: Surroundings): Scope {
-    return new Scope(surroundings ? { ...this.surroundings, ...surroundings } : this.surroundings, this);
+  child(environment?: Environment): Scope {
+    return new Scope(environment ? { ...this.environment, ...environment } : this.environment, this);
   }
 
   define(name: string, binding: Binding): this {

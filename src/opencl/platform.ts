@@ -1,4 +1,4 @@
-import type { DeviceFacts, DeviceType } from '../protocol/device.js';
+import type { DeviceFacts, DeviceType } from '../stored/device.js';
 import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
 import { hasCode } from './errors.js';
 

@@ -1,5 +1,5 @@
 import type { Value } from '../protocol/expression.js';
-import type { CaseIdentity, Parameters } from '../protocol/identity.js';
+import type { CaseIdentity, Parameters } from '../stored/identity.js';
 import { valueKey } from '../suite/literal.js';
 import type { Benchmark } from '../suite/model.js';
 

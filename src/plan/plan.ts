@@ -1,18 +1,18 @@
 import { createRequire } from 'node:module';
 import type Picomatch from 'picomatch';
 import { suggest } from '../expression/fault.js';
-import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
-import { caseKey, describeCase, describeParameters } from '../protocol/identity.js';
+import type { DeviceFacts } from '../stored/device.js';
+import { caseKey, describeCase, describeParameters } from '../stored/identity.js';
 import { Faults } from '../suite/faults.js';
 import { type Files, hashOf } from '../suite/files.js';
 import type { Loaded } from '../suite/load.js';
 import type { Benchmark } from '../suite/model.js';
-import { type BindingResult, bindCase, checkBenchmark } from './bind.js';
+import { type BindingResult, bindCase, checkBenchmark } from './bind/bind-case.js';
 import { type Case, identityOf } from './case.js';
-import { compileConditions } from './conditions.js';
-import { applyOverrides, type Overrides } from './override.js';
-import { Space } from './space.js';
+import { compileConditions } from './matrix/conditions.js';
+import { applyOverrides, type Overrides } from './matrix/override.js';
+import { Space } from './matrix/space.js';
 
 /** The most cases of one run. A search may choose among more. */
 export const MAX_CASES = 100_000;

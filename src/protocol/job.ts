@@ -1,9 +1,9 @@
 // A case bound to a device: plain data, with every size worked out and every loop of steps unrolled.
 
+import type { CacheState, Timer } from '../stored/measurement.js';
 import type { Location } from './diagnostic.js';
 import type { ElementType } from './element.js';
 import type { Check, Expression, Value } from './expression.js';
-import type { CacheState, Timer } from './measurement.js';
 
 export type Memory = 'device' | 'shared' | 'host' | 'pinned';
 export type Access = 'read-write' | 'read' | 'write';

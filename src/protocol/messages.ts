@@ -1,9 +1,9 @@
 // What a worker is asked, and what it answers. It asks nothing itself.
 
-import type { DeviceFacts, LaunchFloor } from './device.js';
+import type { DeviceFacts, LaunchFloor } from '../stored/device.js';
+import type { CheckResult, FailureStatus, Samples } from '../stored/measurement.js';
 import type { ElementType } from './element.js';
 import type { Job, ProgramPlan } from './job.js';
-import type { CheckResult, FailureStatus, Samples } from './measurement.js';
 
 /** When one round of sampling ends. Times are in nanoseconds. */
 export interface SamplingPlan {
@@ -19,7 +19,7 @@ export interface SamplingPlan {
 export type StopReason = 'precision' | 'time' | 'max' | 'early';
 
 /** One round of a case. */
-export interface Visit {
+export interface RoundRequest {
   validate: boolean;
   /** Absent where nothing is to be timed. */
   sampling?: SamplingPlan;
@@ -78,7 +78,7 @@ export interface DeviceAddress {
   device: number;
 }
 
-export interface Sighting {
+export interface ListedDevice {
   facts: Omit<DeviceFacts, 'id'>;
   address: DeviceAddress;
 }
@@ -86,7 +86,7 @@ export interface Sighting {
 export interface Probe {
   /** Why the OpenCL library did not load, if it did not. */
   noLoader?: string;
-  devices: Sighting[];
+  devices: ListedDevice[];
   problems: string[];
 }
 
@@ -110,13 +110,13 @@ export interface KernelDescription {
 
 export interface Requests {
   probe: { ask: null; answer: Probe };
-  open: { ask: Sighting; answer: null };
+  open: { ask: ListedDevice; answer: null };
   calibrate: { ask: null; answer: LaunchFloor };
   /** Builds a program ahead of its use, and gives the nanoseconds that it took. */
   build: { ask: ProgramPlan; answer: number };
   /** The kernels of a program, or why it does not build. */
   describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
-  run: { ask: { job: Job; visit: Visit }; answer: Outcome };
+  run: { ask: { job: Job; visit: RoundRequest }; answer: Outcome };
 }
 
 export type Request = { [K in keyof Requests]: { type: K; ask: Requests[K]['ask'] } }[keyof Requests];

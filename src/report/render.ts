@@ -1,7 +1,7 @@
 import { InputError } from '../protocol/errors.js';
-import type { Results } from '../results/format.js';
+import type { Results } from '../stored/results.js';
 import { checkTemplateFormat, type Format } from './formats.js';
-import { type Lineup, type LineupOptions, lineUp } from './lineup.js';
+import { type Lineup, type LineupOptions, lineUp } from './lineup/lineup.js';
 import type { Rendered } from './markdown.js';
 import type { ReportView } from './view/model.js';
 

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { escapeMarkdown, fence } from './markdown-text.js';
-import { printable } from './text.js';
+import { escapeMarkdown, fence } from './text/markdown-text.js';
+import { printable } from './text/text.js';
 
 const FOLDER = new URL('../../reports/', import.meta.url);
 

@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import type { Results } from '../results/format.js';
-import { lineUp } from './lineup.js';
+import type { Results } from '../stored/results.js';
+import { lineUp } from './lineup/lineup.js';
 import { renderMarkdown } from './markdown.js';
 import { save } from './save.js';
 import { fill } from './templates.js';

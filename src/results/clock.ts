@@ -1,6 +1,6 @@
-import type { LaunchFloor } from '../protocol/device.js';
-import type { Samples, Statistic } from '../protocol/measurement.js';
 import { median, STATISTICS } from '../stats/summary.js';
+import type { LaunchFloor } from '../stored/device.js';
+import type { Samples, Statistic } from '../stored/measurement.js';
 
 /** The host's interval holds the device's; this allows for two clocks that differ a little in rate and step. */
 const LONGER = { factor: 1.25, nanoseconds: 2000 };

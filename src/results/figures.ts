@@ -1,11 +1,11 @@
 // From a case's rounds to its figures.
 
-import type { CacheState, Direction, Samples, Statistic, Timer } from '../protocol/measurement.js';
 import type { Round, Validation } from '../protocol/messages.js';
 import { confidenceInterval, relativeMargin } from '../stats/interval.js';
 import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
+import type { CacheState, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
+import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
 import { clockFault } from './clock.js';
-import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from './format.js';
 import { warningsFor } from './warnings.js';
 
 interface MetricRule {

@@ -14,7 +14,7 @@ import {
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import type { Results } from './format.js';
+import type { Results } from '../stored/results.js';
 
 export const RESULTS_FILE = 'results.json';
 export const JOURNAL_FILE = 'journal.jsonl';

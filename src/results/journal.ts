@@ -10,11 +10,11 @@ import {
   truncateSync,
 } from 'node:fs';
 import { join } from 'node:path';
-import type { LaunchFloor } from '../protocol/device.js';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { Round, Validation } from '../protocol/messages.js';
+import type { LaunchFloor } from '../stored/device.js';
+import type { CaseResult, Device, RunRecord } from '../stored/results.js';
 import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './folder.js';
-import type { CaseResult, Device, RunRecord } from './format.js';
 import { lockFolder } from './lock.js';
 
 const JOURNAL_VERSION = 1;
@@ -22,7 +22,7 @@ const JOURNAL_VERSION = 1;
 const SYNC_MS = 2000;
 
 /** What was asked for. A resumed run is held to it. */
-export interface Order {
+export interface Invocation {
   command: 'run' | 'tune';
   /** Absolute paths. */
   suites: string[];
@@ -38,14 +38,14 @@ export interface Order {
 export interface JournalHeader {
   journal: typeof JOURNAL_VERSION;
   run: RunRecord;
-  order: Order;
+  order: Invocation;
   devices: Device[];
   /** The hash of each suite, source and data file, by absolute path. */
   files: [string, string][];
 }
 
 /** One finished round of a case that has more to come. */
-export interface Visited {
+export interface RoundRecord {
   validation?: Validation;
   round: Round;
   output?: string;
@@ -53,7 +53,7 @@ export interface Visited {
 
 /** `key` tells a measurement from all others: its device, its case, and its pass where a search repeats it. */
 export type JournalEntry =
-  | { key: string; visited: Visited }
+  | { key: string; visited: RoundRecord }
   | { key: string; result: CaseResult }
   | { device: string; floor: LaunchFloor };
 

@@ -1,6 +1,6 @@
 // Which devices of different machines count as one.
 
-import type { Device, Results } from './format.js';
+import type { Device, Results } from '../stored/results.js';
 
 /** Drivers keep back a little of a card's memory; models of one name differ by a quarter or more. */
 const MEMORY_TOLERANCE = 0.1;

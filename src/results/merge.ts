@@ -1,8 +1,8 @@
 // Joins the shards of a run into one ordinary results file.
 
 import { InputError } from '../protocol/errors.js';
-import { type CaseIdentity, caseKey, describeCase } from '../protocol/identity.js';
-import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from './format.js';
+import { type CaseIdentity, caseKey, describeCase } from '../stored/identity.js';
+import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { poolDevices } from './like-devices.js';
 
 export interface ShardFile {

@@ -2,9 +2,9 @@ import { readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv, type ValidateFunction } from 'ajv';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { caseKey, describeCase } from '../protocol/identity.js';
+import { caseKey, describeCase } from '../stored/identity.js';
+import { RESULTS_VERSION, type Results } from '../stored/results.js';
 import { RESULTS_FILE } from './folder.js';
-import { RESULTS_VERSION, type Results } from './format.js';
 
 export { RESULTS_FILE };
 

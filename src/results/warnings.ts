@@ -3,7 +3,7 @@
 import type { Footprint } from '../protocol/messages.js';
 import { drift } from '../stats/drift.js';
 import { relativeMargin } from '../stats/interval.js';
-import type { Device, MeasuredCase, Warning } from './format.js';
+import type { Device, MeasuredCase, Warning } from '../stored/results.js';
 
 export interface Evidence {
   result: Omit<MeasuredCase, 'warnings'>;

@@ -3,7 +3,7 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import { type FoundDevice, selectDevices, surveyDevices } from '../execute/devices.js';
+import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
 import { InputError } from '../protocol/errors.js';
 import { writing } from '../results/folder.js';
 import { Files } from '../suite/files.js';

@@ -1,8 +1,8 @@
 // Asks a device's compiler what kernels a file has.
 
 import { dirname } from 'node:path';
-import { type FoundDevice, STARTUP } from '../execute/devices.js';
-import { WorkerProcess } from '../execute/worker-process.js';
+import { type FoundDevice, STARTUP } from '../devices/discover.js';
+import { WorkerProcess } from '../devices/worker-process.js';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { ProgramPlan } from '../protocol/job.js';
 import type { KernelDescription } from '../protocol/messages.js';

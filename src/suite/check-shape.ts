@@ -1,7 +1,7 @@
 import { createRequire } from 'node:module';
 import { explainShape } from './explain-shape.js';
 import type { Faults } from './faults.js';
-import { entriesOf, type Tree, textOf } from './tree.js';
+import { entriesOf, type Tree, textOf } from './yaml/tree.js';
 
 /** The suite schema as the build has compiled it with ajv. The path also holds where the sources are run directly. */
 const conforms: (data: unknown) => boolean = createRequire(import.meta.url)('../../dist/suite/schema.cjs');

@@ -5,7 +5,7 @@ import { readFileSync } from 'node:fs';
 import { nearest, suggest } from '../expression/fault.js';
 import type { Location } from '../protocol/diagnostic.js';
 import type { Faults } from './faults.js';
-import { type MapNode, type Tree, textOf } from './tree.js';
+import { type MapNode, type Tree, textOf } from './yaml/tree.js';
 
 interface Schema {
   $ref?: string;

@@ -1,7 +1,7 @@
 import type { Expression } from '../protocol/expression.js';
 import type { Faults } from './faults.js';
 import type { Path, Text } from './model.js';
-import { field, itemsOf, type Tree } from './tree.js';
+import { field, itemsOf, type Tree } from './yaml/tree.js';
 
 /** Reads the fields of one file. One that is missing or misshapen comes back marked, never absent. */
 export class Fields {

@@ -1,7 +1,7 @@
 // How a benchmark inherits `defaults`, and a launch its benchmark's program.
 
 import type { Faults } from './faults.js';
-import { type Entry, entriesOf, field, type MapNode, type Tree } from './tree.js';
+import { type Entry, entriesOf, field, type MapNode, type Tree } from './yaml/tree.js';
 
 const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'buffers', 'metrics'];
 const RIVALS = new Map([

@@ -1,6 +1,6 @@
 // The values of parameters, in a suite or after `--set`.
 
-import { parseNumber } from '../expression/number.js';
+import { parseNumber } from '../expression/syntax/number.js';
 import type { Value } from '../protocol/expression.js';
 
 export function literal(text: string): Value {

@@ -9,9 +9,9 @@ import { Files, MissingFile, shown } from './files.js';
 import { inherit } from './inherit.js';
 import type { Benchmark } from './model.js';
 import { readBenchmark } from './read-benchmark.js';
-import { readYaml } from './read-yaml.js';
 import { locateSuite } from './shipped.js';
-import { entriesOf, field, itemsOf, type Tree, textOf } from './tree.js';
+import { readYaml } from './yaml/read-yaml.js';
+import { entriesOf, field, itemsOf, type Tree, textOf } from './yaml/tree.js';
 
 const SUITE_VERSION = 1;
 const MAX_FILES = 1000;

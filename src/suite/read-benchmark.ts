@@ -1,4 +1,4 @@
-import { NAME } from '../expression/names.js';
+import { NAME } from '../expression/syntax/names.js';
 import type { Fields } from './fields.js';
 import {
   type Benchmark,
@@ -11,8 +11,8 @@ import {
   RATE_UNITS,
 } from './model.js';
 import { readAxes } from './read-parameters.js';
-import { readLoops, StepReader } from './read-steps.js';
-import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './tree.js';
+import { readLoops, StepReader } from './steps/index.js';
+import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
 
 function readFill(node: Tree, fields: Fields): FillSpec {
   if (node.kind === 'list' && node.items.length > 0)

@@ -6,7 +6,7 @@ import type { Value, ValueRange } from '../protocol/expression.js';
 import type { Fields } from './fields.js';
 import { firstRepeat, literal, wordFault } from './literal.js';
 import type { Axis, Named } from './model.js';
-import { type Entry, entriesOf, field, itemsOf, type Tree } from './tree.js';
+import { type Entry, entriesOf, field, itemsOf, type Tree } from './yaml/tree.js';
 
 export function readRange(node: Tree, fields: Fields): ValueRange {
   const [progression = 'step', second] = (['step', 'times', 'divide'] as const).filter((key) =>

@@ -4,8 +4,8 @@ import { errorFunction } from 'simple-statistics';
 import { distancesOf } from './features.js';
 import { type Forecast, GaussianProcess } from './gaussian-process.js';
 import { type Random, shuffled, take } from './random.js';
+import { keyOf, neighboursOf, type Point, type SearchSpace } from './search-space.js';
 import { drawUnseen, LARGEST_BATCH, type Observation, type Strategy } from './strategy.js';
-import { keyOf, neighboursOf, type Point, type Terrain } from './terrain.js';
 
 /** A model of fewer cases than this is no better than chance. */
 const OPENING = 12;
@@ -36,10 +36,10 @@ function expectedGain({ mean, deviation }: Forecast, best: number): number {
   return deviation * (density + (z * (1 + errorFunction(z / Math.SQRT2))) / 2);
 }
 
-function candidatesOf(terrain: Terrain, ranked: Observation[], random: Random): Point[] {
-  const drawn = drawUnseen(terrain, ranked, random, CANDIDATES.drawn);
+function candidatesOf(searchSpace: SearchSpace, ranked: Observation[], random: Random): Point[] {
+  const drawn = drawUnseen(searchSpace, ranked, random, CANDIDATES.drawn);
   const seen = new Set([...ranked.map(({ point }) => point), ...drawn].map(keyOf));
-  const near = ranked.slice(0, CANDIDATES.leaders).flatMap(({ point }) => neighboursOf(point, terrain));
+  const near = ranked.slice(0, CANDIDATES.leaders).flatMap(({ point }) => neighboursOf(point, searchSpace));
   const isNew = (point: Point): boolean => seen.size < seen.add(keyOf(point)).size;
   return [...drawn, ...take(shuffled(near, random), CANDIDATES.neighbours, isNew)];
 }
@@ -51,18 +51,18 @@ function modelledOf(ranked: Observation[], random: Random): Observation[] {
   return ranked.filter((observation, rank) => rank < half || rest.has(observation));
 }
 
-export const bayesianSearch: Strategy = (terrain, observations, random) => {
+export const bayesianSearch: Strategy = (searchSpace, observations, random) => {
   const ranked = observations.toSorted((a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0);
   const modelled = modelledOf(ranked, random);
   const shares = sharesOf(modelled);
   if (observations.length < OPENING || shares[0] === shares.at(-1))
-    return drawUnseen(terrain, observations, random, OPENING);
+    return drawUnseen(searchSpace, observations, random, OPENING);
 
   const model = new GaussianProcess(
-    distancesOf(terrain),
+    distancesOf(searchSpace),
     modelled.map(({ point }) => point),
     shares,
-    candidatesOf(terrain, ranked, random),
+    candidatesOf(searchSpace, ranked, random),
   );
   const size = Math.min(
     LARGEST_BATCH,

@@ -2,7 +2,7 @@
 
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
-import { describeParameters } from '../protocol/identity.js';
+import { describeParameters } from '../stored/identity.js';
 
 interface Work {
   task: Task;

@@ -1,7 +1,7 @@
 // How far apart two cases are in each parameter.
 
 import type { Value } from '../protocol/expression.js';
-import type { Point, Terrain } from './terrain.js';
+import type { Point, SearchSpace } from './search-space.js';
 
 /** From 0 for cases that agree in a parameter to 1 for those at its two ends. */
 export type Distance = (a: Point, b: Point) => number;
@@ -20,7 +20,7 @@ function distanceIn(values: Value[], axis: number): Distance | undefined {
 }
 
 /** One for each parameter that varies. */
-export function distancesOf({ axes }: Terrain): Distance[] {
+export function distancesOf({ axes }: SearchSpace): Distance[] {
   return axes.flatMap((rows, axis) =>
     (rows[0] ?? []).flatMap(
       (_, column) =>

@@ -2,7 +2,7 @@
 
 import { mean, standardDeviation } from 'simple-statistics';
 import type { Distance } from './features.js';
-import type { Point } from './terrain.js';
+import type { Point } from './search-space.js';
 
 /** The hyperparameters are fitted as logarithms, each under a normal prior with this centre and spread. */
 const PRIOR = {

@@ -2,8 +2,8 @@
 
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
-import type { Direction } from '../protocol/measurement.js';
-import type { CaseResult, Interval, MeasuredCase } from '../results/format.js';
+import type { Direction } from '../stored/measurement.js';
+import type { CaseResult, Interval, MeasuredCase } from '../stored/results.js';
 import type { Benchmark } from '../suite/model.js';
 
 export interface Objective {

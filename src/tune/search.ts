@@ -1,16 +1,16 @@
 // One search on one device: trials until the budget is spent, and then the finalists again.
 
 import { availableParallelism } from 'node:os';
-import type { Ledger } from '../execute/ledger.js';
-import type { Measurer, Pass } from '../execute/measurer.js';
+import type { RunLog } from '../execute/run-log.js';
+import type { Pass, Scheduler } from '../execute/scheduler.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
-import { caseKey } from '../protocol/identity.js';
-import type { CaseResult } from '../results/format.js';
+import { caseKey } from '../stored/identity.js';
+import type { CaseResult } from '../stored/results.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, winnersOf } from './objective.js';
+import type { Point, Region } from './search-space.js';
 import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
-import type { Point, Region } from './terrain.js';
 
 /** A count of distinct cases, or nanoseconds. */
 export type Budget = { cases: number } | { time: number };
@@ -26,8 +26,8 @@ export interface SearchSetup {
   seed: number;
   /** Of the finalists. */
   rounds: number;
-  measurer: Measurer;
-  ledger: Ledger;
+  scheduler: Scheduler;
+  log: RunLog;
   signal?: AbortSignal;
 }
 
@@ -71,9 +71,9 @@ export class Searcher {
   }
 
   #journaled(each: Case, pass: Pass): boolean {
-    const { measurer, ledger } = this.#setup;
-    const key = measurer.keyOf(identityOf(each), pass);
-    return ledger.result(key) !== undefined || ledger.visits(key).length > 0;
+    const { scheduler, log } = this.#setup;
+    const key = scheduler.keyOf(identityOf(each), pass);
+    return log.result(key) !== undefined || log.visits(key).length > 0;
   }
 
   #figureOf(result: CaseResult): number | undefined {
@@ -83,7 +83,7 @@ export class Searcher {
 
   /** Pairs each item with its result. After an abort, some have none and are left out. */
   async #measure<T extends { case: Case }>(items: T[], pass: Pass): Promise<[T, CaseResult][]> {
-    const results = await this.#setup.measurer.measure(
+    const results = await this.#setup.scheduler.measure(
       items.map((item) => item.case),
       pass,
     );

@@ -1,7 +1,7 @@
 import { bayesianSearch } from './bayesian.js';
 import { seededRandom } from './random.js';
+import type { Point, SearchSpace } from './search-space.js';
 import { type Observation, randomSearch } from './strategy.js';
-import type { Point, Terrain } from './terrain.js';
 
 export const STRATEGIES = { bayesian: bayesianSearch, random: randomSearch };
 
@@ -10,14 +10,14 @@ export type StrategyName = keyof typeof STRATEGIES;
 /** Yields batches until `count` cases are observed, or all. The caller adds each batch to `observations`. */
 export function* batchesOf(
   name: StrategyName,
-  terrain: Terrain,
+  searchSpace: SearchSpace,
   observations: Observation[],
   seed: number,
   count: number,
 ): Generator<Point[]> {
   const random = seededRandom(seed);
   while (observations.length < count) {
-    const batch = STRATEGIES[name](terrain, observations, random).slice(0, count - observations.length);
+    const batch = STRATEGIES[name](searchSpace, observations, random).slice(0, count - observations.length);
     if (batch.length === 0) return;
     yield batch;
   }

@@ -1,7 +1,7 @@
 // A strategy is pure: from a seed and the same observations, it proposes the same cases.
 
 import { type Random, shuffled, take } from './random.js';
-import { keyOf, type Point, type Terrain } from './terrain.js';
+import { keyOf, type Point, type SearchSpace } from './search-space.js';
 
 export interface Observation {
   point: Point;
@@ -10,20 +10,20 @@ export interface Observation {
 }
 
 /** Proposes a batch of cases that have not been observed, the most promising first; none once all have been. */
-export type Strategy = (terrain: Terrain, observations: Observation[], random: Random) => Point[];
+export type Strategy = (searchSpace: SearchSpace, observations: Observation[], random: Random) => Point[];
 
 /** Enough programs to keep the cores of a usual host building. */
 export const LARGEST_BATCH = 16;
 
 export function drawUnseen(
-  terrain: Terrain,
+  searchSpace: SearchSpace,
   observations: Observation[],
   random: Random,
   count: number,
 ): Point[] {
   const seen = new Set(observations.map(({ point }) => keyOf(point)));
-  return take(shuffled(terrain.points, random), count, (point) => !seen.has(keyOf(point)));
+  return take(shuffled(searchSpace.points, random), count, (point) => !seen.has(keyOf(point)));
 }
 
-export const randomSearch: Strategy = (terrain, observations, random) =>
-  drawUnseen(terrain, observations, random, LARGEST_BATCH);
+export const randomSearch: Strategy = (searchSpace, observations, random) =>
+  drawUnseen(searchSpace, observations, random, LARGEST_BATCH);

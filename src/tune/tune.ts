@@ -1,22 +1,22 @@
 // `bench tune`: a search for each benchmark, device, and value of the `--per` parameters.
 
-import { Campaign, MAX_STORED_SAMPLES } from '../execute/campaign.js';
-import type { Progress } from '../execute/measurer.js';
 import { requireSame } from '../execute/resume.js';
 import type { RunOptions } from '../execute/run.js';
+import { MAX_STORED_SAMPLES, Runner } from '../execute/runner.js';
+import type { RoundProgress } from '../execute/scheduler.js';
 import { type Task, taskFor } from '../execute/task.js';
 import type { Case } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
-import type { DeviceFacts } from '../protocol/device.js';
 import { InputError } from '../protocol/errors.js';
-import type { CaseResult, MeasuredCase, Results, Search } from '../results/format.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { CaseResult, MeasuredCase, Results, Search } from '../stored/results.js';
 import { requireEqualWork } from './equal-work.js';
 import { type Objective, objectiveOf, TIME } from './objective.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { defineFlags, setFlags } from './recipe.js';
 import { type Budget, caseAt, mostTrials, Searcher, type Winner } from './search.js';
+import { neighboursOf, type Region, regionsOf } from './search-space.js';
 import type { StrategyName } from './strategies.js';
-import { neighboursOf, type Region, regionsOf } from './terrain.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
@@ -31,7 +31,7 @@ export interface TuneSettings {
   per: string[];
 }
 
-export interface Finding {
+export interface SearchOutcome {
   search: Search;
   device: DeviceFacts;
   /** The best first. */
@@ -77,23 +77,23 @@ export async function tune(
   plan: Plan,
   given: Partial<TuneSettings>,
   options: RunOptions,
-): Promise<{ results: Results; findings: Finding[] }> {
+): Promise<{ results: Results; outcomes: SearchOutcome[] }> {
   const settings = settle(given, plan, options);
   const { budget, strategy } = settings;
-  const findings: Finding[] = [];
+  const outcomes: SearchOutcome[] = [];
   const cases: CaseResult[][] = [];
   let searcher: Searcher | undefined;
-  const onProgress = (progress: Progress): void => {
-    const done = (findings.length + (searcher?.spent ?? 0)) / (regions.length * devices.length);
+  const onProgress = (progress: RoundProgress): void => {
+    const done = (outcomes.length + (searcher?.spent ?? 0)) / (regions.length * devices.length);
     options.onProgress?.({ ...progress, done, cases: trials });
   };
-  const campaign = await Campaign.prepare(
+  const runner = await Runner.prepare(
     plan,
     { command: 'tune', extra: { ...settings } },
     { ...options, onProgress },
   );
-  const { devices } = campaign;
-  const { seed, rounds } = campaign.record;
+  const { devices } = runner;
+  const { seed, rounds } = runner.record;
   const regions = plan.spaces.flatMap((space) => regionsOf(space, settings.per, seededRandom(seed)));
   const trials = regions.reduce((total, region) => total + mostTrials(budget, region), 0);
 
@@ -110,18 +110,18 @@ export async function tune(
   );
   // How many cases fit into a duration is not known, and the disk is not held to the worst.
   const expected = 'cases' in budget ? trials : Math.min(trials, regions.length * DEFAULT_BUDGET.cases);
-  campaign.begin(previews.flat(), expected);
+  runner.begin(previews.flat(), expected);
 
   try {
     for (const [index, found] of devices.entries()) {
       const device = found.facts;
-      await campaign.onDevice(
+      await runner.onDevice(
         found,
         Math.floor(MAX_STORED_SAMPLES / (expected * devices.length)),
-        async (measurer) => {
+        async (scheduler) => {
           for (const [place, region] of regions.entries()) {
             const objective = objectives[index]?.[place] as Objective;
-            const { ledger } = campaign;
+            const { log } = runner;
             const { signal } = options;
             searcher = new Searcher({
               region,
@@ -130,8 +130,8 @@ export async function tune(
               budget,
               seed,
               rounds,
-              measurer,
-              ledger,
+              scheduler,
+              log,
               signal,
             });
             await searcher.explore();
@@ -142,7 +142,7 @@ export async function tune(
             const { suite, name: benchmark } = region.space.benchmark;
             const { name, unit, better } = objective;
             cases.push(searcher.trials.map(({ result }) => result));
-            findings.push({
+            outcomes.push({
               device,
               search: {
                 suite,
@@ -167,10 +167,10 @@ export async function tune(
       );
     }
   } finally {
-    campaign.ledger.close();
+    runner.log.close();
   }
   return {
-    results: { ...campaign.results(cases.flat()), searches: findings.map(({ search }) => search) },
-    findings,
+    results: { ...runner.results(cases.flat()), searches: outcomes.map(({ search }) => search) },
+    outcomes,
   };
 }

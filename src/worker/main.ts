@@ -4,11 +4,11 @@ import { Worker } from 'node:worker_threads';
 import { flushNativeOutput } from '../opencl/host-memory.js';
 import { messageOf } from '../protocol/errors.js';
 import type { Reply, Request } from '../protocol/messages.js';
-import { describeKernels } from './describe.js';
-import { measureLaunchFloor } from './launch-floor.js';
 import { probe } from './probe.js';
+import { describeKernels } from './programs/describe.js';
 import { runJob } from './run-job.js';
 import { Session } from './session.js';
+import { measureLaunchFloor } from './timing/launch-floor.js';
 
 /** Resolves once the parent is certain to get the reply, even if the driver crashes next. */
 function send(reply: Reply): Promise<void> {

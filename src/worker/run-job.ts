@@ -4,18 +4,26 @@ import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
 import { buffersOf, type Job, programsOf } from '../protocol/job.js';
-import type { Failure, Outcome, Phase, Round, SamplingPlan, Success, Visit } from '../protocol/messages.js';
+import type {
+  Failure,
+  Outcome,
+  Phase,
+  Round,
+  RoundRequest,
+  SamplingPlan,
+  Success,
+} from '../protocol/messages.js';
 import { refuseBlindCheck } from '../protocol/rules.js';
-import { Buffers } from './buffers.js';
-import { evictor } from './evict.js';
-import { skipUnlessBuffersFit } from './limits.js';
-import { sampleRound } from './sampling.js';
+import { CaseFailure } from './case-failure.js';
+import { Buffers } from './memory/buffers.js';
+import { skipUnlessBuffersFit } from './memory/limits.js';
 import type { Session } from './session.js';
-import { Steps } from './steps.js';
-import { stopwatch } from './stopwatch.js';
-import { buffersInUse, footprintOf } from './usage.js';
-import { validate } from './validate.js';
-import { Verdict } from './verdict.js';
+import { Steps } from './steps/index.js';
+import { evictor } from './timing/evict.js';
+import { sampleRound } from './timing/sampling.js';
+import { stopwatch } from './timing/stopwatch.js';
+import { buffersInUse, footprintOf } from './validation/footprint.js';
+import { validate } from './validation/validate.js';
 
 type Announce = (phase: Phase) => Promise<void>;
 
@@ -53,7 +61,7 @@ async function visitCase(
   session: Session,
   steps: Steps,
   buffers: Buffers,
-  visit: Visit,
+  visit: RoundRequest,
   announce: Announce,
 ): Promise<Success> {
   const { job } = steps;
@@ -82,7 +90,7 @@ async function visitCase(
 }
 
 function failureOf(error: unknown): Failure {
-  if (error instanceof Verdict) return error.failure;
+  if (error instanceof CaseFailure) return error.failure;
   if (error instanceof SuiteError) return { status: 'error', message: error.message };
   if (hasCode(error, 'CL_MEM_OBJECT_ALLOCATION_FAILURE', 'CL_INVALID_BUFFER_SIZE')) {
     return {
@@ -99,7 +107,12 @@ function failureOf(error: unknown): Failure {
 }
 
 /** The parent takes a visit to begin with `validation`, or with `sampling` if it validates nothing. */
-export async function runJob(session: Session, job: Job, visit: Visit, announce: Announce): Promise<Outcome> {
+export async function runJob(
+  session: Session,
+  job: Job,
+  visit: RoundRequest,
+  announce: Announce,
+): Promise<Outcome> {
   const steps = new Steps(session, job);
   let buffers: Buffers | undefined;
   let outcome: Outcome;

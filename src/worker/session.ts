@@ -3,11 +3,11 @@ import { Context, type Resource } from '../opencl/context.js';
 import { describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
 import type { Kernel } from '../opencl/program.js';
 import { Queue } from '../opencl/queue.js';
-import type { DeviceFacts } from '../protocol/device.js';
-import type { Timer } from '../protocol/measurement.js';
-import type { Sighting } from '../protocol/messages.js';
-import { Pool } from './pool.js';
-import { Programs } from './programs.js';
+import type { ListedDevice } from '../protocol/messages.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { Timer } from '../stored/measurement.js';
+import { Pool } from './memory/pool.js';
+import { Programs } from './programs/program-cache.js';
 
 /** An open device, and what is kept on it from one case to the next. */
 export class Session {
@@ -20,7 +20,7 @@ export class Session {
   readonly #kernels = new Map<string, Kernel>();
   readonly #scratch = new Map<string, Resource>();
 
-  constructor({ facts, address }: Sighting) {
+  constructor({ facts, address }: ListedDevice) {
     loadOpenCL();
     const platform = listPlatforms()[address.platform];
     const device = platform && listDevices(platform)[address.device];

@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Device, RunRecord } from '../../src/results/format.js';
 import { mergeShards, partialDevices } from '../../src/results/merge.js';
 import { checkResults, readResults } from '../../src/results/read.js';
+import type { Device, RunRecord } from '../../src/stored/results.js';
 import { device, results, run, timed } from '../report/made-up.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
 import { countingSuite } from '../support/running.js';

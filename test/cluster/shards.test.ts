@@ -2,9 +2,9 @@ import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { type Case, identityOf } from '../../src/plan/case.js';
+import { shardOf } from '../../src/plan/matrix/shard.js';
 import { listCases, makePlan } from '../../src/plan/plan.js';
-import { shardOf } from '../../src/plan/shard.js';
-import { caseKey } from '../../src/protocol/identity.js';
+import { caseKey } from '../../src/stored/identity.js';
 import { loadSuites } from '../../src/suite/load.js';
 import { scratch } from '../support/bench.js';
 

@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import { compare } from '../../src/compare/compare.js';
 import { renderComparison } from '../../src/report/render-comparison.js';
-import type { CaseResult, MeasuredCase } from '../../src/results/format.js';
+import type { CaseResult, MeasuredCase } from '../../src/stored/results.js';
 import { buffers, failed, rated, results, run, sampled, timed } from '../report/made-up.js';
 
 const judge = (base: CaseResult, next: CaseResult, threshold?: number) =>

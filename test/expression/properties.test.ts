@@ -1,11 +1,11 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Code } from '../../src/expression/code.js';
+import { Code } from '../../src/expression/compiler/code.js';
+import { spanning } from '../../src/expression/compiler/range.js';
+import { computed, constant, emit, NEEDS } from '../../src/expression/compiler/term.js';
 import { termOf } from '../../src/expression/evaluate.js';
 import { compileFill } from '../../src/expression/fill.js';
-import { spanning } from '../../src/expression/range.js';
 import { PAGE, Scope } from '../../src/expression/scope.js';
-import { computed, constant, emit, NEEDS } from '../../src/expression/term.js';
 import { SuiteError } from '../../src/protocol/diagnostic.js';
 import { SCALARS } from '../../src/protocol/element.js';
 import { edgy, models, Undefined } from './model.js';

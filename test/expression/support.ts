@@ -1,13 +1,13 @@
 import { bufferValue } from '../../src/expression/buffer.js';
+import { verify } from '../../src/expression/checks/verify.js';
 import { evaluate } from '../../src/expression/evaluate.js';
 import { type Page, Scope } from '../../src/expression/scope.js';
-import { verify } from '../../src/expression/verify.js';
-import type { DeviceFacts } from '../../src/protocol/device.js';
 import type { ScalarName } from '../../src/protocol/element.js';
 import type { Check, Value } from '../../src/protocol/expression.js';
-import { pageOf } from '../../src/worker/layout.js';
-import { paged } from '../../src/worker/paging.js';
-import { diceOf, keyOf } from '../../src/worker/random.js';
+import type { DeviceFacts } from '../../src/stored/device.js';
+import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
+import { pageOf } from '../../src/worker/memory/pages.js';
+import { paged } from '../../src/worker/memory/paging.js';
 
 export const MADE_UP_DEVICE = {
   ...{ name: 'made up', vendor: '', version: '', type: 'gpu', extensions: [], computeUnits: 8 },
@@ -48,5 +48,9 @@ export function check(text: string, buffers: Contents, { counts = {}, seed = 0, 
     name,
     over: { count: written(`${count}`) },
   }));
-  return verify({ condition: written(text), loops, ...rest }, scopeWith(buffers), diceOf(keyOf(seed, text)));
+  return verify(
+    { condition: written(text), loops, ...rest },
+    scopeWith(buffers),
+    pointSampler(keyOf(seed, text)),
+  );
 }

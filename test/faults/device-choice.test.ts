@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Survey, selectDevices } from '../../src/execute/devices.js';
+import { type Survey, selectDevices } from '../../src/devices/discover.js';
 import { bench, runSuite, scratch } from '../support/bench.js';
 import { countingSuite } from '../support/running.js';
 

@@ -3,7 +3,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { selectDevices, surveyDevices } from '../../src/execute/devices.js';
+import { selectDevices, surveyDevices } from '../../src/devices/discover.js';
 import { readJournal } from '../../src/results/journal.js';
 import { readResults } from '../../src/results/read.js';
 import { bench, ROOT, scratch } from '../support/bench.js';

@@ -1,8 +1,8 @@
 import { getFloat16 } from '@petamoriken/float16';
 import { expect, test } from 'vitest';
-import { packHalves, unpackHalves } from '../../src/worker/halves.js';
-import { PAGE_CLASSES } from '../../src/worker/layout.js';
-import { keyOf, randomWriter } from '../../src/worker/random.js';
+import { keyOf, randomWriter } from '../../src/worker/fills/random-data.js';
+import { packHalves, unpackHalves } from '../../src/worker/memory/halves.js';
+import { PAGE_CLASSES } from '../../src/worker/memory/pages.js';
 
 function drawn(scalar, start: number, seed = 0, name = 'a') {
   const page = new PAGE_CLASSES[scalar](2);

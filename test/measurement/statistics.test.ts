@@ -5,9 +5,9 @@ import { drift } from '../../src/stats/drift.js';
 import { confidenceInterval, medianInterval } from '../../src/stats/interval.js';
 import { isHopeless, isPrecise, isWarm } from '../../src/stats/stopping.js';
 import { ascending, countOutliers, summarize } from '../../src/stats/summary.js';
-import { diceOf, keyOf } from '../../src/worker/random.js';
+import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 
-const dice = diceOf(keyOf(1, 'statistics'));
+const sampler = pointSampler(keyOf(1, 'statistics'));
 const series = (length, at) => Array.from({ length }, (_, index) => at(index));
 
 test('a summary has the quartiles, and outliers are counted but stay in it', () => {
@@ -21,7 +21,7 @@ test.each([6, 10, 40, 200])(
   "the median's interval holds the true median 95% of the time, with %i samples",
   (count) => {
     const hits = series(1000, (trial) =>
-      medianInterval(ascending(series(count, (at) => dice(trial, at) ** 3))),
+      medianInterval(ascending(series(count, (at) => sampler(trial, at) ** 3))),
     );
     expect(hits.filter(({ low, high }) => low <= 0.125 && high >= 0.125).length).toBeGreaterThan(935);
   },
@@ -30,7 +30,7 @@ test.each([6, 10, 40, 200])(
 test('the interval reflects the spread between rounds, however steady each is', () => {
   const held = series(1000, (trial) => {
     const rounds = series(5, (round) =>
-      Array(50).fill(900 + 100 * (dice(trial, round) + dice(trial, round + 5))),
+      Array(50).fill(900 + 100 * (sampler(trial, round) + sampler(trial, round + 5))),
     );
     const { low, high } = confidenceInterval(rounds, 'median');
     return low <= 1000 && high >= 1000;
@@ -71,7 +71,7 @@ test('drift is a steady change, over a case or within each round, and scatter is
   expect(drift([rising.slice(0, 6), rising.slice(6)])).toBeCloseTo(119 / 103 - 1);
   expect(drift([rising, rising, rising])).toBeCloseTo(119 / 103 - 1);
   expect(drift([rising.toReversed()])).toBeLessThan(0);
-  expect(drift([series(60, (at) => 100 + 50 * dice(0, at))])).toBe(0);
+  expect(drift([series(60, (at) => 100 + 50 * sampler(0, at))])).toBe(0);
 });
 
 test('an exact count is shared among the rounds without loss', () => {

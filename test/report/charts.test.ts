@@ -3,7 +3,7 @@ import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../src/report/formats.js';
 import { render } from '../../src/report/render.js';
-import type { CaseResult, Parameters, Search } from '../../src/results/format.js';
+import type { CaseResult, Parameters, Search } from '../../src/stored/results.js';
 import { buffers, failed, matrix, rated, results, sampled, timed } from './made-up.js';
 import { viewOf } from './views.js';
 

@@ -13,7 +13,7 @@ import { Command } from 'commander';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { register as registerCompare } from '../../src/cli/compare.js';
 import { register as registerReport } from '../../src/cli/report.js';
-import type { CaseResult } from '../../src/results/format.js';
+import type { CaseResult } from '../../src/stored/results.js';
 import { failed, results, timed } from './made-up.js';
 
 let folder: string;

@@ -3,9 +3,9 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
 import { InputError } from '../../src/protocol/errors.js';
-import { escapeMarkdown } from '../../src/report/markdown-text.js';
 import { type Format, render } from '../../src/report/render.js';
-import { formatRate, formatSize, formatTime } from '../../src/report/units.js';
+import { escapeMarkdown } from '../../src/report/text/markdown-text.js';
+import { formatRate, formatSize, formatTime } from '../../src/report/text/units.js';
 import { writeRunReports } from '../../src/report/write.js';
 import { awkward, failed, rated, results, sampled, timed } from './made-up.js';
 

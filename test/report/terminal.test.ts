@@ -1,6 +1,6 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { renderTerminal } from '../../src/report/terminal.js';
+import { renderTerminal } from '../../src/report/terminal/run.js';
 import { buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
 
 const lastLine = (text: string) => text.trimEnd().split('\n').at(-1);

@@ -2,7 +2,7 @@ import { existsSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, resolve } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import type { Results } from '../../src/results/format.js';
+import type { Results } from '../../src/stored/results.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
 
 const SHAPES = readFileSync(new URL('shapes.cl', import.meta.url), 'utf8');

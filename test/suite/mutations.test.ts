@@ -10,9 +10,9 @@ import { InputError } from '../../src/protocol/errors.js';
 import { explainShape } from '../../src/suite/explain-shape.js';
 import { Faults } from '../../src/suite/faults.js';
 import { loadSuites } from '../../src/suite/load.js';
-import { readYaml } from '../../src/suite/read-yaml.js';
-import { entriesOf, type Tree, textOf } from '../../src/suite/tree.js';
-import { diceOf, keyOf } from '../../src/worker/random.js';
+import { readYaml } from '../../src/suite/yaml/read-yaml.js';
+import { entriesOf, type Tree, textOf } from '../../src/suite/yaml/tree.js';
+import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 import { check, MADE_UP_DEVICE } from '../expression/support.js';
 import { ROOT, scratch } from '../support/bench.js';
 
@@ -29,9 +29,9 @@ const PIECES = [
 
 /** Makes a few edits of the kinds that hands make, to characters, words and lines. */
 function mutate(text: string, seed: number) {
-  const dice = diceOf(keyOf(seed, 'mutation'));
+  const sampler = pointSampler(keyOf(seed, 'mutation'));
   let throws = 0;
-  const below = (count: number) => Math.floor(dice(throws++, 0) * count);
+  const below = (count: number) => Math.floor(sampler(throws++, 0) * count);
   const pick = <T>(from: T[]) => from[below(from.length)];
   let result = text;
   for (let edits = pick([1, 1, 1, 2, 4]); edits > 0; edits--) {

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { caseKey } from '../../src/protocol/identity.js';
 import type { Launch } from '../../src/protocol/job.js';
+import { caseKey } from '../../src/stored/identity.js';
 import { benchmark, boundOf, faultsOf, identities, parametersOf, planOf } from './support.js';
 
 const sourceOf = (suite: string, files?) => (boundOf(suite, { files }).job.run[0] as Launch).program;

@@ -1,7 +1,7 @@
 // PoCL has doubles and images, so a device without them is made up.
 
 import { expect, test } from 'vitest';
-import { skipUnlessBuffersFit } from '../../src/worker/limits.js';
+import { skipUnlessBuffersFit } from '../../src/worker/memory/limits.js';
 import type { Session } from '../../src/worker/session.js';
 import { benchmark, boundOf } from './support.js';
 

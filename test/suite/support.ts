@@ -1,7 +1,7 @@
 // Plans suites in this process, without a device.
 
 import { join } from 'node:path';
-import { bindCase } from '../../src/plan/bind.js';
+import { bindCase } from '../../src/plan/bind/bind-case.js';
 import { identityOf } from '../../src/plan/case.js';
 import { listCases, makePlan, type Selection } from '../../src/plan/plan.js';
 import { SuiteError } from '../../src/protocol/diagnostic.js';

@@ -1,8 +1,8 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import type { Search } from '../../src/results/format.js';
 import { readResults } from '../../src/results/read.js';
+import type { Search } from '../../src/stored/results.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
 
 /** `cost` depends on no clock. It is least at x=3 y=2, where the result is wrong; next come x=3 y=1 and x=3 y=3. */

@@ -3,9 +3,9 @@ import { expect, test } from 'vitest';
 import { makePlan } from '../../src/plan/plan.js';
 import { loadSuites } from '../../src/suite/load.js';
 import { seededRandom } from '../../src/tune/random.js';
+import { keyOf, type Point, type Region, regionsOf } from '../../src/tune/search-space.js';
 import { batchesOf, type StrategyName } from '../../src/tune/strategies.js';
 import type { Observation } from '../../src/tune/strategy.js';
-import { keyOf, type Point, type Region, regionsOf } from '../../src/tune/terrain.js';
 import { scratch } from '../support/bench.js';
 
 function regions(parameters: string, where: string, per: string[] = []) {

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import type { MeasuredCase } from '../../src/results/format.js';
+import type { MeasuredCase } from '../../src/stored/results.js';
 import { figureOf, TIME, winnersOf } from '../../src/tune/objective.js';
 
 function finalist(median: number, reach?: number) {

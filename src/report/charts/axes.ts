@@ -1,6 +1,6 @@
-import type { MeasuredCase } from '../../results/format.js';
-import { groupBy } from '../group.js';
-import { formatParameter, own, type ParameterValue, parameterNames } from '../parameters.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import { groupBy } from '../lineup/group.js';
+import { formatParameter, own, type ParameterValue, parameterNames } from '../text/parameters.js';
 
 /** A parameter that varies, with any that move together with it. */
 export interface Axis {

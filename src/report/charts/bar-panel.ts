@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import { type Quantity, scaleOf } from '../figure.js';
-import { groupBy } from '../group.js';
-import { oneLine, shorten } from '../text.js';
-import { formatNumber, formatTime } from '../units.js';
+import { type Quantity, scaleOf } from '../lineup/figure.js';
+import { groupBy } from '../lineup/group.js';
+import { oneLine, shorten } from '../text/text.js';
+import { formatNumber, formatTime } from '../text/units.js';
 import { dots } from './dots.js';
 import { colorAt } from './palette.js';
 import { CHARACTER_WIDTH, drawPanel, panelSize, type Size } from './panel.js';

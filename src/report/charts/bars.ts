@@ -1,5 +1,5 @@
-import { titleOf } from '../figure.js';
-import { groupBy } from '../group.js';
+import { titleOf } from '../lineup/figure.js';
+import { groupBy } from '../lineup/group.js';
 import { type Axis, axisTitle, labelOn, valueOn } from './axes.js';
 import { barPanels } from './bar-panel.js';
 import { HOLLOW_NOTE } from './dots.js';

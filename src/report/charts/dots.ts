@@ -1,5 +1,5 @@
 import * as Plot from '@observablehq/plot';
-import type { Quantity } from '../figure.js';
+import type { Quantity } from '../lineup/figure.js';
 import { colorAt, symbolAt } from './palette.js';
 import { isDoubtful, type Point, tooltipOf } from './points.js';
 

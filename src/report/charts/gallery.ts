@@ -1,5 +1,5 @@
-import type { Benchmark } from '../benchmarks.js';
-import type { Column } from '../columns.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
 import type { Chart } from '../view/model.js';
 import type { TitledSearch } from '../view/searches.js';
 import { axesOf } from './axes.js';

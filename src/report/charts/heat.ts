@@ -1,10 +1,10 @@
 import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import { formatValue, scaleOf, titleOf } from '../figure.js';
-import { type Group, groupBy } from '../group.js';
-import { formatParameter } from '../parameters.js';
-import { shorten } from '../text.js';
-import { formatNumber } from '../units.js';
+import { formatValue, scaleOf, titleOf } from '../lineup/figure.js';
+import { type Group, groupBy } from '../lineup/group.js';
+import { formatParameter } from '../text/parameters.js';
+import { shorten } from '../text/text.js';
+import { formatNumber } from '../text/units.js';
 import { type Axis, axisTitle, valueOn } from './axes.js';
 import { facet } from './facets.js';
 import {

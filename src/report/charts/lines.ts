@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { titleOf } from '../figure.js';
-import { groupBy, thin } from '../group.js';
+import { titleOf } from '../lineup/figure.js';
+import { groupBy, thin } from '../lineup/group.js';
 import { type Axis, axisTitle, valueOn } from './axes.js';
 import { dots, HOLLOW_NOTE } from './dots.js';
 import { facet, seriesOf } from './facets.js';

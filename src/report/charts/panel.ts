@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
 import { parseHTML } from 'linkedom';
-import { oneLine, shorten } from '../text.js';
+import { oneLine, shorten } from '../text/text.js';
 import type { Chart } from '../view/model.js';
 
 /** A chart before the report gives it an id. */

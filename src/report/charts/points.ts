@@ -1,10 +1,17 @@
-import type { MeasuredCase } from '../../results/format.js';
-import type { Entry } from '../benchmarks.js';
-import type { Column } from '../columns.js';
-import { marksOf } from '../doubts.js';
-import { type Figure, figureOf, formatMargin, formatValue, isBetter, type Quantity } from '../figure.js';
-import { type Group, groupBy } from '../group.js';
-import { formatParameters } from '../parameters.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import type { Entry } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { marksOf } from '../lineup/doubts.js';
+import {
+  type Figure,
+  figureOf,
+  formatMargin,
+  formatValue,
+  isBetter,
+  type Quantity,
+} from '../lineup/figure.js';
+import { type Group, groupBy } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
 
 /** A figure in a chart. */
 export interface Point extends Figure {

@@ -1,9 +1,9 @@
 import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import type { Benchmark } from '../benchmarks.js';
-import type { Column } from '../columns.js';
-import { figureOf, formatValue, type Quantity } from '../figure.js';
-import { benchmarkTitle, type Group, groupBy, thin } from '../group.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { figureOf, formatValue, type Quantity } from '../lineup/figure.js';
+import { benchmarkTitle, type Group, groupBy, thin } from '../lineup/group.js';
 import { dots, HOLLOW_NOTE } from './dots.js';
 import { keyAt, MOST_SERIES } from './palette.js';
 import { captionOf, type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';

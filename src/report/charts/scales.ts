@@ -1,9 +1,9 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import { type Quantity, scaleOf, titleOf } from '../figure.js';
-import { groupBy } from '../group.js';
-import { formatParameter } from '../parameters.js';
-import { formatSize, timeScale } from '../units.js';
+import { type Quantity, scaleOf, titleOf } from '../lineup/figure.js';
+import { groupBy } from '../lineup/group.js';
+import { formatParameter } from '../text/parameters.js';
+import { formatSize, timeScale } from '../text/units.js';
 import type { Axis } from './axes.js';
 import { highOf, type Point } from './points.js';
 

@@ -1,6 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { isBetter, quantityOf, TIME } from '../figure.js';
-import { thin } from '../group.js';
+import { isBetter, quantityOf, TIME } from '../lineup/figure.js';
+import { thin } from '../lineup/group.js';
 import type { TitledSearch } from '../view/searches.js';
 import { colorAt, keyAt } from './palette.js';
 import { type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';

@@ -1,5 +1,5 @@
 import { fill } from '../templates.js';
-import { oneLine, shorten } from '../text.js';
+import { oneLine, shorten } from '../text/text.js';
 import type { Chart } from '../view/model.js';
 import { CHARACTER_WIDTH } from './panel.js';
 

@@ -1,8 +1,8 @@
-import { type Benchmark, measuredIn } from '../benchmarks.js';
-import type { Column } from '../columns.js';
-import { stepNames, TIME } from '../figure.js';
-import { groupBy, thin } from '../group.js';
-import { formatParameters } from '../parameters.js';
+import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { stepNames, TIME } from '../lineup/figure.js';
+import { groupBy, thin } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
 import { barPanels } from './bar-panel.js';
 import { HOLLOW_NOTE } from './dots.js';
 import { seriesOf } from './facets.js';

@@ -1,11 +1,11 @@
 import { stringify } from 'csv-stringify/sync';
 import { timeOf } from '../../compare/rounds.js';
-import type { MeasuredCase } from '../../results/format.js';
-import { type Entry, measuredIn } from '../benchmarks.js';
-import { figureOf, metricsOf, stepNames, timeFigure } from '../figure.js';
-import type { Lineup } from '../lineup.js';
-import { own, parameterNames } from '../parameters.js';
-import { printable } from '../text.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import { type Entry, measuredIn } from '../lineup/benchmarks.js';
+import { figureOf, metricsOf, stepNames, timeFigure } from '../lineup/figure.js';
+import type { Lineup } from '../lineup/lineup.js';
+import { own, parameterNames } from '../text/parameters.js';
+import { printable } from '../text/text.js';
 import { entriesOf } from './names.js';
 
 type Value = string | number | boolean | undefined;

@@ -1,6 +1,6 @@
-import { marksOf } from '../doubts.js';
-import { formatMargin, timeFigure } from '../figure.js';
-import type { Lineup } from '../lineup.js';
+import { marksOf } from '../lineup/doubts.js';
+import { formatMargin, timeFigure } from '../lineup/figure.js';
+import type { Lineup } from '../lineup/lineup.js';
 import { entriesOf, exportName } from './names.js';
 
 /** For github-action-benchmark's `customSmallerIsBetter`. A file has one direction, so every value is a time. */

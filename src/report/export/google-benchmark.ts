@@ -1,7 +1,7 @@
 import { timeOf } from '../../compare/rounds.js';
-import type { MeasuredCase } from '../../results/format.js';
-import { marksOf } from '../doubts.js';
-import type { Lineup } from '../lineup.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import { marksOf } from '../lineup/doubts.js';
+import type { Lineup } from '../lineup/lineup.js';
 import { entriesOf, exportName } from './names.js';
 
 const COUNTERS = {

@@ -1,13 +1,13 @@
 import { timeOf } from '../../compare/rounds.js';
-import { describeParameters } from '../../protocol/identity.js';
-import type { CaseResult } from '../../results/format.js';
-import type { Entry } from '../benchmarks.js';
-import { doubtsOf } from '../doubts.js';
-import { figureOf, formatValue, metricsOf, TIME } from '../figure.js';
-import { groupBy } from '../group.js';
-import type { Lineup } from '../lineup.js';
+import { describeParameters } from '../../stored/identity.js';
+import type { CaseResult } from '../../stored/results.js';
+import type { Entry } from '../lineup/benchmarks.js';
+import { doubtsOf } from '../lineup/doubts.js';
+import { figureOf, formatValue, metricsOf, TIME } from '../lineup/figure.js';
+import { groupBy } from '../lineup/group.js';
+import type { Lineup } from '../lineup/lineup.js';
 import { fill } from '../templates.js';
-import { linesOf } from '../text.js';
+import { linesOf } from '../text/text.js';
 import { entriesOf } from './names.js';
 
 /** A wrong result is a failed test; a case that could not run is an error. */

@@ -1,5 +1,5 @@
-import type { Entry } from '../benchmarks.js';
-import type { Lineup } from '../lineup.js';
+import type { Entry } from '../lineup/benchmarks.js';
+import type { Lineup } from '../lineup/lineup.js';
 
 export function entriesOf({ benchmarks }: Lineup): Entry[] {
   return benchmarks.flatMap(({ entries }) => entries);

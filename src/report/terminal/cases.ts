@@ -1,6 +1,6 @@
-import type { MeasuredCase, Search } from '../../results/format.js';
-import { bestOf } from '../best.js';
-import { errorNormOf, marksOf } from '../doubts.js';
+import type { MeasuredCase, Search } from '../../stored/results.js';
+import { bestOf } from '../lineup/best.js';
+import { errorNormOf, marksOf } from '../lineup/doubts.js';
 import {
   figureOf,
   formatMargin,
@@ -11,9 +11,9 @@ import {
   stepNames,
   timeFigure,
   titleOf,
-} from '../figure.js';
-import { formatParameter, own, parameterNames } from '../parameters.js';
-import { counted, formatScaled, formatTime } from '../units.js';
+} from '../lineup/figure.js';
+import { formatParameter, own, parameterNames } from '../text/parameters.js';
+import { counted, formatScaled, formatTime } from '../text/units.js';
 import { type GridColumn, grid, type Paint } from './grid.js';
 
 /** About a screen. A longer sweep is better read in the report, which sorts and filters. */

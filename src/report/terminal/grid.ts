@@ -1,5 +1,5 @@
 import stringWidth from 'string-width';
-import { oneLine } from '../text.js';
+import { oneLine } from '../text/text.js';
 
 const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] } as const;
 

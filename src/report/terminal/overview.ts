@@ -1,10 +1,10 @@
-import { measuredIn } from '../benchmarks.js';
-import type { Lineup } from '../lineup.js';
-import { renderTerminal } from '../terminal.js';
+import { measuredIn } from '../lineup/benchmarks.js';
+import type { Lineup } from '../lineup/lineup.js';
 import type { SummaryRow } from '../view/model.js';
 import { overviewOf } from '../view/overview.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
 import { doubtLines } from './problems.js';
+import { renderTerminal } from './run.js';
 
 function summaryLines({ title, quantity, cells }: SummaryRow, paint: Paint): string[] {
   const remarks = cells.map(({ parameters = '', marks = [], note, missing = '', failed }) =>

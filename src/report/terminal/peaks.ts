@@ -1,10 +1,10 @@
-import type { CaseResult, Search } from '../../results/format.js';
-import { bestOf } from '../best.js';
-import { isFailure, marksOf, tally } from '../doubts.js';
-import { formatMargin, headlineOf, scaleOf } from '../figure.js';
-import { benchmarkKey, benchmarkTitle, groupBy, isMeasured } from '../group.js';
-import { formatParameters } from '../parameters.js';
-import { formatNumber } from '../units.js';
+import type { CaseResult, Search } from '../../stored/results.js';
+import { bestOf } from '../lineup/best.js';
+import { isFailure, marksOf, tally } from '../lineup/doubts.js';
+import { formatMargin, headlineOf, scaleOf } from '../lineup/figure.js';
+import { benchmarkKey, benchmarkTitle, groupBy, isMeasured } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
+import { formatNumber } from '../text/units.js';
 import { grid, type Paint } from './grid.js';
 
 /** One line for each benchmark of a device: its best figure, and the parameters that gave it. */

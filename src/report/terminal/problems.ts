@@ -1,8 +1,8 @@
-import type { CaseResult, MeasuredCase } from '../../results/format.js';
-import { groupDoubts, groupFailures } from '../doubts.js';
-import { formatCase, listCases } from '../parameters.js';
-import { linesOf } from '../text.js';
-import { counted } from '../units.js';
+import type { CaseResult, MeasuredCase } from '../../stored/results.js';
+import { groupDoubts, groupFailures } from '../lineup/doubts.js';
+import { formatCase, listCases } from '../text/parameters.js';
+import { linesOf } from '../text/text.js';
+import { counted } from '../text/units.js';
 import type { Paint } from './grid.js';
 
 /** A wrong kernel fails each case of a sweep with other values; a few of them tell the story. */

@@ -1,8 +1,8 @@
 import { timeOf } from '../../compare/rounds.js';
-import type { CaseResult, MeasuredCase } from '../../results/format.js';
-import { type Benchmark, type Entry, measuredIn } from '../benchmarks.js';
-import type { Column } from '../columns.js';
-import { errorNormOf, isFailure, marksOf } from '../doubts.js';
+import type { CaseResult, MeasuredCase } from '../../stored/results.js';
+import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
 import {
   figureOf,
   formatMargin,
@@ -12,12 +12,12 @@ import {
   stepNames,
   timeFigure,
   titleOf,
-} from '../figure.js';
-import { groupBy } from '../group.js';
-import { formatParameter, own, parameterNames } from '../parameters.js';
-import { formatSpeedup, speedupOf } from '../speedup.js';
-import { linesOf, shorten } from '../text.js';
-import { formatNumber, formatTime } from '../units.js';
+} from '../lineup/figure.js';
+import { groupBy } from '../lineup/group.js';
+import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
+import { formatParameter, own, parameterNames } from '../text/parameters.js';
+import { linesOf, shorten } from '../text/text.js';
+import { formatNumber, formatTime } from '../text/units.js';
 import type { Cell, Table } from './model.js';
 import { sampleView } from './samples.js';
 import { type Field, tabulate } from './table.js';

@@ -1,9 +1,9 @@
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../compare/comparison.js';
-import type { CaseIdentity, Device, Warning } from '../../results/format.js';
-import { benchmarkTitle, groupBy } from '../group.js';
-import { formatParameters, listCases } from '../parameters.js';
-import { linesOf } from '../text.js';
-import { counted, formatCount } from '../units.js';
+import type { CaseIdentity, Device, Warning } from '../../stored/results.js';
+import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { formatParameters, listCases } from '../text/parameters.js';
+import { linesOf } from '../text/text.js';
+import { counted, formatCount } from '../text/units.js';
 import { gistOf, timeCell } from './cases.js';
 import type { ComparisonView, Problem, Table } from './model.js';
 import { MOST_MESSAGES } from './problems.js';

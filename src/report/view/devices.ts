@@ -1,10 +1,10 @@
 import { mean } from 'simple-statistics';
 import { keyAt } from '../charts/palette.js';
-import { shortName } from '../columns.js';
-import { isFailure, tally } from '../doubts.js';
-import type { Lineup } from '../lineup.js';
-import { describeSpeedup, type Speedup } from '../speedup.js';
-import { counted } from '../units.js';
+import { shortName } from '../lineup/columns.js';
+import { isFailure, tally } from '../lineup/doubts.js';
+import type { Lineup } from '../lineup/lineup.js';
+import { describeSpeedup, type Speedup } from '../lineup/speedup.js';
+import { counted } from '../text/units.js';
 import type { DeviceView } from './model.js';
 import type { Standing } from './summary.js';
 

@@ -1,5 +1,5 @@
-import type { Device } from '../../results/format.js';
-import { formatCount, formatSize, formatTime } from '../units.js';
+import type { Device } from '../../stored/results.js';
+import { formatCount, formatSize, formatTime } from '../text/units.js';
 import type { ReportView } from './model.js';
 
 type Fact = [name: string, describe: (device: Device) => string];

@@ -1,5 +1,5 @@
-import { incompleteness } from '../doubts.js';
-import type { Lineup } from '../lineup.js';
+import { incompleteness } from '../lineup/doubts.js';
+import type { Lineup } from '../lineup/lineup.js';
 import { deviceViews } from './devices.js';
 import type { ReportView } from './model.js';
 import { standingsOf, summaryRow } from './summary.js';

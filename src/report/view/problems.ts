@@ -1,10 +1,10 @@
-import type { CaseResult } from '../../results/format.js';
-import { type Entry, measuredIn } from '../benchmarks.js';
-import { groupDoubts, groupFailures, isFailure } from '../doubts.js';
-import { groupBy } from '../group.js';
-import { formatParameters, listCases } from '../parameters.js';
-import { linesOf } from '../text.js';
-import { counted } from '../units.js';
+import type { CaseResult } from '../../stored/results.js';
+import { type Entry, measuredIn } from '../lineup/benchmarks.js';
+import { groupDoubts, groupFailures, isFailure } from '../lineup/doubts.js';
+import { groupBy } from '../lineup/group.js';
+import { formatParameters, listCases } from '../text/parameters.js';
+import { linesOf } from '../text/text.js';
+import { counted } from '../text/units.js';
 import type { Problem } from './model.js';
 
 /** A wrong kernel fails each case of a sweep with other values. The table has the gist of the rest. */

@@ -1,9 +1,9 @@
-import { type Benchmark, measuredIn } from '../benchmarks.js';
 import { Gallery } from '../charts/gallery.js';
-import { tally } from '../doubts.js';
-import { benchmarkTitle } from '../group.js';
-import type { Lineup } from '../lineup.js';
-import { counted } from '../units.js';
+import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import { tally } from '../lineup/doubts.js';
+import { benchmarkTitle } from '../lineup/group.js';
+import type { Lineup } from '../lineup/lineup.js';
+import { counted } from '../text/units.js';
 import { caseTable } from './cases.js';
 import { factsOf } from './facts.js';
 import type { BenchmarkView, ReportView } from './model.js';

@@ -1,6 +1,6 @@
 import { join } from 'shlex';
-import type { RunRecord } from '../../results/format.js';
-import type { Lineup } from '../lineup.js';
+import type { RunRecord } from '../../stored/results.js';
+import type { Lineup } from '../lineup/lineup.js';
 import type { RunView } from './model.js';
 
 /** With the seed, which a command line need not give, so that the data is the same too. */

@@ -1,7 +1,7 @@
 import { roundsOf, timeOf } from '../../compare/rounds.js';
-import type { MeasuredCase } from '../../results/format.js';
-import { thin } from '../group.js';
-import { timeScale } from '../units.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import { thin } from '../lineup/group.js';
+import { timeScale } from '../text/units.js';
 import type { Row } from './model.js';
 
 /** Samples in a whole report. At six bytes each they take under 3 MB. */

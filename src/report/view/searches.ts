@@ -1,9 +1,9 @@
-import type { Search } from '../../results/format.js';
-import type { Benchmark } from '../benchmarks.js';
-import type { Column } from '../columns.js';
-import { benchmarkKey } from '../group.js';
-import { formatParameters } from '../parameters.js';
-import { counted, formatCount } from '../units.js';
+import type { Search } from '../../stored/results.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { benchmarkKey } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
+import { counted, formatCount } from '../text/units.js';
 import type { SearchView } from './model.js';
 
 export interface TitledSearch extends Search {

@@ -1,15 +1,15 @@
 import { methodDifferences } from '../../compare/conditions.js';
-import { caseKey } from '../../protocol/identity.js';
-import { type Benchmark, measuredIn } from '../benchmarks.js';
-import { type Best, bestOf } from '../best.js';
+import { caseKey } from '../../stored/identity.js';
 import { keyAt } from '../charts/palette.js';
-import type { Column } from '../columns.js';
-import { isFailure, marksOf, tally } from '../doubts.js';
-import { formatMargin, formatValue, isBetter, type Quantity, titleOf } from '../figure.js';
-import { benchmarkTitle } from '../group.js';
-import type { Lineup } from '../lineup.js';
-import { formatParameters } from '../parameters.js';
-import { describeSpeedup, type Speedup, speedupOf } from '../speedup.js';
+import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import { type Best, bestOf } from '../lineup/best.js';
+import type { Column } from '../lineup/columns.js';
+import { isFailure, marksOf, tally } from '../lineup/doubts.js';
+import { formatMargin, formatValue, isBetter, type Quantity, titleOf } from '../lineup/figure.js';
+import { benchmarkTitle } from '../lineup/group.js';
+import type { Lineup } from '../lineup/lineup.js';
+import { describeSpeedup, type Speedup, speedupOf } from '../lineup/speedup.js';
+import { formatParameters } from '../text/parameters.js';
 import type { SummaryCell, SummaryRow } from './model.js';
 
 /** How a column did at a benchmark. */

@@ -1,4 +1,4 @@
-import { counted } from '../units.js';
+import { counted } from '../text/units.js';
 import type { Cell, Row, Table } from './model.js';
 
 export interface Field<T> {

@@ -1,0 +1,51 @@
+// Finds Oclgrind, and sets it up as a device.
+
+import { existsSync, realpathSync } from 'node:fs';
+import { delimiter, dirname, join } from 'node:path';
+import { type FoundDevice, noDevice, surveyDevices } from '../devices/discover.js';
+import { onlyDriver, registeredDrivers } from '../devices/drivers.js';
+import { NoDeviceError } from '../protocol/errors.js';
+
+const LIBRARY = 'liboclgrind-rt-icd.so';
+/** Where its library lies under the prefix of its command: in Debian's package, and in a build from source. */
+const FOLDERS = ['lib/oclgrind', 'lib', 'lib64'];
+/** As much as any usual GPU has, so that a kernel written for one is not skipped. */
+const LOCAL_MEMORY = 2 ** 16;
+/** One faulty line repeats for each work-item, and must not crowd out the next. This is some 20 MB of log. */
+const MOST_REPORTS = 50_000;
+
+/** Its wrapper command does not catch a library that is opened at run time, so the loader is given its driver. */
+function locate(): string | undefined {
+  const installed = (process.env.PATH ?? '')
+    .split(delimiter)
+    .map((folder) => join(folder, 'oclgrind'))
+    .filter(existsSync)
+    .flatMap((command) =>
+      FOLDERS.map((folder) => join(dirname(realpathSync(command)), '..', folder, LIBRARY)),
+    );
+  return (
+    registeredDrivers().find(({ library }) => /oclgrind/i.test(library))?.library ??
+    installed.find(existsSync)
+  );
+}
+
+export async function findOclgrind(): Promise<FoundDevice> {
+  const library = locate();
+  if (!library) {
+    throw new NoDeviceError(
+      '`bench check` needs Oclgrind, which is not installed or not on the PATH\n  hint: on Debian and Ubuntu, `sudo apt-get install oclgrind`',
+    );
+  }
+  const survey = await surveyDevices({
+    ...onlyDriver({ library, from: 'PATH' }),
+    OCLGRIND_LOCAL_MEM_SIZE: String(LOCAL_MEMORY),
+    OCLGRIND_MAX_ERRORS: String(MOST_REPORTS),
+  });
+  const device = survey.devices.find(({ facts }) => facts.platform === 'Oclgrind');
+  if (!device)
+    throw noDevice({
+      ...survey,
+      problems: [`Oclgrind's driver ${library} gave no device`, ...survey.problems],
+    });
+  return device;
+}

@@ -1,0 +1,80 @@
+import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
+import { isDeepStrictEqual } from 'node:util';
+import type { FoundDevice } from '../devices/discover.js';
+import { WorkerExecutor } from '../execute/executor.js';
+import type { Task } from '../execute/task.js';
+import type { Outcome } from '../protocol/messages.js';
+import type { DeviceFacts } from '../stored/device.js';
+import { type Fault, fatalIn, faultsIn } from './oclgrind-log.js';
+
+export interface Simulation {
+  outcome: Outcome;
+  faults: Fault[];
+  /** Why the simulator gave up, if it did. */
+  fatal?: string;
+}
+
+/** Runs cases in Oclgrind, and gives what it reported of each. */
+export class Simulator {
+  readonly facts: DeviceFacts;
+  readonly #device: FoundDevice;
+  readonly #timeout: number | undefined;
+  readonly #folder = mkdtempSync(join(tmpdir(), 'bench-check-'));
+  /** Oclgrind reads its settings and counts its reports once for a process, so only a clean one is used again. */
+  #worker: { executor: WorkerExecutor; environment: NodeJS.ProcessEnv; clean: boolean } | undefined;
+
+  /** `timeout` is in nanoseconds, and replaces the suites' own. */
+  constructor(device: FoundDevice, timeout?: number) {
+    this.facts = device.facts;
+    this.#device = device;
+    this.#timeout = timeout;
+  }
+
+  /** Its optimizer can make instructions that it cannot run, as of a rotation. Without it, all is much slower. */
+  async run(task: Task): Promise<Simulation> {
+    const optimized = await this.#runWith(task, '');
+    return optimized.fatal ? this.#runWith(task, '-cl-opt-disable') : optimized;
+  }
+
+  async #runWith({ job, settings }: Task, options: string): Promise<Simulation> {
+    const log = join(this.#folder, 'log');
+    const environment = {
+      ...this.#device.environment,
+      OCLGRIND_LOG: log,
+      OCLGRIND_DATA_RACES: settings.expect.includes('race') ? '0' : '1',
+      // Its compiler defines this macro, though the simulator neither offers nor runs half arithmetic.
+      OCLGRIND_BUILD_OPTIONS: `-Ucl_khr_fp16 ${options}`.trim(),
+    };
+    if (!this.#worker?.clean || !isDeepStrictEqual(this.#worker.environment, environment)) {
+      await this.stop();
+      writeFileSync(log, '');
+      this.#worker = {
+        executor: new WorkerExecutor({ ...this.#device, environment }),
+        environment,
+        clean: true,
+      };
+    }
+    const worker = this.#worker;
+    const outcome = await worker.executor.run(
+      job,
+      { validate: true, bare: true },
+      this.#timeout ?? settings.timeout,
+    );
+    const text = readFileSync(log, 'utf8');
+    worker.clean = text === '';
+    // What it cannot run, it says in the log, or else prints when the kernel is created.
+    return { outcome, faults: faultsIn(text), fatal: fatalIn(text + outcome.output) };
+  }
+
+  /** Ends the case that is running. */
+  async stop(): Promise<void> {
+    await this.#worker?.executor.close();
+  }
+
+  async close(): Promise<void> {
+    await this.stop();
+    rmSync(this.#folder, { recursive: true, force: true });
+  }
+}

@@ -1,0 +1,52 @@
+// Which case of a benchmark to simulate.
+
+import { type Task, taskFor } from '../execute/task.js';
+import type { Space } from '../plan/matrix/space.js';
+import type { Plan } from '../plan/plan.js';
+import { STAGES } from '../protocol/job.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { FailedCase } from '../stored/results.js';
+
+/** Binding this many cases takes about a second. Of more, an even spread is looked at. */
+const MOST_WEIGHED = 2000;
+
+export interface Weighed {
+  task: Task;
+  /** Work-items, over all launches. */
+  items: number;
+  bytes: number;
+}
+
+function weigh(task: Task): Weighed {
+  const launches = STAGES.flatMap((stage) => task.job[stage]).filter((step) => step.kind === 'launch');
+  return {
+    task,
+    items: launches.reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
+    bytes: Object.values(task.record.sizes?.buffers ?? {}).reduce((a, b) => a + b, 0),
+  };
+}
+
+function declaredWork({ task }: Weighed): number {
+  return task.metrics.reduce((sum, { work = 0 }) => sum + work, 0);
+}
+
+/** The cases that the simulator can run, the smallest first, and the first that it cannot. */
+export function smallestFirst(
+  space: Space,
+  plan: Plan,
+  device: DeviceFacts,
+): { runnable: Weighed[]; refused?: FailedCase } {
+  const step = Math.max(1, space.census().cases / MOST_WEIGHED);
+  const tasks: (Task | FailedCase)[] = [];
+  let passed = 0;
+  for (const position of space.positions()) {
+    if (passed++ >= tasks.length * step) tasks.push(taskFor(space.caseAt(position), plan, device, 0));
+  }
+  const refused = tasks.filter((task) => 'status' in task);
+  return {
+    runnable: tasks
+      .flatMap((task) => ('status' in task ? [] : weigh(task)))
+      .sort((a, b) => a.bytes + a.items - b.bytes - b.items || declaredWork(a) - declaredWork(b)),
+    refused: refused.find(({ status }) => status !== 'skipped') ?? refused[0],
+  };
+}

@@ -1,0 +1,120 @@
+import { createHash } from 'node:crypto';
+import { messageOf, NoDeviceError } from '../protocol/errors.js';
+import type { DeviceAddress, ListedDevice, Probe } from '../protocol/messages.js';
+import type { DeviceFacts } from '../stored/device.js';
+import { onlyDriver, registeredDrivers } from './drivers.js';
+import { WorkerProcess } from './worker-process.js';
+
+/** A cold GPU driver can take many seconds to start. */
+export const STARTUP = { timeout: 30e9, phase: 'start-up' } as const;
+
+/** A device, and how a worker reaches it. */
+export interface FoundDevice {
+  facts: DeviceFacts;
+  address: DeviceAddress;
+  environment: NodeJS.ProcessEnv;
+}
+
+export interface Survey {
+  devices: FoundDevice[];
+  /** Why the OpenCL library did not load, if it did not. */
+  noLoader?: string;
+  /** What went wrong with platforms that could not be used. */
+  problems: string[];
+}
+
+interface ProbeResult extends Omit<Probe, 'devices'> {
+  devices: (ListedDevice & { environment: NodeJS.ProcessEnv })[];
+}
+
+async function probe(environment: NodeJS.ProcessEnv): Promise<ProbeResult> {
+  const worker = new WorkerProcess(environment);
+  try {
+    const found = await worker.ask('probe', null, STARTUP);
+    return { ...found, devices: found.devices.map((device) => ({ ...device, environment })) };
+  } catch (error) {
+    throw new Error(`${messageOf(error)}\n${await worker.takeOutput()}`.trim());
+  } finally {
+    await worker.kill();
+  }
+}
+
+function lost(what: string, error: unknown): ProbeResult {
+  return { devices: [], problems: [`${what} cannot be used: ${messageOf(error)}`] };
+}
+
+/** The loader starts all drivers in one process, so after a crash or a hang each is tried in one of its own. */
+async function probeApart(error: unknown): Promise<ProbeResult[]> {
+  const drivers = registeredDrivers();
+  if (drivers.length === 0) return [lost('OpenCL', error)];
+  return Promise.all(
+    drivers.map((driver) =>
+      probe(onlyDriver(driver)).catch((own) => lost(`the driver ${driver.library} (${driver.from})`, own)),
+    ),
+  );
+}
+
+/** From what names the device, not from its place in a list. Only identical devices are told apart by order. */
+function identify(devices: ProbeResult['devices']): FoundDevice[] {
+  const seen = new Map<string, number>();
+  return devices.map(({ facts, address, environment }) => {
+    const slug =
+      facts.name
+        .toLowerCase()
+        .replace(/\((r|tm)\)/g, '')
+        .match(/[a-z0-9]+/g)
+        ?.slice(0, 5)
+        .join('-') ?? facts.type;
+    const stem = `${slug}-${createHash('sha256').update(`${facts.platform}\n${facts.vendor}\n${facts.name}`).digest('hex').slice(0, 4)}`;
+    const ordinal = (seen.get(stem) ?? 0) + 1;
+    seen.set(stem, ordinal);
+    return { facts: { id: ordinal === 1 ? stem : `${stem}.${ordinal}`, ...facts }, address, environment };
+  });
+}
+
+export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Survey> {
+  const probes = await probe(environment ?? {}).then(
+    (all) => [all],
+    (error) => (environment ? [lost('it', error)] : probeApart(error)),
+  );
+  return {
+    devices: identify(probes.flatMap(({ devices }) => devices)),
+    noLoader: probes[0]?.noLoader,
+    problems: probes.flatMap(({ problems }) => problems),
+  };
+}
+
+export function noDevice({ noLoader, problems }: Survey): NoDeviceError {
+  const cause = noLoader ? 'the OpenCL loader is not installed' : 'no OpenCL device was found';
+  return new NoDeviceError(
+    [
+      cause,
+      ...problems.map((problem) => `  ${problem}`),
+      '  hint: `bench doctor` says why, and how to get one',
+    ].join('\n'),
+  );
+}
+
+/** Each selector is a type, an id, or part of a device's or a platform's name. With none, all are chosen. */
+export function selectDevices(survey: Survey, selectors: string[] = []): FoundDevice[] {
+  const { devices } = survey;
+  if (devices.length === 0) throw noDevice(survey);
+  const chosen = selectors.flatMap((selector) => {
+    const text = selector.toLowerCase();
+    const isType = ['gpu', 'cpu', 'accelerator', 'custom'].includes(text);
+    const exact = devices.filter(({ facts }) => facts.id === text || facts.type === text);
+    const partial = devices.filter(({ facts }) =>
+      `${facts.name}\n${facts.platform}`
+        .toLowerCase()
+        .replace('portable computing language', '$& pocl')
+        .includes(text),
+    );
+    const matches = exact.length > 0 || isType || text === '' ? exact : partial;
+    if (matches.length > 0) return matches;
+    const list = devices.map(
+      ({ facts }) => `  ${facts.id}: ${facts.name} (${facts.type}, ${facts.platform})`,
+    );
+    throw new NoDeviceError([`no device matches \`${selector}\`; there are:`, ...list].join('\n'));
+  });
+  return devices.filter((device) => selectors.length === 0 || chosen.includes(device));
+}

@@ -1,0 +1,199 @@
+// What `run` and `tune` share: devices, a journal, and the frame of the results.
+
+import { cpus, hostname, machine, release, type } from 'node:os';
+import { resolve } from 'node:path';
+import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
+import type { Case } from '../plan/case.js';
+import { checkOnDevices, type Plan } from '../plan/plan.js';
+import { VERSION } from '../protocol/version.js';
+import { requireRoom } from '../results/folder.js';
+import { type Invocation, Journal, type JournalContents } from '../results/journal.js';
+import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
+import { WorkerExecutor } from './executor.js';
+import { requireSame, requireSameDevices, requireSameFiles } from './resume.js';
+import { DEFAULT_ROUNDS } from './rounds.js';
+import { RunLog } from './run-log.js';
+import { type RoundProgress, Scheduler } from './scheduler.js';
+
+/** The most samples that one results file holds: about 150 MB of JSON. */
+export const MAX_STORED_SAMPLES = 5_000_000;
+
+export interface RunnerOptions {
+  /** Each is `gpu`, `cpu`, an id, or part of a device's or platform's name. Default: all devices. */
+  devices?: string[];
+  seed?: number;
+  rounds?: number;
+  /** Nanoseconds for each of build, validation and sampling; replaces the suites' own. */
+  timeout?: number;
+  /** A folder for each checked buffer, as a .npy file. */
+  dump?: string;
+  /** The share of the cases to run. */
+  shard?: RunRecord['shard'];
+  label?: string;
+  /** The command line to record. */
+  command?: string[];
+  /** Gives the folder for the journal. It is called once nothing else can refuse the run. */
+  folder?: () => string;
+  /** Whether an earlier run in that folder may be replaced. */
+  force?: boolean;
+  /** The journal in that folder, to go on from. */
+  resume?: JournalContents;
+  signal?: AbortSignal;
+  onProgress?: (progress: RoundProgress) => void;
+  /** Told of platforms that cannot be used. */
+  onProblem?: (problem: string) => void;
+}
+
+function newRecord(
+  plan: Plan,
+  { command = [], seed = 0, rounds = DEFAULT_ROUNDS, shard, label }: RunnerOptions,
+): RunRecord {
+  const host = {
+    name: hostname(),
+    os: `${type()} ${release()} ${machine()}`,
+    cpu: cpus()[0]?.model ?? 'unknown',
+    node: process.version,
+  };
+  return {
+    tool: VERSION,
+    started: new Date().toISOString(),
+    command,
+    seed,
+    rounds,
+    host,
+    complete: false,
+    plan: plan.hash,
+    shard,
+    label,
+  };
+}
+
+export class Runner {
+  readonly plan: Plan;
+  readonly devices: FoundDevice[];
+  readonly record: RunRecord;
+  readonly order: Invocation;
+  log = new RunLog();
+  readonly #options: RunnerOptions;
+
+  private constructor(
+    plan: Plan,
+    devices: FoundDevice[],
+    record: RunRecord,
+    order: Invocation,
+    options: RunnerOptions,
+  ) {
+    this.plan = plan;
+    this.devices = devices;
+    this.record = record;
+    this.order = order;
+    this.#options = options;
+  }
+
+  /** Finds the devices, and holds a resumed run to how it began. Nothing is written yet. */
+  static async prepare(
+    plan: Plan,
+    purpose: Pick<Invocation, 'command' | 'extra'>,
+    options: RunnerOptions,
+  ): Promise<Runner> {
+    const survey = await surveyDevices();
+    for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
+    const { set = {}, filter = [] } = plan.selection;
+    const order = {
+      ...purpose,
+      suites: plan.paths,
+      set,
+      filter,
+      timeout: options.timeout,
+      dump: options.dump && resolve(options.dump),
+    };
+    const header = options.resume?.header;
+    if (!header)
+      return new Runner(
+        plan,
+        selectDevices(survey, options.devices),
+        newRecord(plan, options),
+        order,
+        options,
+      );
+
+    requireSame('the command', order.command, header.order.command);
+    for (const name of ['set', 'filter'] as const) requireSame(`--${name}`, order[name], header.order[name]);
+    for (const name of ['seed', 'rounds', 'shard'] as const)
+      requireSame(`--${name}`, options[name], header.run[name]);
+    const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
+    const before = header.devices.map(({ id }) => id);
+    if (options.devices?.length) requireSame('the device', chosen.sort(), before.sort());
+    const record = { ...header.run, label: options.label ?? header.run.label };
+    const resumed = {
+      ...header.order,
+      timeout: order.timeout ?? header.order.timeout,
+      dump: order.dump ?? header.order.dump,
+    };
+    return new Runner(plan, requireSameDevices(header, survey), record, resumed, options);
+  }
+
+  /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
+  begin(cases: Case[], expected: number = cases.length): void {
+    const { plan, order, record } = this;
+    const { folder: locate, resume, force = false } = this.#options;
+    const devices = this.devices.map(({ facts }) => facts);
+    checkOnDevices(plan, cases, devices);
+    if (resume) requireSameFiles(resume.header, plan);
+    if (order.dump) requireRoom(order.dump, 0);
+    const folder = locate?.();
+    if (folder === undefined) return;
+    requireRoom(folder, expected * devices.length);
+    const journal = resume
+      ? Journal.resume(folder, resume)
+      : Journal.begin(folder, { run: record, order, devices, files: [...plan.files.hashes] }, force);
+    this.log = new RunLog(journal, resume?.entries);
+  }
+
+  /** Opens a device for the length of `work`. An abort ends what is running on it at once. */
+  async onDevice<T>(
+    device: FoundDevice,
+    sampleLimit: number,
+    work: (scheduler: Scheduler) => Promise<T>,
+  ): Promise<T> {
+    const { signal, onProgress } = this.#options;
+    const { plan, log, order, record } = this;
+    const executor = new WorkerExecutor(device);
+    const close = (): void => void executor.close();
+    signal?.addEventListener('abort', close);
+    try {
+      return await work(
+        new Scheduler({
+          plan,
+          device: device.facts,
+          executor,
+          log,
+          seed: record.seed,
+          timeout: order.timeout,
+          dump: order.dump,
+          sampleLimit,
+          signal,
+          onProgress,
+        }),
+      );
+    } finally {
+      signal?.removeEventListener('abort', close);
+      await executor.close();
+    }
+  }
+
+  results(cases: CaseResult[]): Results {
+    return {
+      version: RESULTS_VERSION,
+      run: { ...this.record, complete: !this.#options.signal?.aborted },
+      devices: this.devices.map(({ facts }) => ({ ...facts, launchFloor: this.log.floors.get(facts.id) })),
+      benchmarks: this.plan.spaces.map(({ benchmark: { suite, name, description, suiteDescription } }) => ({
+        suite,
+        benchmark: name,
+        description,
+        suiteDescription,
+      })),
+      cases,
+    };
+  }
+}

@@ -1,0 +1,220 @@
+import { join } from 'node:path';
+import { type Case, identityOf } from '../plan/case.js';
+import type { Plan } from '../plan/plan.js';
+import { type ProgramPlan, programsOf } from '../protocol/job.js';
+import { PROGRAMS_KEPT, type Round, type Validation } from '../protocol/messages.js';
+import { figuresOf } from '../results/figures.js';
+import type { RoundRecord } from '../results/journal.js';
+import type { DeviceFacts } from '../stored/device.js';
+import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
+import type { CaseRecord, CaseResult } from '../stored/results.js';
+import { BUILDS_AT_ONCE } from './builders.js';
+import type { Executor } from './executor.js';
+import { planRound, roundsFor } from './rounds.js';
+import type { RunLog } from './run-log.js';
+import { type Task, taskFor } from './task.js';
+
+/**
+ * Rounds go over a block of cases at a time. A block ends before its programs would overflow the worker's
+ * cache, or its jobs the parent's memory.
+ */
+const BLOCK = { programs: PROGRAMS_KEPT / 2, cases: 2000, steps: 500_000 };
+
+/** One round of one case has ended. */
+export interface RoundProgress {
+  device: DeviceFacts;
+  case: CaseIdentity;
+  /** Counted from 1. */
+  round: number;
+  rounds: number;
+  /** Nanoseconds that the round's samples took. */
+  sampled?: number;
+  /** Set once the case is finished. */
+  result?: CaseResult;
+}
+
+export interface SchedulerSetup {
+  plan: Plan;
+  device: DeviceFacts;
+  executor: Executor;
+  log: RunLog;
+  seed: number;
+  /** Nanoseconds; replaces the suites' own. */
+  timeout?: number;
+  dump?: string;
+  /** The most samples that adaptive sampling may take of a case. */
+  sampleLimit: number;
+  signal?: AbortSignal;
+  onProgress?: (progress: RoundProgress) => void;
+}
+
+export interface Pass {
+  rounds: number;
+  /** Tells a repeated measurement of a case from the first. */
+  name?: string;
+  /** The time per run, in nanoseconds, beyond which a case is not worth sampling further. */
+  giveUpAbove?: (task: Task) => number | undefined;
+}
+
+function dumpFolder(root: string, { device, suite, benchmark, parameters }: CaseRecord): string {
+  const safe = (name: string): string =>
+    name.replace(/^\.|[^\p{L}\p{N}_.,=+-]/gu, (odd) => `%${odd.codePointAt(0)?.toString(16)}`);
+  return join(
+    root,
+    ...[device, suite, benchmark, describeParameters(parameters).replaceAll(' ', ',')].map(safe),
+  );
+}
+
+/** Measures cases on one device, in rounds, and passes over what its log already holds. */
+export class Scheduler {
+  readonly #setup: SchedulerSetup;
+  readonly #prepared = new Set<string>();
+
+  constructor(setup: SchedulerSetup) {
+    this.#setup = setup;
+  }
+
+  keyOf(identity: CaseIdentity, { name = '' }: Pass): string {
+    return `${this.#setup.device.id} ${name}${caseKey(identity)}`;
+  }
+
+  /** In the order of `cases`. Once aborted, it gives only those that have a round. */
+  async measure(cases: Case[], pass: Pass): Promise<CaseResult[]> {
+    const { log, plan, device, seed, signal } = this.#setup;
+    let block = { tasks: [] as Task[], programs: new Set<string>(), steps: 0 };
+    for (const each of cases) {
+      if (signal?.aborted) break;
+      if (log.result(this.keyOf(identityOf(each), pass))) continue;
+      const task = taskFor(each, plan, device, seed);
+      if ('status' in task) {
+        this.#finish(task, pass, 1, 1);
+        continue;
+      }
+      block.tasks.push(task);
+      block.steps += task.job.run.length + task.job.setup.length;
+      for (const { key } of programsOf(task.job)) block.programs.add(key);
+      if (
+        block.tasks.length < BLOCK.cases &&
+        block.programs.size < BLOCK.programs &&
+        block.steps < BLOCK.steps
+      )
+        continue;
+      await this.#measureBlock(block.tasks, pass);
+      block = { tasks: [], programs: new Set(), steps: 0 };
+    }
+    await this.#measureBlock(block.tasks, pass);
+    return cases.flatMap((each) => this.#resultOf(each, pass) ?? []);
+  }
+
+  #resultOf(each: Case, pass: Pass): CaseResult | undefined {
+    const { log, plan, device, seed } = this.#setup;
+    const key = this.keyOf(identityOf(each), pass);
+    if (log.visits(key).length === 0) return log.result(key);
+    const task = taskFor(each, plan, device, seed);
+    return 'status' in task ? task : this.#figures(task, log.visits(key), pass);
+  }
+
+  async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
+    const { log, executor, device, signal } = this.#setup;
+    if (tasks.length > 0 && !log.floors.has(device.id) && !signal?.aborted) {
+      const floor = await executor.calibrate();
+      if (floor) log.add({ device: device.id, floor });
+    }
+    const keys = tasks.map(({ record }) => this.keyOf(record, pass));
+    for (let round = 0; round < pass.rounds; round++) {
+      for (const [place, task] of tasks.entries()) {
+        const key = keys[place] as string;
+        if (signal?.aborted) return;
+        if (log.result(key) || log.visits(key).length > round) continue;
+        if (round === 0) await this.#buildAhead(tasks, place);
+        await this.#visit(task, key, pass);
+      }
+    }
+  }
+
+  /** Before a case that needs a build, builds the next few programs too, side by side. Nothing is being timed then. */
+  async #buildAhead(tasks: Task[], place: number): Promise<void> {
+    const { executor, timeout } = this.#setup;
+    const programs: ProgramPlan[] = [];
+    // An endless build must not get a neighbour's longer time.
+    let shortest = Infinity;
+    for (let at = place; at < tasks.length && programs.length < BUILDS_AT_ONCE; at++) {
+      const { job, settings } = tasks[at] as Task;
+      const fresh = programsOf(job).filter(({ key }) => !this.#prepared.has(key));
+      if (fresh.length === 0 && at === place) return;
+      if (fresh.length > 0) shortest = Math.min(shortest, settings.timeout);
+      for (const { key } of fresh) this.#prepared.add(key);
+      programs.push(...fresh);
+    }
+    if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
+  }
+
+  async #visit(task: Task, key: string, pass: Pass): Promise<void> {
+    const {
+      log,
+      executor,
+      device,
+      signal,
+      dump,
+      timeout = task.settings.timeout,
+      sampleLimit,
+      onProgress,
+    } = this.#setup;
+    const { job, record, settings } = task;
+    const earlier = log.visits(key);
+    const round = earlier.length;
+    const rounds = roundsFor(settings.iterations, pass.rounds);
+    const iterations = {
+      ...settings.iterations,
+      max: Math.max(settings.iterations.min, Math.min(settings.iterations.max, sampleLimit)),
+    };
+    const sampling = { ...planRound(iterations, round, rounds), giveUpAbove: pass.giveUpAbove?.(task) };
+    const outcome = await executor.run(
+      job,
+      { validate: round === 0, sampling, dump: dump && dumpFolder(dump, record) },
+      timeout,
+    );
+    // The abort killed the worker, which says nothing of the case.
+    if (signal?.aborted && outcome.status !== 'ok') return;
+
+    // Later rounds only print the same again, unless they fail.
+    const output = (round === 0 || outcome.status !== 'ok' ? outcome.output : '') || undefined;
+    if (outcome.status !== 'ok') {
+      const { status, message, checks } = outcome;
+      this.#finish(
+        { ...record, status, message, checks, output: output ?? earlier[0]?.output },
+        pass,
+        round + 1,
+        rounds,
+      );
+      return;
+    }
+    const visited = { validation: outcome.validation, round: outcome.round as Round, output };
+    const sampled = job.batch * visited.round.samples.host.reduce((total, time) => total + time, 0);
+    if (round + 1 >= rounds || visited.round.stopped === 'early') {
+      this.#finish(this.#figures(task, [...earlier, visited], pass), pass, round + 1, rounds, sampled);
+      return;
+    }
+    log.add({ key, visited });
+    onProgress?.({ device, case: record, round: round + 1, rounds, sampled });
+  }
+
+  #figures({ record, settings, metrics }: Task, visits: RoundRecord[], pass: Pass): CaseResult {
+    const { device, log } = this.#setup;
+    return figuresOf({
+      record: { ...record, output: visits[0]?.output },
+      device: { ...device, launchFloor: log.floors.get(device.id) },
+      settings,
+      metrics,
+      validation: visits[0]?.validation as Validation,
+      rounds: visits.map(({ round }) => round),
+      planned: roundsFor(settings.iterations, pass.rounds),
+    });
+  }
+
+  #finish(result: CaseResult, pass: Pass, round: number, rounds: number, sampled?: number): void {
+    const { log, device, onProgress } = this.#setup;
+    log.add({ key: this.keyOf(result, pass), result });
+    onProgress?.({ device, case: result, round, rounds, sampled, result });
+  }
+}

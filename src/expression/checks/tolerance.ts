@@ -1,0 +1,28 @@
+import { type FloatName, SCALARS } from '../../protocol/element.js';
+import type { Tolerance } from '../../protocol/expression.js';
+import type { Code } from '../compiler/code.js';
+
+/** The relative error allowed by default: about a hundred roundings of a float, ten of a half. */
+export const DEFAULT_RELATIVE: Record<FloatName, number> = { half: 1e-2, float: 1e-5, double: 1e-12 };
+
+/** The distance between neighbouring numbers of this type, at this magnitude. */
+function ulpAt(magnitude: number, precision: FloatName): number {
+  const { digits, minExponent } = SCALARS[precision];
+  const exponent = Math.floor(Math.log2(magnitude));
+  // The logarithm of a number just below a power of two rounds up to a whole one.
+  return 2 ** (Math.max(2 ** exponent > magnitude ? exponent - 1 : exponent, minExponent) - digits + 1);
+}
+
+/** Emits whether a finite error meets any part of a written tolerance. */
+export function emitWithin(
+  code: Code,
+  error: string,
+  magnitude: string,
+  { abs, rel, ulp }: Tolerance,
+  precision: FloatName,
+): string {
+  const bounds = [String(abs ?? 0)];
+  if (rel !== undefined) bounds.push(`${rel} * ${magnitude}`);
+  if (ulp !== undefined) bounds.push(`${ulp} * ${code.refer(ulpAt)}(${magnitude}, ${code.refer(precision)})`);
+  return bounds.map((bound) => `${error} <= ${bound}`).join(' || ');
+}

@@ -1,0 +1,84 @@
+// From a syntax tree to a typed term.
+
+import { SuiteError } from '../../protocol/diagnostic.js';
+import { parseType } from '../../protocol/element.js';
+import { faultAt, suggest, textOf } from '../fault.js';
+import { component } from '../operations/components.js';
+import { member } from '../operations/device.js';
+import { call } from '../operations/functions.js';
+import { isComponents } from '../operations/logic.js';
+import { binary, unary } from '../operations/operators.js';
+import type { Operand, Scope } from '../scope.js';
+import type { Node } from '../syntax/parse.js';
+import { type Context, integerOf, KIND_NAMES, mismatch, numberOf } from './context.js';
+import { constant } from './term.js';
+
+const CONSTANTS = new Map([
+  ['pi', Math.PI],
+  ['inf', Infinity],
+  ['nan', Number.NaN],
+]);
+
+const RESERVED_HINTS = new Map([
+  ['i', '`i` is known only in fills and checks'],
+  ['time', '`time` is known only in `metrics`'],
+  ['device', 'name one of its facts, such as `device.maxAlloc`'],
+]);
+
+/** Loops compile their bodies more than once, so nested ones multiply. This ends that within a blink. */
+const MAX_NODES = 50_000;
+
+export function contextFor(scope: Scope): Context {
+  return { scope, reads: [], budget: { spent: 0 }, compile };
+}
+
+export function compile(node: Node, context: Context): Operand {
+  if (++context.budget.spent > MAX_NODES)
+    throw faultAt(node, 'the expression is too large, or nests too many loops', 'split it up');
+  switch (node.type) {
+    case 'literal':
+      if (node.suffix && context.scope.lookup(node.suffix)) {
+        const digits = textOf(node).slice(0, -node.suffix.length);
+        throw faultAt(
+          node,
+          `\`${textOf(node)}\` is ambiguous, since \`${node.suffix}\` is also a name here`,
+          `write \`${digits} * ${node.suffix}\`, or ${node.value}`,
+        );
+      }
+      return constant(node.value);
+    case 'name':
+      return resolve(node, context.scope);
+    case 'member':
+      return member(node, context);
+    case 'list':
+      if (node.items.length === 0) throw faultAt(node, 'the list is empty');
+      return { kind: 'list', items: node.items.map((item) => numberOf(item, context)) };
+    case 'index': {
+      const object = compile(node.object, context);
+      if (!isComponents(object)) return mismatch(node.object, object, KIND_NAMES.buffer);
+      const byI = node.index.type === 'name' && node.index.name === 'i';
+      return component(object, integerOf(node.index, context), node, context, byI);
+    }
+    case 'call':
+      return call(node, context);
+    case 'unary':
+      return unary(node, context);
+    case 'binary':
+      return binary(node, context);
+  }
+}
+
+function resolve(node: Node & { type: 'name' }, scope: Scope): Operand {
+  const { name } = node;
+  const binding = scope.lookup(name);
+  if (binding?.kind === 'unusable') throw new SuiteError(binding.faults ?? []);
+  if (binding) return binding;
+  const value = parseType(name) ? name : CONSTANTS.get(name);
+  if (value !== undefined) return constant(value);
+  const hint =
+    RESERVED_HINTS.get(name) ??
+    scope.environment.explain?.(name) ??
+    suggest(name, scope.names()) ??
+    `a word is quoted, as in "x == '${name}'"`;
+  throw faultAt(node, `\`${name}\` is not defined here`, hint);
+}

@@ -1,0 +1,70 @@
+import { faultAt, type Span, textOf } from '../fault.js';
+import { toInteger } from '../operations/floats.js';
+import type { BufferValue, Operand, Scope } from '../scope.js';
+import type { Node } from '../syntax/parse.js';
+import type { Code } from './code.js';
+import type { Term } from './term.js';
+
+/** How a check watches the comparisons in it. Its generated code declares a flag `nan`. */
+export interface Watcher {
+  /** Emits an `==` between numbers, which a NaN fails. */
+  equal(code: Code, actual: Term, expected: Term): string;
+  /** Emits a note of another comparison's operands, for the report of a failure. */
+  note(code: Code, actual: string, expected: string): void;
+}
+
+/** The state of one expression's compilation. */
+export interface Context {
+  scope: Scope;
+  /** Set in a check. */
+  watcher?: Watcher;
+  /** Whether loops also try their bodies at both ends, to find faults before anything runs. */
+  probing?: boolean;
+  /** Collects the buffers whose contents are read, and whether plain `i` is the index. */
+  reads: { buffer: BufferValue; byI: boolean }[];
+  /** Counts the nodes compiled. */
+  budget: { spent: number };
+  compile(node: Node, context: Context): Operand;
+}
+
+export const KIND_NAMES: Record<Operand['kind'], string> = {
+  int: 'a number',
+  float: 'a number',
+  bool: 'true or false',
+  word: 'a word',
+  buffer: 'a buffer',
+  list: 'a list',
+};
+
+export function isNumber(operand: Operand): operand is Term & { kind: 'int' | 'float' } {
+  return operand.kind === 'int' || operand.kind === 'float';
+}
+
+export function mismatch(at: Span, operand: Operand, wanted: string): never {
+  let hint: string | undefined;
+  if (operand.kind === 'bool')
+    hint = 'a comparison is not a number: write `0 <= x && x < n`, or `if(c, 1, 0)`';
+  if (operand.kind === 'buffer')
+    hint = `\`${operand.name}[i]\` is one component, and \`count(${operand.name})\` their number`;
+  if (isNumber(operand) && wanted === KIND_NAMES.bool) hint = `compare it, as in \`${textOf(at)} != 0\``;
+  throw faultAt(at, `\`${textOf(at)}\` is ${KIND_NAMES[operand.kind]}, but ${wanted} is needed here`, hint);
+}
+
+export function numberOf(node: Node, context: Context): Term {
+  const operand = context.compile(node, context);
+  return isNumber(operand) ? operand : mismatch(node, operand, KIND_NAMES.int);
+}
+
+export function integerOf(node: Node, context: Context): Term {
+  return toInteger(numberOf(node, context), node, context.watcher !== undefined);
+}
+
+export function conditionOf(node: Node, context: Context): Term {
+  const operand = context.compile(node, context);
+  return operand.kind === 'bool' ? operand : mismatch(node, operand, KIND_NAMES.bool);
+}
+
+export function bufferOf(node: Node, context: Context): BufferValue {
+  const operand = context.compile(node, context);
+  return operand.kind === 'buffer' ? operand : mismatch(node, operand, KIND_NAMES.buffer);
+}

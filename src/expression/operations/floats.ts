@@ -1,0 +1,78 @@
+// Arithmetic on doubles, and the ways from a double to an integer.
+
+import type { Code } from '../compiler/code.js';
+import { computed, emit, emitFloat, folded, inherit, type Term } from '../compiler/term.js';
+import { faultAt, type Span, show, textOf } from '../fault.js';
+
+/** `inline` gives the code; without it, generated code calls `exact`. */
+export function floatOperation(
+  operands: Term[],
+  exact: (...values: number[]) => number | boolean,
+  inline?: (...values: string[]) => string,
+  kind: 'float' | 'bool' = 'float',
+): Term {
+  const code = (into: Code): string => {
+    const values = operands.map((operand) => emitFloat(into, operand));
+    return inline ? inline(...values) : `${into.refer(exact)}(${values})`;
+  };
+  return folded(
+    operands,
+    (...values) => exact(...values.map(Number)),
+    () => computed(kind, inherit(operands), code),
+  );
+}
+
+export function toFloat(a: Term): Term {
+  return a.kind === 'float'
+    ? a
+    : floatOperation(
+        [a],
+        (x) => x,
+        (x) => x,
+      );
+}
+
+/** Halves round away from zero, as in OpenCL C. */
+export function round(x: number): number {
+  return x < 0 ? -Math.round(-x) : Math.round(x);
+}
+
+/** Splits a double into two halves whose products are exact (Dekker). */
+const SPLITTER = 2 ** 27 + 1;
+
+/** a * b + c, keeping the part of the product that a double would round away. */
+export function fma(a: number, b: number, c: number): number {
+  const product = a * b;
+  const aHigh = SPLITTER * a - (SPLITTER * a - a);
+  const bHigh = SPLITTER * b - (SPLITTER * b - b);
+  const [aLow, bLow] = [a - aHigh, b - bHigh];
+  const productError = aHigh * bHigh - product + aHigh * bLow + aLow * bHigh + aLow * bLow;
+  const sum = product + c;
+  const part = sum - product;
+  const error = product - (sum - part) + (c - part) + productError;
+  return Number.isFinite(error) ? sum + error : sum;
+}
+
+/**
+ * The integer that a number stands for; a float must be whole. In a check, a NaN fails the point instead:
+ * it comes from the kernel, not from the suite.
+ */
+export function toInteger(a: Term, at: Span, checking: boolean): Term {
+  if (a.kind === 'int') return a;
+  const exact = (x: number): bigint => {
+    if (Number.isInteger(x)) return BigInt(x);
+    throw faultAt(
+      at,
+      `\`${textOf(at)}\` is ${show(x)}, but a whole number is needed here`,
+      '`div(a, b)` and `floor(x)` give whole numbers',
+    );
+  };
+  const code = (into: Code): string => {
+    const value = into.declare(emit(into, a));
+    if (checking) into.line(`if (${value} !== ${value}) { nan = true; ${value} = 0; }`);
+    into.line(`if (!Number.isInteger(${value})) ${into.refer(exact)}(${value});`);
+    return value;
+  };
+  // Every whole double is an exact integer, however large.
+  return folded([a], exact, () => ({ ...computed('int', inherit([a]), code), big: false }));
+}

@@ -1,0 +1,217 @@
+// Every function that an expression can call.
+
+import { f16round } from '@petamoriken/float16';
+import { parseType, SCALARS, sizeOf, TYPE_NAMES } from '../../protocol/element.js';
+import type { Code } from '../compiler/code.js';
+import {
+  bufferOf,
+  type Context,
+  conditionOf,
+  integerOf,
+  KIND_NAMES,
+  mismatch,
+  numberOf,
+} from '../compiler/context.js';
+import { computed, constant, emit, folded, inherit, type Term, unknown } from '../compiler/term.js';
+import { faultAt, type Span, suggest, textOf } from '../fault.js';
+import type { Operand } from '../scope.js';
+import { nameFault } from '../syntax/names.js';
+import type { Node } from '../syntax/parse.js';
+import { type Components, component, lengthOf } from './components.js';
+import { hasExtension } from './device.js';
+import { floatOperation, fma, round, toFloat, toInteger } from './floats.js';
+import * as integers from './integers.js';
+import { choose, failingOnNaN, isComponents } from './logic.js';
+import { fold, quantify, sum } from './loops.js';
+import { add, multiply, power } from './operators.js';
+
+/** A way to call a function. It takes as many arguments as it has parameters after the first. */
+type Form = (call: Call, ...args: Node[]) => Operand;
+
+interface Call extends Context {
+  at: Span;
+}
+
+function onFloat(exact: (x: number) => number): Form {
+  return (call, x) => floatOperation([numberOf(x, call)], exact);
+}
+
+function testing(exact: (x: number) => boolean): Form {
+  return (call, x) => floatOperation([numberOf(x, call)], exact, undefined, 'bool');
+}
+
+function rounded(a: Term, exact: (x: number) => number, call: Call): Term {
+  return a.kind === 'int' ? a : toInteger(floatOperation([a], exact), call.at, call.watcher !== undefined);
+}
+
+function onIntegers(apply: (a: Term, b: Term, at: Span) => Term): Form {
+  return (call, a, b) => apply(integerOf(a, call), integerOf(b, call), call.at);
+}
+
+function extreme(which: 'min' | 'max', a: Term, b: Term, call: Call): Term {
+  if (a.kind === 'int' && b.kind === 'int') return integers.extreme(which, a, b);
+  return failingOnNaN(floatOperation([a, b], Math[which]), [a, b], call);
+}
+
+function componentsOf(node: Node, call: Call): Components {
+  const operand = call.compile(node, call);
+  return isComponents(operand) ? operand : mismatch(node, operand, KIND_NAMES.buffer);
+}
+
+function extremes(which: 'min' | 'max'): Form[] {
+  const overBuffer: Form = (call, node) => {
+    const all = componentsOf(node, call);
+    const at = (index: Term): Term => component(all, index, node, call);
+    return fold(
+      lengthOf(all),
+      at(constant(0n)),
+      (index, best) => extreme(which, best, at(index), call),
+      call,
+    );
+  };
+  return [overBuffer, (call, a, b) => extreme(which, numberOf(a, call), numberOf(b, call), call)];
+}
+
+/** The context inside a loop that gives this name a value. */
+function binding(node: Node, value: Term, context: Context): Context {
+  if (node.type !== 'name') throw faultAt(node, `\`${textOf(node)}\` stands where the loop needs a name`);
+  const fault = nameFault(node.name, context.scope);
+  if (fault) throw faultAt(node, fault, 'choose another name');
+  return { ...context, scope: context.scope.child().define(node.name, value) };
+}
+
+function quantifier(which: 'all' | 'any'): Form {
+  return (call, k, n, e) =>
+    quantify(which, integerOf(n, call), (index) => conditionOf(e, binding(k, index, call)), call);
+}
+
+function wordOf(node: Node, call: Call): Term {
+  const operand = call.compile(node, call);
+  return operand.kind === 'word' ? operand : mismatch(node, operand, 'a quoted word');
+}
+
+/** From a `char` to a `double16`. */
+const TYPE_SIZES = { low: 1, high: 128 };
+
+const sizeof: Form = (call, node) => {
+  const operand = call.compile(node, call);
+  if (operand.kind === 'buffer') return operand.bytes;
+  if (operand.kind !== 'word') return mismatch(node, operand, 'a buffer or a type');
+  const exact = (name: string): bigint => {
+    const type = parseType(name);
+    if (type) return BigInt(sizeOf(type));
+    throw faultAt(node, `'${name}' is not a type`, suggest(name, TYPE_NAMES));
+  };
+  const size = (code: Code): string => `Number(${code.refer(exact)}(${emit(code, operand)}))`;
+  return folded([operand], exact, () => computed('int', inherit([operand]), size, TYPE_SIZES));
+};
+
+const elapsed: Form = (call, node) => {
+  const lookup = call.scope.environment.elapsed;
+  if (!lookup) throw faultAt(call.at, '`elapsed` is known only in `metrics`');
+  const name = wordOf(node, call);
+  if (name.constant === undefined && !name.needs)
+    throw faultAt(node, 'the name of a step cannot change within a loop');
+  const time = name.constant === undefined ? unknown('float', name.needs) : lookup(String(name.constant));
+  if (time) return time;
+  throw faultAt(
+    node,
+    `no step of \`run\` is named '${name.constant}'`,
+    "`elapsed` takes a step's `name`, 'host', 'enqueue' or 'wait'",
+  );
+};
+
+const casts = Object.entries(SCALARS).flatMap(([name, scalar]): [string, Form][] =>
+  scalar.kind === 'int'
+    ? [[name, (call, x) => integers.wrap(rounded(numberOf(x, call), Math.trunc, call), scalar)]]
+    : [],
+);
+
+const FORMS: Record<string, Form | Form[]> = {
+  ...Object.fromEntries(casts),
+  half: onFloat(f16round),
+  float: onFloat(Math.fround),
+  double: (call, x) => toFloat(numberOf(x, call)),
+  if: (call, condition, yes, no) =>
+    choose(conditionOf(condition, call), call.compile(yes, call), call.compile(no, call), call.at, call),
+  min: extremes('min'),
+  max: extremes('max'),
+  clamp: (call, x, low, high) =>
+    extreme('min', extreme('max', numberOf(x, call), numberOf(low, call), call), numberOf(high, call), call),
+  abs: (call, x) => {
+    const a = numberOf(x, call);
+    return a.kind === 'int' ? integers.absolute(a) : floatOperation([a], Math.abs);
+  },
+  floor: (call, x) => rounded(numberOf(x, call), Math.floor, call),
+  ceil: (call, x) => rounded(numberOf(x, call), Math.ceil, call),
+  round: (call, x) => rounded(numberOf(x, call), round, call),
+  sqrt: onFloat(Math.sqrt),
+  exp: onFloat(Math.exp),
+  log: onFloat(Math.log),
+  log2: onFloat(Math.log2),
+  sin: onFloat(Math.sin),
+  cos: onFloat(Math.cos),
+  tan: onFloat(Math.tan),
+  tanh: onFloat(Math.tanh),
+  pow: (call, a, b) => power(numberOf(a, call), numberOf(b, call), call.at),
+  fma: (call, x, y, z) => {
+    const [a, b, c] = [numberOf(x, call), numberOf(y, call), numberOf(z, call)];
+    const exact = [a, b, c].every(({ kind }) => kind === 'int');
+    return exact ? add(multiply(a, b, call.at), c, call.at) : floatOperation([a, b, c], fma);
+  },
+  isnan: testing(Number.isNaN),
+  isinf: testing((x) => Math.abs(x) === Infinity),
+  popcount: (call, x) => integers.popcount(integerOf(x, call), call.at),
+  xor: onIntegers((a, b) => integers.bitwise('^', a, b)),
+  div: onIntegers((a, b, at) => integers.quotient(a, b, at, 'trunc')),
+  ceil_div: onIntegers((a, b, at) => integers.quotient(a, b, at, 'ceil')),
+  round_up: onIntegers((a, b, at) => integers.multiply(integers.quotient(a, b, at, 'ceil'), b, at)),
+  sizeof,
+  count: (call, x) => lengthOf(componentsOf(x, call)),
+  old: (call, x) => {
+    if (!call.scope.environment.checking) throw faultAt(call.at, '`old` is known only in checks');
+    return { ...bufferOf(x, call), old: true };
+  },
+  sum: [
+    (call, x) => {
+      const all = componentsOf(x, call);
+      return sum(lengthOf(all), (index) => component(all, index, x, call), call);
+    },
+    (call, k, n, e) => sum(integerOf(n, call), (index) => numberOf(e, binding(k, index, call)), call),
+  ],
+  all: quantifier('all'),
+  any: quantifier('any'),
+  fold: (call, k, n, x, start, next) =>
+    fold(
+      integerOf(n, call),
+      numberOf(start, call),
+      (index, value) => numberOf(next, binding(x, value, binding(k, index, call))),
+      call,
+    ),
+  has: (call, name) => hasExtension(wordOf(name, call), call),
+  elapsed,
+};
+
+const MAX_ARGUMENTS = 64;
+
+const FUNCTIONS = new Map(Object.entries(FORMS).map(([name, forms]) => [name, [forms].flat()]));
+
+export function call(node: Node & { type: 'call' }, context: Context): Operand {
+  const forms = FUNCTIONS.get(node.name);
+  if (!forms)
+    throw faultAt(node, `there is no function \`${node.name}\``, suggest(node.name, [...FUNCTIONS.keys()]));
+  const [first, second, ...more] = node.args;
+  if (node.args.length > MAX_ARGUMENTS)
+    throw faultAt(node, `a function takes at most ${MAX_ARGUMENTS} arguments`);
+  if ((node.name === 'min' || node.name === 'max') && first && second && more.length > 0) {
+    const pair: Node = { ...node, args: [first, second] };
+    return context.compile({ ...node, args: [pair, ...more] }, context);
+  }
+  const form = forms.find(({ length }) => length - 1 === node.args.length);
+  if (form) return form({ ...context, at: node }, ...node.args);
+  const counts = forms.map(({ length }) => length - 1).join(' or ');
+  throw faultAt(
+    node,
+    `\`${node.name}\` takes ${counts} argument${counts === '1' ? '' : 's'}, but is given ${node.args.length}`,
+  );
+}

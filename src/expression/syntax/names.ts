@@ -1,0 +1,16 @@
+import { parseType } from '../../protocol/element.js';
+import type { Scope } from '../scope.js';
+
+const RESERVED = new Set(['i', 'time', 'device', 'true', 'false']);
+
+export const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u;
+
+/** Why a name cannot be given to a parameter, `let` value, buffer or index; nothing where it can. */
+export function nameFault(name: string, scope: Scope): string | undefined {
+  if (!NAME.test(name))
+    return `\`${name}\` is not a name: it takes letters, digits and \`_\`, and no digit first`;
+  if (RESERVED.has(name)) return `\`${name}\` is reserved`;
+  if (parseType(name)) return `\`${name}\` is reserved: it names a type`;
+  if (scope.lookup(name)) return `\`${name}\` is already a parameter, \`let\` value, buffer or index`;
+  return undefined;
+}

@@ -1,0 +1,157 @@
+// From a benchmark and its parameters' values to a job.
+
+import { constant, kindOf, NEEDS, type Term, unknown } from '../../expression/compiler/term.js';
+import { resultOf, termOf } from '../../expression/evaluate.js';
+import { Scope } from '../../expression/scope.js';
+import type { Value } from '../../protocol/expression.js';
+import { type Job, STAGES } from '../../protocol/job.js';
+import { refuseBlindCheck } from '../../protocol/rules.js';
+import type { DeviceFacts } from '../../stored/device.js';
+import { Faults } from '../../suite/faults.js';
+import { type Files, hashOf } from '../../suite/files.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { Case } from '../case.js';
+import { StepBinder } from '../steps/index.js';
+import { launchObstacle } from '../steps/launch.js';
+import { allKnown, Binder } from './binder.js';
+import { bindBuffer } from './buffers.js';
+import { bindCheck } from './checks.js';
+import { type BoundMetric, bindMetric } from './metrics.js';
+import { checkRun } from './run-rules.js';
+import { bindSettings, type Settings } from './settings.js';
+import { explainer } from './undefined-names.js';
+
+/** A case that is ready to run on a device. */
+export interface BoundCase {
+  job: Job;
+  settings: Settings;
+  metrics: BoundMetric[];
+  /** Of the programs of `run`. */
+  sourceHash?: string;
+  options?: string;
+}
+
+export interface BindingResult {
+  faults: Faults;
+  /** Why the case cannot run. */
+  skipped?: string;
+  /** Absent where the case is faulty, or needs a device that was not given. */
+  bound?: BoundCase;
+  /** Whether any of it depends on the device. */
+  open: boolean;
+  /** How many steps were unrolled. */
+  steps?: number;
+}
+
+/** The kind that all of a parameter's values have, if they have one. */
+export function commonKind(values: Value[]): Term['kind'] | undefined {
+  const kinds = new Set(values.map(kindOf));
+  if (kinds.has('float')) kinds.delete('int');
+  return kinds.size === 1 ? [...kinds][0] : undefined;
+}
+
+function bindLets(binder: Binder, { lets }: Benchmark): [string, Value][] {
+  return lets.flatMap((entry): [string, Value][] => {
+    const term = binder.attempt(() => {
+      const compiled = termOf(entry.value, binder.scope, 'value');
+      const value = resultOf(compiled, entry.value);
+      return value === undefined ? unknown(compiled.kind, compiled.needs) : constant(value);
+    });
+    binder.define(entry, term);
+    return term?.constant === undefined ? [] : [[entry.name, term.constant]];
+  });
+}
+
+function bindBody(
+  binder: Binder,
+  benchmark: Benchmark,
+  constants: [string, Value][],
+  seed: number,
+): BoundCase | undefined {
+  const { faults } = binder.shared;
+  const plans = new Map(benchmark.buffers.map((spec) => [spec.name, bindBuffer(binder, spec)]));
+  const steps = new StepBinder(plans);
+  const run = steps.bind(binder, benchmark.run);
+  const programs = [...steps.programs.values()];
+  const [setup, reference, after] = [benchmark.setup, benchmark.reference, benchmark.after].map((specs) =>
+    steps.bind(binder, specs),
+  );
+  const eachCheck = benchmark.checks.map((spec) => bindCheck(binder, spec));
+  const settings = bindSettings(binder, benchmark);
+  const metrics = allKnown(benchmark.metrics.map((spec) => bindMetric(binder, benchmark, spec)));
+
+  if (run && settings) checkRun(benchmark, run, settings, plans, faults);
+  for (const check of eachCheck)
+    if (check && run?.length && after) faults.attempt(() => refuseBlindCheck(check, { run, after }));
+  const [buffers, checks] = [allKnown([...plans.values()]), allKnown(eachCheck)];
+  if (
+    !buffers ||
+    !setup ||
+    !reference ||
+    !run ||
+    !after ||
+    !checks ||
+    !settings ||
+    !metrics ||
+    faults.count > 0
+  )
+    return undefined;
+  const { timer, batch, cache, warmup } = settings;
+  return {
+    job: { seed, constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
+    settings,
+    metrics,
+    sourceHash: programs.length > 0 ? hashOf(...programs.map(({ hash }) => hash)) : undefined,
+    options:
+      programs.length > 0 ? [...new Set(programs.map(({ options }) => options))].join('; ') : undefined,
+  };
+}
+
+/** Finds the faults of a benchmark that do not depend on its parameters' values. */
+export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
+  const faults = new Faults();
+  const binder = new Binder(new Scope({ explain: explainer(benchmark) }), {
+    files,
+    faults,
+    abstract: true,
+    open: false,
+    steps: 0,
+  });
+  for (const { names, rows } of benchmark.axes) {
+    for (const [column, named] of names.entries()) {
+      const kind = commonKind(rows.map((row) => row[column] as Value));
+      binder.define(named, kind && unknown(kind, NEEDS.case));
+    }
+  }
+  bindLets(binder, benchmark);
+  for (const condition of [...benchmark.where, ...benchmark.requires]) binder.condition(condition, true);
+  bindBody(binder, benchmark, [], 0);
+  return faults;
+}
+
+export function bindCase(
+  { benchmark, values }: Case,
+  files: Files,
+  device?: DeviceFacts,
+  seed = 0,
+): BindingResult {
+  const shared = { files, faults: new Faults(), abstract: false, open: false, steps: 0 };
+  const binder = new Binder(
+    new Scope({ device, explain: explainer(benchmark) }).defineValues(values),
+    shared,
+  );
+  const constants = [...values, ...bindLets(binder, benchmark)];
+  for (const condition of benchmark.requires) {
+    const before = shared.faults.count;
+    // What a `let` cannot work out in a case that is skipped anyway is no fault.
+    if (binder.condition(condition, true) === false)
+      return { faults: new Faults(), skipped: `requires ${condition.text}`, open: shared.open };
+    if (shared.faults.count > before) return { faults: shared.faults, open: true };
+  }
+  const bound = bindBody(binder, benchmark, constants, seed);
+  const launches = STAGES.flatMap((stage) => bound?.job[stage] ?? []).filter(
+    (step) => step.kind === 'launch',
+  );
+  const skipped = launches.map((launch) => launchObstacle(launch, device)).find(Boolean);
+  return { faults: shared.faults, bound, skipped, open: shared.open, steps: shared.steps };
+}

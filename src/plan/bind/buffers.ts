@@ -1,0 +1,106 @@
+import { bufferValue } from '../../expression/buffer.js';
+import { NEEDS, unknown } from '../../expression/compiler/term.js';
+import { termOf } from '../../expression/evaluate.js';
+import { fail } from '../../protocol/diagnostic.js';
+import { type ElementType, SCALARS, typeName } from '../../protocol/element.js';
+import { type BufferPlan, type Fill, type Memory, onHost } from '../../protocol/job.js';
+import type { BufferSpec } from '../../suite/model.js';
+import { bindFormula, bindPlainFill, bindScalar, readingScope } from '../fills/index.js';
+import { allKnown, type Binder } from './binder.js';
+
+/** Keeps every size in bytes exact in a double. */
+const MAX_LENGTH = 2 ** 45;
+
+function checkImage({ at, name }: BufferSpec, type: ElementType, normalized: boolean, memory: Memory): true {
+  const { bytes, kind } = SCALARS[type.scalar];
+  if (![1, 2, 4].includes(type.width) || bytes > 4)
+    fail(
+      at,
+      `there are no images of ${typeName(type)}`,
+      'an image has 1, 2 or 4 channels of at most 32 bits',
+    );
+  if (normalized && (kind !== 'int' || bytes > 2))
+    fail(at, `an image of ${typeName(type)} cannot be normalized`, 'only 8- and 16-bit integers can');
+  if (onHost(memory))
+    fail(
+      at,
+      `\`${name}\` is an image, which cannot be in ${memory} memory`,
+      'copy it to a plain buffer of equal size',
+    );
+  return true;
+}
+
+/** `given` is the components of a list or a file. */
+function lengthOf(
+  { at, name, fill }: BufferSpec,
+  type: ElementType,
+  written: number | undefined,
+  given: number | undefined,
+): number | undefined {
+  if (given === undefined) return written;
+  const source = `the ${fill?.kind} that fills \`${name}\` has ${given} components`;
+  if (written === undefined)
+    return given % type.width === 0
+      ? given / type.width
+      : fail(at, `${source}, which is no whole number of ${typeName(type)}`);
+  const count = written * type.width;
+  return (fill?.kind === 'file' ? given === count : given <= count)
+    ? written
+    : fail(at, `${source}, but the buffer has ${count}`);
+}
+
+/** A formula without `i` is one value, which the device can fill in. */
+function bindExpressionFill(
+  binder: Binder,
+  { fill }: BufferSpec,
+  type: ElementType | undefined,
+  length: number | undefined,
+): Fill | undefined {
+  if (fill?.kind !== 'formula') return undefined;
+  const formula = bindFormula(binder, fill.expression, {
+    scalar: type?.scalar,
+    count: type && length && length * type.width,
+  });
+  if (!formula) return undefined;
+  const scope = readingScope(binder.scope).define('i', unknown('int', 0));
+  if (termOf(fill.expression, scope, 'number').constant === undefined) return formula;
+  const value = bindScalar(binder.within(scope), fill.expression, type?.scalar);
+  return value === undefined ? undefined : { kind: 'list', values: [value] };
+}
+
+/** Also gives the buffer's name its meaning in the binder's scope. */
+export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undefined {
+  const { name } = spec;
+  const type = binder.type(spec.type);
+  const memory = binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
+  const access = binder.choice(spec.access, ['read-write', 'read', 'write']);
+  const [reset, normalized] = [spec.reset, spec.normalized].map((flag) => binder.condition(flag, false));
+  const shape = allKnown(spec.image?.map((size) => binder.whole(size, "an image's size", 1, 2 ** 30)));
+  const written = spec.length
+    ? binder.whole(spec.length, 'a length', 1, MAX_LENGTH)
+    : shape?.reduce((a, b) => a * b, 1);
+  const plain = bindPlainFill(binder, spec.fill, type?.scalar);
+  const sized = written !== undefined || !(spec.length || spec.image);
+  const length =
+    type && sized ? binder.attempt(() => lengthOf(spec, type, written, plain?.count)) : undefined;
+  const fill = spec.fill?.kind === 'formula' ? bindExpressionFill(binder, spec, type, length) : plain?.fill;
+
+  const size = unknown('int', NEEDS.case);
+  binder.define(
+    spec,
+    type && length
+      ? bufferValue({ name, type, length })
+      : {
+          kind: 'buffer',
+          name,
+          type: type ?? { scalar: 'float', width: 1 },
+          count: size,
+          bytes: size,
+          old: false,
+        },
+  );
+  if (!type || !memory || normalized === undefined) return undefined;
+  if (spec.image && !binder.attempt(() => checkImage(spec, type, normalized, memory))) return undefined;
+  if (!length || !fill || !access || reset === undefined) return undefined;
+  return { name, type, length, image: shape && { shape, normalized }, memory, access, fill, reset };
+}

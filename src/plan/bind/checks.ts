@@ -1,0 +1,36 @@
+import { compileCheck, inspectCheck } from '../../expression/checks/compile-check.js';
+import { NEEDS } from '../../expression/compiler/term.js';
+import { nameFault } from '../../expression/syntax/names.js';
+import { fail } from '../../protocol/diagnostic.js';
+import type { Check } from '../../protocol/expression.js';
+import type { CheckPlan } from '../../protocol/job.js';
+import type { CheckSpec } from '../../suite/model.js';
+import { readingScope } from '../fills/index.js';
+import { allKnown, type Binder } from './binder.js';
+
+export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefined {
+  const { condition, loops } = spec;
+  const sample = spec.sample && binder.whole(spec.sample, "a check's `sample`", 1);
+  const bounds = allKnown((spec.tolerance ?? []).map(([, bound]) => binder.amount(bound, 'a tolerance')));
+  const tolerance =
+    spec.tolerance && Object.fromEntries(spec.tolerance.map(([part], place) => [part, bounds?.[place]]));
+  return binder.attempt(() => {
+    for (const { name, at } of loops) {
+      const fault = name === 'i' || name === '' ? undefined : nameFault(name, binder.scope);
+      if (fault) fail(at, fault, 'choose another name');
+    }
+    const check: Check = { condition, loops, sample, tolerance };
+    const scope = readingScope(binder.scope);
+    const compiled = compileCheck(check, scope);
+    const terms = [compiled.condition, ...compiled.dimensions.map(({ length }) => length)];
+    const open =
+      terms.some(({ needs }) => needs & (NEEDS.case | NEEDS.device)) ||
+      compiled.reads.some(({ buffer }) => buffer.count.constant === undefined);
+    if (open || !bounds || (spec.sample && !sample)) return undefined;
+    inspectCheck(check, scope, compiled);
+    const reads = new Map(
+      compiled.reads.map(({ buffer: { name, old } }) => [`${old} ${name}`, { name, old }]),
+    );
+    return { ...check, reads: [...reads.values()] };
+  });
+}

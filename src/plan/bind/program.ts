@@ -1,0 +1,135 @@
+import { existsSync } from 'node:fs';
+import { dirname, resolve, sep } from 'node:path';
+import { fail, type Location } from '../../protocol/diagnostic.js';
+import { parseType, typeName } from '../../protocol/element.js';
+import type { ProgramPlan } from '../../protocol/job.js';
+import { type Files, hashOf, shown } from '../../suite/files.js';
+import { blaming } from '../../suite/load.js';
+import type { ProgramSpec } from '../../suite/model.js';
+import { allKnown, type Binder } from './binder.js';
+
+export interface BoundProgram {
+  plan: ProgramPlan;
+  /** Of the sources, headers and defines, whatever their paths. */
+  hash: string;
+  /** As the suite gives them. */
+  options: string;
+}
+
+interface Source {
+  text: string;
+  hash: string;
+  folders: string[];
+}
+
+/** Makes the compiler's messages point at the user's own file and line. */
+function placed(file: string, line: number, text: string): string {
+  return `#line ${line} ${JSON.stringify(file)}\n${text}\n`;
+}
+
+const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
+
+function findHeader(name: string, folders: string[]): string | undefined {
+  return folders.map((folder) => resolve(folder, name)).find(existsSync);
+}
+
+/** Names each header by its whole path, since some drivers take no `-I` of a folder with a space in it. */
+function withHeaderPaths(text: string, folders: string[]): string {
+  return text.replace(INCLUDE, (all, directive: string, name: string) => {
+    const path = findHeader(name, folders);
+    return path && !/["\n]/.test(path) ? `${directive}"${path.replaceAll(sep, '/')}"` : all;
+  });
+}
+
+/** The texts of the headers that a source may include, directly or not. */
+function headersOf(
+  text: string,
+  folders: string[],
+  files: Files,
+  found: Map<string, string> = new Map(),
+): Map<string, string> {
+  for (const [, , name = ''] of text.matchAll(INCLUDE)) {
+    const path = findHeader(name, folders);
+    if (!path || found.has(path)) continue;
+    found.set(path, files.text(path, 'source'));
+    headersOf(files.text(path, 'source'), [dirname(path), ...folders], files, found);
+  }
+  return found;
+}
+
+function assemble(
+  parts: { file: string; line: number; text: string }[],
+  folders: string[],
+  files: Files,
+): Source {
+  const texts = parts.map(({ text }) => text);
+  const headers = headersOf(texts.join('\n'), folders, files);
+  const text = parts
+    .map((part) => placed(part.file, part.line, withHeaderPaths(part.text, folders)))
+    .join('');
+  return {
+    text,
+    hash: hashOf(...texts, ...headers.values()),
+    folders: /^[ \t]*#[ \t]*include/m.test(text) ? [...new Set(folders)] : [],
+  };
+}
+
+function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Source | undefined {
+  const { files } = binder.shared;
+  if (!source || ('files' in source && source.files.length === 0)) {
+    return binder.attempt(() =>
+      fail(at, 'this kernel has no source', 'give the benchmark or the step a `source` or `code`'),
+    );
+  }
+  if ('code' in source) {
+    const { file, line, column } = source.code.at;
+    const read = (): Source =>
+      assemble([{ file, line, text: source.code.text }], [dirname(resolve(file))], files);
+    return binder.attempt(() =>
+      files.once(`code ${file} ${line} ${column}`, () => blaming(source.code.at, read)),
+    );
+  }
+  const paths = allKnown(
+    source.files.map((file) =>
+      binder.parsed(file, (name) => {
+        const path = resolve(file.folder, name);
+        blaming(file.at, () => files.text(path, 'source'));
+        return path;
+      }),
+    ),
+  );
+  if (!paths) return undefined;
+  const read = (): Source =>
+    assemble(
+      paths.map((path) => ({ file: shown(path), line: 1, text: files.text(path, 'source') })),
+      paths.map(dirname),
+      files,
+    );
+  return binder.attempt(() => files.once(`source ${paths.join('\n')}`, () => blaming(at, read)));
+}
+
+export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
+  const source = bindSource(binder, spec, at);
+  const options = spec.options ? binder.text(spec.options)?.trim().replace(/\s+/g, ' ') : '';
+  const defines = allKnown(
+    [...spec.defines].map(([name, text]) =>
+      binder.parsed(text, (value) => {
+        const type = parseType(value);
+        return {
+          ...text.at,
+          text: `#define ${name} ${type ? typeName(type) : value.trim().replace(/\\?\n/g, '\\\n')}\n`,
+        };
+      }),
+    ),
+  );
+  if (!source || !defines || options === undefined) return undefined;
+  const hash = hashOf(source.hash, ...defines.map(({ text }) => text));
+  const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
+  // Drivers cache builds by source text, and would miss a changed header but for the hash.
+  const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
+  return {
+    plan: { key: `${hash} ${options}`, source: text, options: [...includes, options].join(' ') },
+    hash,
+    options,
+  };
+}

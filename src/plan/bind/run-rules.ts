@@ -1,0 +1,54 @@
+// What must hold between the parts of a case.
+
+import { type BufferPlan, buffersOf, onHost, type Step } from '../../protocol/job.js';
+import type { Faults } from '../../suite/faults.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { BufferPlans } from '../steps/launch.js';
+import type { Settings } from './settings.js';
+
+/** Each holds memory in the driver until the sample's one wait. */
+const MAX_COMMANDS = 1_000_000;
+
+/** What a step does that no event times, if anything. */
+function untimedByEvents(step: Step, plans: BufferPlans): string | undefined {
+  const inHost = (name: string): boolean => onHost((plans.get(name) as BufferPlan).memory);
+  if (step.kind === 'allocate') return '`allocate`';
+  if (step.kind === 'fill') return inHost(step.buffer) ? 'a fill of host memory' : undefined;
+  if (step.kind !== 'copy') return undefined;
+  if (step.map) return '`via: map`';
+  return inHost(step.from) && inHost(step.to) ? 'a copy within host memory' : undefined;
+}
+
+export function checkRun(
+  benchmark: Benchmark,
+  run: Step[],
+  { timer, batch, cache }: Settings,
+  plans: BufferPlans,
+  faults: Faults,
+): void {
+  if (run.length === 0)
+    faults.add(
+      benchmark.run[0]?.at ?? benchmark.at,
+      '`run` performs no step',
+      'leave such a case out, with `where` or `requires`',
+    );
+  for (const step of timer === 'device' ? run : []) {
+    const what = untimedByEvents(step, plans);
+    if (what)
+      faults.add(step.at, `${what} in \`run\` needs \`timer: host\``, "the device's clock does not see it");
+  }
+  if (batch === 1 || !benchmark.batch) return;
+  const { at } = benchmark.batch;
+  const used = run.some((step) => step.kind === 'launch' && !step.args) ? plans.keys() : buffersOf(run);
+  const reset = [...used].find((name) => plans.get(name)?.reset);
+  if (reset)
+    faults.add(
+      at,
+      `\`${reset}\` has \`reset\`, which needs \`batch: 1\``,
+      'a buffer cannot be restored between the runs of a batch',
+    );
+  if (cache === 'cold')
+    faults.add(at, '`cache: cold` needs `batch: 1`', 'caches cannot be evicted between the runs of a batch');
+  if (batch * run.length > MAX_COMMANDS)
+    faults.add(at, `a sample would enqueue more than ${MAX_COMMANDS} commands`, 'lower `batch`');
+}

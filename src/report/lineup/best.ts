@@ -1,0 +1,53 @@
+import { buffersDiffer } from '../../compare/conditions.js';
+import { caseKey } from '../../stored/identity.js';
+import type { MeasuredCase, Search } from '../../stored/results.js';
+import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
+
+export interface Best {
+  result: MeasuredCase;
+  figure: Figure;
+  /** Why the figure may be no more than the smallest problem. */
+  caveat?: string;
+}
+
+/** A time of zero is a clock that did not tick, and must not win over one that did. */
+function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
+  const all = cases.flatMap((result) => {
+    const figure = figureOf(result, quantity);
+    return figure ? [{ result, figure }] : [];
+  });
+  const timed = all.filter(({ result }) => result.time[result.statistic] > 0);
+  const pool = timed.length > 0 ? timed : all;
+  const validated = pool.filter(({ result }) => result.validated);
+  return validated.length > 0 ? validated : pool;
+}
+
+function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): string | undefined {
+  if (quantity.better === 'higher' || best === worst) return undefined;
+  const sizesDiffer = all.some(({ result }) => buffersDiffer(result, best.result));
+  if (!sizesDiffer && quantity.kind !== 'time') return undefined;
+  const reach = formatValue(worst.figure.value, quantity);
+  return `${sizesDiffer ? 'lowest of unequal sizes' : 'lowest, but work may differ'}; up to ${reach}`;
+}
+
+/** A search measured its finalists again; a lucky first trial must not outrank its winner. */
+function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
+  const keys = new Set(
+    searches
+      .filter(({ objective }) => objective === quantity.name)
+      .flatMap(({ suite, benchmark, device, winners: [parameters] }) =>
+        parameters ? device + caseKey({ suite, benchmark, parameters }) : [],
+      ),
+  );
+  return keys.size > 0 ? cases.filter((result) => keys.has(result.device + caseKey(result))) : [];
+}
+
+/** The best of one benchmark's cases on one device. */
+export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): Best | undefined {
+  const winners = searchWinners(cases, quantity, searches);
+  const all = contenders(winners.length > 0 ? winners : cases, quantity);
+  if (all.length === 0) return undefined;
+  const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
+  const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));
+  return { ...best, caveat: caveatOf(best, worst, all, quantity) };
+}

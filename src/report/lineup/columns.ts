@@ -1,0 +1,95 @@
+import { resembles } from '../../compare/devices.js';
+import { InputError } from '../../protocol/errors.js';
+import { caseKey } from '../../stored/identity.js';
+import type { CaseResult, Device, Results, Search } from '../../stored/results.js';
+
+/** What a report sets side by side: a device, or one of several runs of a device. */
+export interface Column {
+  /** Short, and unique in the report. */
+  name: string;
+  device: Device;
+  /** As the user gave it, by flag or in the results. */
+  label?: string;
+  /** Where the first of its results came from. */
+  origin: string;
+  /** By `caseKey`, in the order of the results. */
+  cases: Map<string, CaseResult>;
+  searches: Search[];
+}
+
+/** Without the trade marks and clock rate that CPU names carry. */
+export function shortName({ name }: Device): string {
+  return name.replace(/\((R|TM)\)|( CPU)? @ [\d.]+ ?GHz/gi, '').trim();
+}
+
+function continues(column: Column, part: Column): boolean {
+  return (
+    column.device.id === part.device.id &&
+    column.device.driver === part.device.driver &&
+    column.label === part.label &&
+    ![...part.cases.keys()].some((key) => column.cases.has(key))
+  );
+}
+
+/** The names that a column could go by, plainest first. */
+function namesOf(column: Column, columns: Column[]): string[] {
+  const { device, label, origin } = column;
+  const name = shortName(device);
+  const ofDevice = [name, `${name} (${device.platform})`, device.id];
+  const repeated = columns.some((other) => other !== column && other.device.id === device.id);
+  if (label === undefined && !repeated) return ofDevice;
+  const run = label ?? origin;
+  const alone = label !== undefined || columns.every((other) => other.device.id === device.id);
+  return [...(alone ? [run] : []), ...ofDevice.map((text) => `${text} (${run})`)];
+}
+
+function named(columns: Column[]): Column[] {
+  const choices = columns.map((column) => namesOf(column, columns));
+  return columns.map((column, index) => {
+    const own = choices[index] ?? [];
+    const free = own.find((name) => !choices.some((other) => other !== own && other.includes(name)));
+    return { ...column, name: free ?? `${own[0]} #${index + 1}` };
+  });
+}
+
+/** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
+export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
+  const columns: Column[] = [];
+  for (const [index, file] of files.entries()) {
+    for (const device of file.devices) {
+      const cases = file.cases.filter((result) => result.device === device.id);
+      if (cases.length === 0) continue;
+      const part: Column = {
+        name: '',
+        device,
+        label: labels[index] || file.run?.label || undefined,
+        origin: origins[index] ?? `run ${index + 1}`,
+        cases: new Map(cases.map((result) => [caseKey(result), result])),
+        searches: file.searches?.filter((search) => search.device === device.id) ?? [],
+      };
+      const earlier = columns.find((column) => continues(column, part));
+      if (earlier) {
+        for (const [key, result] of part.cases) earlier.cases.set(key, result);
+        earlier.searches.push(...part.searches);
+      } else columns.push(part);
+    }
+  }
+  return named(columns);
+}
+
+/** The column that `wanted` names, or the first. */
+export function findBaseline(columns: Column[], wanted: string | undefined): Column | undefined {
+  if (wanted === undefined) return columns[0];
+  const tests = [
+    ({ name }: Column) => name === wanted,
+    ({ label, origin, device }: Column) => [label, origin, device.id].includes(wanted),
+    ({ name, device }: Column) =>
+      resembles(device, wanted) || name.toLowerCase().includes(wanted.toLowerCase()),
+  ];
+  const [found, ...others] = tests.map((test) => columns.filter(test)).find((list) => list.length > 0) ?? [];
+  if (found && others.length === 0) return found;
+  throw new InputError(
+    `the baseline \`${wanted}\` matches ${found ? 'more than one' : 'none'} of these:` +
+      columns.map(({ name, device }) => `\n    ${name}  (${device.id})`).join(''),
+  );
+}

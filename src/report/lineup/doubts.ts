@@ -1,0 +1,70 @@
+import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../stored/results.js';
+import { counted } from '../text/units.js';
+import { type Group, groupBy } from './group.js';
+
+const UNVALIDATED = 'unvalidated';
+
+const UNVALIDATED_WARNING: Warning = {
+  code: UNVALIDATED,
+  message: 'nothing checked that the output is right',
+  remedy: 'add `validate` to the benchmark',
+};
+
+/** Every reason to doubt a figure. */
+export function doubtsOf({ validated, warnings }: MeasuredCase): Warning[] {
+  return validated ? warnings : [UNVALIDATED_WARNING, ...warnings];
+}
+
+/** The words that stand beside a figure. */
+export function marksOf(result: MeasuredCase): string[] {
+  return [...new Set(doubtsOf(result).map(({ code }) => code))];
+}
+
+export interface Doubt extends Warning {
+  cases: Group<MeasuredCase>;
+  /** Whether the cases word it differently; `message` is then the first one's. */
+  varies: boolean;
+}
+
+/** One entry for each warning code. */
+export function groupDoubts(cases: MeasuredCase[]): Doubt[] {
+  const all = cases.flatMap((result) => doubtsOf(result).map((warning) => ({ result, warning })));
+  return groupBy(all, ({ warning }) => warning.code).map(([first, ...rest]) => ({
+    ...first.warning,
+    cases: [first.result, ...rest.map(({ result }) => result)],
+    varies: rest.some(({ warning }) => warning.message !== first.warning.message),
+  }));
+}
+
+/** Cases without figures, by status and message. Failures come before skips. */
+export function groupFailures(cases: CaseResult[]): Group<FailedCase>[] {
+  const failed = cases.filter((result) => result.status !== 'ok');
+  return groupBy(failed, ({ status, message }) => `${status} ${message}`).sort(
+    ([a], [b]) => Number(a.status === 'skipped') - Number(b.status === 'skipped'),
+  );
+}
+
+/** `14 ok, 2 skipped` */
+export function tally(cases: CaseResult[]): string {
+  const groups = groupBy(cases, ({ status }) => status);
+  groups.sort(([a], [b]) => Number(b.status === 'ok') - Number(a.status === 'ok'));
+  return groups.map((group) => `${group.length.toLocaleString('en-US')} ${group[0].status}`).join(', ');
+}
+
+/** The largest 2-norm of a check's errors, or zero. */
+export function errorNormOf({ checks = [] }: MeasuredCase): number {
+  return checks.reduce((largest, { errorNorm }) => Math.max(largest, errorNorm), 0);
+}
+
+/** Why a file holds only part of a run, if it does. */
+export function incompleteness({ run, cases }: Results): string | undefined {
+  if (!run || (run.complete && !run.shard)) return undefined;
+  const cause = run.shard
+    ? `this is shard ${run.shard.index} of ${run.shard.count}`
+    : 'it was interrupted, or shards are missing';
+  return `The run is incomplete: ${cause}. It holds ${counted(cases.length, 'case')}.`;
+}
+
+export function isFailure({ status }: CaseResult): boolean {
+  return status !== 'ok' && status !== 'skipped';
+}

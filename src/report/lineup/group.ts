@@ -1,0 +1,36 @@
+import type { CaseIdentity, CaseResult, MeasuredCase } from '../../stored/results.js';
+
+export type Group<T> = [T, ...T[]];
+
+/** Groups in the order of their first members. */
+export function groupBy<T>(items: Iterable<T>, keyOf: (item: T) => unknown): Group<T>[] {
+  const groups = new Map<unknown, Group<T>>();
+  for (const item of items) {
+    const key = keyOf(item);
+    const group = groups.get(key);
+    if (group) group.push(item);
+    else groups.set(key, [item]);
+  }
+  return [...groups.values()];
+}
+
+type Named = Pick<CaseIdentity, 'suite' | 'benchmark'>;
+
+export function benchmarkKey({ suite, benchmark }: Named): string {
+  return JSON.stringify([suite, benchmark]);
+}
+
+export function benchmarkTitle({ suite, benchmark }: Named): string {
+  return `${suite}/${benchmark}`;
+}
+
+export function isMeasured(result: CaseResult): result is MeasuredCase {
+  return result.status === 'ok';
+}
+
+/** At most `most` items, evenly spaced from the first to the last. */
+export function thin<T>(items: T[], most: number): T[] {
+  if (items.length <= most) return items;
+  const stride = (items.length - 1) / Math.max(most - 1, 1);
+  return Array.from({ length: most }, (_, index) => items[Math.round(index * stride)] as T);
+}

@@ -1,0 +1,37 @@
+import type { Results } from '../../stored/results.js';
+import { type Benchmark, benchmarksOf } from './benchmarks.js';
+import { type Column, columnsOf, findBaseline } from './columns.js';
+
+export interface LineupOptions {
+  /** The device that ratios refer to: a label, an id, or part of a name or platform. Default: the first. */
+  baseline?: string;
+  /** A name for each of the results, in order. Default: its `run.label`. */
+  labels?: string[];
+  /** Where each of the results came from. This tells apart runs of one device that have no labels. */
+  origins?: string[];
+}
+
+/** Results arranged for a report: devices across, benchmarks down. */
+export interface Lineup {
+  files: Results[];
+  /** What each file goes by. */
+  fileNames: string[];
+  columns: Column[];
+  /** Absent where there is nothing to compare. */
+  baseline?: Column;
+  benchmarks: Benchmark[];
+}
+
+export function lineUp(files: Results[], { baseline, labels = [], origins = [] }: LineupOptions): Lineup {
+  const columns = columnsOf(files, labels, origins);
+  const chosen = findBaseline(columns, baseline);
+  return {
+    files,
+    fileNames: files.map(
+      ({ run }, index) => labels[index] || run?.label || origins[index] || `run ${index + 1}`,
+    ),
+    columns,
+    baseline: columns.length > 1 ? chosen : undefined,
+    benchmarks: benchmarksOf(files, columns),
+  };
+}

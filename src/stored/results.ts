@@ -1,0 +1,180 @@
+// The stored results format. `npm run schemas` derives schemas/results.schema.json from these types.
+// Files outlive releases: a field added here is optional, and none is removed or given a new meaning.
+
+import type { DeviceIdentity, DeviceProperties, LaunchFloor } from './device.js';
+import type { CaseIdentity, Parameters } from './identity.js';
+import type {
+  CacheState,
+  CheckResult,
+  Direction,
+  ResolvedSizes,
+  Samples,
+  Statistic,
+  Timer,
+} from './measurement.js';
+
+export type { CaseIdentity, Parameters };
+
+export const RESULTS_VERSION = 1;
+
+/** The results of a run. Times are nanoseconds per run, and rates are per second, unscaled. */
+export interface Results {
+  version: 1;
+  run?: RunRecord;
+  devices: Device[];
+  benchmarks?: BenchmarkRecord[];
+  cases: CaseResult[];
+  /** The searches that chose the cases, where `bench tune` made the file. */
+  searches?: Search[];
+}
+
+/** What is needed to repeat a run. */
+export interface RunRecord {
+  /** The version of opencl-bench. */
+  tool: string;
+  /** ISO 8601. */
+  started: string;
+  /** The command line, word by word. */
+  command: string[];
+  seed: number;
+  rounds: number;
+  host: Host;
+  /** False where the run was interrupted, or shards are missing. Of a shard, whether its own share is done. */
+  complete: boolean;
+  /** A hash of the suites, their sources and the selection of cases; equal across a run's shards. */
+  plan: string;
+  /** Counted from 1. */
+  shard?: { index: number; count: number };
+  /** A name for the run in reports. */
+  label?: string;
+}
+
+export interface Host {
+  name: string;
+  os: string;
+  cpu: string;
+  node: string;
+}
+
+export interface Device extends DeviceIdentity, Partial<DeviceProperties> {
+  launchFloor?: LaunchFloor;
+}
+
+export interface BenchmarkRecord {
+  suite: string;
+  benchmark: string;
+  description?: string;
+  suiteDescription?: string;
+}
+
+export interface CaseRecord extends CaseIdentity {
+  /** The id of an entry of `devices`. */
+  device: string;
+  /** The name of the machine that ran the case. */
+  host?: string;
+  /** A hash of the kernel sources, their headers and the defines. */
+  sourceHash?: string;
+  /** Build options. */
+  options?: string;
+  sizes?: ResolvedSizes;
+  checks?: CheckResult[];
+  /** What the kernels and the driver printed, capped. */
+  output?: string;
+}
+
+export interface MeasuredCase extends CaseRecord {
+  status: 'ok';
+  /** False where the benchmark has no checks. */
+  validated: boolean;
+  timer: Timer;
+  statistic: Statistic;
+  batch: number;
+  cache?: CacheState;
+  samples: Samples;
+  /** How many samples each round gave. */
+  rounds: number[];
+  /** Of the case's timer. */
+  time: TimeSummary;
+  /** In the order of the suite. The first that has a direction is the case's headline. */
+  metrics: Record<string, Metric>;
+  warnings: Warning[];
+  /** The work of one run: `bytes`, `flops`, `ops` or `items`. */
+  work?: Record<string, number>;
+  /** The time of each named step, by the case's statistic. */
+  steps?: Record<string, number>;
+  /**
+   * Why sampling ended. `precision`: the interval is as narrow as asked. `time`, `max`: that limit came
+   * first. `rounds`: each round met the precision, but they differ by more. `count`: the suite fixes the
+   * number of samples. `early`: the run was interrupted, or a search gave the case up.
+   */
+  stopped?: 'precision' | 'time' | 'max' | 'rounds' | 'count' | 'early';
+  /** Samples more than 1.5 interquartile ranges outside the quartiles. They are counted, never dropped. */
+  outliers?: number;
+  /** The time that the case's programs took to build. */
+  buildTime?: number;
+  /** The host time of the first run, which includes whatever the driver put off until then. */
+  firstLaunch?: number;
+}
+
+/** A case without figures. */
+export interface FailedCase extends CaseRecord {
+  // Spelled out, since the schema generator cannot discriminate on a named union.
+  status: 'invalid' | 'skipped' | 'error' | 'crashed' | 'timeout';
+  message: string;
+  validated?: boolean;
+  warnings?: Warning[];
+}
+
+/** @discriminator status */
+export type CaseResult = MeasuredCase | FailedCase;
+
+export interface TimeSummary {
+  median: number;
+  min: number;
+  mean: number;
+  max?: number;
+  q1?: number;
+  q3?: number;
+  /** The 95% confidence interval of the case's statistic, allowing for the spread between rounds. */
+  interval?: Interval;
+}
+
+export interface Interval {
+  low: number;
+  high: number;
+}
+
+export interface Metric {
+  value: number;
+  /** `B/s`, `FLOP/s`, `OP/s` or `items/s` for the four rates; otherwise as the suite wrote it. */
+  unit: string;
+  better?: Direction;
+  /** The values at the ends of the time's interval. */
+  interval?: Interval;
+}
+
+export interface Warning {
+  code: string;
+  /** Why the figure is doubtful. */
+  message: string;
+  remedy?: string;
+}
+
+/** One search of `bench tune`: a benchmark on a device, at fixed values of the `--per` parameters. */
+export interface Search {
+  suite: string;
+  benchmark: string;
+  device: string;
+  fixed: Parameters;
+  strategy: string;
+  /** `time`, or the name of a metric. */
+  objective: string;
+  unit: string;
+  better: Direction;
+  /** How many cases there were to choose from. */
+  space: number;
+  /** In the order tried. A case that failed has no value. */
+  trials: { parameters: Parameters; value?: number }[];
+  /** The best case, then those that tie with it. Empty where no case could win. */
+  winners: Parameters[];
+}

@@ -1,0 +1,83 @@
+// The cases of one search, as a strategy sees them.
+
+import { identityOf } from '../plan/case.js';
+import type { Space } from '../plan/matrix/space.js';
+import { MAX_CASES } from '../plan/plan.js';
+import { InputError } from '../protocol/errors.js';
+import type { Value } from '../protocol/expression.js';
+import type { Parameters } from '../stored/identity.js';
+import type { Random } from './random.js';
+
+/** A case: the row of each axis. */
+export type Point = readonly number[];
+
+export interface SearchSpace {
+  /** For each axis its rows, each with a value for every parameter of the axis. */
+  axes: Value[][][];
+  /** How many cases there are. */
+  size: number;
+  /** All of them, or a uniform sample of as many as a search can try. */
+  points: Point[];
+  contains(point: Point): boolean;
+}
+
+/** The cases of a benchmark that share their values of the `--per` parameters. */
+export interface Region extends SearchSpace {
+  space: Space;
+  fixed: Parameters;
+}
+
+/** Each is a search of its own, with its own budget and chart. */
+const MAX_REGIONS = 1000;
+
+export function keyOf(point: Point): string {
+  return point.join();
+}
+
+/** The cases that differ from one in a single axis. */
+export function neighboursOf(point: Point, searchSpace: SearchSpace): Point[] {
+  return searchSpace.axes
+    .flatMap((rows, axis) => rows.flatMap((_, row) => (row === point[axis] ? [] : [point.with(axis, row)])))
+    .filter((near) => searchSpace.contains(near));
+}
+
+/** Splits a space by the values of some parameters, in one walk over it. */
+export function regionsOf(space: Space, per: string[], random: Random): Region[] {
+  const { axes, name } = space.benchmark;
+  const held = axes.flatMap(({ names, rows }, axis) =>
+    names.flatMap((named, column) =>
+      per.includes(named.name)
+        ? [{ axis, texts: rows.map((row) => JSON.stringify(String(row[column]))) }]
+        : [],
+    ),
+  );
+  const labelOf = (point: ArrayLike<number>): string =>
+    held.map(({ axis, texts }) => texts[point[axis] as number]).join();
+  const rows = axes.map((axis) => axis.rows);
+
+  const regions = new Map<string, Region>();
+  const open = (label: string, first: Int32Array): Region => {
+    if (regions.size === MAX_REGIONS)
+      throw new InputError(
+        `--per splits \`${name}\` into more than ${MAX_REGIONS} searches\n  hint: name only the parameters that set the size of the problem`,
+      );
+    const parameters = Object.entries(identityOf(space.caseAt(first)).parameters);
+    const region: Region = {
+      space,
+      fixed: Object.fromEntries(parameters.filter(([each]) => per.includes(each))),
+      axes: rows,
+      size: 0,
+      points: [],
+      contains: (point) => labelOf(point) === label && space.contains(Int32Array.from(point)),
+    };
+    regions.set(label, region);
+    return region;
+  };
+  for (const position of space.positions()) {
+    const label = labelOf(position);
+    const region = regions.get(label) ?? open(label, position);
+    const place = ++region.size <= MAX_CASES ? region.size - 1 : Math.floor(random() * region.size);
+    if (place < MAX_CASES) region.points[place] = Array.from(position);
+  }
+  return [...regions.values()];
+}

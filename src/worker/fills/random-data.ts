@@ -1,0 +1,122 @@
+// Random data as a pure function of the seed, the buffer's name and the index. Stored results rest on
+// it: test vectors freeze it, and device-random.ts computes the same.
+
+import { createHash } from 'node:crypto';
+import type { PointSampler } from '../../expression/checks/points.js';
+import { ROUNDING } from '../../expression/evaluate.js';
+import type { PageWriter } from '../../expression/fill.js';
+import { PAGE, type Page } from '../../expression/scope.js';
+import { type FloatName, isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { Scalar } from '../../protocol/job.js';
+
+/** Odd multipliers: the golden ratio's, and the two of MurmurHash3's finaliser. */
+export const MIXERS = [0x9e3779b9, 0x85ebca6b, 0xc2b2ae35] as const;
+const [GOLDEN, FIRST, SECOND] = MIXERS;
+
+/** Two words for each of two independent streams. Types of 64 bits draw on both. */
+export type Key = readonly [number, number, number, number];
+
+export function keyOf(seed: number, name: string): Key {
+  const digest = createHash('sha256').update(`${seed}:${name}`).digest();
+  return [digest.readInt32LE(0), digest.readInt32LE(4), digest.readInt32LE(8), digest.readInt32LE(12)];
+}
+
+function word(index: number, offset: number, mask: number): number {
+  let x = Math.imul((index + offset) | 0, GOLDEN | 0) ^ mask;
+  x = Math.imul(x ^ (x >>> 16), FIRST | 0);
+  x = Math.imul(x ^ (x >>> 13), SECOND | 0);
+  return x ^ (x >>> 16);
+}
+
+const streams = [new Int32Array(PAGE), new Int32Array(PAGE)] as const;
+
+/** The words for the indices from `start` on. They last until the stream is drawn on again. */
+function draw(key: Key, stream: 0 | 1, start: number, count: number): Int32Array {
+  const words = streams[stream].subarray(0, count);
+  for (let done = 0; done < count; ) {
+    // The high half of an index goes into the mask, so a run ends where the low half wraps.
+    const low = (start + done) >>> 0;
+    const end = Math.min(count, done + 2 ** 32 - low);
+    const offset = ((key[2 * stream] as number) + low - done) | 0;
+    const mask =
+      ((key[2 * stream + 1] as number) + Math.imul(Math.floor((start + done) / 2 ** 32), GOLDEN | 0)) | 0;
+    for (; done < end; done++) words[done] = word(done, offset, mask);
+  }
+  return words;
+}
+
+function unitDoubles(key: Key, start: number, page: Float64Array): void {
+  const [high, low] = [draw(key, 0, start, page.length), draw(key, 1, start, page.length)];
+  for (let at = 0; at < page.length; at++)
+    page[at] = (((high[at] as number) >>> 0) * 2 ** 21 + ((low[at] as number) >>> 11)) * 2 ** -53;
+}
+
+function unitFloats(key: Key, start: number, page: Float32Array, digits: number): void {
+  const words = draw(key, 0, start, page.length);
+  const [shift, scale] = [32 - digits, 2 ** -digits];
+  for (let at = 0; at < page.length; at++) page[at] = ((words[at] as number) >>> shift) * scale;
+}
+
+function longs(key: Key, start: number, page: Page): void {
+  const [high, low] = [draw(key, 0, start, page.length), draw(key, 1, start, page.length)];
+  const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
+  for (let at = 0; at < page.length; at++) {
+    halves[2 * at] = low[at] as number;
+    halves[2 * at + 1] = high[at] as number;
+  }
+}
+
+function wholeRange(key: Key, scalar: ScalarName): PageWriter {
+  const info = SCALARS[scalar];
+  if (scalar === 'double') return (page, start) => unitDoubles(key, start, page as Float64Array);
+  if (info.kind === 'float')
+    return (page, start) => unitFloats(key, start, page as Float32Array, info.digits);
+  if (info.bytes === 8) return (page, start) => longs(key, start, page);
+  return (page, start) => (page as Int32Array).set(draw(key, 0, start, page.length));
+}
+
+function floatsBetween(key: Key, scalar: FloatName, low: number, high: number): PageWriter {
+  const round = ROUNDING[scalar];
+  const unit = wholeRange(key, scalar);
+  // For the few values that rounding takes out of the range.
+  const inside = round(low) >= low ? round(low) : round(low / 2 + high / 2);
+  return (page, start) => {
+    unit(page, start);
+    const values = page as Float64Array;
+    for (let at = 0; at < values.length; at++) {
+      const share = values[at] as number;
+      const value = round(low * (1 - share) + high * share);
+      values[at] = value >= low && value < high ? value : inside;
+    }
+  };
+}
+
+function integersBetween(key: Key, scalar: ScalarName, low: bigint, high: bigint): PageWriter {
+  const span = high - low;
+  if (SCALARS[scalar].bytes === 8) {
+    return (page, start) => {
+      longs(key, start, page);
+      const bits = new BigUint64Array(page.buffer, page.byteOffset, page.length);
+      for (let at = 0; at < bits.length; at++) bits[at] = low + (((bits[at] as bigint) * span) >> 64n);
+    };
+  }
+  const [base, size] = [Number(low), Number(span)];
+  let shares = new Float64Array(0);
+  return (page, start) => {
+    if (shares.length !== page.length) shares = new Float64Array(page.length);
+    unitDoubles(key, start, shares);
+    for (let at = 0; at < page.length; at++) page[at] = base + Math.floor((shares[at] as number) * size);
+  };
+}
+
+export function randomWriter(key: Key, scalar: ScalarName, range?: [Scalar, Scalar]): PageWriter {
+  if (!range) return wholeRange(key, scalar);
+  const [low, high] = range;
+  return isFloat(scalar)
+    ? floatsBetween(key, scalar, Number(low), Number(high))
+    : integersBetween(key, scalar, BigInt(low), BigInt(high));
+}
+
+export function pointSampler(key: Key): PointSampler {
+  return (point, dimension) => (word(point, key[0], word(dimension, key[2], key[1])) >>> 0) / 2 ** 32;
+}
