@@ -19,7 +19,7 @@ function machine(files: Record<string, string>) {
 function withBrokenDriver(...flags: string[]) {
   const where = machine(POCL);
   const library = join(where.cwd, 'libbroken.so');
-  const source = join(ROOT, 'test/faults/broken-driver.c');
+  const source = join(ROOT, 'test/devices/broken-driver.c');
   execFileSync('cc', ['-shared', '-fPIC', '-Wl,-Bsymbolic', ...flags, '-o', library, source]);
   writeFileSync(join(where.cwd, 'broken.icd'), library);
   return where;

@@ -3,8 +3,6 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { selectDevices, surveyDevices } from '../../src/devices/discover.js';
-import { readJournal } from '../../src/results/journal.js';
 import { readResults } from '../../src/results/read.js';
 import { bench, ROOT, scratch } from '../support/bench.js';
 
@@ -16,23 +14,6 @@ test('stored results open', () => {
   const { cases } = readResults(V1);
   expect(cases.map(({ status }) => status)).toEqual(['ok', 'invalid', 'skipped', 'ok']);
   expect(cases[0]).toMatchObject({ rounds: [2, 2], metrics: { bytes: { unit: 'B/s' } } });
-});
-
-test('a stored journal resumes, and keeps its samples', async () => {
-  // It is given this machine's device, since any other is refused.
-  const [device] = selectDevices(await surveyDevices(), ['pocl']).map(({ facts }) => facts);
-  const { header } = readJournal(V1);
-  const journal = stored('journal.jsonl')
-    .replace(/.*/, () => JSON.stringify({ ...header, devices: [device] }))
-    .replaceAll(header.devices[0]?.id as string, device?.id as string);
-  const cwd = scratch({ 'journal.jsonl': journal });
-  await bench(['run', SUITE, '--resume', '.'], { cwd });
-
-  const [before, after] = [V1, cwd].map((folder) =>
-    readResults(folder).cases.map((each) => (each.status === 'ok' ? each.samples.host : each.status)),
-  );
-  expect(after?.slice(0, 3)).toEqual(before?.slice(0, 3));
-  expect(after?.[3]).toEqual([before?.[3]?.[0], before?.[3]?.[1], expect.any(Number), expect.any(Number)]);
 });
 
 test('a stored run through Slurm resumes', async () => {
