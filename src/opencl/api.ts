@@ -2,10 +2,10 @@
 
 import { OpenCLError } from './errors.js';
 import { koffi } from './ffi.js';
+import { PROTOTYPES, TYPEDEFS } from './prototypes.js';
 
 /** A C pointer. */
 export type Pointer = bigint;
-type Word = Pointer | ArrayBufferView | number | string | string[] | null;
 
 const LIBRARY =
   (
@@ -15,98 +15,56 @@ const LIBRARY =
     >
   )[process.platform] ?? 'libOpenCL.so.1';
 
-const TYPES: Record<string, string> = {
-  p: 'void *',
-  u: 'uint32_t',
-  q: 'uint64_t',
-  z: 'size_t',
-  s: 'const char *',
-  S: 'const char **',
-};
+type Prototype = (typeof PROTOTYPES)[number];
 
-/** Functions that return a status. Parameters: p pointer, u 32 bits, q 64 bits, z size, s string, S strings. */
-const CALLS = {
-  clGetPlatformIDs: 'upp',
-  clGetPlatformInfo: 'puzpp',
-  clGetDeviceIDs: 'pqupp',
-  clGetDeviceInfo: 'puzpp',
-  clGetSupportedImageFormats: 'pquupp',
-  clBuildProgram: 'pupspp',
-  clGetProgramInfo: 'puzpp',
-  clGetProgramBuildInfo: 'ppuzpp',
-  clGetKernelInfo: 'puzpp',
-  clGetKernelArgInfo: 'puuzpp',
-  clGetKernelWorkGroupInfo: 'ppuzpp',
-  clGetEventProfilingInfo: 'puzpp',
-  clSetKernelArg: 'puzp',
-  clEnqueueNDRangeKernel: 'ppupppupp',
-  clEnqueueReadBuffer: 'ppuzzpupp',
-  clEnqueueWriteBuffer: 'ppuzzpupp',
-  clEnqueueCopyBuffer: 'pppzzzupp',
-  clEnqueueFillBuffer: 'pppzzzupp',
-  clEnqueueReadImage: 'ppuppzzpupp',
-  clEnqueueWriteImage: 'ppuppzzpupp',
-  clEnqueueCopyImage: 'ppppppupp',
-  clEnqueueFillImage: 'pppppupp',
-  clEnqueueCopyImageToBuffer: 'pppppzupp',
-  clEnqueueCopyBufferToImage: 'pppzppupp',
-  clEnqueueUnmapMemObject: 'pppupp',
-  clFinish: 'p',
-  clReleaseEvent: 'p',
-  clReleaseKernel: 'p',
-  clReleaseMemObject: 'p',
-  clReleaseProgram: 'p',
-  clReleaseSampler: 'p',
-} as const;
+type NameOf<P> = P extends `${string}${' ' | '*'}cl${infer Name}(${string}` ? `cl${Name}` : never;
 
-/** Functions that return a pointer, and their status through one more parameter. */
-const CONSTRUCTORS = {
-  clCreateContext: 'puppp',
-  clCreateCommandQueue: 'ppq',
-  clCreateBuffer: 'pqzp',
-  clCreateImage: 'pqppp',
-  clCreateSampler: 'puuu',
-  clCreateProgramWithSource: 'puSp',
-  clCreateKernel: 'ps',
-  clEnqueueMapBuffer: 'ppuqzzupp',
-  clEnqueueMapImage: 'ppuqppppupp',
-} as const;
+/** What TypeScript may pass for one C parameter. */
+type Argument<C> = C extends `const char **${string}`
+  ? string[]
+  : C extends `const char *${string}`
+    ? string
+    : C extends `${string}*${string}`
+      ? Pointer | ArrayBufferView | null
+      : C extends `${'size_t' | 'cl_uint' | 'cl_bool' | 'cl_bitfield'} ${string}`
+        ? number | bigint
+        : Pointer | null;
 
-type Arguments<S extends string> = S extends `${string}${infer Rest}` ? [Word, ...Arguments<Rest>] : [];
+type Arguments<List> = List extends `${infer First}, ${infer Rest}`
+  ? [Argument<First>, ...Arguments<Rest>]
+  : [Argument<List>];
 
-/** Each function throws an `OpenCLError` for a status other than success. */
-type Api = { [K in keyof typeof CALLS]: (...args: Arguments<(typeof CALLS)[K]>) => void } & {
-  [K in keyof typeof CONSTRUCTORS]: (...args: Arguments<(typeof CONSTRUCTORS)[K]>) => Pointer;
-};
+type Signature<P> = P extends `${string}(${infer List}, cl_int *errcode_ret)`
+  ? (...args: Arguments<List>) => Pointer
+  : P extends `${string}(${infer List})`
+    ? (...args: Arguments<List>) => void
+    : never;
 
-/** Filled by `loadOpenCL`. */
-export const cl = {} as Api;
+/**
+ * The C functions, once `loadOpenCL` has run. Each throws an `OpenCLError` for a status other than
+ * success, so callers leave out `errcode_ret`.
+ */
+export const cl = {} as { [P in Prototype as NameOf<P>]: Signature<P> };
 
 export function loadOpenCL(): void {
   if (Object.keys(cl).length > 0) return;
   const library = koffi.load(LIBRARY);
-  const bind = (name: string, result: string, letters: string): ReturnType<typeof library.func> =>
-    library.func(
-      name,
-      result,
-      [...letters].map((letter) => TYPES[letter] as string),
-    );
-  const functions = cl as unknown as Record<string, (...args: Word[]) => unknown>;
-  for (const [name, letters] of Object.entries(CALLS)) {
-    const native = bind(name, 'int32_t', letters);
-    functions[name] = (...args) => {
-      const status: number = native(...args);
-      if (status !== 0) throw new OpenCLError(name, status);
-    };
-  }
-  const status = new Int32Array(1);
-  for (const [name, letters] of Object.entries(CONSTRUCTORS)) {
-    const native = bind(name, 'void *', `${letters}p`);
-    functions[name] = (...args) => {
-      const pointer: Pointer = native(...args, status);
-      if (status[0]) throw new OpenCLError(name, status[0]);
-      return pointer;
-    };
+  for (const [name, type] of Object.entries(TYPEDEFS)) koffi.alias(name, type);
+  const functions = cl as Record<string, unknown>;
+  const errcode = new Int32Array(1);
+  for (const prototype of PROTOTYPES) {
+    const native = library.func(prototype);
+    const { name } = native.info;
+    functions[name] = prototype.endsWith('errcode_ret)')
+      ? (...args: unknown[]): Pointer => {
+          const pointer: Pointer = native(...args, errcode);
+          if (errcode[0]) throw new OpenCLError(name, errcode[0]);
+          return pointer;
+        }
+      : (...args: unknown[]): void => {
+          const status: number = native(...args);
+          if (status !== 0) throw new OpenCLError(name, status);
+        };
   }
 }
 
@@ -114,7 +72,7 @@ export function sizes(values: readonly number[]): BigUint64Array {
   return new BigUint64Array(values.map(BigInt));
 }
 
-/** The tail that every `clGet…Info` function shares. */
+/** A call of a `clGet…Info` function, given the last three parameters, which they all share. */
 export type Query = (size: number, value: ArrayBufferView | null, written: BigUint64Array | null) => void;
 
 function queryBytes(query: Query): ArrayBuffer {
