@@ -1,12 +1,35 @@
+import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
+
+/** Tests that need an OpenCL driver, Oclgrind or a browser. All others need Node alone. */
+const SYSTEM = 'test/**/*.system.test.ts';
+/** A folder with no driver and no program in it. */
+const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
 
 export default defineConfig({
   test: {
-    include: ['test/**/*.test.ts'],
-    // These have commands of their own, since they need more than a checkout and a device.
-    exclude: ['test/integration/**'],
+    // Test files share a process on each core, so that a module is loaded once and not for each file.
+    // A test must therefore put back whatever global state it changes.
+    isolate: false,
+    maxWorkers: '100%',
+    // Node loads the built command itself, as it does for a user.
+    server: { deps: { external: [/\/dist\//] } },
     // A first OpenCL build on a busy machine takes seconds. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    projects: [
+      {
+        extends: true,
+        test: {
+          name: 'unit',
+          include: ['test/**/*.test.ts'],
+          // Those in test/integration have commands of their own.
+          exclude: [SYSTEM, 'test/integration/**'],
+          // What is installed is hidden, so that a test in the wrong tier fails on every machine.
+          env: { OCL_ICD_VENDORS: NOTHING, OCL_ICD_FILENAMES: '', PATH: NOTHING, CHROMIUM: NOTHING },
+        },
+      },
+      { extends: true, test: { name: 'system', include: [SYSTEM] } },
+    ],
   },
 });

@@ -1,5 +1,6 @@
 // Gets a checkout ready: dependencies, a build, and an OpenCL device. With --tests, also the programs
-// that the tests drive. It does only what is missing, and says first what it will run.
+// that the tests drive; with --build-only, no device and no system package. It does only what is
+// missing, and says first what it will run.
 
 import { spawnSync } from 'node:child_process';
 import { existsSync, statSync } from 'node:fs';
@@ -87,4 +88,4 @@ async function installPackages() {
 }
 
 installAndBuild();
-await installPackages();
+if (!process.argv.includes('--build-only')) await installPackages();

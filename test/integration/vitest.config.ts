@@ -1,5 +1,10 @@
 import { defineConfig } from 'vitest/config';
 
 export default defineConfig({
-  test: { include: ['test/integration/*.test.ts'], testTimeout: 300_000, hookTimeout: 180_000 },
+  test: {
+    include: ['test/integration/*.test.ts'],
+    server: { deps: { external: [/\/dist\//] } },
+    testTimeout: 300_000,
+    hookTimeout: 180_000,
+  },
 });

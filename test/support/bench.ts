@@ -7,6 +7,7 @@ import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
 import type { Results } from '../../src/stored/results.js';
+import { runInProcess } from './in-process.js';
 
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
@@ -27,7 +28,7 @@ export interface Where {
   env?: NodeJS.ProcessEnv;
 }
 
-/** `output` grows as the command prints. */
+/** Starts the command in a process of its own. `output` grows as the command prints. */
 export function start(args: string[], { cwd = scratch(), env }: Where = {}) {
   const child = spawn(process.execPath, [CLI, ...args], { cwd, env: { ...process.env, ...env } });
   onTestFinished(() => void child.kill('SIGKILL'));
@@ -43,8 +44,9 @@ export function start(args: string[], { cwd = scratch(), env }: Where = {}) {
   return { child, output, done };
 }
 
-export function bench(args: string[], where?: Where) {
-  return start(args, where).done;
+/** Runs the command to its end: in this process, or with `env` in one of its own. */
+export function bench(args: string[], { cwd = scratch(), env }: Where = {}) {
+  return env ? start(args, { cwd, env }).done : runInProcess(CLI, args, cwd);
 }
 
 /** The devices that tests run on: PoCL, unless BENCH_TEST_DEVICE names another. */
