@@ -1,16 +1,13 @@
 // Times `bench report` on made-up results: 10,000 cases on each of 4 devices, in several shapes.
 //   npm run build && node scripts/measure-report.mjs [--keep DIR]
 
-import { execFileSync } from 'node:child_process';
-import { mkdirSync, mkdtempSync, rmSync, statSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, statSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
+import { BENCH, scratch, timed } from './drive.mjs';
 
 const CASES = 10_000;
 const ROUNDS = [10, 10, 10, 10, 10];
-const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
 
 /** Each gives the benchmark and the parameters of the case with that index. */
 const SHAPES = {
@@ -73,17 +70,11 @@ function writeResults(folder, shape) {
 }
 
 const { keep } = parseArgs({ options: { keep: { type: 'string' } } }).values;
-const folder = keep ?? mkdtempSync(join(tmpdir(), 'measure-report-'));
+const folder = keep ?? scratch;
 mkdirSync(folder, { recursive: true });
-try {
-  for (const [name, shape] of Object.entries(SHAPES)) {
-    const files = writeResults(folder, shape);
-    const out = join(folder, `${name}.html`);
-    const start = performance.now();
-    execFileSync(process.execPath, [MAIN, 'report', ...files, '--out', out], { stdio: 'pipe' });
-    const seconds = (performance.now() - start) / 1000;
-    console.log(`${name.padEnd(16)} ${seconds.toFixed(1)} s  ${(statSync(out).size / 1e6).toFixed(1)} MB`);
-  }
-} finally {
-  if (!keep) rmSync(folder, { recursive: true });
+for (const [name, shape] of Object.entries(SHAPES)) {
+  const files = writeResults(folder, shape);
+  const out = join(folder, `${name}.html`);
+  const { seconds } = timed([...BENCH, 'report', ...files, '--out', out]);
+  console.log(`${name.padEnd(16)} ${seconds.toFixed(1)} s  ${(statSync(out).size / 1e6).toFixed(1)} MB`);
 }

@@ -2,15 +2,10 @@
 // give no `faster` or `slower`, and a third with more work, which should give nothing but `slower`.
 //   node scripts/measure-verdicts.mjs [--device cpu] [--pairs 20] [--extra 2] [--keep DIR]
 
-import { execFileSync } from 'node:child_process';
-import { existsSync, mkdirSync, mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { fileURLToPath } from 'node:url';
 import { parseArgs } from 'node:util';
-
-const MAIN = fileURLToPath(new URL('../dist/cli/main.js', import.meta.url));
-const [PROGRAM, ...PREFIX] = existsSync(MAIN) ? [process.execPath, MAIN] : ['bench'];
+import { BENCH, scratch, timed } from './drive.mjs';
 
 /** Only a loop's length grows with `extra`. Buffers and launches stay, or the verdict would be `unclear`. */
 function suite(extra, most) {
@@ -58,7 +53,7 @@ benchmarks:
 }
 
 function bench(...words) {
-  return execFileSync(PROGRAM, [...PREFIX, ...words], { encoding: 'utf8', stdio: 'pipe' });
+  return timed([...BENCH, ...words]).output;
 }
 
 function summarize(cases) {
@@ -84,7 +79,7 @@ if (!(Number.isInteger(pairs) && pairs > 0 && extra > 1)) {
   throw new Error('--pairs takes a count, and --extra a factor above 1');
 }
 
-const folder = values.keep ?? mkdtempSync(join(tmpdir(), 'measure-verdicts-'));
+const folder = values.keep ?? scratch;
 mkdirSync(folder, { recursive: true });
 
 function run(name, work) {
@@ -94,18 +89,14 @@ function run(name, work) {
   return join(folder, name);
 }
 
-try {
-  const [identical, heavier] = [[], []];
-  for (let pair = 1; pair <= pairs; pair++) {
-    const base = run(`${pair}-base`, 1);
-    const against = (other) => JSON.parse(bench('compare', base, other, '--json')).cases;
-    identical.push(against(run(`${pair}-again`, 1)));
-    heavier.push(against(run(`${pair}-more`, extra)));
-    console.error(`pair ${pair}: ${summarize(identical.at(-1))} | ${summarize(heavier.at(-1))}`);
-  }
-  const caught = heavier.filter((cases) => cases.some(({ verdict }) => verdict === 'slower')).length;
-  console.log(`identical runs: ${summarize(identical.flat())}`);
-  console.log(`${extra} times the work: ${summarize(heavier.flat())}; caught in ${caught} of ${pairs} runs`);
-} finally {
-  if (!values.keep) rmSync(folder, { recursive: true });
+const [identical, heavier] = [[], []];
+for (let pair = 1; pair <= pairs; pair++) {
+  const base = run(`${pair}-base`, 1);
+  const against = (other) => JSON.parse(bench('compare', base, other, '--json')).cases;
+  identical.push(against(run(`${pair}-again`, 1)));
+  heavier.push(against(run(`${pair}-more`, extra)));
+  console.error(`pair ${pair}: ${summarize(identical.at(-1))} | ${summarize(heavier.at(-1))}`);
 }
+const caught = heavier.filter((cases) => cases.some(({ verdict }) => verdict === 'slower')).length;
+console.log(`identical runs: ${summarize(identical.flat())}`);
+console.log(`${extra} times the work: ${summarize(heavier.flat())}; caught in ${caught} of ${pairs} runs`);
