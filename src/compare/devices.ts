@@ -1,20 +1,14 @@
 import { InputError } from '../protocol/errors.js';
 import type { Device } from '../stored/results.js';
+import { matchDevices } from '../stored/select-device.js';
 import type { Comparison } from './comparison.js';
 
 function list(devices: Device[]): string {
   return devices.map(({ id, name }) => `\n    ${id}  (${name})`).join('') || ' none';
 }
 
-/** Whether `wanted` is a device's type, or part of its id, name or platform. */
-export function resembles({ id, name, platform, type }: Device, wanted: string): boolean {
-  const part = wanted.toLowerCase();
-  return type === part || [id, name, platform].some((text) => text.toLowerCase().includes(part));
-}
-
 function find(devices: Device[], wanted: string, side: string): Device {
-  const exact = devices.filter(({ id }) => id === wanted);
-  const [found, ...others] = exact.length > 0 ? exact : devices.filter((each) => resembles(each, wanted));
+  const [found, ...others] = matchDevices(devices, wanted, 'look up');
   if (found && others.length === 0) return found;
   const fault = found ? 'more than one device' : 'no device';
   throw new InputError(`\`${wanted}\` matches ${fault} of the ${side} results, which have:${list(devices)}`);

@@ -2,6 +2,7 @@ import { createHash } from 'node:crypto';
 import { messageOf, NoDeviceError } from '../protocol/errors.js';
 import type { DeviceAddress, ListedDevice, Probe } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
+import { matchDevices } from '../stored/select-device.js';
 import { onlyDriver, registeredDrivers } from './drivers.js';
 import { WorkerProcess } from './worker-process.js';
 
@@ -95,26 +96,21 @@ export function noDevice({ noLoader, problems }: Survey): NoDeviceError {
   );
 }
 
-/** Each selector is a type, an id, or part of a device's or a platform's name. With none, all are chosen. */
+/** The devices that any of the selectors match; all of them if there is no selector. */
 export function selectDevices(survey: Survey, selectors: string[] = []): FoundDevice[] {
   const { devices } = survey;
   if (devices.length === 0) throw noDevice(survey);
   const chosen = selectors.flatMap((selector) => {
-    const text = selector.toLowerCase();
-    const isType = ['gpu', 'cpu', 'accelerator', 'custom'].includes(text);
-    const exact = devices.filter(({ facts }) => facts.id === text || facts.type === text);
-    const partial = devices.filter(({ facts }) =>
-      `${facts.name}\n${facts.platform}`
-        .toLowerCase()
-        .replace('portable computing language', '$& pocl')
-        .includes(text),
+    const matches = matchDevices(
+      devices.map(({ facts }) => facts),
+      selector,
+      'run',
     );
-    const matches = exact.length > 0 || isType || text === '' ? exact : partial;
     if (matches.length > 0) return matches;
     const list = devices.map(
       ({ facts }) => `  ${facts.id}: ${facts.name} (${facts.type}, ${facts.platform})`,
     );
     throw new NoDeviceError([`no device matches \`${selector}\`; there are:`, ...list].join('\n'));
   });
-  return devices.filter((device) => selectors.length === 0 || chosen.includes(device));
+  return devices.filter((device) => selectors.length === 0 || chosen.includes(device.facts));
 }

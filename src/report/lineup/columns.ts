@@ -1,7 +1,7 @@
-import { resembles } from '../../compare/devices.js';
 import { InputError } from '../../protocol/errors.js';
 import { caseKey } from '../../stored/identity.js';
 import type { CaseResult, Device, Results, Search } from '../../stored/results.js';
+import { matchDevices } from '../../stored/select-device.js';
 
 /** What a report sets side by side: a device, or one of several runs of a device. */
 export interface Column {
@@ -80,13 +80,18 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
 /** The column that `wanted` names, or the first. */
 export function findBaseline(columns: Column[], wanted: string | undefined): Column | undefined {
   if (wanted === undefined) return columns[0];
-  const tests = [
-    ({ name }: Column) => name === wanted,
-    ({ label, origin, device }: Column) => [label, origin, device.id].includes(wanted),
-    ({ name, device }: Column) =>
-      resembles(device, wanted) || name.toLowerCase().includes(wanted.toLowerCase()),
+  // Part of a column's name selects it too, so that name is matched as if it were the device's.
+  const devices = columns.map((column) => ({
+    ...column.device,
+    name: `${column.device.name}\n${column.name}`,
+    column,
+  }));
+  const matches = [
+    columns.filter(({ name }) => name === wanted),
+    columns.filter(({ label, origin, device }) => [label, origin, device.id].includes(wanted)),
+    matchDevices(devices, wanted, 'look up').map(({ column }) => column),
   ];
-  const [found, ...others] = tests.map((test) => columns.filter(test)).find((list) => list.length > 0) ?? [];
+  const [found, ...others] = matches.find((list) => list.length > 0) ?? [];
   if (found && others.length === 0) return found;
   throw new InputError(
     `the baseline \`${wanted}\` matches ${found ? 'more than one' : 'none'} of these:` +
