@@ -1,4 +1,4 @@
-import { SingleBar } from 'cli-progress';
+import { createLogUpdate } from 'log-update';
 import type { RunProgress } from '../execute/run.js';
 import { describeCase } from '../stored/identity.js';
 
@@ -7,7 +7,9 @@ export interface ProgressView {
   stop(): void;
 }
 
-const STEPS = 1000;
+const BAR_WIDTH = 24;
+/** Often enough to look alive, and seldom enough to take no processor time from a measurement. */
+const REDRAW_MS = 100;
 
 function label({ case: identity }: RunProgress): string {
   return describeCase(identity).replace(/\p{Cc}/gu, ' ');
@@ -20,32 +22,35 @@ function clock(seconds: number): string {
   return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
+/** One line that is redrawn on a timer, from the latest progress. */
 function bar(): ProgressView {
-  const view = new SingleBar({
-    stream: process.stderr,
-    format: '{bar} {percentage}%  {left}  {what}',
-    barsize: 24,
-    barCompleteChar: '█',
-    barIncompleteChar: '░',
-    clearOnComplete: true,
-    linewrap: null,
-  });
+  const { stderr } = process;
+  const draw = createLogUpdate(stderr, { showCursor: true });
   let first: { time: number; done: number } | undefined;
+  let line = '';
+  let timer: NodeJS.Timeout | undefined;
+  const redraw = (): void => draw(line.slice(0, stderr.columns));
   return {
     update(progress): void {
       const now = { time: performance.now(), done: progress.done };
-      if (!first) view.start(STEPS, 0, { left: '', what: '' });
       first ??= now;
-      // A search cannot tell what it will try next, so there the time so far is scaled.
+      // A search gives no forecast, so its remaining time is extrapolated from the time so far.
       const scaled = (((now.time - first.time) / 1000) * (1 - now.done)) / (now.done - first.done);
       const seconds = Math.ceil(progress.left === undefined ? scaled : progress.left / 1e9);
-      const left = Number.isFinite(seconds) ? `${clock(seconds)} left` : '';
-      view.update(Math.floor(now.done * STEPS), {
-        left,
-        what: `round ${progress.round}/${progress.rounds}  ${label(progress)}`,
-      });
+      line = [
+        `${'█'.repeat(Math.round(now.done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${Math.floor(100 * now.done)}%`,
+        Number.isFinite(seconds) ? `${clock(seconds)} left` : '',
+        `round ${progress.round}/${progress.rounds}`,
+        label(progress),
+      ].join('  ');
+      if (timer) return;
+      redraw();
+      timer = setInterval(redraw, REDRAW_MS).unref();
     },
-    stop: () => view.stop(),
+    stop(): void {
+      clearInterval(timer);
+      draw.clear();
+    },
   };
 }
 
@@ -67,5 +72,7 @@ function lines(): ProgressView {
 }
 
 export function progressView(): ProgressView {
-  return process.stderr.isTTY ? bar() : lines();
+  // A terminal that reports no size, as under some CI systems, has no room for the bar.
+  const { isTTY, columns, rows } = process.stderr;
+  return isTTY && columns > 0 && rows > 0 ? bar() : lines();
 }

@@ -6,13 +6,13 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
-  renameSync,
   rmSync,
   statfsSync,
   statSync,
   writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
+import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { Results } from '../stored/results.js';
 
@@ -115,13 +115,9 @@ export function serializeResults({ cases, ...rest }: Results): string {
 
 /** A reader finds the old file or the new one, never a part. */
 export function replaceFile(path: string, text: string): void {
-  const draft = `${path}.${process.pid}.tmp`;
-  try {
-    writeFileSync(draft, text, { flush: true });
-    renameSync(draft, path);
-  } finally {
-    rmSync(draft, { force: true });
-  }
+  // The library's own write is a single system call, which on a nearly full disk cuts the text short without
+  // an error. So Node fills the temporary file, and the library flushes, renames and cleans up.
+  writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });
 }
 
 export function writeResults(results: Results, folder: string, hint?: string): void {

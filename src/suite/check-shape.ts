@@ -1,10 +1,11 @@
 import { createRequire } from 'node:module';
+import type { ErrorObject, ValidateFunction } from 'ajv';
 import { explainShape } from './explain-shape.js';
 import type { Faults } from './faults.js';
 import { entriesOf, type Tree, textOf } from './yaml/tree.js';
 
-/** The suite schema as the build has compiled it with ajv. The path also holds where the sources are run directly. */
-const conforms: (data: unknown) => boolean = createRequire(import.meta.url)('../../dist/suite/schema.cjs');
+/** The suite schema, compiled by the build. The path goes through `dist` so that it also works from `src`. */
+const conforms: ValidateFunction = createRequire(import.meta.url)('../../dist/suite/schema.cjs');
 
 function plain(node: Tree): unknown {
   if (node.kind === 'map')
@@ -12,9 +13,13 @@ function plain(node: Tree): unknown {
   return node.kind === 'list' ? node.items.map(plain) : (textOf(node) ?? null);
 }
 
-/** Holds a suite to its JSON Schema. */
+function errorsIn(root: Tree): ErrorObject[] {
+  return conforms(plain(root)) ? [] : (conforms.errors ?? []);
+}
+
+/** Validates a suite against its JSON Schema. Misspelled keys are reported, and corrected in `root`. */
 export function checkShape(root: Tree, faults: Faults): void {
   if (conforms(plain(root))) return;
-  explainShape(root, faults);
+  explainShape(root, errorsIn, faults);
   if (faults.count === 0) faults.add(root.at, 'the suite does not follow schemas/suite.schema.json');
 }

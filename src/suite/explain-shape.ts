@@ -1,60 +1,85 @@
-// Says where and why a suite departs from its JSON Schema. ajv's own findings know no places, and one
-// misspelled key gives it several.
+// Turns ajv's errors about a suite into messages with a place in the file, a cause and a hint.
 
-import { readFileSync } from 'node:fs';
+import type { ErrorObject } from 'ajv';
 import { nearest, suggest } from '../expression/fault.js';
 import type { Location } from '../protocol/diagnostic.js';
 import type { Faults } from './faults.js';
-import { type MapNode, type Tree, textOf } from './yaml/tree.js';
+import { entriesOf, type Tree, textOf } from './yaml/tree.js';
 
+/** What messages quote from the part of the schema that an error comes from. */
 interface Schema {
-  $ref?: string;
   description?: string;
   type?: string | string[];
-  /** A choice's values, for editors, beside any text: the choice is checked once `$name` is replaced. */
   anyOf?: Schema[];
-  if?: Schema;
-  then?: Schema;
-  else?: Schema;
   properties?: Record<string, Schema>;
-  patternProperties?: Record<string, Schema>;
-  additionalProperties?: Schema | false;
-  required?: string[];
-  minProperties?: number;
-  maxProperties?: number;
-  items?: Schema;
-  minItems?: number;
-  maxItems?: number;
+  additionalProperties?: unknown;
 }
 
-const SUITE: Schema & { definitions: Record<string, Schema> } = JSON.parse(
-  readFileSync(new URL('../../schemas/suite.schema.json', import.meta.url), 'utf8'),
-);
-
-/** Where a value's key stands, and how messages name it. */
-interface Place {
+/** An error of ajv's, with the node of the suite that it is about. */
+interface PlacedError {
+  keyword: string;
+  params: ErrorObject['params'];
+  schema: Schema;
+  node: Tree;
+  /** Where the node's key stands. */
   key: Location;
+  /** How messages name the node. */
   label: string;
 }
 
-const TYPES = { map: 'object', list: 'array', scalar: 'string', null: 'null', broken: 'null' };
-const SHAPES: Record<string, string> = { object: 'a map', array: 'a list', string: 'a single value' };
+const NODE_SHAPES = { map: 'a map', list: 'a list', scalar: 'a single value', null: 'empty', broken: '' };
+const TYPE_SHAPES: Record<string, string> = { object: 'a map', array: 'a list', string: 'a single value' };
 
 const TIGHT_COLON = /^\w+:\S/;
 const SPACE_HINT = 'put a space after the colon';
 
-/** A step that has none of these keys is held to the schema of a launch. */
+/** A step with none of these keys is validated as a launch, so there a misspelled key may be one of them. */
 const OTHER_STEPS = ['copy', 'fill', 'allocate', 'for'];
-/** A key this near to a known one is read as that, so that nothing is reported as missing for want of it. */
-const SURE_SLIPS = 2;
+/** A key within this many typos of a known one is taken to mean that one. */
+const MOST_TYPOS = 2;
 
-function typesOf({ type, anyOf = [] }: Schema): string[] {
-  return [type ?? anyOf.flatMap(typesOf)].flat();
+/** Follows the error's JSON pointer into the tree. */
+function place(root: Tree, { instancePath, keyword, params, parentSchema }: ErrorObject): PlacedError {
+  let [node, key, label] = [root, root.at, 'a suite'];
+  for (const segment of instancePath.split('/').slice(1)) {
+    const name = segment.replaceAll('~1', '/').replaceAll('~0', '~');
+    const entry = node.kind === 'map' ? node.entries.get(name) : undefined;
+    const item = node.kind === 'list' ? node.items[Number(name)] : undefined;
+    if (entry) [node, key, label] = [entry.value, entry.key, `\`${name}\``];
+    else if (item) [node, key, label] = [item, item.at, `an item of ${label}`];
+  }
+  return { keyword, params, schema: parentSchema as Schema, node, key, label };
 }
 
-function meets(node: Tree, condition: Schema): boolean {
-  const has = (name: string): boolean => node.kind === 'map' && node.entries.has(name);
-  return typesOf(condition).includes(TYPES[node.kind]) && (condition.required ?? []).every(has);
+/** Reports an unknown key that is a misspelling, and corrects it in the tree. Says whether it was one. */
+function correctKey({ keyword, params, schema, node, label }: PlacedError, faults: Faults): boolean {
+  if (keyword !== 'additionalProperties' || node.kind !== 'map') return false;
+  const entry = node.entries.get(params.additionalProperty);
+  if (!entry || entry.name.includes(':')) return false;
+  const absent = Object.keys(schema.properties ?? {}).filter((name) => !node.entries.has(name));
+  const name = nearest(
+    entry.name,
+    absent.includes('kernel') ? [...absent, ...OTHER_STEPS] : absent,
+    MOST_TYPOS,
+  );
+  if (!name) return false;
+  faults.add(entry.key, `unknown key \`${entry.name}\` in ${label}`, suggest(entry.name, [name]));
+  node.entries.delete(entry.name);
+  node.entries.set(name, { ...entry, name });
+  return true;
+}
+
+function wrongType({ schema, node, label }: PlacedError, faults: Faults): void {
+  const types = (schema.anyOf ?? [schema]).flatMap(({ type }) => type ?? []);
+  const shapes = types.flatMap((type) => TYPE_SHAPES[type] ?? []).join(' or ');
+  const hint = TIGHT_COLON.test(textOf(node) ?? '') ? SPACE_HINT : schema.description;
+  faults.add(node.at, `${label} is ${NODE_SHAPES[node.kind]}, but must be ${shapes}`, hint);
+}
+
+function wrongSize({ keyword, params: { limit }, schema, node, label }: PlacedError, faults: Faults): void {
+  const bound = keyword.startsWith('min') ? 'least' : 'most';
+  const entries = limit === 1 ? 'entry' : 'entries';
+  faults.add(node.at, `${label} takes at ${bound} ${limit} ${entries}`, schema.description);
 }
 
 function unknownKeyHint(name: string, known: string[]): string {
@@ -63,84 +88,49 @@ function unknownKeyHint(name: string, known: string[]): string {
   return suggest(name, known) ?? `the keys here are ${known.join(', ')}`;
 }
 
-/** Nothing for a key that is not allowed. */
-function schemaOfKey(
-  name: string,
-  { properties = {}, patternProperties = {}, additionalProperties = {} }: Schema,
-): Schema | undefined {
-  if (Object.hasOwn(properties, name)) return properties[name];
-  const pattern = Object.keys(patternProperties).find((each) => new RegExp(each).test(name));
-  return pattern ? patternProperties[pattern] : additionalProperties || undefined;
+function unknownKey({ params, schema, node, key, label }: PlacedError, faults: Faults): void {
+  const name: string = params.additionalProperty;
+  const at = (node.kind === 'map' && node.entries.get(name)?.key) || key;
+  const hint = unknownKeyHint(name, Object.keys(schema.properties ?? {}));
+  faults.add(at, `unknown key \`${name}\` in ${label}`, hint);
 }
 
-/** Reports misspelled keys and puts them right. Says whether there was one. */
-function respell({ entries }: MapNode, schema: Schema, { label }: Place, faults: Faults): boolean {
-  const before = faults.count;
-  for (const entry of [...entries.values()].filter(({ name }) => !schemaOfKey(name, schema))) {
-    const absent = Object.keys(schema.properties ?? {}).filter((name) => !entries.has(name));
-    const known = absent.includes('kernel') ? [...absent, ...OTHER_STEPS] : absent;
-    const name = !entry.name.includes(':') && nearest(entry.name, known, SURE_SLIPS);
-    if (!name) continue;
-    faults.add(entry.key, `unknown key \`${entry.name}\` in ${label}`, suggest(entry.name, [name]));
-    entries.delete(entry.name);
-    entries.set(name, { ...entry, name });
-  }
-  return faults.count > before;
+function missingKey({ params, schema, node, key, label }: PlacedError, faults: Faults): void {
+  const { properties = {}, additionalProperties } = schema;
+  const missing: string = params.missingProperty;
+  // An unknown key that was probably meant as this one has a message of its own, which is enough.
+  const standsIn = (name: string): boolean =>
+    !Object.hasOwn(properties, name) && (name.includes('?') || suggest(name, [missing]) !== undefined);
+  if (additionalProperties === false && entriesOf(node).some(({ name }) => standsIn(name))) return;
+  faults.add(key, `${label} has no \`${missing}\``, properties[missing]?.description);
 }
 
-function checkKeys({ entries }: MapNode, schema: Schema, { key, label }: Place, faults: Faults): void {
-  const known = Object.keys(schema.properties ?? {});
-  const strays: string[] = [];
-  for (const { name, key: at, value } of entries.values()) {
-    const inner = schemaOfKey(name, schema);
-    if (inner) check(value, inner, { key: at, label: `\`${name}\`` }, faults);
-    else faults.add(at, `unknown key \`${name}\` in ${label}`, unknownKeyHint(name, known));
-    if (!inner) strays.push(name);
-  }
-  for (const name of schema.required ?? []) {
-    if (!entries.has(name) && !strays.some((other) => suggest(other, [name]) || other.includes('?')))
-      faults.add(key, `${label} has no \`${name}\``, schema.properties?.[name]?.description);
-  }
-}
+/** By ajv's keyword. `if` is absent because its error only repeats those of the branch that it chose. */
+const EXPLAINERS: Record<string, (error: PlacedError, faults: Faults) => void> = {
+  type: wrongType,
+  // The schema uses `anyOf` only to offer editors a list of words beside any single value.
+  anyOf: wrongType,
+  minItems: wrongSize,
+  maxItems: wrongSize,
+  minProperties: wrongSize,
+  maxProperties: wrongSize,
+  additionalProperties: unknownKey,
+  required: missingKey,
+};
 
-/** `whole` is the schema that the node was first held to, where this one is a branch of it. */
-function check(node: Tree, schema: Schema, place: Place, faults: Faults, whole: Schema = schema): void {
-  if (node.kind === 'broken') return;
-  const { label } = place;
-  const types = typesOf(schema);
-  if (types.length > 0 && !types.includes(TYPES[node.kind])) {
-    const shapes = types.flatMap((type) => SHAPES[type] ?? []).join(' or ');
-    const hint = TIGHT_COLON.test(textOf(node) ?? '') ? SPACE_HINT : schema.description;
-    faults.add(node.at, `${label} is ${SHAPES[TYPES[node.kind]] ?? 'empty'}, but must be ${shapes}`, hint);
-    return;
+/**
+ * Adds a fault for each error that `validate` finds in `root`. Misspelled keys are reported first and
+ * corrected in `root`, which is then validated again, so that one typo gives one message.
+ */
+export function explainShape(root: Tree, validate: (root: Tree) => ErrorObject[], faults: Faults): void {
+  let errors: PlacedError[];
+  do {
+    errors = validate(root)
+      .filter(({ schemaPath }) => !schemaPath.includes('/anyOf/'))
+      .map((error) => place(root, error));
+  } while (errors.filter((error) => correctKey(error, faults)).length > 0);
+  for (const error of errors) {
+    // A `broken` node has been reported by the YAML reader.
+    if (error.node.kind !== 'broken') EXPLAINERS[error.keyword]?.(error, faults);
   }
-  const checkSize = (size: number, least = 0, most = Infinity): void => {
-    const [bound, limit] = size < least ? ['least', least] : ['most', most];
-    if (size < least || size > most)
-      faults.add(
-        node.at,
-        `${label} takes at ${bound} ${limit} ${limit === 1 ? 'entry' : 'entries'}`,
-        schema.description,
-      );
-  };
-  if (node.kind === 'map') {
-    if (respell(node, schema, place, faults)) {
-      check(node, whole, place, faults);
-      return;
-    }
-    checkSize(node.entries.size, schema.minProperties, schema.maxProperties);
-    if (schema.properties || schema.additionalProperties) checkKeys(node, schema, place, faults);
-  } else if (node.kind === 'list') {
-    checkSize(node.items.length, schema.minItems, schema.maxItems);
-    for (const item of schema.items ? node.items : [])
-      check(item, schema.items as Schema, { key: item.at, label: `an item of ${label}` }, faults);
-  }
-  const branch = schema.if && (meets(node, schema.if) ? schema.then : schema.else);
-  const next = schema.$ref ? SUITE.definitions[schema.$ref.replace('#/definitions/', '')] : branch;
-  if (next) check(node, next, place, faults, whole);
-}
-
-/** Misspelled keys are put right in `root`, once reported. */
-export function explainShape(root: Tree, faults: Faults): void {
-  check(root, SUITE, { key: root.at, label: 'a suite' }, faults);
 }

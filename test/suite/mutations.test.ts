@@ -7,7 +7,7 @@ import { expect, test } from 'vitest';
 import { parse, stringify } from 'yaml';
 import { checkOnDevices, makePlan } from '../../src/plan/plan.js';
 import { InputError } from '../../src/protocol/errors.js';
-import { explainShape } from '../../src/suite/explain-shape.js';
+import { checkShape } from '../../src/suite/check-shape.js';
 import { Faults } from '../../src/suite/faults.js';
 import { loadSuites } from '../../src/suite/load.js';
 import { readYaml } from '../../src/suite/yaml/read-yaml.js';
@@ -103,7 +103,8 @@ test('the shape of a mutated suite gets an explanation exactly where ajv refuses
     const root = readYaml('suite.yaml', text, faults);
     if (faults.count > 0) continue;
     const expected = conforms(plain(root));
-    explainShape(root, faults);
+    checkShape(root, faults);
+    expect(faults.diagnostics[0]?.message ?? '', text).not.toContain('does not follow');
     expect(faults.count === 0, text).toBe(expected);
     verdicts.add(expected);
   }

@@ -1,9 +1,8 @@
+import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import { oneLine } from '../text/text.js';
 
-const CODES = { bold: [1, 22], dim: [2, 22], red: [31, 39], green: [32, 39], yellow: [33, 39] } as const;
-
-export type Style = keyof typeof CODES;
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
 
 /** Makes text safe for a terminal, and styles it where colour is on. */
 export type Paint = (text: string, style?: Style) => string;
@@ -11,7 +10,8 @@ export type Paint = (text: string, style?: Style) => string;
 export function painter(color: boolean): Paint {
   return (text, style) => {
     const safe = oneLine(text);
-    return color && style && safe ? `\x1b[${CODES[style][0]}m${safe}\x1b[${CODES[style][1]}m` : safe;
+    // The caller has decided on colour, and the text may not be going to standard output at all.
+    return color && style && safe ? styleText(style, safe, { validateStream: false }) : safe;
   };
 }
 
