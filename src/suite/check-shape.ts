@@ -4,8 +4,10 @@ import { explainShape } from './explain-shape.js';
 import type { Faults } from './faults.js';
 import { entriesOf, type Tree, textOf } from './yaml/tree.js';
 
+const require = createRequire(import.meta.url);
+
 /** The suite schema, compiled by the build. The path goes through `dist` so that it also works from `src`. */
-const conforms: ValidateFunction = createRequire(import.meta.url)('../../dist/suite/schema.cjs');
+const conforms: ValidateFunction = require('../../dist/suite/schema.cjs');
 
 function plain(node: Tree): unknown {
   if (node.kind === 'map')
@@ -14,7 +16,8 @@ function plain(node: Tree): unknown {
 }
 
 function errorsIn(root: Tree): ErrorObject[] {
-  return conforms(plain(root)) ? [] : (conforms.errors ?? []);
+  const validate: ValidateFunction = require('../../dist/suite/schema-errors.cjs');
+  return validate(plain(root)) ? [] : (validate.errors ?? []);
 }
 
 /** Validates a suite against its JSON Schema. Misspelled keys are reported, and corrected in `root`. */
