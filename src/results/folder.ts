@@ -113,6 +113,10 @@ export function serializeResults({ cases, ...rest }: Results): string {
   return `${head},\n  "cases": [${cases.map((each) => `\n    ${JSON.stringify(each)}`).join(',')}\n  ]\n}\n`;
 }
 
+// write-file-atomic listens for this signal and then stops, which undoes Node's ignoring of it. Without this
+// listener, a later write past `ulimit -f` would kill the process instead of failing with EFBIG.
+process.on('SIGXFSZ', () => {});
+
 /** A reader finds the old file or the new one, never a part. */
 export function replaceFile(path: string, text: string): void {
   // The library's own write is a single system call, which on a nearly full disk cuts the text short without
