@@ -6,7 +6,13 @@ import standalone from 'ajv/dist/standalone/index.js';
 const schema = JSON.parse(readFileSync(new URL('../schemas/suite.schema.json', import.meta.url), 'utf8'));
 
 function compile(name, options) {
-  const ajv = new Ajv({ strict: false, ownProperties: true, messages: false, code: { source: true }, ...options });
+  const ajv = new Ajv({
+    strict: false,
+    ownProperties: true,
+    messages: false,
+    code: { source: true },
+    ...options,
+  });
   writeFileSync(new URL(`../dist/suite/${name}`, import.meta.url), standalone(ajv, ajv.compile(schema)));
 }
 

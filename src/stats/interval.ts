@@ -1,5 +1,5 @@
-import jStat from 'jstat';
 import { mean, sampleStandardDeviation } from 'simple-statistics';
+import { studentQuantile } from './student.js';
 import { ascending, STATISTICS } from './summary.js';
 
 export interface Bounds {
@@ -28,7 +28,7 @@ export function relativeMargin(estimate: number, { low, high }: Bounds): number 
 const quantiles = new Map<number, number>();
 
 function student95(degreesOfFreedom: number): number {
-  const value = quantiles.get(degreesOfFreedom) ?? jStat.studentt.inv(0.975, degreesOfFreedom);
+  const value = quantiles.get(degreesOfFreedom) ?? studentQuantile(0.975, degreesOfFreedom);
   quantiles.set(degreesOfFreedom, value);
   return value;
 }

@@ -1,6 +1,6 @@
-import jStat from 'jstat';
 import { mean, sampleVariance } from 'simple-statistics';
 import type { Bounds } from './interval.js';
+import { studentCdf, studentQuantile } from './student.js';
 
 /** An estimate of the logarithm of a ratio, distributed as Student's t. */
 export interface LogRatio {
@@ -26,7 +26,7 @@ export function logRatio(base: number[], next: number[]): LogRatio {
 
 /** The interval of the ratio that misses the truth with probability `risk`. */
 export function ratioInterval({ value, error, degreesOfFreedom }: LogRatio, risk: number): Bounds {
-  const reach = jStat.studentt.inv(1 - risk / 2, degreesOfFreedom) * error;
+  const reach = studentQuantile(1 - risk / 2, degreesOfFreedom) * error;
   return { low: Math.exp(value - reach), high: Math.exp(value + reach) };
 }
 
@@ -34,7 +34,7 @@ export function ratioInterval({ value, error, degreesOfFreedom }: LogRatio, risk
 export function chanceWithin({ value, error, degreesOfFreedom }: LogRatio, margin: number): number {
   const excess = Math.abs(value) - Math.log(margin);
   if (excess <= 0) return 1;
-  return error > 0 ? 2 * jStat.studentt.cdf(-excess / error, degreesOfFreedom) : 0;
+  return error > 0 ? 2 * studentCdf(-excess / error, degreesOfFreedom) : 0;
 }
 
 /**
