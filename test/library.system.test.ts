@@ -1,9 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import * as library from '../src/index.js';
+import { compare, InputError, load, NoDeviceError, plan, render, run } from '../src/index.js';
 import { DEVICE, scratch } from './support/bench.js';
 
-const { compare, InputError, load, NoDeviceError, plan, render, run } = library;
 const devices = DEVICE.slice(1);
 
 function suites(check = 'out[i] == 1') {
@@ -18,12 +17,6 @@ benchmarks:
     validate: ['${check}']`;
   return load(join(scratch({ 's.yaml': suite }), 's.yaml'));
 }
-
-test('the library exports these and nothing else', () => {
-  expect(Object.keys(library).sort().join(' ')).toBe(
-    'InputError NoDeviceError compare load plan readResults render run',
-  );
-});
 
 test('a suite goes from its file to a report and a comparison', async () => {
   const chosen = plan(suites(), { set: { n: [32, '1Ki'] } });

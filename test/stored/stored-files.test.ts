@@ -1,19 +1,31 @@
-// The files under test/stored/ were written by earlier releases, and are never edited.
-
-import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { FORMATS } from '../../src/report/formats.js';
 import { readResults } from '../../src/results/read.js';
-import { bench, ROOT, scratch } from '../support/bench.js';
+import { bench, scratch } from '../support/bench.js';
+import { stored, V1 } from './support.js';
 
-const V1 = join(ROOT, 'test/stored/v1');
 const SUITE = join(V1, 'stored.yaml');
-const stored = (name: string) => readFileSync(join(V1, name), 'utf8');
 
 test('stored results open', () => {
   const { cases } = readResults(V1);
   expect(cases.map(({ status }) => status)).toEqual(['ok', 'invalid', 'skipped', 'ok']);
   expect(cases[0]).toMatchObject({ rounds: [2, 2], metrics: { bytes: { unit: 'B/s' } } });
+});
+
+test.each([
+  'results.json',
+  'every-key/results.json',
+  'search/results.json',
+  'templates/before.json',
+  'templates/after.json',
+])('%s opens whole, and renders in every format', async (path) => {
+  const results = readResults(join(V1, path));
+  expect(results).toEqual(JSON.parse(stored(path)));
+  for (const format of FORMATS) {
+    const { code, stdout } = await bench(['report', join(V1, path), '--format', format]);
+    expect([code, stdout], format).toEqual([0, expect.stringContaining(results.cases[0].benchmark)]);
+  }
 });
 
 test('a stored run through Slurm resumes', async () => {

@@ -1,0 +1,1 @@
+kernel void mark(global int *out, int n) { *out = n; }

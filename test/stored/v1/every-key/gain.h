@@ -1,0 +1,1 @@
+#define TIMES_GAIN(x) (GAIN * (x))
