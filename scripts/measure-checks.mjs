@@ -12,9 +12,11 @@ import { PAGE } from '../dist/expression/scope.js';
 import { bindCase } from '../dist/plan/bind/bind-case.js';
 import { listCases, makePlan } from '../dist/plan/plan.js';
 import { loadSuites } from '../dist/suite/load.js';
+import { buildJob } from '../dist/worker/built-job.js';
 import { keyOf, pointSampler, randomWriter } from '../dist/worker/fills/random-data.js';
-import { Buffers } from '../dist/worker/memory/buffers.js';
+import { BufferScope } from '../dist/worker/memory/buffer-scope.js';
 import { PAGE_CLASSES } from '../dist/worker/memory/pages.js';
+import { OpenCase } from '../dist/worker/open-case.js';
 import { probe } from '../dist/worker/probe.js';
 import { Session } from '../dist/worker/session.js';
 
@@ -69,16 +71,20 @@ async function measureCheck(session, name, [type, block, expected, tolerance]) {
   writeFileSync(path, JSON.stringify({ benchmarks: { benchmark } }));
   const plan = makePlan(loadSuites([path]));
   const { job } = bindCase(listCases(plan)[0], plan.files, session.facts).bound;
-  const buffers = new Buffers(session, job, { validate: true });
-  await buffers.create();
-  report(`fill ${name}`, buffers.fillCommand('a', job.buffers.at(-1).fill));
+  const open = new OpenCase(
+    session,
+    buildJob(session, job, () => {}),
+    { seed: 0, validate: true },
+  );
+  open.begin();
+  report(`fill ${name}`, () => open.start.restore(['a']));
   report(`check ${name}`, () => {
-    const { failures } = buffers.inspect((scope) =>
-      verify(job.checks[0], scope, pointSampler(keyOf(0, name))),
-    );
+    const buffers = new BufferScope(job, session.facts, (buffer) => open.contents(buffer));
+    const { failures } = verify(job.checks[0], buffers.scope, pointSampler(keyOf(0, name)));
+    buffers.release();
     if (failures > 0) throw new Error(`${name} is false at ${failures} points`);
   });
-  buffers.close(false);
+  open.close(false);
 }
 
 /** Adds the peak resident sizes of a process and its descendants to `peaks`. Linux only. */

@@ -36,6 +36,33 @@ test('each folder imports only what the table allows', () => {
   expect(forbidden.map(({ file, target }) => `${file} imports ${target}`)).toEqual([]);
 });
 
+test('the table lets a folder import only from those above it', () => {
+  const order = [...allowed.keys()];
+  const upward = order.flatMap((folder, place) =>
+    allowed
+      .get(folder)
+      .filter((other) => other !== 'nothing' && !order.slice(0, place).includes(other))
+      .map((other) => `${folder} may import ${other}`),
+  );
+  expect(upward).toEqual([]);
+});
+
+test('no file imports itself through others, except for types', () => {
+  const valueImports = (file) =>
+    [...readFileSync(file, 'utf8').matchAll(/^(?:import|export) (?!type )[^;]*?from '(\.[^']+)\.js'/gm)].map(
+      ([, target]) => resolve(dirname(file), `${target}.ts`),
+    );
+  const [done, circles] = [new Set(), []];
+  const walk = (file, path) => {
+    if (path.includes(file)) circles.push([...path, file].map((each) => relative(SOURCE, each)).join(' → '));
+    else if (!done.has(file)) for (const next of valueImports(file)) walk(next, [...path, file]);
+    done.add(file);
+  };
+  for (const { file } of imports) walk(join(SOURCE, file), []);
+  expect(circles).toEqual([]);
+  expect(done.size).toBeGreaterThan(100);
+});
+
 test('only the OpenCL binding knows koffi', () => {
   expect(imports.filter(({ target }) => target === 'koffi').map(({ from }) => from)).toEqual(['opencl']);
 });

@@ -59,7 +59,7 @@ export class Simulator {
     const worker = this.#worker;
     const outcome = await worker.executor.run(
       job,
-      { validate: true, bare: true },
+      { seed: 0, validate: true, bare: true },
       this.#timeout ?? settings.timeout,
     );
     const text = readFileSync(log, 'utf8');

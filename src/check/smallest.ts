@@ -3,7 +3,7 @@
 import { type Task, taskFor } from '../execute/task.js';
 import type { Space } from '../plan/matrix/space.js';
 import type { Plan } from '../plan/plan.js';
-import { STAGES } from '../protocol/job.js';
+import { launchesOf } from '../protocol/job.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { FailedCase } from '../stored/results.js';
 
@@ -18,10 +18,9 @@ export interface Weighed {
 }
 
 function weigh(task: Task): Weighed {
-  const launches = STAGES.flatMap((stage) => task.job[stage]).filter((step) => step.kind === 'launch');
   return {
     task,
-    items: launches.reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
+    items: launchesOf(task.job).reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
     bytes: Object.values(task.record.sizes?.buffers ?? {}).reduce((a, b) => a + b, 0),
   };
 }
@@ -40,7 +39,7 @@ export function smallestFirst(
   const tasks: (Task | FailedCase)[] = [];
   let passed = 0;
   for (const position of space.positions()) {
-    if (passed++ >= tasks.length * step) tasks.push(taskFor(space.caseAt(position), plan, device, 0));
+    if (passed++ >= tasks.length * step) tasks.push(taskFor(space.caseAt(position), plan, device));
   }
   const refused = tasks.filter((task) => 'status' in task);
   return {

@@ -64,6 +64,7 @@ export async function newSubmission(
     submission: SUBMISSION_VERSION,
     id: randomBytes(4).toString('hex'),
     plan: plan.hash,
+    deviceFiles: plan.deviceFiles,
     command,
     cwd: process.cwd(),
     suites: plan.paths,
@@ -92,7 +93,7 @@ export async function resumedSubmission(
     if (request[name] !== undefined) requireSame(`--${name}`, now[name], before[name]);
   const places = ({ targets }: Submission): string[] => targets.map(({ options }) => options.join(' '));
   if (request.partition || request.nodelist) requireSame('the place to run', places(now), places(before));
-  requireSamePlan(before.plan, plan);
+  requireSamePlan(before, plan);
   return {
     ...before,
     suites: now.suites,

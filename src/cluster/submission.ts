@@ -4,7 +4,7 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { replaceFile, SLURM_FILE, writing } from '../results/folder.js';
-import type { Invocation } from '../results/journal.js';
+import type { Invocation } from '../stored/journal.js';
 
 export const SUBMISSION_VERSION = 1;
 
@@ -30,8 +30,9 @@ export interface Submission extends Pick<Invocation, 'suites' | 'set' | 'filter'
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;
-  /** The plan's hash. */
+  /** The plan's two hashes, as in a results file. */
   plan: string;
+  deviceFiles?: string;
   command: string[];
   cwd: string;
   shards: number;

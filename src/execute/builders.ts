@@ -2,9 +2,9 @@
 // many programs are built in further processes, side by side, and the measuring worker finds them there.
 
 import { availableParallelism } from 'node:os';
-import { type FoundDevice, STARTUP } from '../devices/discover.js';
-import { WorkerProcess } from '../devices/worker-process.js';
-import type { ProgramPlan } from '../protocol/job.js';
+import { DeviceWorker } from '../devices/device-worker.js';
+import type { FoundDevice } from '../devices/discover.js';
+import type { ProgramPlan } from '../protocol/steps/launch.js';
 
 /** Starting the builders takes about as long as this many builds. */
 const WORTHWHILE = 16;
@@ -18,29 +18,16 @@ export const BUILDS_AT_ONCE = 4 * MOST_BUILDERS;
 export class Builders {
   /** Nanoseconds, by program. */
   readonly times = new Map<string, number>();
-  readonly #device: FoundDevice;
-  readonly #workers: (WorkerProcess | undefined)[];
+  readonly #workers: DeviceWorker[];
   #asked = 0;
-  #closed = false;
 
   constructor(device: FoundDevice) {
-    this.#device = device;
     const count = Math.min(
       MOST_BUILDERS,
       availableParallelism(),
       Math.floor(device.facts.globalMemory / MEMORY_EACH),
     );
-    this.#workers = Array(count > 1 ? count : 0).fill(undefined);
-  }
-
-  async #open(place: number): Promise<WorkerProcess> {
-    const running = this.#workers[place];
-    if (running?.alive) return running;
-    const { facts, address, environment } = this.#device;
-    const worker = new WorkerProcess(environment);
-    this.#workers[place] = worker;
-    await worker.ask('open', { facts, address }, STARTUP);
-    return worker;
+    this.#workers = Array.from({ length: count > 1 ? count : 0 }, () => new DeviceWorker(device));
   }
 
   /** Resolves when all builders are idle again. What fails here shows when its case is run. */
@@ -48,18 +35,17 @@ export class Builders {
     this.#asked += programs.length;
     if (this.#asked < WORTHWHILE) return;
     const queue = [...programs];
-    const work = async (place: number): Promise<void> => {
-      for (let program = queue.shift(); program && !this.#closed; program = queue.shift()) {
-        const worker = await this.#open(place);
+    const work = async (builder: DeviceWorker): Promise<void> => {
+      for (let program = queue.shift(); program; program = queue.shift()) {
+        const worker = await builder.open();
         const time = await worker.ask('build', program, { timeout, phase: 'build' }).catch(() => undefined);
         if (time !== undefined) this.times.set(program.key, time);
       }
     };
-    await Promise.allSettled(this.#workers.map((_, place) => work(place)));
+    await Promise.allSettled(this.#workers.map(work));
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.all(this.#workers.map((worker) => worker?.kill()));
+    await Promise.all(this.#workers.map((worker) => worker.close()));
   }
 }

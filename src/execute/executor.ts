@@ -1,8 +1,10 @@
+import { DeviceWorker } from '../devices/device-worker.js';
 import { type FoundDevice, STARTUP } from '../devices/discover.js';
-import { WorkerLost, WorkerProcess } from '../devices/worker-process.js';
+import { WorkerLost } from '../devices/worker-process.js';
 import { messageOf } from '../protocol/errors.js';
-import { type Job, type ProgramPlan, programsOf } from '../protocol/job.js';
+import { type Job, programsOf } from '../protocol/job.js';
 import type { Failure, Outcome, RoundRequest } from '../protocol/messages.js';
+import type { ProgramPlan } from '../protocol/steps/launch.js';
 import type { LaunchFloor } from '../stored/device.js';
 import { Builders } from './builders.js';
 
@@ -13,7 +15,7 @@ export interface Executor {
   /** Builds programs side by side. What fails here shows when its case is run. */
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
-  run(job: Job, visit: RoundRequest, timeout: number): Promise<Outcome & { output: string }>;
+  run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }>;
   /** Ends what is running, too. */
   close(): Promise<void>;
 }
@@ -31,37 +33,25 @@ function failureOf(error: unknown): Failure {
   return { status: error.status, message: hint ? `${error.message}\n  hint: ${hint}` : error.message };
 }
 
-/** Keeps a worker open on the device, and starts another whenever one is lost. */
+/** Runs jobs in a worker process, where a crash or a hang costs only the case. */
 export class WorkerExecutor implements Executor {
-  readonly #device: FoundDevice;
+  readonly #worker: DeviceWorker;
   readonly #builders: Builders;
-  #worker: WorkerProcess | undefined;
-  #closed = false;
 
   constructor(device: FoundDevice) {
-    this.#device = device;
+    this.#worker = new DeviceWorker(device);
     this.#builders = new Builders(device);
-  }
-
-  async #open(): Promise<WorkerProcess> {
-    if (this.#worker?.alive) return this.#worker;
-    if (this.#closed) throw new Error('the device is closed');
-    const { facts, address, environment } = this.#device;
-    const worker = new WorkerProcess(environment);
-    this.#worker = worker;
-    await worker.ask('open', { facts, address }, STARTUP);
-    return worker;
   }
 
   async calibrate(): Promise<LaunchFloor | undefined> {
     try {
-      const worker = await this.#open();
+      const worker = await this.#worker.open();
       const floor = await worker.ask('calibrate', null, STARTUP);
       // What the driver printed as it started belongs to no case.
       await worker.takeOutput();
       return floor;
     } catch {
-      await this.#worker?.kill();
+      await this.#worker.process?.kill();
       return undefined;
     }
   }
@@ -70,26 +60,26 @@ export class WorkerExecutor implements Executor {
     await this.#builders.build(programs, timeout);
   }
 
-  async run(job: Job, visit: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
-    const phase = visit.validate ? 'validation' : 'sampling';
-    const outcome = await this.#open()
-      .then((worker) => worker.ask('run', { job, visit }, { timeout, phase }))
+  async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
+    const phase = request.validate ? 'validation' : 'sampling';
+    const outcome = await this.#worker
+      .open()
+      .then((worker) => worker.ask('run', { job, request }, { timeout, phase }))
       .catch(failureOf);
-    const output = (await this.#worker?.takeOutput()) ?? '';
-    if (outcome.status !== 'ok' && outcome.tainted) await this.#worker?.kill();
-    if (outcome.status === 'ok' && outcome.validation) {
-      // The worker's own time is only that of a look into the driver's cache, where a builder went first.
-      const times = programsOf(job).flatMap(({ key }) => this.#builders.times.get(key) ?? []);
-      outcome.validation.buildTime = Math.max(
-        outcome.validation.buildTime,
-        times.reduce((a, b) => a + b, 0),
+    const output = (await this.#worker.process?.takeOutput()) ?? '';
+    if (outcome.status !== 'ok' && outcome.tainted) await this.#worker.process?.kill();
+    if (outcome.status === 'ok' && outcome.facts.buildTime !== undefined) {
+      // Where a builder went first, the worker only fetched the program from the driver's cache.
+      const built = programsOf(job).reduce(
+        (total, { key }) => total + (this.#builders.times.get(key) ?? 0),
+        0,
       );
+      outcome.facts.buildTime = Math.max(outcome.facts.buildTime, built);
     }
     return { ...outcome, output };
   }
 
   async close(): Promise<void> {
-    this.#closed = true;
-    await Promise.all([this.#worker?.kill(), this.#builders.close()]);
+    await Promise.all([this.#worker.close(), this.#builders.close()]);
   }
 }

@@ -3,7 +3,8 @@
 import type { FoundDevice, Survey } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
-import type { JournalHeader } from '../results/journal.js';
+import type { JournalHeader } from '../stored/journal.js';
+import { type PlanHashes, samePlan } from '../stored/results.js';
 
 function refuse(why: string): never {
   throw new InputError(
@@ -18,8 +19,9 @@ export function requireSame(name: string, given: unknown, recorded: unknown): vo
   }
 }
 
-export function requireSamePlan(hash: string, plan: Plan): void {
-  if (plan.hash !== hash) refuse('the suites or their sources are not those that the run began with');
+export function requireSamePlan(before: PlanHashes, { hash, deviceFiles }: Plan): void {
+  if (!samePlan(before, { plan: hash, deviceFiles }))
+    refuse('the suites or their sources are not those that the run began with');
 }
 
 export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): void {
@@ -27,7 +29,7 @@ export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): voi
   // A checkout may have moved, so contents count and paths do not.
   const changed = files.filter(([, hash]) => !now.has(hash)).map(([path]) => path);
   if (changed.length > 0) refuse(`a suite or source has changed since the run began: ${changed.join(', ')}`);
-  requireSamePlan(run.plan, plan);
+  requireSamePlan(run, plan);
 }
 
 /** The devices of the run, as they are now. */

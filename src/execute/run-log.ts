@@ -1,12 +1,13 @@
-import type { Journal, JournalEntry, RoundRecord } from '../results/journal.js';
+import type { Journal } from '../results/journal.js';
 import type { LaunchFloor } from '../stored/device.js';
 import { caseKey } from '../stored/identity.js';
+import type { JournalEntry, RoundRecord } from '../stored/journal.js';
 import type { CaseResult } from '../stored/results.js';
 
 /** What a run has done so far. Each addition goes to its journal, if it has one, before anything else runs. */
 export class RunLog {
   readonly floors = new Map<string, LaunchFloor>();
-  readonly #visits = new Map<string, RoundRecord[]>();
+  readonly #records = new Map<string, RoundRecord[]>();
   readonly #results = new Map<string, CaseResult>();
   readonly #journal: Journal | undefined;
 
@@ -19,10 +20,10 @@ export class RunLog {
     if ('floor' in entry) this.floors.set(entry.device, entry.floor);
     else if ('result' in entry) {
       this.#results.set(entry.key, entry.result);
-      this.#visits.delete(entry.key);
-    } else if (entry.visited?.validation) this.#visits.set(entry.key, [entry.visited]);
-    // A round counts only after its case's validation.
-    else if (entry.visited) this.#visits.get(entry.key)?.push(entry.visited);
+      this.#records.delete(entry.key);
+    } else if (entry.visited?.validation) this.#records.set(entry.key, [entry.visited]);
+    // Ignore journalled rounds of a case whose validation is missing; it must start again.
+    else if (entry.visited) this.#records.get(entry.key)?.push(entry.visited);
   }
 
   add(entry: JournalEntry): void {
@@ -30,8 +31,8 @@ export class RunLog {
     this.#apply(entry);
   }
 
-  visits(key: string): RoundRecord[] {
-    return this.#visits.get(key) ?? [];
+  roundsOf(key: string): RoundRecord[] {
+    return this.#records.get(key) ?? [];
   }
 
   result(key: string): CaseResult | undefined {
@@ -49,12 +50,12 @@ export class RunLog {
 
   /** How many cases have had a round. */
   get begun(): number {
-    return this.#results.size + this.#visits.size;
+    return this.#results.size + this.#records.size;
   }
 
   /** How many cases are done, those under way counted in part. */
   progress(rounds: number): number {
-    return [...this.#visits.values()].reduce(
+    return [...this.#records.values()].reduce(
       (total, { length }) => total + length / rounds,
       this.#results.size,
     );

@@ -1,4 +1,3 @@
-import { bindCase } from '../plan/bind/bind-case.js';
 import type { Case } from '../plan/case.js';
 import { shardOf } from '../plan/matrix/shard.js';
 import { listCases, type Plan } from '../plan/plan.js';
@@ -26,7 +25,7 @@ export interface RunOptions extends Omit<RunnerOptions, 'onProgress'> {
 function leastSamples(plan: Plan, cases: Case[], device: DeviceFacts): number {
   if (plan.open.size === 0) return plan.leastSamples;
   return cases.reduce((total, each) => {
-    const { bound, skipped } = bindCase(each, plan.files, device);
+    const { bound, skipped } = plan.bindings.of(each, device);
     return total + (bound && !skipped ? bound.settings.iterations.min : 0);
   }, 0);
 }

@@ -2,14 +2,15 @@
 
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
-import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
+import { type FoundDevice, selectDevices } from '../devices/discover.js';
 import type { Case } from '../plan/case.js';
 import { checkOnDevices, type Plan } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
 import { requireRoom } from '../results/folder.js';
-import { type Invocation, Journal, type JournalContents } from '../results/journal.js';
+import { Journal, type JournalContents } from '../results/journal.js';
+import type { Invocation } from '../stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
-import { WorkerExecutor } from './executor.js';
+import { type Backend, WORKER_BACKEND } from './backend.js';
 import { requireSame, requireSameDevices, requireSameFiles } from './resume.js';
 import { DEFAULT_ROUNDS } from './rounds.js';
 import { RunLog } from './run-log.js';
@@ -38,6 +39,8 @@ export interface RunnerOptions {
   force?: boolean;
   /** The journal in that folder, to go on from. */
   resume?: JournalContents;
+  /** Default: OpenCL, in worker processes. */
+  backend?: Backend;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
   /** Told of platforms that cannot be used. */
@@ -63,6 +66,7 @@ function newRecord(
     host,
     complete: false,
     plan: plan.hash,
+    deviceFiles: plan.deviceFiles,
     shard,
     label,
   };
@@ -72,7 +76,7 @@ export class Runner {
   readonly plan: Plan;
   readonly devices: FoundDevice[];
   readonly record: RunRecord;
-  readonly order: Invocation;
+  readonly invocation: Invocation;
   log = new RunLog();
   readonly #options: RunnerOptions;
 
@@ -80,13 +84,13 @@ export class Runner {
     plan: Plan,
     devices: FoundDevice[],
     record: RunRecord,
-    order: Invocation,
+    invocation: Invocation,
     options: RunnerOptions,
   ) {
     this.plan = plan;
     this.devices = devices;
     this.record = record;
-    this.order = order;
+    this.invocation = invocation;
     this.#options = options;
   }
 
@@ -96,10 +100,10 @@ export class Runner {
     purpose: Pick<Invocation, 'command' | 'extra'>,
     options: RunnerOptions,
   ): Promise<Runner> {
-    const survey = await surveyDevices();
+    const survey = await (options.backend ?? WORKER_BACKEND).discover();
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
     const { set = {}, filter = [] } = plan.selection;
-    const order = {
+    const invocation = {
       ...purpose,
       suites: plan.paths,
       set,
@@ -113,12 +117,13 @@ export class Runner {
         plan,
         selectDevices(survey, options.devices),
         newRecord(plan, options),
-        order,
+        invocation,
         options,
       );
 
-    requireSame('the command', order.command, header.order.command);
-    for (const name of ['set', 'filter'] as const) requireSame(`--${name}`, order[name], header.order[name]);
+    requireSame('the command', invocation.command, header.order.command);
+    for (const name of ['set', 'filter'] as const)
+      requireSame(`--${name}`, invocation[name], header.order[name]);
     for (const name of ['seed', 'rounds', 'shard'] as const)
       requireSame(`--${name}`, options[name], header.run[name]);
     const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
@@ -127,26 +132,30 @@ export class Runner {
     const record = { ...header.run, label: options.label ?? header.run.label };
     const resumed = {
       ...header.order,
-      timeout: order.timeout ?? header.order.timeout,
-      dump: order.dump ?? header.order.dump,
+      timeout: invocation.timeout ?? header.order.timeout,
+      dump: invocation.dump ?? header.order.dump,
     };
     return new Runner(plan, requireSameDevices(header, survey), record, resumed, options);
   }
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
   begin(cases: Case[], expected: number = cases.length): void {
-    const { plan, order, record } = this;
+    const { plan, invocation, record } = this;
     const { folder: locate, resume, force = false } = this.#options;
     const devices = this.devices.map(({ facts }) => facts);
     checkOnDevices(plan, cases, devices);
     if (resume) requireSameFiles(resume.header, plan);
-    if (order.dump) requireRoom(order.dump, 0);
+    if (invocation.dump) requireRoom(invocation.dump, 0);
     const folder = locate?.();
     if (folder === undefined) return;
     requireRoom(folder, expected * devices.length);
     const journal = resume
       ? Journal.resume(folder, resume)
-      : Journal.begin(folder, { run: record, order, devices, files: [...plan.files.hashes] }, force);
+      : Journal.begin(
+          folder,
+          { run: record, order: invocation, devices, files: [...plan.files.hashes] },
+          force,
+        );
     this.log = new RunLog(journal, resume?.entries);
   }
 
@@ -156,9 +165,9 @@ export class Runner {
     sampleLimit: number,
     work: (scheduler: Scheduler) => Promise<T>,
   ): Promise<T> {
-    const { signal, onProgress } = this.#options;
-    const { plan, log, order, record } = this;
-    const executor = new WorkerExecutor(device);
+    const { signal, onProgress, backend = WORKER_BACKEND } = this.#options;
+    const { plan, log, invocation, record } = this;
+    const executor = backend.open(device);
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
@@ -169,8 +178,8 @@ export class Runner {
           executor,
           log,
           seed: record.seed,
-          timeout: order.timeout,
-          dump: order.dump,
+          timeout: invocation.timeout,
+          dump: invocation.dump,
           sampleLimit,
           signal,
           onProgress,

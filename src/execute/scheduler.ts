@@ -1,12 +1,13 @@
 import { join } from 'node:path';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
-import { type ProgramPlan, programsOf } from '../protocol/job.js';
-import { PROGRAMS_KEPT, type Round, type Validation } from '../protocol/messages.js';
+import { programsOf } from '../protocol/job.js';
+import { PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
+import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { figuresOf } from '../results/figures.js';
-import type { RoundRecord } from '../results/journal.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
+import type { Round, RoundRecord, Validation } from '../stored/journal.js';
 import type { CaseRecord, CaseResult } from '../stored/results.js';
 import { BUILDS_AT_ONCE } from './builders.js';
 import type { Executor } from './executor.js';
@@ -65,6 +66,11 @@ function dumpFolder(root: string, { device, suite, benchmark, parameters }: Case
   );
 }
 
+/** The parts of a worker's answer that the journal keeps. */
+function recordOf({ validation, round, facts }: Success, output: string | undefined): RoundRecord {
+  return { validation, round: round as Round, facts, output };
+}
+
 /** Measures cases on one device, in rounds, and passes over what its log already holds. */
 export class Scheduler {
   readonly #setup: SchedulerSetup;
@@ -80,12 +86,12 @@ export class Scheduler {
 
   /** In the order of `cases`. Once aborted, it gives only those that have a round. */
   async measure(cases: Case[], pass: Pass): Promise<CaseResult[]> {
-    const { log, plan, device, seed, signal } = this.#setup;
+    const { log, plan, device, signal } = this.#setup;
     let block = { tasks: [] as Task[], programs: new Set<string>(), steps: 0 };
     for (const each of cases) {
       if (signal?.aborted) break;
       if (log.result(this.keyOf(identityOf(each), pass))) continue;
-      const task = taskFor(each, plan, device, seed);
+      const task = taskFor(each, plan, device);
       if ('status' in task) {
         this.#finish(task, pass, 1, 1);
         continue;
@@ -107,11 +113,11 @@ export class Scheduler {
   }
 
   #resultOf(each: Case, pass: Pass): CaseResult | undefined {
-    const { log, plan, device, seed } = this.#setup;
+    const { log, plan, device } = this.#setup;
     const key = this.keyOf(identityOf(each), pass);
-    if (log.visits(key).length === 0) return log.result(key);
-    const task = taskFor(each, plan, device, seed);
-    return 'status' in task ? task : this.#figures(task, log.visits(key), pass);
+    if (log.roundsOf(key).length === 0) return log.result(key);
+    const task = taskFor(each, plan, device);
+    return 'status' in task ? task : this.#figures(task, log.roundsOf(key), pass);
   }
 
   async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
@@ -125,9 +131,9 @@ export class Scheduler {
       for (const [place, task] of tasks.entries()) {
         const key = keys[place] as string;
         if (signal?.aborted) return;
-        if (log.result(key) || log.visits(key).length > round) continue;
+        if (log.result(key) || log.roundsOf(key).length > round) continue;
         if (round === 0) await this.#buildAhead(tasks, place);
-        await this.#visit(task, key, pass);
+        await this.#runRound(task, key, pass);
       }
     }
   }
@@ -149,7 +155,7 @@ export class Scheduler {
     if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
   }
 
-  async #visit(task: Task, key: string, pass: Pass): Promise<void> {
+  async #runRound(task: Task, key: string, pass: Pass): Promise<void> {
     const {
       log,
       executor,
@@ -158,10 +164,11 @@ export class Scheduler {
       dump,
       timeout = task.settings.timeout,
       sampleLimit,
+      seed,
       onProgress,
     } = this.#setup;
     const { job, record, settings } = task;
-    const earlier = log.visits(key);
+    const earlier = log.roundsOf(key);
     const round = earlier.length;
     const rounds = roundsFor(settings.iterations, pass.rounds);
     const iterations = {
@@ -171,7 +178,7 @@ export class Scheduler {
     const sampling = { ...planRound(iterations, round, rounds), giveUpAbove: pass.giveUpAbove?.(task) };
     const outcome = await executor.run(
       job,
-      { validate: round === 0, sampling, dump: dump && dumpFolder(dump, record) },
+      { seed, validate: round === 0, sampling, dump: dump && dumpFolder(dump, record) },
       timeout,
     );
     // The abort killed the worker, which says nothing of the case.
@@ -189,25 +196,26 @@ export class Scheduler {
       );
       return;
     }
-    const visited = { validation: outcome.validation, round: outcome.round as Round, output };
-    const sampled = job.batch * visited.round.samples.host.reduce((total, time) => total + time, 0);
-    if (round + 1 >= rounds || visited.round.stopped === 'early') {
-      this.#finish(this.#figures(task, [...earlier, visited], pass), pass, round + 1, rounds, sampled);
+    const done = recordOf(outcome, output);
+    const sampled = job.batch * done.round.samples.host.reduce((total, time) => total + time, 0);
+    if (round + 1 >= rounds || done.round.stopped === 'early') {
+      this.#finish(this.#figures(task, [...earlier, done], pass), pass, round + 1, rounds, sampled);
       return;
     }
-    log.add({ key, visited });
+    log.add({ key, visited: done });
     onProgress?.({ device, case: record, round: round + 1, rounds, sampled });
   }
 
-  #figures({ record, settings, metrics }: Task, visits: RoundRecord[], pass: Pass): CaseResult {
+  #figures({ record, settings, metrics }: Task, records: RoundRecord[], pass: Pass): CaseResult {
     const { device, log } = this.#setup;
     return figuresOf({
-      record: { ...record, output: visits[0]?.output },
+      record: { ...record, output: records[0]?.output },
       device: { ...device, launchFloor: log.floors.get(device.id) },
       settings,
       metrics,
-      validation: visits[0]?.validation as Validation,
-      rounds: visits.map(({ round }) => round),
+      validation: records[0]?.validation as Validation,
+      rounds: records.map(({ round }) => round),
+      facts: Object.assign({}, ...records.map(({ facts }) => facts)),
       planned: roundsFor(settings.iterations, pass.rounds),
     });
   }

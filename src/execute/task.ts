@@ -1,10 +1,11 @@
 import { hostname } from 'node:os';
-import { type BoundCase, bindCase } from '../plan/bind/bind-case.js';
+import type { BoundCase } from '../plan/bind/bind-case.js';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import { formatDiagnostic } from '../protocol/diagnostic.js';
-import { sizeOf } from '../protocol/element.js';
-import { buffersOf, type Job } from '../protocol/job.js';
+import { bytesOf } from '../protocol/element.js';
+import type { Job } from '../protocol/job.js';
+import { usageOf } from '../protocol/steps/index.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { ResolvedSizes } from '../stored/measurement.js';
 import type { CaseRecord, FailedCase } from '../stored/results.js';
@@ -19,15 +20,11 @@ export interface Task extends BoundCase {
 }
 
 function sizesOf({ run, buffers }: Job): ResolvedSizes {
-  const launches = run.flatMap((step) =>
-    step.kind === 'launch' ? [{ kernel: step.kernel, global: step.global, local: step.local }] : [],
-  );
-  const named = buffersOf(run);
-  const used = buffers.filter(
-    ({ name }) => named.has(name) || run.some((step) => step.kind === 'launch' && !step.args),
-  );
+  const usage = usageOf(run);
+  const launches = usage.launches.map(({ kernel, global, local }) => ({ kernel, global, local }));
+  const used = buffers.filter(({ name }) => usage.open || usage.uses.has(name));
   return {
-    buffers: Object.fromEntries(used.map(({ name, type, length }) => [name, sizeOf(type) * length])),
+    buffers: Object.fromEntries(used.map((plan) => [plan.name, bytesOf(plan)])),
     launches: [...new Map(launches.map((launch) => [JSON.stringify(launch), launch])).values()].slice(
       0,
       LAUNCHES_RECORDED,
@@ -37,8 +34,8 @@ function sizesOf({ run, buffers }: Job): ResolvedSizes {
 }
 
 /** The case bound to the device, or its result where it cannot run there. */
-export function taskFor(each: Case, { files }: Plan, device: DeviceFacts, seed: number): Task | FailedCase {
-  const { bound, skipped, faults } = bindCase(each, files, device, seed);
+export function taskFor(each: Case, { bindings }: Plan, device: DeviceFacts): Task | FailedCase {
+  const { bound, skipped, faults } = bindings.of(each, device);
   const record = { ...identityOf(each), device: device.id, host: HOST };
   if (skipped) return { ...record, status: 'skipped', message: skipped };
   if (!bound)

@@ -1,4 +1,4 @@
-import { sizeOf } from '../protocol/element.js';
+import { layoutOf } from '../protocol/element.js';
 import type { BufferPlan } from '../protocol/job.js';
 import { constant } from './compiler/term.js';
 import type { BufferValue } from './scope.js';
@@ -9,6 +9,7 @@ export function bufferValue({
   type,
   length,
 }: Pick<BufferPlan, 'name' | 'type' | 'length'>): BufferValue {
-  const [count, bytes] = [type.width, sizeOf(type)].map((each) => constant(BigInt(length) * BigInt(each)));
+  const { components, size } = layoutOf(type);
+  const [count, bytes] = [components, size].map((each) => constant(BigInt(length) * BigInt(each)));
   return { kind: 'buffer', name, type, count, bytes, old: false } as BufferValue;
 }

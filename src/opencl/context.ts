@@ -1,5 +1,6 @@
+import type { SamplerPlan } from '../protocol/arguments.js';
 import type { ElementType, ScalarName } from '../protocol/element.js';
-import type { Access, SamplerPlan } from '../protocol/job.js';
+import type { Access } from '../protocol/job.js';
 import { cl, type Pointer, sizes } from './api.js';
 
 const CONTEXT_PLATFORM = 0x1084n;

@@ -1,6 +1,6 @@
 import { cl, type Pointer, sizes } from './api.js';
 import type { Context, Resource } from './context.js';
-import type { EventSlot } from './event.js';
+import { EventSlot } from './event.js';
 import type { Kernel } from './program.js';
 
 const PROFILING = 2;
@@ -32,9 +32,11 @@ export interface WorkSizes {
   offset?: number[];
 }
 
-/** An in-order queue. The host side of a transfer must stay untouched until `finish`. */
+/** An in-order queue and its events. The host side of a transfer must stay untouched until `finish`. */
 export class Queue {
   readonly #handle: Pointer;
+  readonly #events: EventSlot[] = [];
+  #eventsInUse = 0;
 
   constructor(context: Context, profiling: boolean) {
     this.#handle = cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0);
@@ -42,6 +44,16 @@ export class Queue {
 
   finish(): void {
     cl.clFinish(this.#handle);
+  }
+
+  /** A slot for the event of one command. It is valid until `releaseEvents`, and is then used again. */
+  newEvent(): EventSlot {
+    if (this.#eventsInUse === this.#events.length) this.#events.push(new EventSlot());
+    return this.#events[this.#eventsInUse++] as EventSlot;
+  }
+
+  releaseEvents(): void {
+    while (this.#eventsInUse > 0) this.#events[--this.#eventsInUse]?.release();
   }
 
   /** Runs a command and waits for it. */

@@ -8,7 +8,8 @@ import { Faults } from '../suite/faults.js';
 import { type Files, hashOf } from '../suite/files.js';
 import type { Loaded } from '../suite/load.js';
 import type { Benchmark } from '../suite/model.js';
-import { type BindingResult, bindCase, checkBenchmark } from './bind/bind-case.js';
+import { type BindingResult, checkBenchmark } from './bind/bind-case.js';
+import { Bindings } from './bindings.js';
 import { type Case, identityOf } from './case.js';
 import { compileConditions } from './matrix/conditions.js';
 import { applyOverrides, type Overrides } from './matrix/override.js';
@@ -40,6 +41,9 @@ export interface Plan {
   files: Files;
   /** Equal on every machine that has the same suites, sources and selection. */
   hash: string;
+  /** The same for the files among which a device's facts choose, where there are any. */
+  deviceFiles?: string;
+  bindings: Bindings;
   /** The benchmarks that cannot be wholly checked without a device. */
   open: Set<Benchmark>;
 }
@@ -62,8 +66,8 @@ function filtered(benchmarks: Benchmark[], patterns: string[] = []): Benchmark[]
   );
 }
 
-function bindInto(faults: Faults, each: Case, files: Files, device?: DeviceFacts): BindingResult {
-  const result = bindCase(each, files, device);
+function bindInto(faults: Faults, each: Case, bindings: Bindings, device?: DeviceFacts): BindingResult {
+  const result = bindings.of(each, device);
   if (result.faults.count > 0) {
     const context = [describeParameters(identityOf(each).parameters), device && `on ${device.name}`]
       .filter(Boolean)
@@ -120,6 +124,7 @@ export function makePlan(
   );
   const count = spaces.reduce((total, space) => total + space.census().cases, 0);
 
+  const bindings = new Bindings(files);
   const open = new Set<Benchmark>();
   let leastSamples = 0;
   for (const space of spaces) {
@@ -127,7 +132,7 @@ export function makePlan(
     let faulty = 0;
     faults.attempt(() => {
       for (const each of space.cases()) {
-        const result = bindInto(faults, each, files);
+        const result = bindInto(faults, each, bindings);
         leastSamples += result.bound?.settings.iterations.min ?? 0;
         if (result.open) open.add(space.benchmark);
         if (result.faults.count > 0) faulty += 1 + (result.steps ?? 0) / STEPS_OF_A_CASE;
@@ -150,7 +155,9 @@ export function makePlan(
     ...[...files.hashes.values()].sort(),
     JSON.stringify([Object.entries(selection.set ?? {}).sort(), selection.filter ?? []]),
   );
-  return { paths, selection, spaces, count, leastSamples, files, hash, open };
+  const candidates = [...files.candidates.hashes.values()].sort();
+  const deviceFiles = candidates.length > 0 ? hashOf(...candidates) : undefined;
+  return { paths, selection, spaces, count, leastSamples, files, hash, deviceFiles, bindings, open };
 }
 
 /** All the cases, for a run. */
@@ -164,10 +171,10 @@ export function listCases({ spaces, count }: Plan): Case[] {
 }
 
 /** Throws a `SuiteError` with every fault that shows only on these devices. */
-export function checkOnDevices({ files, open }: Plan, cases: Case[], devices: DeviceFacts[]): void {
+export function checkOnDevices({ bindings, open }: Plan, cases: Case[], devices: DeviceFacts[]): void {
   const faults = new Faults();
   for (const device of devices) {
-    for (const each of cases) if (open.has(each.benchmark)) bindInto(faults, each, files, device);
+    for (const each of cases) if (open.has(each.benchmark)) bindInto(faults, each, bindings, device);
   }
   faults.throwIfAny();
 }

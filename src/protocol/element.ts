@@ -1,3 +1,5 @@
+// The types of elements. All that depends on how an element lies in memory is worked out here.
+
 export type ScalarName =
   'char' | 'uchar' | 'short' | 'ushort' | 'int' | 'uint' | 'long' | 'ulong' | 'half' | 'float' | 'double';
 
@@ -70,13 +72,41 @@ export function typeName({ scalar, width }: ElementType): string {
   return width === 1 ? scalar : scalar + width;
 }
 
-/** The components that an element has room for: a 3-vector takes the room of four. */
-export function lanes({ width }: ElementType): number {
-  return width === 3 ? 4 : width;
+/** How an element lies in a device's memory. */
+export interface Layout {
+  /** Bytes, padding included. */
+  size: number;
+  /** An element's address is a multiple of this. */
+  alignment: number;
+  /** How many components expressions see. */
+  components: number;
+  /** The bytes at its end that hold no component. */
+  padding: number;
+}
+
+/** A 3-vector has the size and the alignment of a 4-vector. */
+export function layoutOf({ scalar, width }: ElementType): Layout {
+  const { bytes } = SCALARS[scalar];
+  const size = bytes * (width === 3 ? 4 : width);
+  return { size, alignment: size, components: width, padding: size - bytes * width };
 }
 
 export function sizeOf(type: ElementType): number {
-  return SCALARS[type.scalar].bytes * lanes(type);
+  return layoutOf(type).size;
+}
+
+export interface ElementArray {
+  type: ElementType;
+  /** In elements. */
+  length: number;
+}
+
+export function bytesOf({ type, length }: ElementArray): number {
+  return sizeOf(type) * length;
+}
+
+export function componentsOf({ type, length }: ElementArray): number {
+  return layoutOf(type).components * length;
 }
 
 /** How NumPy names a scalar type, without the byte order: `f4`, `u1`. */

@@ -3,6 +3,9 @@ import type { Location } from './diagnostic.js';
 /** Integers are `bigint`, floats are `number` and words are `string`. */
 export type Value = bigint | number | boolean | string;
 
+/** One component of a buffer or an argument. */
+export type Scalar = bigint | number;
+
 /** An expression as the suite spells it. */
 export interface Expression {
   text: string;

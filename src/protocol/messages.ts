@@ -1,9 +1,13 @@
-// What a worker is asked, and what it answers. It asks nothing itself.
+// What a worker is asked, and what it answers. It asks nothing itself. No message is stored as it is: the
+// parent copies what it keeps into the types of `stored/`.
 
 import type { DeviceFacts, LaunchFloor } from '../stored/device.js';
-import type { CheckResult, FailureStatus, Samples } from '../stored/measurement.js';
+import type { CaseFacts } from '../stored/facts.js';
+import type { Round, Validation } from '../stored/journal.js';
+import type { CheckResult, FailureStatus } from '../stored/measurement.js';
 import type { ElementType } from './element.js';
-import type { Job, ProgramPlan } from './job.js';
+import type { Job } from './job.js';
+import type { ProgramPlan } from './steps/launch.js';
 
 /** When one round of sampling ends. Times are in nanoseconds. */
 export interface SamplingPlan {
@@ -16,10 +20,10 @@ export interface SamplingPlan {
   giveUpAbove?: number;
 }
 
-export type StopReason = 'precision' | 'time' | 'max' | 'early';
-
-/** One round of a case. */
+/** What to do in one round of a case. */
 export interface RoundRequest {
+  /** Of all random data. */
+  seed: number;
   validate: boolean;
   /** Absent where nothing is to be timed. */
   sampling?: SamplingPlan;
@@ -29,34 +33,11 @@ export interface RoundRequest {
   bare?: boolean;
 }
 
-/** What a run touches, as far as it bears on trust in a bandwidth figure. */
-export interface Footprint {
-  /** Bytes of device memory that kernels, fills and device copies go over. */
-  workingSet: number;
-  /** Inputs whose contents follow a pattern. */
-  patterned: string[];
-  /** Whether it copies between the host and a buffer that lies in the host's memory too. */
-  zeroCopy: boolean;
-}
-
-export interface Validation {
-  checks: CheckResult[];
-  footprint: Footprint;
-  buildTime: number;
-  firstLaunch: number;
-}
-
-export interface Round {
-  samples: Samples;
-  /** The samples of each named step. */
-  steps: [string, number[]][];
-  stopped: StopReason;
-}
-
 export interface Success {
   status: 'ok';
   validation?: Validation;
   round?: Round;
+  facts: CaseFacts;
 }
 
 export interface Failure {
@@ -78,6 +59,7 @@ export interface DeviceAddress {
   device: number;
 }
 
+/** A device as the loader lists it. The parent gives it its id. */
 export interface ListedDevice {
   facts: Omit<DeviceFacts, 'id'>;
   address: DeviceAddress;
@@ -116,7 +98,7 @@ export interface Requests {
   build: { ask: ProgramPlan; answer: number };
   /** The kernels of a program, or why it does not build. */
   describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
-  run: { ask: { job: Job; visit: RoundRequest }; answer: Outcome };
+  run: { ask: { job: Job; request: RoundRequest }; answer: Outcome };
 }
 
 export type Request = { [K in keyof Requests]: { type: K; ask: Requests[K]['ask'] } }[keyof Requests];

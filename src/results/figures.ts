@@ -1,8 +1,9 @@
 // From a case's rounds to its figures.
 
-import type { Round, Validation } from '../protocol/messages.js';
 import { confidenceInterval, relativeMargin } from '../stats/interval.js';
 import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
+import type { CaseFacts } from '../stored/facts.js';
+import type { Round, Validation } from '../stored/journal.js';
 import type { CacheState, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
 import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
 import { clockFault } from './clock.js';
@@ -30,6 +31,7 @@ export interface Measurement {
   metrics: MetricRule[];
   validation: Validation;
   rounds: Round[];
+  facts?: CaseFacts;
   /** How many rounds there were to be. */
   planned: number;
 }
@@ -139,8 +141,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     steps: steps.length > 0 && !fault ? Object.fromEntries(steps) : undefined,
     stopped,
     outliers: countOutliers(samples[timer], time),
-    buildTime: validation.buildTime,
-    firstLaunch: validation.firstLaunch,
+    ...measurement.facts,
   };
   const doubts = warningsFor({ result, rounds: byRound, footprint: validation.footprint, device });
   return {

@@ -11,51 +11,12 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import type { Round, Validation } from '../protocol/messages.js';
-import type { LaunchFloor } from '../stored/device.js';
-import type { CaseResult, Device, RunRecord } from '../stored/results.js';
+import { JOURNAL_VERSION, type JournalEntry, type JournalHeader, upgraded } from '../stored/journal.js';
 import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './folder.js';
 import { lockFolder } from './lock.js';
 
-const JOURNAL_VERSION = 1;
 /** A dead process loses nothing; a dead machine loses at most about this much. */
 const SYNC_MS = 2000;
-
-/** What was asked for. A resumed run is held to it. */
-export interface Invocation {
-  command: 'run' | 'tune';
-  /** Absolute paths. */
-  suites: string[];
-  set: Record<string, string[]>;
-  filter: string[];
-  /** Nanoseconds. */
-  timeout?: number;
-  dump?: string;
-  /** What else the command needs to go on as it began. */
-  extra?: Record<string, unknown>;
-}
-
-export interface JournalHeader {
-  journal: typeof JOURNAL_VERSION;
-  run: RunRecord;
-  order: Invocation;
-  devices: Device[];
-  /** The hash of each suite, source and data file, by absolute path. */
-  files: [string, string][];
-}
-
-/** One finished round of a case that has more to come. */
-export interface RoundRecord {
-  validation?: Validation;
-  round: Round;
-  output?: string;
-}
-
-/** `key` tells a measurement from all others: its device, its case, and its pass where a search repeats it. */
-export type JournalEntry =
-  | { key: string; visited: RoundRecord }
-  | { key: string; result: CaseResult }
-  | { device: string; floor: LaunchFloor };
 
 function parseLine(line: string): unknown {
   try {
@@ -114,7 +75,7 @@ export function readJournal(folder: string): JournalContents {
     throw new InputError(`${path} is not an opencl-bench journal`);
   }
   const entries = rest.filter((entry) => typeof entry === 'object' && entry !== null) as JournalEntry[];
-  return { header: header as JournalHeader, entries, length: wholeLines(bytes) };
+  return { header: header as JournalHeader, entries: entries.map(upgraded), length: wholeLines(bytes) };
 }
 
 /** Holds its folder's lock until it is closed. */

@@ -2,7 +2,13 @@
 
 import { InputError } from '../protocol/errors.js';
 import { type CaseIdentity, caseKey, describeCase } from '../stored/identity.js';
-import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
+import {
+  type CaseResult,
+  RESULTS_VERSION,
+  type Results,
+  type RunRecord,
+  samePlan,
+} from '../stored/results.js';
 import { poolDevices } from './like-devices.js';
 
 export interface ShardFile {
@@ -49,6 +55,14 @@ function strangers(parts: Part[]): string[] {
         (part) => `${part.origin} has a different ${name}: ${of(part)}, but ${usual.origin} has ${of(usual)}`,
       );
   });
+}
+
+/** Shards that release 0.1 ran do not have this hash, and are taken on trust. */
+function changedDeviceFiles(parts: Part[]): string[] {
+  const first = parts.find(({ run }) => run.deviceFiles);
+  return parts
+    .filter(({ run }) => first && !samePlan(run, first.run))
+    .map(({ origin }) => `${origin} and ${first?.origin} differ in a file that the device chooses`);
 }
 
 function gaps(parts: Part[]): string[] {
@@ -111,6 +125,7 @@ export function mergeShards(files: ShardFile[], { partial = false } = {}): Resul
   const [first] = parts;
   if (!first) throw new InputError('there are no shards to merge');
   refuse(strangers(parts));
+  refuse(changedDeviceFiles(parts));
   const wanting = gaps(parts);
   if (!partial) refuse(wanting);
   refuse(overlap(parts));

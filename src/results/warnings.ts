@@ -1,8 +1,8 @@
 // Why a valid figure may still mislead. Each warning names what to do about it.
 
-import type { Footprint } from '../protocol/messages.js';
 import { drift } from '../stats/drift.js';
 import { relativeMargin } from '../stats/interval.js';
+import type { Footprint } from '../stored/journal.js';
 import type { Device, MeasuredCase, Warning } from '../stored/results.js';
 
 export interface Evidence {

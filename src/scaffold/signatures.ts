@@ -1,11 +1,11 @@
 // Asks a device's compiler what kernels a file has.
 
 import { dirname } from 'node:path';
-import { type FoundDevice, STARTUP } from '../devices/discover.js';
-import { WorkerProcess } from '../devices/worker-process.js';
+import { DeviceWorker } from '../devices/device-worker.js';
+import type { FoundDevice } from '../devices/discover.js';
 import { InputError, messageOf } from '../protocol/errors.js';
-import type { ProgramPlan } from '../protocol/job.js';
 import type { KernelDescription } from '../protocol/messages.js';
+import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { shown } from '../suite/files.js';
 
 /** Each typedef costs a build or two of the whole file. */
@@ -42,11 +42,11 @@ function missingMacros(log: string, text: string): [string, string][] {
 
 /** Throws an `InputError` with the compiler's log where the file does not build. */
 export async function readSignatures(path: string, text: string, device: FoundDevice): Promise<Signatures> {
-  const worker = new WorkerProcess(device.environment);
+  const compiler = new DeviceWorker(device);
   const defines = new Map<string, string>();
   let why = '';
   try {
-    await worker.ask('open', { facts: device.facts, address: device.address }, STARTUP);
+    const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
       const answer = await worker.ask('describe', programOf(path, text, defines), BUILD);
       if (Array.isArray(answer)) return { kernels: answer, defines };
@@ -60,7 +60,7 @@ export async function readSignatures(path: string, text: string, device: FoundDe
   } catch (error) {
     why = messageOf(error);
   } finally {
-    await worker.kill();
+    await compiler.close();
   }
   throw new InputError(`cannot read the kernels of ${shown(path)} on ${device.facts.name}: ${why.trimEnd()}`);
 }

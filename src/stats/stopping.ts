@@ -20,19 +20,14 @@ export function isWarm(times: readonly number[], elapsed: number, roundTime: num
   return best(times.slice(-STEADY_RUNS)) >= best(times.slice(0, -STEADY_RUNS)) * (1 - IMPROVEMENT);
 }
 
-/** The interval costs a sort, so past this many samples it is looked at only as the count grows by a part. */
-const ALWAYS_LOOK_UNTIL = 32;
-
 export function isPrecise(times: readonly number[], precision: number): boolean {
-  const { length } = times;
-  if (length < FEWEST_FOR_MEDIAN) return false;
-  if (length > ALWAYS_LOOK_UNTIL && length % 2 ** (Math.floor(Math.log2(length)) - 3) !== 0) return false;
+  if (times.length < FEWEST_FOR_MEDIAN) return false;
   const sorted = ascending(times);
   return relativeMargin(median(sorted), medianInterval(sorted)) <= precision;
 }
 
 /** One slow sample may be bad luck; this many, with none faster, are not. */
-const FEWEST_TO_GIVE_UP = 2;
+export const FEWEST_TO_GIVE_UP = 2;
 
 export function isHopeless(times: readonly number[], limit: number): boolean {
   return times.length >= FEWEST_TO_GIVE_UP && times.every((time) => time > limit);

@@ -2,6 +2,7 @@
 // Files outlive releases: a field added here is optional, and none is removed or given a new meaning.
 
 import type { DeviceIdentity, DeviceProperties, LaunchFloor } from './device.js';
+import type { CaseFacts } from './facts.js';
 import type { CaseIdentity, Parameters } from './identity.js';
 import type {
   CacheState,
@@ -43,10 +44,19 @@ export interface RunRecord {
   complete: boolean;
   /** A hash of the suites, their sources and the selection of cases; equal across a run's shards. */
   plan: string;
+  /** A hash of the files among which a device's facts choose. `plan` leaves them out. */
+  deviceFiles?: string;
   /** Counted from 1. */
   shard?: { index: number; count: number };
   /** A name for the run in reports. */
   label?: string;
+}
+
+export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles'>;
+
+/** Release 0.1 did not store `deviceFiles`, so that hash counts only where both sides have it. */
+export function samePlan(a: PlanHashes, b: PlanHashes): boolean {
+  return a.plan === b.plan && (!a.deviceFiles || !b.deviceFiles || a.deviceFiles === b.deviceFiles);
 }
 
 export interface Host {
@@ -82,7 +92,7 @@ export interface CaseRecord extends CaseIdentity {
   output?: string;
 }
 
-export interface MeasuredCase extends CaseRecord {
+export interface MeasuredCase extends CaseRecord, CaseFacts {
   status: 'ok';
   /** False where the benchmark has no checks. */
   validated: boolean;
@@ -110,10 +120,6 @@ export interface MeasuredCase extends CaseRecord {
   stopped?: 'precision' | 'time' | 'max' | 'rounds' | 'count' | 'early';
   /** Samples more than 1.5 interquartile ranges outside the quartiles. They are counted, never dropped. */
   outliers?: number;
-  /** The time that the case's programs took to build. */
-  buildTime?: number;
-  /** The host time of the first run, which includes whatever the driver put off until then. */
-  firstLaunch?: number;
 }
 
 /** A case without figures. */

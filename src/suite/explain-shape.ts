@@ -4,6 +4,7 @@ import type { ErrorObject } from 'ajv';
 import { nearest, suggest } from '../expression/fault.js';
 import type { Location } from '../protocol/diagnostic.js';
 import type { Faults } from './faults.js';
+import { STEP_KEYS } from './steps/index.js';
 import { entriesOf, type Tree, textOf } from './yaml/tree.js';
 
 /** What messages quote from the part of the schema that an error comes from. */
@@ -33,8 +34,6 @@ const TYPE_SHAPES: Record<string, string> = { object: 'a map', array: 'a list', 
 const TIGHT_COLON = /^\w+:\S/;
 const SPACE_HINT = 'put a space after the colon';
 
-/** A step with none of these keys is validated as a launch, so there a misspelled key may be one of them. */
-const OTHER_STEPS = ['copy', 'fill', 'allocate', 'for'];
 /** A key within this many typos of a known one is taken to mean that one. */
 const MOST_TYPOS = 2;
 
@@ -57,9 +56,10 @@ function correctKey({ keyword, params, schema, node, label }: PlacedError, fault
   const entry = node.entries.get(params.additionalProperty);
   if (!entry || entry.name.includes(':')) return false;
   const absent = Object.keys(schema.properties ?? {}).filter((name) => !node.entries.has(name));
+  // A step of no known kind is validated as a launch, so there the key may have been meant to name its kind.
   const name = nearest(
     entry.name,
-    absent.includes('kernel') ? [...absent, ...OTHER_STEPS] : absent,
+    absent.includes('kernel') ? [...absent, ...STEP_KEYS] : absent,
     MOST_TYPOS,
   );
   if (!name) return false;

@@ -34,6 +34,13 @@ export class Fields {
     return value && read(value);
   }
 
+  /** Reads a node as the first of these kinds that takes it. The last must take any node. */
+  firstOf<T>(kinds: Record<string, { read(node: Tree, fields: Fields): T | undefined }>, node: Tree): T {
+    let spec: T | undefined;
+    for (const kind of Object.values(kinds)) spec ??= kind.read(node, this);
+    return spec as T;
+  }
+
   required<T>(node: Tree, name: string, read: (node: Tree) => T): T {
     return read(field(node, name) ?? { kind: 'broken', at: node.at });
   }

@@ -39,6 +39,13 @@ export class Files {
   readonly hashes = new Map<string, string>();
   readonly #texts = new Map<string, string>();
   readonly #derived = new Map<string, unknown>();
+  #candidates: Files | undefined;
+
+  /** The files that a device's facts may choose. They are read apart, since a run uses only some of them. */
+  get candidates(): Files {
+    this.#candidates ??= new Files();
+    return this.#candidates;
+  }
 
   text(path: string, kind: keyof typeof LIMITS): string {
     const known = this.#texts.get(path);

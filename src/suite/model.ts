@@ -3,6 +3,8 @@
 import type { Location } from '../protocol/diagnostic.js';
 import type { Expression, Loop, Value } from '../protocol/expression.js';
 import type { Stage } from '../protocol/job.js';
+import type { FillSpec } from './fills/index.js';
+import type { StepSpec } from './steps/index.js';
 
 /** Taken as written, but for `$name`. */
 export interface Text {
@@ -35,12 +37,6 @@ export interface ProgramSpec {
   options?: Text;
 }
 
-export type FillSpec =
-  | { kind: 'formula'; expression: Expression }
-  | { kind: 'list'; values: Expression[] }
-  | { kind: 'random'; range?: Expression[]; at: Location }
-  | { kind: 'file'; path: Path };
-
 export interface BufferSpec extends Named {
   type: Text;
   length?: Expression;
@@ -48,35 +44,11 @@ export interface BufferSpec extends Named {
   normalized?: Expression;
   memory?: Text;
   access?: Text;
-  fill?: FillSpec;
+  fill: FillSpec;
   reset?: Expression;
 }
 
-export type ArgumentSpec =
-  | { kind: 'plain'; value: Expression }
-  | { kind: 'typed'; type: Text; values: Expression[] }
-  | { kind: 'local'; bytes: Expression }
-  | { kind: 'sampler'; at: Location; normalized?: Expression; addressing?: Text; filter?: Text };
-
 export type LoopSpec = Loop & Named;
-
-export interface LaunchSpec {
-  kind: 'launch';
-  kernel: Text;
-  program: ProgramSpec;
-  args?: ArgumentSpec[];
-  global: Expression[];
-  local?: Expression[];
-  offset?: Expression[];
-}
-
-export type StepSpec = { at: Location; name?: string; when?: Expression } & (
-  | LaunchSpec
-  | { kind: 'copy'; from: Expression; to: Expression; via?: Text }
-  | { kind: 'fill'; buffer: Expression; with: Expression }
-  | { kind: 'allocate'; buffers: Expression[] }
-  | { kind: 'repeat'; loops: LoopSpec[]; steps: StepSpec[] }
-);
 
 export interface CheckSpec {
   condition: Expression;

@@ -1,35 +1,19 @@
 import { NAME } from '../expression/syntax/names.js';
 import type { Fields } from './fields.js';
+import { givesLength, readFill } from './fills/index.js';
 import {
   type Benchmark,
   type BufferSpec,
   type CheckSpec,
-  type FillSpec,
   type IterationsSpec,
   type MetricSpec,
   type Named,
   RATE_UNITS,
 } from './model.js';
+import { readLoops } from './read-loops.js';
 import { readAxes } from './read-parameters.js';
-import { readLoops, StepReader } from './steps/index.js';
+import { StepReader } from './steps/index.js';
 import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
-
-function readFill(node: Tree, fields: Fields): FillSpec {
-  if (node.kind === 'list' && node.items.length > 0)
-    return { kind: 'list', values: fields.expressions(node) };
-  if (textOf(node) === 'random') return { kind: 'random', at: node.at };
-  return (
-    fields.optional<FillSpec>(node, 'file', (path) => ({ kind: 'file', path: fields.path(path) })) ??
-    fields.optional<FillSpec>(node, 'random', (range) => ({
-      kind: 'random',
-      range: fields.expressions(range),
-      at: range.at,
-    })) ?? {
-      kind: 'formula',
-      expression: fields.expression(node),
-    }
-  );
-}
 
 function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSpec {
   const buffer: BufferSpec = {
@@ -41,14 +25,14 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
     normalized: fields.optional(node, 'normalized', fields.expression),
     memory: fields.optional(node, 'memory', fields.text),
     access: fields.optional(node, 'access', fields.text),
-    fill: fields.optional(node, 'fill', (fill) => readFill(fill, fields)),
+    fill: readFill(field(node, 'fill') ?? { kind: 'null', at: key }, fields),
     reset: fields.optional(node, 'reset', fields.expression),
   };
   const { length, image, fill, normalized } = buffer;
   if (length && image)
     fields.faults.add(length.at, `\`${name}\` has both \`length\` and \`image\``, 'keep one');
   if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
-  if (!length && !image && fill?.kind !== 'list' && fill?.kind !== 'file') {
+  if (!length && !image && !givesLength(fill)) {
     buffer.length = { text: '', at: key };
     const excused = node.kind !== 'map' || entriesOf(node).some((entry) => entry.value.kind === 'broken');
     if (!excused)

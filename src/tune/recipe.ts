@@ -4,7 +4,8 @@ import { quote } from 'shlex';
 import type { Task } from '../execute/task.js';
 import type { Case } from '../plan/case.js';
 import type { Value } from '../protocol/expression.js';
-import type { StepSpec } from '../suite/model.js';
+import { usageOf } from '../protocol/steps/index.js';
+import { programsIn } from '../suite/steps/index.js';
 
 /** A float keeps its point, since `$name` gives it to the kernel as written. */
 function spell(value: Value): string {
@@ -15,17 +16,10 @@ export function setFlags({ values }: Case): string {
   return values.map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`).join(' ');
 }
 
-function definedIn(steps: StepSpec[]): string[] {
-  return steps.flatMap((step) => {
-    if (step.kind === 'repeat') return definedIn(step.steps);
-    return step.kind === 'launch' ? [...step.program.defines.keys()] : [];
-  });
-}
-
 /** Compiler options, a line for each program of `run` that has defines. */
 export function defineFlags({ benchmark }: Case, { job }: Task): string[] {
-  const names = definedIn(benchmark.run);
-  const sources = new Set(job.run.flatMap((step) => (step.kind === 'launch' ? step.program.source : [])));
+  const names = programsIn(benchmark.run).flatMap(({ defines }) => [...defines.keys()]);
+  const sources = new Set(usageOf(job.run).launches.map(({ program }) => program.source));
   const lines = [...sources].map((source) => {
     // The suite's defines come first in a program, ahead of any of the source's own.
     const unseen = new Set(names);

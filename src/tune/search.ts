@@ -73,7 +73,7 @@ export class Searcher {
   #journaled(each: Case, pass: Pass): boolean {
     const { scheduler, log } = this.#setup;
     const key = scheduler.keyOf(identityOf(each), pass);
-    return log.result(key) !== undefined || log.visits(key).length > 0;
+    return log.result(key) !== undefined || log.roundsOf(key).length > 0;
   }
 
   #figureOf(result: CaseResult): number | undefined {

@@ -98,7 +98,7 @@ export async function tune(
   const trials = regions.reduce((total, region) => total + mostTrials(budget, region), 0);
 
   const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
-    some.map((each) => taskFor(each, plan, device, seed)).filter((task): task is Task => !('status' in task));
+    some.map((each) => taskFor(each, plan, device)).filter((task): task is Task => !('status' in task));
   const previews = regions.map(previewOf);
   const objectives = devices.map(({ facts }) =>
     regions.map(({ space }, place) => {

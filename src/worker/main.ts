@@ -31,7 +31,7 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'describe':
       return describeKernels(session, ask);
     case 'run':
-      return runJob(session, ask.job, ask.visit, (phase) => send({ phase }));
+      return runJob(session, ask.job, ask.request, (phase) => send({ phase }));
   }
 }
 
@@ -45,6 +45,7 @@ process.on('message', async (request: Request) => {
     (value) => ({ answer: value }),
     (error: unknown) => ({ error: messageOf(error) }),
   );
+  session?.programs.trim();
   flushNativeOutput();
   await send(reply);
 });

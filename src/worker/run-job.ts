@@ -1,91 +1,41 @@
-// One visit to a case, from its build to its samples.
+// One round of a case, from its build to its samples.
 
 import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
-import { buffersOf, type Job, programsOf } from '../protocol/job.js';
-import type {
-  Failure,
-  Outcome,
-  Phase,
-  Round,
-  RoundRequest,
-  SamplingPlan,
-  Success,
-} from '../protocol/messages.js';
-import { refuseBlindCheck } from '../protocol/rules.js';
+import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
+import type { Failure, Outcome, Phase, RoundRequest, Success } from '../protocol/messages.js';
+import { usageOf } from '../protocol/steps/index.js';
+import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
-import { Buffers } from './memory/buffers.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
+import { buffersInUse, OpenCase } from './open-case.js';
+import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
-import { Steps } from './steps/index.js';
-import { evictor } from './timing/evict.js';
-import { sampleRound } from './timing/sampling.js';
-import { stopwatch } from './timing/stopwatch.js';
-import { buffersInUse, footprintOf } from './validation/footprint.js';
+import { measure } from './timing/measure.js';
+import { footprintOf } from './validation/footprint.js';
 import { validate } from './validation/validate.js';
 
 type Announce = (phase: Phase) => Promise<void>;
 
-function measure(
-  session: Session,
-  steps: Steps,
-  buffers: Buffers,
-  resets: string[],
-  plan: SamplingPlan,
-): Round {
-  const { job } = steps;
-  const { queue } = buffers;
-  const evict = job.cache === 'cold' ? evictor(session, queue) : undefined;
-  const commands = steps.timed(buffers);
-  const prepare = (): void => {
-    if (resets.length > 0) buffers.restore(resets);
-    evict?.();
-  };
-  const runOnce = (): void => {
-    for (const command of commands) command();
-    queue.finish();
-  };
-  const sample = stopwatch(job.timer, {
-    queue,
-    commands,
-    names: job.run.map(({ name }) => name),
-    batch: job.batch,
-  });
-  const round = sampleRound({ prepare, runOnce, sample }, job, plan);
-  buffers.refuseOverruns();
-  return round;
-}
+async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Success> {
+  const { job, request, session, facts } = open;
+  open.begin();
+  const { uses } = usageOf(job.run);
+  const resets = job.buffers.filter(({ name, reset }) => reset && uses.has(name)).map(({ name }) => name);
+  open.start.remember(resets);
 
-async function visitCase(
-  session: Session,
-  steps: Steps,
-  buffers: Buffers,
-  visit: RoundRequest,
-  announce: Announce,
-): Promise<Success> {
-  const { job } = steps;
-  const built = [...steps.built.values()];
-  buffers.create();
-  steps.perform(job.setup, buffers);
-  const used = buffersOf(job.run);
-  const resets = job.buffers.filter(({ name, reset }) => reset && used.has(name)).map(({ name }) => name);
-  buffers.remember(resets);
-
-  const outcome: Success = { status: 'ok' };
-  if (visit.validate) {
-    outcome.validation = {
-      ...validate(steps, buffers, visit.dump),
-      footprint: footprintOf(job, steps.inputs, session.facts.unifiedMemory),
-      buildTime: built.reduce((total, { buildTime }) => total + buildTime, 0),
-    };
-    if (visit.sampling) await announce('sampling');
-  } else if (job.warmup === 0 && built.some(({ launched }) => !launched)) {
-    // This worker is new to the case, and the rest of its build must stay out of the samples.
-    steps.perform(job.run, buffers);
+  const outcome: Success = { status: 'ok', facts };
+  if (request.validate) {
+    facts.buildTime = programs.reduce((total, { buildTime }) => total + buildTime, 0);
+    outcome.validation = { checks: validate(open), footprint: footprintOf(job, session.facts.unifiedMemory) };
+    if (request.sampling) await announce('sampling');
+  } else if (job.warmup === 0 && programs.some(({ launched }) => !launched)) {
+    // Drivers finish a build at the first launch. This worker has not made one, and it must not be a sample.
+    open.perform('run');
   }
-  for (const program of built) program.launched = true;
-  if (visit.sampling) outcome.round = measure(session, steps, buffers, resets, visit.sampling);
+  for (const program of programs) program.launched = true;
+  if (request.sampling) outcome.round = measure(open, resets, request.sampling);
   return outcome;
 }
 
@@ -106,35 +56,35 @@ function failureOf(error: unknown): Failure {
   return { status: 'error', message: messageOf(error) + hint, tainted: true };
 }
 
-/** The parent takes a visit to begin with `validation`, or with `sampling` if it validates nothing. */
+/** The parent takes a round to begin with `validation`, or with `sampling` if it validates nothing. */
 export async function runJob(
   session: Session,
   job: Job,
-  visit: RoundRequest,
+  request: RoundRequest,
   announce: Announce,
 ): Promise<Outcome> {
-  const steps = new Steps(session, job);
-  let buffers: Buffers | undefined;
+  const releases: (() => void)[] = [];
+  let open: OpenCase | undefined;
   let outcome: Outcome;
   try {
-    // Before the build too, which would fail on what the device lacks instead of saying so.
-    if (visit.validate) skipUnlessBuffersFit(buffersInUse(job, true), session);
+    // Asked before the build too, which would otherwise fail on what the device lacks without saying so.
+    if (request.validate) skipUnlessBuffersFit(buffersInUse(job, true), session);
     const builds = programsOf(job).some((plan) => !session.programs.has(plan));
     if (builds) await announce('build');
-    steps.build();
-    if (builds) await announce(visit.validate ? 'validation' : 'sampling');
-    if (visit.validate) {
-      for (const check of job.checks) refuseBlindCheck(check, steps.job);
-      skipUnlessBuffersFit(buffersInUse(steps.job, true), session);
+    const built = buildJob(session, job, (release) => releases.push(release));
+    if (builds) await announce(request.validate ? 'validation' : 'sampling');
+    if (request.validate) {
+      for (const check of job.checks) refuseBlindCheck(check, built.job);
+      skipUnlessBuffersFit(buffersInUse(built.job, true), session);
     }
-    buffers = new Buffers(session, steps.job, visit);
-    outcome = await visitCase(session, steps, buffers, visit, announce);
+    open = new OpenCase(session, built, request);
+    outcome = await runRound(open, built.programs, announce);
   } catch (error) {
     outcome = failureOf(error);
   }
   if (outcome.status === 'ok' || !outcome.tainted) {
-    buffers?.close(outcome.status === 'ok');
-    steps.release();
+    open?.close(outcome.status === 'ok');
+    for (const release of releases) release();
   }
   return outcome;
 }

@@ -17,6 +17,8 @@ export class Session {
   readonly pool = new Pool();
   /** Profiling slows a queue, so the host's clock times one without it. */
   readonly queues: Record<Timer, Queue>;
+  /** The framework's own programs, which are never trimmed, since their kernels are kept. */
+  readonly #ownPrograms: Programs;
   readonly #kernels = new Map<string, Kernel>();
   readonly #scratch = new Map<string, Resource>();
 
@@ -30,6 +32,7 @@ export class Session {
     this.facts = { ...facts, id: '' };
     this.context = new Context(platform, device);
     this.programs = new Programs(this.context, this.facts);
+    this.#ownPrograms = new Programs(this.context, this.facts);
     this.queues = { device: new Queue(this.context, true), host: new Queue(this.context, false) };
   }
 
@@ -37,7 +40,7 @@ export class Session {
   ownKernel(source: string, name: string): Kernel {
     const kernel =
       this.#kernels.get(name + source) ??
-      this.programs.build({ key: source, source, options: '' }).program.createKernel(name);
+      this.#ownPrograms.build({ key: source, source, options: '' }).program.createKernel(name);
     this.#kernels.set(name + source, kernel);
     return kernel;
   }

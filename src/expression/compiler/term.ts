@@ -39,6 +39,8 @@ export interface Term extends Traits {
   /** Emits the low 32 bits, signed, where that is cheaper than computing the whole integer. */
   low?: (code: Code) => string;
   linear?: Linear;
+  /** All the values that it can have, where it is an `if` between a few constants. */
+  choices?: Value[];
 }
 
 export function inherit(operands: readonly Traits[]): Traits {
@@ -91,6 +93,11 @@ export function unknown(kind: Kind, needs: number): Term {
   return computed(kind, { needs, cost: 0 }, () => {
     throw new Error('an unknown value was evaluated');
   });
+}
+
+/** The values that a term can have, where they are few and known. */
+export function choicesOf({ constant: value, choices }: Term): Value[] | undefined {
+  return value === undefined ? choices : [value];
 }
 
 /** A loop's index or the like. `name` is set when the loop is emitted. */

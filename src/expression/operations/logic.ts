@@ -4,7 +4,17 @@ import type { Value } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
 import { type Context, isNumber, KIND_NAMES, mismatch } from '../compiler/context.js';
 import { union } from '../compiler/range.js';
-import { computed, constant, emit, emitAs, folded, inherit, NEEDS, type Term } from '../compiler/term.js';
+import {
+  choicesOf,
+  computed,
+  constant,
+  emit,
+  emitAs,
+  folded,
+  inherit,
+  NEEDS,
+  type Term,
+} from '../compiler/term.js';
 import { faultAt, type Span, textOf } from '../fault.js';
 import type { Operand } from '../scope.js';
 import { type Components, component, lengthOf } from './components.js';
@@ -140,6 +150,8 @@ export function branch(condition: Term, yes: Term, no: Term): Term {
     },
     union(yes.range, no.range),
   );
+  const [first, second] = [choicesOf(yes), choicesOf(no)];
+  if (first && second) term.choices = [...new Set([...first, ...second])];
   return term;
 }
 

@@ -4,15 +4,14 @@ import { constant, kindOf, NEEDS, type Term, unknown } from '../../expression/co
 import { resultOf, termOf } from '../../expression/evaluate.js';
 import { Scope } from '../../expression/scope.js';
 import type { Value } from '../../protocol/expression.js';
-import { type Job, STAGES } from '../../protocol/job.js';
-import { refuseBlindCheck } from '../../protocol/rules.js';
+import { type Job, refuseBlindCheck } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { Faults } from '../../suite/faults.js';
 import { type Files, hashOf } from '../../suite/files.js';
 import type { Benchmark } from '../../suite/model.js';
 import type { Case } from '../case.js';
-import { StepBinder } from '../steps/index.js';
-import { launchObstacle } from '../steps/launch.js';
+import type { StepContext } from '../steps/context.js';
+import { bindSteps } from '../steps/index.js';
 import { allKnown, Binder } from './binder.js';
 import { bindBuffer } from './buffers.js';
 import { bindCheck } from './checks.js';
@@ -33,7 +32,7 @@ export interface BoundCase {
 
 export interface BindingResult {
   faults: Faults;
-  /** Why the case cannot run. */
+  /** Why the case cannot run: the condition of `requires` that it fails. */
   skipped?: string;
   /** Absent where the case is faulty, or needs a device that was not given. */
   bound?: BoundCase;
@@ -55,26 +54,30 @@ function bindLets(binder: Binder, { lets }: Benchmark): [string, Value][] {
     const term = binder.attempt(() => {
       const compiled = termOf(entry.value, binder.scope, 'value');
       const value = resultOf(compiled, entry.value);
-      return value === undefined ? unknown(compiled.kind, compiled.needs) : constant(value);
+      if (value !== undefined) return constant(value);
+      binder.shared.open = true;
+      return { ...unknown(compiled.kind, compiled.needs), choices: compiled.choices };
     });
     binder.define(entry, term);
     return term?.constant === undefined ? [] : [[entry.name, term.constant]];
   });
 }
 
-function bindBody(
-  binder: Binder,
-  benchmark: Benchmark,
-  constants: [string, Value][],
-  seed: number,
-): BoundCase | undefined {
+function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Value][]): BoundCase | undefined {
   const { faults } = binder.shared;
   const plans = new Map(benchmark.buffers.map((spec) => [spec.name, bindBuffer(binder, spec)]));
-  const steps = new StepBinder(plans);
-  const run = steps.bind(binder, benchmark.run);
-  const programs = [...steps.programs.values()];
+  const context: StepContext = {
+    binder,
+    plans,
+    programs: new Map(),
+    indices: [],
+    base: { at: benchmark.at },
+    bindSteps,
+  };
+  const run = bindSteps(benchmark.run, context);
+  const programs = [...context.programs.values()];
   const [setup, reference, after] = [benchmark.setup, benchmark.reference, benchmark.after].map((specs) =>
-    steps.bind(binder, specs),
+    bindSteps(specs, context),
   );
   const eachCheck = benchmark.checks.map((spec) => bindCheck(binder, spec));
   const settings = bindSettings(binder, benchmark);
@@ -98,7 +101,7 @@ function bindBody(
     return undefined;
   const { timer, batch, cache, warmup } = settings;
   return {
-    job: { seed, constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
+    job: { constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
     settings,
     metrics,
     sourceHash: programs.length > 0 ? hashOf(...programs.map(({ hash }) => hash)) : undefined,
@@ -125,16 +128,11 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   }
   bindLets(binder, benchmark);
   for (const condition of [...benchmark.where, ...benchmark.requires]) binder.condition(condition, true);
-  bindBody(binder, benchmark, [], 0);
+  bindBody(binder, benchmark, []);
   return faults;
 }
 
-export function bindCase(
-  { benchmark, values }: Case,
-  files: Files,
-  device?: DeviceFacts,
-  seed = 0,
-): BindingResult {
+export function bindCase({ benchmark, values }: Case, files: Files, device?: DeviceFacts): BindingResult {
   const shared = { files, faults: new Faults(), abstract: false, open: false, steps: 0 };
   const binder = new Binder(
     new Scope({ device, explain: explainer(benchmark) }).defineValues(values),
@@ -148,10 +146,6 @@ export function bindCase(
       return { faults: new Faults(), skipped: `requires ${condition.text}`, open: shared.open };
     if (shared.faults.count > before) return { faults: shared.faults, open: true };
   }
-  const bound = bindBody(binder, benchmark, constants, seed);
-  const launches = STAGES.flatMap((stage) => bound?.job[stage] ?? []).filter(
-    (step) => step.kind === 'launch',
-  );
-  const skipped = launches.map((launch) => launchObstacle(launch, device)).find(Boolean);
-  return { faults: shared.faults, bound, skipped, open: shared.open, steps: shared.steps };
+  const bound = bindBody(binder, benchmark, constants);
+  return { faults: shared.faults, bound, open: shared.open, steps: shared.steps };
 }

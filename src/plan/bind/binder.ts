@@ -1,3 +1,5 @@
+import { resolve } from 'node:path';
+import { choicesOf, type Term } from '../../expression/compiler/term.js';
 import { evaluate, toWhole } from '../../expression/evaluate.js';
 import { alreadyReported, suggest, textOf } from '../../expression/fault.js';
 import type { Binding, Scope } from '../../expression/scope.js';
@@ -5,12 +7,17 @@ import { nameFault } from '../../expression/syntax/names.js';
 import { parse } from '../../expression/syntax/parse.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { type ElementType, parseType, TYPE_NAMES } from '../../protocol/element.js';
+import { InputError } from '../../protocol/errors.js';
 import { type Expression, spell, type Value } from '../../protocol/expression.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Files } from '../../suite/files.js';
-import type { Named, Text } from '../../suite/model.js';
+import { blaming } from '../../suite/load.js';
+import type { Named, Path, Text } from '../../suite/model.js';
 
 const REFERENCE = /\$(?:\$|\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*))?/gu;
+
+/** Of the files that one path can name on different devices, this many are looked for. */
+const MOST_CANDIDATES = 64;
 
 /** What the parts of one binding share. */
 export interface BindingState {
@@ -152,6 +159,43 @@ export class Binder {
   parsed<T>(text: Text, read: (value: string) => T | undefined): T | undefined {
     const value = this.text(text);
     return value === undefined ? undefined : this.attempt(() => read(value));
+  }
+
+  /**
+   * Reads the file that a path names. Where the path waits for a device, this reads every file that it may
+   * come to name, so that the plan's hashes cover them, and gives nothing.
+   */
+  file<T>(path: Path, read: (absolute: string, files: Files) => T | undefined): T | undefined {
+    const { files, faults, abstract } = this.shared;
+    const before = faults.count;
+    const name = this.text(path);
+    if (name !== undefined)
+      return this.attempt(() => blaming(path.at, () => read(resolve(path.folder, name), files)));
+    for (const candidate of abstract || faults.count > before ? [] : this.#spellings(path.text)) {
+      try {
+        read(resolve(path.folder, candidate), files.candidates);
+      } catch (error) {
+        // A file that is missing or unfit is a fault only on a device that chooses it.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+    return undefined;
+  }
+
+  /** What a text can come to, where each of its names has a few known values. */
+  #spellings(text: string): string[] {
+    let texts = [''];
+    let end = 0;
+    for (const { 0: all, 1: braced, 2: bare, index } of text.matchAll(REFERENCE)) {
+      const values =
+        all === '$$' ? ['$'] : (choicesOf(this.scope.lookup(braced ?? bare ?? '') as Term) ?? []);
+      const between = text.slice(end, index);
+      texts = texts
+        .flatMap((head) => values.map((value) => head + between + spell(value)))
+        .slice(0, MOST_CANDIDATES);
+      end = index + all.length;
+    }
+    return texts.map((head) => head + text.slice(end));
   }
 
   /** An absent text is the first choice. */

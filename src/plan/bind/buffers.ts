@@ -1,12 +1,15 @@
 import { bufferValue } from '../../expression/buffer.js';
 import { NEEDS, unknown } from '../../expression/compiler/term.js';
-import { termOf } from '../../expression/evaluate.js';
 import { fail } from '../../protocol/diagnostic.js';
-import { type ElementType, SCALARS, typeName } from '../../protocol/element.js';
-import { type BufferPlan, type Fill, type Memory, onHost } from '../../protocol/job.js';
+import { componentsOf, type ElementType, layoutOf, SCALARS, typeName } from '../../protocol/element.js';
+import { type BufferPlan, type Memory, onHost } from '../../protocol/job.js';
 import type { BufferSpec } from '../../suite/model.js';
-import { bindFormula, bindPlainFill, bindScalar, readingScope } from '../fills/index.js';
+import type { BoundFill } from '../fills/bound-fill.js';
+import { bindFill } from '../fills/index.js';
 import { allKnown, type Binder } from './binder.js';
+
+/** A case's buffers by name. One that is faulty or not known yet has no plan. */
+export type BufferPlans = Map<string, BufferPlan | undefined>;
 
 /** Keeps every size in bytes exact in a double. */
 const MAX_LENGTH = 2 ** 45;
@@ -30,42 +33,25 @@ function checkImage({ at, name }: BufferSpec, type: ElementType, normalized: boo
   return true;
 }
 
-/** `given` is the components of a list or a file. */
+/** `written` is the length that the suite states, and `data` what its fill brings. */
 function lengthOf(
   { at, name, fill }: BufferSpec,
   type: ElementType,
   written: number | undefined,
-  given: number | undefined,
+  data: BoundFill['data'],
 ): number | undefined {
-  if (given === undefined) return written;
-  const source = `the ${fill?.kind} that fills \`${name}\` has ${given} components`;
-  if (written === undefined)
-    return given % type.width === 0
-      ? given / type.width
+  if (!data) return written;
+  const source = `the ${fill.kind} that fills \`${name}\` has ${data.count} components`;
+  if (written === undefined) {
+    const length = data.count / layoutOf(type).components;
+    return Number.isInteger(length)
+      ? length
       : fail(at, `${source}, which is no whole number of ${typeName(type)}`);
-  const count = written * type.width;
-  return (fill?.kind === 'file' ? given === count : given <= count)
+  }
+  const count = componentsOf({ type, length: written });
+  return (data.repeats ? data.count <= count : data.count === count)
     ? written
     : fail(at, `${source}, but the buffer has ${count}`);
-}
-
-/** A formula without `i` is one value, which the device can fill in. */
-function bindExpressionFill(
-  binder: Binder,
-  { fill }: BufferSpec,
-  type: ElementType | undefined,
-  length: number | undefined,
-): Fill | undefined {
-  if (fill?.kind !== 'formula') return undefined;
-  const formula = bindFormula(binder, fill.expression, {
-    scalar: type?.scalar,
-    count: type && length && length * type.width,
-  });
-  if (!formula) return undefined;
-  const scope = readingScope(binder.scope).define('i', unknown('int', 0));
-  if (termOf(fill.expression, scope, 'number').constant === undefined) return formula;
-  const value = bindScalar(binder.within(scope), fill.expression, type?.scalar);
-  return value === undefined ? undefined : { kind: 'list', values: [value] };
 }
 
 /** Also gives the buffer's name its meaning in the binder's scope. */
@@ -79,11 +65,10 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   const written = spec.length
     ? binder.whole(spec.length, 'a length', 1, MAX_LENGTH)
     : shape?.reduce((a, b) => a * b, 1);
-  const plain = bindPlainFill(binder, spec.fill, type?.scalar);
+  const count = type && written && componentsOf({ type, length: written });
+  const { fill, data } = bindFill(spec.fill, binder, { scalar: type?.scalar, count }) ?? {};
   const sized = written !== undefined || !(spec.length || spec.image);
-  const length =
-    type && sized ? binder.attempt(() => lengthOf(spec, type, written, plain?.count)) : undefined;
-  const fill = spec.fill?.kind === 'formula' ? bindExpressionFill(binder, spec, type, length) : plain?.fill;
+  const length = type && sized ? binder.attempt(() => lengthOf(spec, type, written, data)) : undefined;
 
   const size = unknown('int', NEEDS.case);
   binder.define(

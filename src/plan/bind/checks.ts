@@ -5,8 +5,8 @@ import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import type { CheckSpec } from '../../suite/model.js';
-import { readingScope } from '../fills/index.js';
 import { allKnown, type Binder } from './binder.js';
+import { readingScope } from './values.js';
 
 export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefined {
   const { condition, loops } = spec;

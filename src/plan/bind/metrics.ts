@@ -2,7 +2,8 @@ import { constant, NEEDS, type Term, unknown } from '../../expression/compiler/t
 import { evaluate, refuseCostly, termOf } from '../../expression/evaluate.js';
 import type { Scope } from '../../expression/scope.js';
 import type { Direction } from '../../stored/measurement.js';
-import { type Benchmark, type MetricSpec, RATE_UNITS, type StepSpec } from '../../suite/model.js';
+import { type Benchmark, type MetricSpec, RATE_UNITS } from '../../suite/model.js';
+import { flatten } from '../../suite/steps/index.js';
 import type { Binder } from './binder.js';
 
 /** A case's times, in nanoseconds per run. */
@@ -23,15 +24,9 @@ export interface BoundMetric {
 
 const CLOCKS = ['host', 'enqueue', 'wait'];
 
-function stepNames(steps: StepSpec[]): string[] {
-  return steps.flatMap((step) => [
-    ...(step.name ? [step.name] : []),
-    ...(step.kind === 'repeat' ? stepNames(step.steps) : []),
-  ]);
-}
-
 function timedScope(scope: Scope, benchmark: Benchmark, time: Term, elapsed: (name: string) => Term): Scope {
-  const known = (name: string): boolean => CLOCKS.includes(name) || stepNames(benchmark.run).includes(name);
+  const known = (name: string): boolean =>
+    CLOCKS.includes(name) || flatten(benchmark.run).some((step) => step.name === name);
   return scope.child({ elapsed: (name) => (known(name) ? elapsed(name) : undefined) }).define('time', time);
 }
 

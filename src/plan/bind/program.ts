@@ -2,7 +2,7 @@ import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import { parseType, typeName } from '../../protocol/element.js';
-import type { ProgramPlan } from '../../protocol/job.js';
+import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { type Files, hashOf, shown } from '../../suite/files.js';
 import { blaming } from '../../suite/load.js';
 import type { ProgramSpec } from '../../suite/model.js';
@@ -91,9 +91,10 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   }
   const paths = allKnown(
     source.files.map((file) =>
-      binder.parsed(file, (name) => {
-        const path = resolve(file.folder, name);
-        blaming(file.at, () => files.text(path, 'source'));
+      binder.file(file, (path, reader) => {
+        const text = reader.text(path, 'source');
+        // The headers of the files that are used are read below, when those are joined.
+        if (reader !== files) reader.once(`headers ${path}`, () => headersOf(text, [dirname(path)], reader));
         return path;
       }),
     ),

@@ -1,23 +1,13 @@
 // What must hold between the parts of a case.
 
-import { type BufferPlan, buffersOf, onHost, type Step } from '../../protocol/job.js';
+import { effects, type Step, usageOf } from '../../protocol/steps/index.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Benchmark } from '../../suite/model.js';
-import type { BufferPlans } from '../steps/launch.js';
+import type { BufferPlans } from './buffers.js';
 import type { Settings } from './settings.js';
 
 /** Each holds memory in the driver until the sample's one wait. */
 const MAX_COMMANDS = 1_000_000;
-
-/** What a step does that no event times, if anything. */
-function untimedByEvents(step: Step, plans: BufferPlans): string | undefined {
-  const inHost = (name: string): boolean => onHost((plans.get(name) as BufferPlan).memory);
-  if (step.kind === 'allocate') return '`allocate`';
-  if (step.kind === 'fill') return inHost(step.buffer) ? 'a fill of host memory' : undefined;
-  if (step.kind !== 'copy') return undefined;
-  if (step.map) return '`via: map`';
-  return inHost(step.from) && inHost(step.to) ? 'a copy within host memory' : undefined;
-}
 
 export function checkRun(
   benchmark: Benchmark,
@@ -33,14 +23,14 @@ export function checkRun(
       'leave such a case out, with `where` or `requires`',
     );
   for (const step of timer === 'device' ? run : []) {
-    const what = untimedByEvents(step, plans);
+    const what = effects(step).unseen;
     if (what)
       faults.add(step.at, `${what} in \`run\` needs \`timer: host\``, "the device's clock does not see it");
   }
   if (batch === 1 || !benchmark.batch) return;
   const { at } = benchmark.batch;
-  const used = run.some((step) => step.kind === 'launch' && !step.args) ? plans.keys() : buffersOf(run);
-  const reset = [...used].find((name) => plans.get(name)?.reset);
+  const { uses, open } = usageOf(run);
+  const reset = [...(open ? plans.keys() : uses)].find((name) => plans.get(name)?.reset);
   if (reset)
     faults.add(
       at,

@@ -1,20 +1,14 @@
 // A share of a plan's cases. It depends on the suites' text alone, so it is the same on every machine.
 
 import { STAGES } from '../../protocol/job.js';
-import type { Benchmark, ProgramSpec, StepSpec } from '../../suite/model.js';
+import type { Benchmark } from '../../suite/model.js';
+import { programsIn } from '../../suite/steps/index.js';
 import type { Case } from '../case.js';
 
 /** `index` counts from 1. */
 export interface Shard {
   index: number;
   count: number;
-}
-
-function programsIn(steps: StepSpec[]): ProgramSpec[] {
-  return steps.flatMap((step) => {
-    if (step.kind === 'repeat') return programsIn(step.steps);
-    return step.kind === 'launch' ? [step.program] : [];
-  });
 }
 
 /** A benchmark's programs as written, and the names whose values go into them. */

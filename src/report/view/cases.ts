@@ -1,4 +1,5 @@
 import { timeOf } from '../../compare/rounds.js';
+import { type CaseFacts, FACTS } from '../../stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
@@ -15,6 +16,7 @@ import {
 } from '../lineup/figure.js';
 import { groupBy } from '../lineup/group.js';
 import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
+import { formatFact } from '../text/fact.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { linesOf, shorten } from '../text/text.js';
 import { formatNumber, formatTime } from '../text/units.js';
@@ -59,6 +61,12 @@ function metricField(quantity: Quantity, measured: MeasuredCase[]): Field<Entry>
   });
 }
 
+function factFields(): Field<Entry>[] {
+  return Object.entries(FACTS).flatMap(([name, { title, unit }]) =>
+    title ? [figureField(title, (result) => formatFact(result[name as keyof CaseFacts], unit))] : [],
+  );
+}
+
 function speedupField(baseline: Column, headline: Quantity): Field<Entry> {
   return {
     title: 'speed-up',
@@ -98,6 +106,7 @@ export function caseTable(
     figureField('error norm', (result) =>
       errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
     ),
+    ...factFields(),
     { title: 'notes', words: true, cell: ({ result }) => remarkOf(result) },
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({

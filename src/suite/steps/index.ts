@@ -1,139 +1,88 @@
-import type { Sequence } from '../../protocol/expression.js';
+import type { Location } from '../../protocol/diagnostic.js';
+import type { Expression } from '../../protocol/expression.js';
+import type { OfKind } from '../../protocol/kinds.js';
+import type { Step } from '../../protocol/steps/index.js';
 import type { Fields } from '../fields.js';
-import { inherit } from '../inherit.js';
-import type { ArgumentSpec, LoopSpec, ProgramSpec, StepSpec, Text } from '../model.js';
-import { readRange } from '../read-parameters.js';
-import { entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from '../yaml/tree.js';
+import type { ProgramSpec } from '../model.js';
+import { field, hasKey, itemsOf, type MapNode, type Tree, textOf } from '../yaml/tree.js';
+import * as allocate from './allocate.js';
+import type { StepContext } from './context.js';
+import * as copy from './copy.js';
+import * as fill from './fill.js';
+import * as launch from './launch.js';
+import * as repeat from './repeat.js';
 
-const MACRO = /^[\p{L}_][\p{L}\w]*(\([\w\s,.]*\))?$/u;
+type StepBody =
+  copy.CopySpec | fill.FillStepSpec | allocate.AllocateSpec | repeat.RepeatSpec | launch.LaunchSpec;
 
-/** Each doubles the corners that a check visits. */
-const MAX_INDICES = 6;
+export type StepSpec = { at: Location; name?: string; when?: Expression } & StepBody;
 
-export function readLoops(node: Tree | undefined, fields: Fields): LoopSpec[] {
-  const sequence = (value: Tree): Sequence => {
-    if (value.kind === 'map') return readRange(value, fields);
-    return value.kind === 'list'
-      ? { values: fields.expressions(value) }
-      : { count: fields.expression(value) };
-  };
-  if (node && entriesOf(node).length > MAX_INDICES)
-    fields.faults.add(
-      node.at,
-      `a \`for\` has at most ${MAX_INDICES} indices`,
-      'nest loops, or loop with `all(k, n, …)`',
-    );
-  // An index with no name stands for a `for` that could not be read.
-  if (node && (node.kind !== 'map' || node.entries.size > MAX_INDICES))
-    return [{ name: '', at: node.at, over: { count: { text: '', at: node.at } } }];
-  return entriesOf(node).map(({ name, key, value }) => ({ name, at: key, over: sequence(value) }));
+interface StepKind<S> {
+  /** Any of these keys makes a step one of this kind. The first is the one that hints suggest. */
+  keys: string[];
+  read(node: Tree, context: StepContext): S;
+  /** The steps inside it. */
+  nested?(spec: S): StepSpec[];
 }
 
-function readProgram(node: MapNode, fields: Fields): ProgramSpec {
-  const defines = new Map<string, Text>();
-  for (const { name, key, value } of entriesOf(field(node, 'defines'))) {
-    if (MACRO.test(name)) defines.set(name, fields.text(value));
-    else fields.faults.add(key, `\`${name}\` is not a macro's name`);
-  }
-  const source =
-    fields.optional(node, 'code', (code) => ({ code: fields.text(code) })) ??
-    fields.optional(node, 'source', (files) => ({ files: itemsOf(files).map(fields.path) }));
-  return { source, defines, options: fields.optional(node, 'options', fields.text) };
+/** They are tried in this order. A step with none of their keys is read as a launch. */
+const KINDS: { [K in (Step | StepBody)['kind']]: StepKind<OfKind<StepBody, K>> } = {
+  copy,
+  fill,
+  allocate,
+  repeat,
+  launch,
+};
+
+/** The key that names each kind of step. */
+export const STEP_KEYS: string[] = Object.values(KINDS).flatMap(({ keys }) => keys.slice(0, 1));
+
+/** These steps and all that stand inside them, in the order written. */
+export function flatten(specs: StepSpec[]): StepSpec[] {
+  return specs.flatMap((spec) => {
+    const kind: StepKind<StepBody> = KINDS[spec.kind];
+    return [spec, ...flatten(kind.nested?.(spec) ?? [])];
+  });
 }
 
-function readArgument(node: Tree, fields: Fields): ArgumentSpec {
-  if (node.kind !== 'map') return { kind: 'plain', value: fields.expression(node) };
-  if (node.entries.has('local'))
-    return { kind: 'local', bytes: fields.required(node, 'local', fields.expression) };
-  if (!node.entries.has('sampler')) {
-    return {
-      kind: 'typed',
-      type: fields.required(node, 'type', fields.text),
-      values: fields.required(node, 'value', fields.expressions),
-    };
-  }
-  const sampler = field(node, 'sampler');
-  return {
-    kind: 'sampler',
-    at: node.at,
-    normalized: fields.optional(sampler, 'normalized', fields.expression),
-    addressing: fields.optional(sampler, 'addressing', fields.text),
-    filter: fields.optional(sampler, 'filter', fields.text),
-  };
+export function programsIn(specs: StepSpec[]): ProgramSpec[] {
+  return flatten(specs).flatMap((spec) => (spec.kind === 'launch' ? [spec.program] : []));
 }
 
 /** Reads the steps of one benchmark. */
-export class StepReader {
-  readonly #benchmark: MapNode;
-  readonly #fields: Fields;
+export class StepReader implements StepContext {
+  readonly benchmark: MapNode;
+  readonly fields: Fields;
   readonly #names = new Set<string>();
 
   constructor(benchmark: MapNode, fields: Fields) {
-    this.#benchmark = benchmark;
-    this.#fields = fields;
+    this.benchmark = benchmark;
+    this.fields = fields;
   }
 
   read(node: Tree | undefined): StepSpec[] {
-    return itemsOf(node).map((step) => this.#step(step));
+    return itemsOf(node).map((step) => {
+      const kind = Object.values(KINDS).find(({ keys }) => keys.some((key) => hasKey(step, key))) ?? launch;
+      return {
+        at: step.at,
+        name: this.#name(field(step, 'name')),
+        when: this.fields.optional(step, 'when', this.fields.expression),
+        ...kind.read(step, this),
+      };
+    });
   }
 
   #name(node: Tree | undefined): string | undefined {
     const name = textOf(node);
     if (!node || name === undefined) return undefined;
     if (['host', 'enqueue', 'wait', ''].includes(name))
-      this.#fields.faults.add(
+      this.fields.faults.add(
         node.at,
         `a step cannot be named '${name}'`,
         "`elapsed` keeps 'host', 'enqueue' and 'wait' for the clocks",
       );
-    if (this.#names.has(name)) this.#fields.faults.add(node.at, `two steps are named '${name}'`);
+    if (this.#names.has(name)) this.fields.faults.add(node.at, `two steps are named '${name}'`);
     this.#names.add(name);
     return name;
-  }
-
-  #step(node: Tree): StepSpec {
-    const fields = this.#fields;
-    const has = (key: string): boolean => node.kind === 'map' && node.entries.has(key);
-    const common = {
-      at: node.at,
-      name: this.#name(field(node, 'name')),
-      when: fields.optional(node, 'when', fields.expression),
-    };
-    const expression = (key: string): ReturnType<Fields['expression']> =>
-      fields.required(node, key, fields.expression);
-    if (has('copy'))
-      return {
-        ...common,
-        kind: 'copy',
-        from: expression('copy'),
-        to: expression('to'),
-        via: fields.optional(node, 'via', fields.text),
-      };
-    if (has('fill')) return { ...common, kind: 'fill', buffer: expression('fill'), with: expression('with') };
-    if (has('allocate'))
-      return { ...common, kind: 'allocate', buffers: fields.required(node, 'allocate', fields.expressions) };
-    if (has('for') || has('do')) {
-      const loops = fields.required(node, 'for', (each) => readLoops(each, fields));
-      return {
-        ...common,
-        kind: 'repeat',
-        loops,
-        steps: fields.required(node, 'do', (steps) => this.read(steps)),
-      };
-    }
-    const kernel = fields.required(node, 'kernel', fields.text);
-    return {
-      ...common,
-      at: kernel.at,
-      kind: 'launch',
-      kernel,
-      program: readProgram(inherit(this.#benchmark, node, fields.faults), fields),
-      args: fields.optional(node, 'args', (args) =>
-        itemsOf(args).map((argument) => readArgument(argument, fields)),
-      ),
-      global: fields.required(node, 'global', fields.expressions),
-      local: fields.optional(node, 'local', fields.expressions),
-      offset: fields.optional(node, 'offset', fields.expressions),
-    };
   }
 }

@@ -39,6 +39,11 @@ export function field(node: Tree | undefined, name: string): Tree | undefined {
   return value?.kind === 'null' ? undefined : value;
 }
 
+/** Whether a map has this key, even with no value. */
+export function hasKey(node: Tree, name: string): boolean {
+  return node.kind === 'map' && node.entries.has(name);
+}
+
 export function entriesOf(node: Tree | undefined): Entry[] {
   return node?.kind === 'map' ? [...node.entries.values()] : [];
 }

@@ -1,5 +1,5 @@
 // Random data as a pure function of the seed, the buffer's name and the index. Stored results rest on
-// it: test vectors freeze it, and device-random.ts computes the same.
+// it: test vectors freeze it, and random-kernel.ts computes the same.
 
 import { createHash } from 'node:crypto';
 import type { PointSampler } from '../../expression/checks/points.js';
@@ -7,7 +7,7 @@ import { ROUNDING } from '../../expression/evaluate.js';
 import type { PageWriter } from '../../expression/fill.js';
 import { PAGE, type Page } from '../../expression/scope.js';
 import { type FloatName, isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/job.js';
+import type { Scalar } from '../../protocol/expression.js';
 
 /** Odd multipliers: the golden ratio's, and the two of MurmurHash3's finaliser. */
 export const MIXERS = [0x9e3779b9, 0x85ebca6b, 0xc2b2ae35] as const;

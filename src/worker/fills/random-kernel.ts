@@ -1,4 +1,4 @@
-// The data of random.ts, computed on the device: a gigabyte takes it a millisecond, and the host a second.
+// The data of random-data.ts, computed on the device: a gigabyte takes it a millisecond, and the host a second.
 
 import type { Queue } from '../../opencl/queue.js';
 import { SCALARS, type ScalarName } from '../../protocol/element.js';
@@ -37,7 +37,7 @@ kernel void draw(global ${scalar} *out, uint4 key, uint start, uint lap) {
 }`;
 }
 
-export function fillOnDevice(
+export function drawOnDevice(
   session: Session,
   queue: Queue,
   { resource, bytes }: Storage & { kind: 'buffer' },

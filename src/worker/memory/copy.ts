@@ -4,9 +4,10 @@ import type { Pointer } from '../../opencl/api.js';
 import { copyHost } from '../../opencl/host-memory.js';
 import type { Command, Mapping, Queue } from '../../opencl/queue.js';
 import { SCALARS } from '../../protocol/element.js';
-import type { BufferPlan, Scalar } from '../../protocol/job.js';
+import type { Scalar } from '../../protocol/expression.js';
+import type { BufferPlan } from '../../protocol/job.js';
 import { pack, pageOf } from './pages.js';
-import type { Storage } from './storage.js';
+import type { OnDevice, Storage } from './storage.js';
 
 const ORIGIN = [0, 0, 0];
 
@@ -57,7 +58,7 @@ export function mappedCopyCommand(queue: Queue, from: Storage, to: Storage): Com
 
 export function constantFillCommand(
   queue: Queue,
-  to: Storage & { kind: 'buffer' | 'image' },
+  to: OnDevice,
   { type, image }: BufferPlan,
   value: Scalar,
 ): Command {

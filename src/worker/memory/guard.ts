@@ -3,6 +3,8 @@
 
 import type { Queue } from '../../opencl/queue.js';
 import type { DeviceFacts } from '../../stored/device.js';
+import { CaseFailure } from '../case-failure.js';
+import type { Allocation } from './allocations.js';
 import type { Storage } from './storage.js';
 
 /** A whole work-group of 1024 floats too many. */
@@ -15,6 +17,7 @@ export function guardFor(bytes: number, { maxAlloc, constantMemory }: DeviceFact
 }
 
 const patterns: Buffer[] = [];
+const readBack: Buffer[] = [];
 
 /** Differs between buffers, so that copying one guard over another shows. As floats it is tiny, so that adding does. */
 function pattern(ordinal: number, bytes: number): Buffer {
@@ -22,26 +25,36 @@ function pattern(ordinal: number, bytes: number): Buffer {
   return patterns[ordinal].subarray(0, bytes);
 }
 
-export function writeGuard(queue: Queue, storage: Storage, ordinal: number): void {
-  if (storage.kind !== 'buffer' || storage.guard === 0) return;
-  queue.write(storage.resource, storage.bytes, storage.guard, pattern(ordinal, storage.guard))();
-}
+/** The guards of one case's buffers. */
+export class Guards {
+  readonly #queue: Queue;
+  readonly #written = new WeakSet<Storage>();
 
-const readBack: Buffer[] = [];
+  constructor(queue: Queue) {
+    this.#queue = queue;
+  }
 
-/** Enqueues the read, so that one wait serves all of a case's guards. */
-export function readGuard(queue: Queue, storage: Storage, ordinal: number): void {
-  if (storage.kind !== 'buffer' || storage.guard === 0) return;
-  readBack[ordinal] ??= Buffer.alloc(GUARD_BYTES);
-  queue.read(storage.resource, storage.bytes, storage.guard, readBack[ordinal])();
-}
+  write({ storage, ordinal }: Allocation): void {
+    if (storage.kind !== 'buffer' || storage.guard === 0) return;
+    this.#queue.write(storage.resource, storage.bytes, storage.guard, pattern(ordinal, storage.guard))();
+    this.#written.add(storage);
+  }
 
-/** How far past the end the last changed byte of a guard that was read lies; 0 where it is whole. */
-export function overrun(storage: Storage, ordinal: number): number {
-  if (storage.kind !== 'buffer' || storage.guard === 0) return 0;
-  const [found, expected] = [
-    (readBack[ordinal] as Buffer).subarray(0, storage.guard),
-    pattern(ordinal, storage.guard),
-  ];
-  return found.equals(expected) ? 0 : found.findLastIndex((byte, at) => byte !== expected[at]) + 1;
+  /** Makes the case invalid if a kernel has written to a guard. */
+  requireIntact(allocations: Allocation[]): void {
+    const guarded = allocations.flatMap(({ plan: { name }, storage, ordinal }) => {
+      if (storage.kind !== 'buffer' || !this.#written.has(storage)) return [];
+      readBack[ordinal] ??= Buffer.alloc(GUARD_BYTES);
+      const found = readBack[ordinal].subarray(0, storage.guard);
+      this.#queue.read(storage.resource, storage.bytes, storage.guard, found)();
+      return [{ name, bytes: storage.bytes, found, expected: pattern(ordinal, storage.guard) }];
+    });
+    this.#queue.finish();
+    for (const { name, bytes, found, expected } of guarded) {
+      if (found.equals(expected)) continue;
+      const reach = found.findLastIndex((byte, at) => byte !== expected[at]) + 1;
+      const message = `a kernel wrote past the end of \`${name}\`: up to ${reach} bytes after its ${bytes}`;
+      throw new CaseFailure({ status: 'invalid', message, tainted: true });
+    }
+  }
 }

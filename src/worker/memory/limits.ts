@@ -1,11 +1,10 @@
 // What a device cannot hold.
 
 import { totalmem } from 'node:os';
-import { typeName } from '../../protocol/element.js';
+import { bytesOf, typeName } from '../../protocol/element.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
 import { skip } from '../case-failure.js';
 import type { Session } from '../session.js';
-import { bytesOf } from './storage.js';
 
 function skipUnlessImageFits({ name, type, image, access }: BufferPlan, { facts, context }: Session): void {
   if (!image) return;

@@ -2,8 +2,8 @@
 // are 16 bits.
 
 import type { Page } from '../../expression/scope.js';
-import { type ElementType, lanes, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/job.js';
+import { type ElementType, layoutOf, SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { Scalar } from '../../protocol/expression.js';
 import { packHalves, unpackHalves } from './halves.js';
 
 interface PageClass {
@@ -26,8 +26,8 @@ export const PAGE_CLASSES: Record<ScalarName, PageClass> = {
 };
 
 /** Whether a page's bytes are the device's bytes. */
-export function isPlain({ scalar, width }: ElementType): boolean {
-  return scalar !== 'half' && width !== 3;
+export function isPlain(type: ElementType): boolean {
+  return type.scalar !== 'half' && layoutOf(type).padding === 0;
 }
 
 export function pageOf(scalar: ScalarName, values: Scalar[]): Page {
@@ -41,13 +41,14 @@ function bytesIn({ buffer, byteOffset, byteLength }: ArrayBufferView): Uint8Arra
   return new Uint8Array(buffer, byteOffset, byteLength);
 }
 
-/** Copies the first three components of each element from one stride to another. */
-function restride(from: Uint8Array, size: number, fromLanes: number, toLanes: number): Uint8Array {
-  const elements = from.length / size / fromLanes;
-  const to = new Uint8Array(elements * size * toLanes);
+/** Copies elements from one size to another, which adds or drops the padding at their ends. */
+function restride(from: Uint8Array, fromSize: number, toSize: number): Uint8Array {
+  if (fromSize === toSize) return from;
+  const [elements, kept] = [from.length / fromSize, Math.min(fromSize, toSize)];
+  const to = new Uint8Array(elements * toSize);
   for (let element = 0; element < elements; element++) {
-    for (let byte = 0; byte < 3 * size; byte++)
-      to[element * size * toLanes + byte] = from[element * size * fromLanes + byte] as number;
+    for (let byte = 0; byte < kept; byte++)
+      to[element * toSize + byte] = from[element * fromSize + byte] as number;
   }
   return to;
 }
@@ -66,15 +67,13 @@ export function unpack(bytes: Uint8Array, scalar: ScalarName): Page {
 
 /** For whole elements. */
 export function encode(page: Page, type: ElementType): Uint8Array {
-  const bytes = pack(page, type.scalar);
-  return type.width === 3 ? restride(bytes, SCALARS[type.scalar].bytes, 3, lanes(type)) : bytes;
+  const { size, padding } = layoutOf(type);
+  return restride(pack(page, type.scalar), size - padding, size);
 }
 
 export function decode(bytes: Uint8Array, type: ElementType): Page {
-  return unpack(
-    type.width === 3 ? restride(bytes, SCALARS[type.scalar].bytes, lanes(type), 3) : bytes,
-    type.scalar,
-  );
+  const { size, padding } = layoutOf(type);
+  return unpack(restride(bytes, size, size - padding), type.scalar);
 }
 
 export function copyInto(page: Page, from: Page): void {

@@ -4,7 +4,7 @@ import type { PageWriter } from '../../expression/fill.js';
 import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
 import { viewOf } from '../../opencl/host-memory.js';
 import type { Queue } from '../../opencl/queue.js';
-import { type ElementType, SCALARS, sizeOf } from '../../protocol/element.js';
+import { type ElementType, layoutOf, SCALARS } from '../../protocol/element.js';
 import { copyInto, decode, encode, isPlain, PAGE_CLASSES } from './pages.js';
 import { type Storage, transfer } from './storage.js';
 
@@ -59,15 +59,16 @@ function windows(storage: Storage, type: ElementType): Page[] | undefined {
 }
 
 export function storedContents(queue: Queue, storage: Storage, type: ElementType): PagedContents {
-  const count = (storage.bytes / sizeOf(type)) * type.width;
+  const { size, components } = layoutOf(type);
+  const count = (storage.bytes / size) * components;
   const inPlace = windows(storage, type);
   if (inPlace) return { pages: inPlace, held: [], load: (number) => inPlace[number] as Page };
   return paged(type, count, (page, start) => {
-    const first = Math.floor(start / type.width);
-    const elements = Math.ceil((start + page.length) / type.width) - first;
-    const target = isPlain(type) ? page : new Uint8Array(elements * sizeOf(type));
-    transfer(queue, storage, 'read', first * sizeOf(type), target);
-    const skipped = start - first * type.width;
+    const first = Math.floor(start / components);
+    const elements = Math.ceil((start + page.length) / components) - first;
+    const target = isPlain(type) ? page : new Uint8Array(elements * size);
+    transfer(queue, storage, 'read', first * size, target);
+    const skipped = start - first * components;
     if (target !== page)
       copyInto(page, decode(target as Uint8Array, type).subarray(skipped, skipped + page.length));
   });
@@ -92,14 +93,15 @@ export function filler(queue: Queue, storage: Storage, type: ElementType, write:
       for (const [number, page] of inPlace.entries()) write(page, number * PAGE);
     };
   }
-  const length = storage.bytes / sizeOf(type);
-  const stride = Math.min(length, Math.floor(PAGE / type.width));
-  const scratch = new PAGE_CLASSES[type.scalar](stride * type.width);
+  const { size, components } = layoutOf(type);
+  const length = storage.bytes / size;
+  const stride = Math.min(length, Math.floor(PAGE / components));
+  const scratch = new PAGE_CLASSES[type.scalar](stride * components);
   return () => {
     for (let element = 0; element < length; element += stride) {
-      const page = scratch.subarray(0, Math.min(stride, length - element) * type.width);
-      write(page, element * type.width);
-      transfer(queue, storage, 'write', element * sizeOf(type), encode(page, type));
+      const page = scratch.subarray(0, Math.min(stride, length - element) * components);
+      write(page, element * components);
+      transfer(queue, storage, 'write', element * size, encode(page, type));
     }
   };
 }

@@ -4,7 +4,7 @@ import type { Pointer } from '../../opencl/api.js';
 import type { Context, Resource } from '../../opencl/context.js';
 import { allocateHost, copyHost } from '../../opencl/host-memory.js';
 import type { Box, Queue } from '../../opencl/queue.js';
-import { sizeOf } from '../../protocol/element.js';
+import { bytesOf, sizeOf } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 
 export type Storage = { bytes: number; release(): void } & (
@@ -13,9 +13,7 @@ export type Storage = { bytes: number; release(): void } & (
   | { kind: 'host'; pointer: Pointer }
 );
 
-export function bytesOf({ type, length }: BufferPlan): number {
-  return sizeOf(type) * length;
-}
+export type OnDevice = Storage & { kind: 'buffer' | 'image' };
 
 /** `guard` is room after a device buffer's contents. */
 export function allocate(context: Context, queue: Queue, plan: BufferPlan, guard: number): Storage {

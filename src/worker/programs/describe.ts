@@ -2,8 +2,8 @@
 
 import type { Parameter } from '../../opencl/program.js';
 import { type ElementType, parseType, SCALARS, type ScalarName, sizeOf } from '../../protocol/element.js';
-import type { ProgramPlan } from '../../protocol/job.js';
 import type { Failure, KernelDescription, ParameterDescription } from '../../protocol/messages.js';
+import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { CaseFailure } from '../case-failure.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';

@@ -1,8 +1,8 @@
 import type { Context } from '../../opencl/context.js';
 import { hasCode } from '../../opencl/errors.js';
 import { type Parameter, Program } from '../../opencl/program.js';
-import type { ProgramPlan } from '../../protocol/job.js';
 import { type Failure, PROGRAMS_KEPT } from '../../protocol/messages.js';
+import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
 
@@ -37,7 +37,7 @@ function signatures(program: Program): Map<string, Signature> {
   );
 }
 
-/** Builds each program once, and keeps those used last, failures too. */
+/** Builds each program once, and keeps the most recently used, failed builds too. */
 export class Programs {
   readonly #context: Context;
   readonly #facts: DeviceFacts;
@@ -56,13 +56,17 @@ export class Programs {
     const entry = this.#kept.get(plan.key) ?? this.#buildAnew(plan);
     this.#kept.delete(plan.key);
     this.#kept.set(plan.key, entry);
+    if ('status' in entry) throw new CaseFailure(entry);
+    return entry;
+  }
+
+  /** Releases the programs that are over the limit. Call it only between cases, when no kernel is in use. */
+  trim(): void {
     for (const [key, oldest] of this.#kept) {
       if (this.#kept.size <= PROGRAMS_KEPT) break;
       if ('program' in oldest) oldest.program.release();
       this.#kept.delete(key);
     }
-    if ('status' in entry) throw new CaseFailure(entry);
-    return entry;
   }
 
   #buildAnew({ source, options }: ProgramPlan): Built | Failure {

@@ -1,7 +1,11 @@
+// One round of samples. tinybench takes them a burst at a time, and between bursts the rules in `stats/`
+// decide whether to go on.
+
 import { Bench } from 'tinybench';
 import type { Job } from '../../protocol/job.js';
-import type { Round, SamplingPlan, StopReason } from '../../protocol/messages.js';
-import { isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
+import type { SamplingPlan } from '../../protocol/messages.js';
+import { FEWEST_TO_GIVE_UP, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
+import type { Round, StopReason } from '../../stored/journal.js';
 import { nanosecondsSince, type Sample } from './stopwatch.js';
 
 export interface Subject {
@@ -21,12 +25,28 @@ function warmUp({ prepare, runOnce, sample }: Subject, count: number | undefined
     return;
   }
   const start = performance.now();
-  for (
-    const times: number[] = [];
-    !isWarm(times, nanosecondsSince(start), roundTime);
-    times.push(sample().host)
-  )
+  const times: number[] = [];
+  while (!isWarm(times, nanosecondsSince(start), roundTime)) {
     prepare();
+    times.push(sample().host);
+  }
+}
+
+function reasonToStop(times: number[], elapsed: number, plan: SamplingPlan): StopReason | undefined {
+  if (plan.giveUpAbove !== undefined && isHopeless(times, plan.giveUpAbove)) return 'early';
+  if (times.length < plan.min) return undefined;
+  if (isPrecise(times, plan.precision)) return 'precision';
+  if (times.length >= plan.max) return 'max';
+  return elapsed >= plan.time ? 'time' : undefined;
+}
+
+/** A look at the interval costs a sort, so the count grows by this share between two looks. */
+const GROWTH = 1 / 8;
+
+/** How many samples to take before the next look. */
+function nextBurst(taken: number, { min, max, giveUpAbove }: SamplingPlan): number {
+  const first = taken === 0 && giveUpAbove !== undefined ? Math.min(min, FEWEST_TO_GIVE_UP) : min;
+  return Math.min(max - taken, Math.max(first - taken, Math.ceil(taken * GROWTH)));
 }
 
 /** Warms up, and samples one round. */
@@ -34,35 +54,21 @@ export function sampleRound(subject: Subject, { timer, warmup }: Job, plan: Samp
   warmUp(subject, warmup, plan.time);
   const samples: Round['samples'] = { device: [], host: [], enqueue: [] };
   const steps = new Map<string, number[]>();
-  const times = samples[timer];
-  let stopped: StopReason = 'time';
-  const stop = new AbortController();
-
-  const reasonToStop = (): StopReason | undefined => {
-    if (plan.giveUpAbove !== undefined && isHopeless(times, plan.giveUpAbove)) return 'early';
-    if (times.length >= plan.min && isPrecise(times, plan.precision)) return 'precision';
-    return times.length >= plan.max ? 'max' : undefined;
-  };
-  const take = (): { overriddenDuration: number; overriddenIterationCost: number } => {
-    const start = performance.now();
+  const take = (): void => {
     subject.prepare();
     const sample = subject.sample();
     if (sample.device !== undefined) samples.device.push(sample.device);
     samples.host.push(sample.host);
     samples.enqueue.push(sample.enqueue);
     for (const [name, time] of sample.steps) steps.get(name)?.push(time) ?? steps.set(name, [time]);
-    const reason = reasonToStop();
-    if (reason) {
-      stopped = reason;
-      // An exact count ends by itself, and a signal costs more than a short sample.
-      if (times.length < plan.min || plan.min < plan.max) stop.abort(reason);
-    }
-    return { overriddenDuration: sample.host / 1e6, overriddenIterationCost: performance.now() - start };
   };
-
-  const time = plan.min < plan.max ? plan.time / 1e6 : 0;
-  new Bench({ time, iterations: plan.min, warmup: false, throws: true })
-    .add('round', take, { async: false, signal: stop.signal })
-    .runSync();
-  return { samples, steps: [...steps], stopped };
+  const start = performance.now();
+  for (;;) {
+    const iterations = nextBurst(samples.host.length, plan);
+    new Bench({ iterations, time: 0, warmup: false, throws: true })
+      .add('burst', take, { async: false })
+      .runSync();
+    const stopped = reasonToStop(samples[timer], nanosecondsSince(start), plan);
+    if (stopped) return { samples, steps: [...steps], stopped };
+  }
 }

@@ -1,6 +1,6 @@
 // Takes one sample: a batch of runs, with one wait at the end.
 
-import { EventSlot } from '../../opencl/event.js';
+import type { EventSlot } from '../../opencl/event.js';
 import type { Command, Queue } from '../../opencl/queue.js';
 import type { Timer } from '../../stored/measurement.js';
 
@@ -46,20 +46,22 @@ function timeOnHost(queue: Queue, batch: number, enqueue: () => void): Sample {
 /** Only the first and last commands of a batch, and those of named steps, pay for an event. */
 function byEvents({ queue, commands, names, batch }: TimedRun): () => Sample {
   const total = commands.length * batch;
-  const events = Array.from({ length: total }, (_, at) =>
-    at === 0 || at === total - 1 || names[at % names.length] ? new EventSlot() : undefined,
+  const observed = Array.from({ length: total }, (_, at) => at).filter(
+    (at) => at === 0 || at === total - 1 || names[at % names.length],
   );
+  const events = Array.from<EventSlot | undefined>({ length: total });
   const enqueue = (): void => {
     for (let at = 0; at < total; at++) (commands[at % commands.length] as Command)(events[at]);
   };
   return () => {
+    for (const at of observed) events[at] = queue.newEvent();
     const sample = timeOnHost(queue, batch, enqueue);
     sample.device = (events[0] as EventSlot).until(events[total - 1] as EventSlot) / batch;
-    for (const [at, event] of events.entries()) {
-      const name = names[at % names.length];
-      if (name && event) addTo(sample.steps, name, event.until(event) / batch);
-      event?.release();
+    for (const at of observed) {
+      const [name, event] = [names[at % names.length], events[at] as EventSlot];
+      if (name) addTo(sample.steps, name, event.until(event) / batch);
     }
+    queue.releaseEvents();
     return sample;
   };
 }

@@ -3,7 +3,7 @@
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { PAGE, type PagedContents } from '../../expression/scope.js';
-import { numpyCode } from '../../protocol/element.js';
+import { componentsOf, numpyCode } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import { pack } from '../memory/pages.js';
 
@@ -27,7 +27,7 @@ export function dump(folder: string, plan: BufferPlan, contents: PagedContents):
   const path = join(folder, `${plan.name}.npy`);
   mkdirSync(folder, { recursive: true });
   writeFileSync(path, header(plan));
-  for (let page = 0; page * PAGE < plan.length * plan.type.width; page++) {
+  for (let page = 0; page * PAGE < componentsOf(plan); page++) {
     appendFileSync(path, pack(contents.load(page), plan.type.scalar));
   }
 }

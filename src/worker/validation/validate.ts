@@ -1,15 +1,15 @@
-// Steps 2 and 3 of a case's life: the reference, one run, and the checks.
+// The checked run of a case: its reference, one run, and the checks.
 
 import { verify } from '../../expression/checks/verify.js';
-import { buffersOf } from '../../protocol/job.js';
+import { usageOf } from '../../protocol/steps/index.js';
 import type { CheckResult, Mismatch } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
 import { keyOf, pointSampler } from '../fills/random-data.js';
-import type { Buffers } from '../memory/buffers.js';
-import type { Steps } from '../steps/index.js';
+import { BufferScope } from '../memory/buffer-scope.js';
+import { storedContents } from '../memory/paging.js';
+import type { OpenCase } from '../open-case.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
 import { dump } from './dump.js';
-import { changedBy } from './footprint.js';
 
 function describeMismatch({ index, actual, expected }: Mismatch): string[] {
   const where = Object.entries(index)
@@ -24,40 +24,44 @@ function describeFailure({ check, points, failures, mismatches }: CheckResult): 
   return [summary, ...mismatches.flatMap(describeMismatch)].join('\n');
 }
 
-/** Throws a verdict for a wrong result. `firstLaunch` is the host time of the run. */
-export function validate(
-  steps: Steps,
-  buffers: Buffers,
-  dumpFolder?: string,
-): { checks: CheckResult[]; firstLaunch: number } {
-  const { job } = steps;
+/** Makes the case invalid if its result is wrong. */
+export function validate(open: OpenCase): CheckResult[] {
+  const { job, request, memory, start, session, queue } = open;
   const reads = job.checks.flatMap((check) => check.reads);
-  const used = buffersOf(job.run);
-  const disturbed = [...changedBy(job.reference)].filter((name) => used.has(name));
+  const { uses } = usageOf(job.run);
+  const disturbed = [...usageOf(job.reference).writes].filter((name) => uses.has(name));
   // A kernel that overwrites its input must not pass by changing what is expected of it.
-  const touched = changedBy([...job.reference, ...job.run, ...job.after]);
+  const { writes } = usageOf(job.reference, job.run, job.after);
   const inputs = new Set(
-    reads.map(({ name }) => name).filter((name) => buffers.plan(name).access === 'read' && touched.has(name)),
+    reads
+      .map(({ name }) => name)
+      .filter((name) => memory.get(name).plan.access === 'read' && writes.has(name)),
   );
-  buffers.remember([...disturbed, ...inputs, ...reads.filter(({ old }) => old).map(({ name }) => name)]);
+  start.remember([...disturbed, ...inputs, ...reads.filter(({ old }) => old).map(({ name }) => name)]);
 
-  steps.perform(job.reference, buffers);
-  buffers.restore(disturbed);
-  const start = performance.now();
-  steps.perform(job.run, buffers);
-  const firstLaunch = nanosecondsSince(start);
-  steps.perform(job.after, buffers);
-  buffers.refuseOverruns();
-  buffers.restore(inputs);
+  open.perform('reference');
+  start.restore(disturbed);
+  const began = performance.now();
+  open.perform('run');
+  open.facts.firstLaunch = nanosecondsSince(began);
+  open.perform('after');
+  open.requireGuardsIntact();
+  start.restore(inputs);
 
-  for (const name of dumpFolder ? new Set(reads.map((read) => read.name)) : []) {
-    dump(dumpFolder as string, buffers.plan(name), buffers.contents({ name, old: false }));
+  for (const name of request.dump ? new Set(reads.map((read) => read.name)) : []) {
+    const { plan, storage } = memory.get(name);
+    dump(request.dump as string, plan, storedContents(queue, storage, plan.type));
   }
-  const checks = job.checks.map((check) =>
-    buffers.inspect((scope) => verify(check, scope, pointSampler(keyOf(job.seed, check.condition.text)))),
-  );
+  const checks = job.checks.map((check) => {
+    const buffers = new BufferScope(job, session.facts, (buffer) => open.contents(buffer));
+    try {
+      return verify(check, buffers.scope, pointSampler(keyOf(request.seed, check.condition.text)));
+    } finally {
+      buffers.release();
+    }
+  });
   const failed = checks.filter(({ failures }) => failures > 0);
   if (failed.length > 0)
     throw new CaseFailure({ status: 'invalid', message: failed.map(describeFailure).join('\n'), checks });
-  return { checks, firstLaunch };
+  return checks;
 }

@@ -1,0 +1,31 @@
+import type { Term } from '../../expression/compiler/term.js';
+import { operandOf, resultOf } from '../../expression/evaluate.js';
+import type { Argument } from '../../protocol/arguments.js';
+import { fail } from '../../protocol/diagnostic.js';
+import type { Scalar } from '../../protocol/expression.js';
+import { onHost } from '../../protocol/job.js';
+import type { PlainSpec } from '../../suite/arguments/plain.js';
+import type { Binder } from '../bind/binder.js';
+import type { BufferPlans } from '../bind/buffers.js';
+
+export function bind(
+  { value: expression }: PlainSpec,
+  binder: Binder,
+  plans: BufferPlans,
+): Argument | undefined {
+  const { at } = expression;
+  const operand = operandOf(expression, binder.scope, 'argument');
+  if (operand.kind !== 'buffer') {
+    const value = resultOf(operand as Term, expression) as Scalar | undefined;
+    return value === undefined ? undefined : { at, kind: 'number', value };
+  }
+  const plan = operand.undecided ? undefined : plans.get(operand.name);
+  if (plan && onHost(plan.memory)) {
+    fail(
+      at,
+      `\`${plan.name}\` is in ${plan.memory} memory, which kernels cannot reach`,
+      'copy it to a device buffer, or use `memory: shared`',
+    );
+  }
+  return plan && { at, kind: 'buffer', name: plan.name };
+}

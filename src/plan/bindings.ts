@@ -1,0 +1,56 @@
+// Binds each case once. Planning, the check on a device, the run and a search all ask for the same cases.
+
+import { launchesOf } from '../protocol/job.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { Files } from '../suite/files.js';
+import type { Benchmark } from '../suite/model.js';
+import { type BindingResult, bindCase } from './bind/bind-case.js';
+import type { Case } from './case.js';
+import { launchObstacle } from './steps/launch.js';
+
+/** Bound cases are kept up to this many steps, some 100 MB. Past that the oldest go, and are bound again if needed. */
+const MOST_STEPS_KEPT = 200_000;
+/** A case without its steps takes about as much memory as this many. */
+const STEPS_OF_A_CASE = 20;
+
+function weightOf({ steps = 0 }: BindingResult): number {
+  return STEPS_OF_A_CASE + steps;
+}
+
+export class Bindings {
+  readonly #files: Files;
+  readonly #numbers = new Map<Benchmark, number>();
+  readonly #kept = new Map<string, BindingResult>();
+  readonly #oldest = this.#kept.entries();
+  #weight = 0;
+
+  constructor(files: Files) {
+    this.#files = files;
+  }
+
+  /** A case that depends on no fact of a device has one binding for all devices. */
+  of(each: Case, device?: DeviceFacts): BindingResult {
+    const { benchmark, values } = each;
+    if (!this.#numbers.has(benchmark)) this.#numbers.set(benchmark, this.#numbers.size);
+    const key = JSON.stringify([this.#numbers.get(benchmark), ...values.map(([, value]) => String(value))]);
+    const general = this.#kept.get(key);
+    const result = general && !general.open ? general : this.#bind(key + (device?.id ?? ''), each, device);
+    if (!result.bound || !device) return result;
+    const obstacles = launchesOf(result.bound.job).map((launch) => launchObstacle(launch, device));
+    return { ...result, skipped: obstacles.find(Boolean) };
+  }
+
+  #bind(key: string, each: Case, device: DeviceFacts | undefined): BindingResult {
+    const known = this.#kept.get(key);
+    if (known) return known;
+    const result = bindCase(each, this.#files, device);
+    this.#kept.set(key, result);
+    this.#weight += weightOf(result);
+    while (this.#weight > MOST_STEPS_KEPT) {
+      const [oldKey, oldResult] = this.#oldest.next().value as [string, BindingResult];
+      this.#kept.delete(oldKey);
+      this.#weight -= weightOf(oldResult);
+    }
+    return result;
+  }
+}

@@ -1,0 +1,47 @@
+import { operandOf } from '../../expression/evaluate.js';
+import type { BufferValue } from '../../expression/scope.js';
+import type { Location } from '../../protocol/diagnostic.js';
+import type { Expression, Value } from '../../protocol/expression.js';
+import type { BufferPlan } from '../../protocol/job.js';
+import type { StepBase } from '../../protocol/steps/effects.js';
+import type { Step } from '../../protocol/steps/index.js';
+import type { StepSpec } from '../../suite/steps/index.js';
+import type { Binder } from '../bind/binder.js';
+import type { BufferPlans } from '../bind/buffers.js';
+import type { BoundProgram } from '../bind/program.js';
+
+/** What the binder of a step is given. */
+export interface StepContext {
+  binder: Binder;
+  plans: BufferPlans;
+  /** The programs of the case so far, by key. */
+  programs: Map<string, BoundProgram>;
+  /** The values of the loops around the step. */
+  indices: [string, Value][];
+  /** The step's place and name. One without a name has that of the nearest loop around it. */
+  base: StepBase;
+  /** Binds steps that stand inside this one. */
+  bindSteps(specs: StepSpec[], context: StepContext): Step[] | undefined;
+}
+
+/** The most steps of one case with its loops unrolled; each turn of a loop counts as one too. */
+const MAX_STEPS = 100_000;
+
+/** Counts one more step, and says whether the case is still within the limit. */
+export function countStep({ shared }: Binder, at: Location): boolean {
+  if (++shared.steps === MAX_STEPS + 1)
+    shared.faults.add(
+      at,
+      `the case has more than ${MAX_STEPS} steps`,
+      'repeat a run with `batch`, or loop inside the kernel',
+    );
+  return shared.steps <= MAX_STEPS;
+}
+
+/** The buffer that an expression names. */
+export function bufferOf(expression: Expression, { binder, plans }: StepContext): BufferPlan | undefined {
+  return binder.attempt(() => {
+    const { name, undecided } = operandOf(expression, binder.scope, 'buffer') as BufferValue;
+    return undecided ? undefined : plans.get(name);
+  });
+}

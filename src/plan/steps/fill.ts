@@ -1,0 +1,44 @@
+import { NEEDS, unknown } from '../../expression/compiler/term.js';
+import { termOf } from '../../expression/evaluate.js';
+import { fail } from '../../protocol/diagnostic.js';
+import { componentsOf } from '../../protocol/element.js';
+import type { Expression, Scalar } from '../../protocol/expression.js';
+import { type BufferPlan, onHost } from '../../protocol/job.js';
+import type { FillStep } from '../../protocol/steps/fill.js';
+import type { FillStepSpec } from '../../suite/steps/fill.js';
+import type { Binder } from '../bind/binder.js';
+import { bindFormula, bindScalar, readingScope } from '../bind/values.js';
+import { bufferOf, type StepContext } from './context.js';
+
+function bindConstant(
+  binder: Binder,
+  expression: Expression,
+  { name, type }: BufferPlan,
+): Scalar | undefined {
+  const scope = readingScope(binder.scope).define('i', unknown('int', NEEDS.contents));
+  if (termOf(expression, scope, 'number').needs & NEEDS.contents) {
+    fail(
+      expression.at,
+      `\`${name}\` is on the device, where a fill is a constant`,
+      'fill a `memory: host` buffer and copy it, or use a kernel',
+    );
+  }
+  return bindScalar(binder.within(scope), expression, type.scalar);
+}
+
+export function bind(spec: FillStepSpec, context: StepContext): FillStep[] | undefined {
+  const { binder, indices, base } = context;
+  const plan = bufferOf(spec.buffer, context);
+  const value =
+    plan && !onHost(plan.memory)
+      ? bindConstant(binder, spec.with, plan)
+      : bindFormula(
+          binder,
+          spec.with,
+          { scalar: plan?.type.scalar, count: plan && componentsOf(plan) },
+          indices,
+        );
+  return plan && value !== undefined
+    ? [{ ...base, kind: 'fill', buffer: plan.name, with: value }]
+    : undefined;
+}

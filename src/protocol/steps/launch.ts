@@ -1,0 +1,40 @@
+import type { Argument } from '../arguments.js';
+import type { Value } from '../expression.js';
+import type { Effects, StepBase } from './effects.js';
+
+export interface ProgramPlan {
+  /** Equal for programs that build alike. */
+  key: string;
+  source: string;
+  options: string;
+}
+
+export interface Launch extends StepBase {
+  kind: 'launch';
+  program: ProgramPlan;
+  kernel: string;
+  /** Absent where the kernel's parameters take the values of their names. */
+  args?: Argument[];
+  /** The enclosing loops' values. */
+  indices: [string, Value][];
+  global: number[];
+  local?: number[];
+  offset?: number[];
+}
+
+export function effects(launch: Launch): Effects {
+  const buffers = launch.args?.filter((argument) => argument.kind === 'buffer') ?? [];
+  return {
+    inputs: buffers.filter(({ readOnly }) => readOnly).map(({ name }) => name),
+    writes: buffers.map(({ name }) => name),
+    replaces: [],
+    open: !launch.args,
+    launches: [launch],
+  };
+}
+
+/** Why a launch's work-groups do not tile its range, if they do not. */
+export function unevenGroups({ global, local }: Pick<Launch, 'global' | 'local'>): string | undefined {
+  if (!local || global.every((size, dimension) => size % (local[dimension] ?? 1) === 0)) return undefined;
+  return `the local size ${local.join('×')} does not divide the global size ${global.join('×')}`;
+}

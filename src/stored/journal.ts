@@ -1,0 +1,79 @@
+// The stored journal format: a header, and then an entry for each thing that a run has finished.
+// Journals outlive releases: a field added here is optional, and none is removed or given a new meaning.
+
+import type { LaunchFloor } from './device.js';
+import type { CaseFacts } from './facts.js';
+import type { CheckResult, Samples } from './measurement.js';
+import type { CaseResult, Device, RunRecord } from './results.js';
+
+export const JOURNAL_VERSION = 1;
+
+/** What the user asked for. A resumed run must ask for the same. */
+export interface Invocation {
+  command: 'run' | 'tune';
+  /** Absolute paths. */
+  suites: string[];
+  set: Record<string, string[]>;
+  filter: string[];
+  /** Nanoseconds. */
+  timeout?: number;
+  dump?: string;
+  /** What else the command needs to go on as it began. */
+  extra?: Record<string, unknown>;
+}
+
+export interface JournalHeader {
+  journal: typeof JOURNAL_VERSION;
+  run: RunRecord;
+  order: Invocation;
+  devices: Device[];
+  /** The hash of each suite, source and data file, by absolute path. */
+  files: [string, string][];
+}
+
+/** What a run touches, as far as it bears on trust in a bandwidth figure. */
+export interface Footprint {
+  /** Bytes of device memory that kernels, fills and device copies go over. */
+  workingSet: number;
+  /** Inputs whose contents follow a pattern. */
+  patterned: string[];
+  /** Whether it copies between the host and a buffer that lies in the host's memory too. */
+  zeroCopy: boolean;
+}
+
+/** What the checked run of a case showed. */
+export interface Validation {
+  checks: CheckResult[];
+  footprint: Footprint;
+}
+
+export type StopReason = 'precision' | 'time' | 'max' | 'early';
+
+/** The samples of one round. */
+export interface Round {
+  samples: Samples;
+  /** The samples of each named step. */
+  steps: [string, number[]][];
+  stopped: StopReason;
+}
+
+/** One finished round of a case that has more to come. The case's first round has its validation. */
+export interface RoundRecord {
+  validation?: Validation;
+  round: Round;
+  facts?: CaseFacts;
+  output?: string;
+}
+
+/** `key` tells a measurement from all others: its device, its case, and its pass where a search repeats it. */
+export type JournalEntry =
+  | { key: string; visited: RoundRecord }
+  | { key: string; result: CaseResult }
+  | { device: string; floor: LaunchFloor };
+
+/** An entry in today's form. Release 0.1 kept a case's two facts inside its validation. */
+export function upgraded(entry: JournalEntry): JournalEntry {
+  if (!('visited' in entry) || !entry.visited?.validation || entry.visited.facts) return entry;
+  const { buildTime, firstLaunch, ...validation }: Validation & CaseFacts = entry.visited.validation;
+  return { ...entry, visited: { ...entry.visited, validation, facts: { buildTime, firstLaunch } } };
+}

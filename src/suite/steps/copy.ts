@@ -1,0 +1,22 @@
+import type { Expression } from '../../protocol/expression.js';
+import type { Text } from '../model.js';
+import type { Tree } from '../yaml/tree.js';
+import type { StepContext } from './context.js';
+
+export interface CopySpec {
+  kind: 'copy';
+  from: Expression;
+  to: Expression;
+  via?: Text;
+}
+
+export const keys = ['copy'];
+
+export function read(node: Tree, { fields }: StepContext): CopySpec {
+  return {
+    kind: 'copy',
+    from: fields.required(node, 'copy', fields.expression),
+    to: fields.required(node, 'to', fields.expression),
+    via: fields.optional(node, 'via', fields.text),
+  };
+}

@@ -1,0 +1,41 @@
+import type { Parameter } from '../../opencl/program.js';
+import type { Argument } from '../../protocol/arguments.js';
+import { parseType, SCALARS, type ScalarName, typeName } from '../../protocol/element.js';
+import { type BufferPlan, onHost } from '../../protocol/job.js';
+import type { OfKind } from '../../protocol/kinds.js';
+import type { Allocations } from '../memory/allocations.js';
+import type { Match, Slot } from './parameter.js';
+
+type BufferArgument = OfKind<Argument, 'buffer'>;
+
+/** Whether a kernel may fairly read a buffer of one type as another: bytes, a change of sign, or a half's bits. */
+function compatible(held: ScalarName, read: ScalarName): boolean {
+  const [a, b] = [SCALARS[held], SCALARS[read]];
+  return a.bytes === 1 || b.bytes === 1 || (a.bytes === b.bytes && (a.kind === b.kind || a.bytes === 2));
+}
+
+/** Describes the buffer, if the parameter cannot take it. */
+function misfit(plan: BufferPlan, { type, space }: Parameter): string | undefined {
+  const { name, image, memory } = plan;
+  if (onHost(memory)) return `\`${name}\`, which is in ${memory} memory that kernels cannot reach`;
+  if (image)
+    return type === `image${image.shape.length}d_t`
+      ? undefined
+      : `the ${image.shape.length}D image \`${name}\``;
+  if (type.startsWith('image') || (space !== 'global' && space !== 'constant'))
+    return `the buffer \`${name}\``;
+  const pointee = parseType(type.replace(/\s*\*$/, ''));
+  return !pointee || compatible(plan.type.scalar, pointee.scalar)
+    ? undefined
+    : `\`${name}\`, a buffer of ${typeName(plan.type)}`;
+}
+
+export function match(argument: BufferArgument, { parameter, job, refuse }: Match): Argument {
+  const fault = misfit(job.buffers.find(({ name }) => name === argument.name) as BufferPlan, parameter);
+  return fault ? refuse(fault) : { ...argument, readOnly: parameter.readOnly };
+}
+
+export function attach({ name }: BufferArgument, { kernel, index }: Slot, memory: Allocations): void {
+  const { storage } = memory.get(name);
+  if (storage.kind !== 'host') kernel.setResource(index, storage.resource);
+}

@@ -1,0 +1,76 @@
+// Checks a launch's arguments against the kernel's parameters.
+
+import { suggest } from '../../expression/fault.js';
+import type { Parameter } from '../../opencl/program.js';
+import type { Argument } from '../../protocol/arguments.js';
+import { fail } from '../../protocol/diagnostic.js';
+import { parseType } from '../../protocol/element.js';
+import type { Job } from '../../protocol/job.js';
+import type { Launch } from '../../protocol/steps/launch.js';
+import type { Signature } from '../programs/program-cache.js';
+import { kindOf } from './index.js';
+
+function declaration({ space, type, name }: Parameter): string {
+  return `${type.endsWith('*') ? `${space} ` : ''}${type} ${name}`;
+}
+
+function byName(step: Launch, job: Job, parameter: Parameter): Argument {
+  const { at, kernel } = step;
+  if (job.buffers.some(({ name }) => name === parameter.name))
+    return { at, kind: 'buffer', name: parameter.name };
+  const values = new Map([...job.constants, ...step.indices]);
+  const value = values.get(parameter.name);
+  if (typeof value === 'bigint' || typeof value === 'number') return { at, kind: 'number', value };
+  const known = [...values.keys(), ...job.buffers.map(({ name }) => name)];
+  const hint = (value === undefined && suggest(parameter.name, known)) || 'define it, or write `args`';
+  return fail(
+    at,
+    `parameter \`${declaration(parameter)}\` of \`${kernel}\` has no buffer or number of its name`,
+    hint,
+  );
+}
+
+function formHint({ type, space }: Parameter): string | undefined {
+  if (space === 'local') return 'write `{ local: bytes }`';
+  if (type === 'sampler_t')
+    return 'write `{ sampler: { normalized: false, addressing: clamp, filter: nearest } }`';
+  if (space === 'private' && !parseType(type) && !type.startsWith('image'))
+    return `say what \`${type}\` stands for, as in \`{ type: float, value: x }\``;
+  return undefined;
+}
+
+function match(argument: Argument, parameter: Parameter, { kernel }: Launch, job: Job): Argument {
+  const refuse = (given: string): never =>
+    fail(
+      argument.at,
+      `parameter \`${declaration(parameter)}\` of \`${kernel}\` is given ${given}`,
+      formHint(parameter),
+    );
+  return kindOf(argument).match(argument, { parameter, job, refuse });
+}
+
+/** All of a launch's arguments, with each number typed. */
+export function resolveArguments(step: Launch, { count, parameters }: Signature, job: Job): Argument[] {
+  const { kernel, at } = step;
+  const args = step.args ?? parameters?.map((parameter) => byName(step, job, parameter)) ?? [];
+  if (!parameters && count > 0 && (!step.args || args.some(({ kind }) => kind === 'number'))) {
+    fail(
+      at,
+      `the driver does not describe the parameters of \`${kernel}\``,
+      'write `args`, and each number as `{ type, value }`',
+    );
+  }
+  if (args.length !== count) {
+    const missing = parameters?.[args.length];
+    const summary = `\`${kernel}\` takes ${count} argument${count === 1 ? '' : 's'}, but is given ${args.length}`;
+    const signature = parameters && `its parameters are (${parameters.map(declaration).join(', ')})`;
+    fail(
+      args[count]?.at ?? at,
+      missing ? `${summary}: \`${declaration(missing)}\` has none` : summary,
+      signature,
+    );
+  }
+  return args.map((argument, index) =>
+    parameters?.[index] ? match(argument, parameters[index], step, job) : argument,
+  );
+}

@@ -1,0 +1,26 @@
+import { compileFill, type PageWriter } from '../../expression/fill.js';
+import { componentsOf } from '../../protocol/element.js';
+import type { Formula } from '../../protocol/fills.js';
+import type { Allocation } from '../memory/allocations.js';
+import { BufferScope } from '../memory/buffer-scope.js';
+import { storedContents } from '../memory/paging.js';
+import type { FillContext } from './context.js';
+
+/** The writer reads other buffers as they are when it begins at the first page. */
+export function writer(
+  { expression, indices }: Formula,
+  { plan }: Allocation,
+  context: FillContext,
+): PageWriter {
+  const { job, session, queue, memory } = context;
+  const buffers = new BufferScope(job, session.facts, ({ name }) => {
+    const source = memory.get(name);
+    return storedContents(queue, source.storage, source.plan.type);
+  });
+  const scope = buffers.scope.child().defineValues(indices);
+  const write = compileFill(expression, scope, plan.type.scalar, componentsOf(plan));
+  return (page, start) => {
+    if (start === 0) buffers.forget();
+    write(page, start);
+  };
+}

@@ -1,0 +1,36 @@
+// Lets a fill or a check read a case's buffers.
+
+import { bufferValue } from '../../expression/buffer.js';
+import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
+import type { Job } from '../../protocol/job.js';
+import type { DeviceFacts } from '../../stored/device.js';
+
+/** Gives the contents that an expression sees for a buffer. */
+export type View = (buffer: Pick<BufferValue, 'name' | 'old'>) => PagedContents;
+
+/** The names of one fill or check. Each buffer is opened when the expression first reads it. */
+export class BufferScope {
+  readonly scope: Scope;
+  readonly #opened = new Map<string, PagedContents>();
+
+  constructor({ constants, buffers }: Job, device: DeviceFacts, view: View) {
+    const contents = (buffer: BufferValue): PagedContents => {
+      const key = `${buffer.old} ${buffer.name}`;
+      const source = this.#opened.get(key) ?? view(buffer);
+      this.#opened.set(key, source);
+      return source;
+    };
+    this.scope = new Scope({ device, contents }).defineValues(constants);
+    for (const plan of buffers) this.scope.define(plan.name, bufferValue(plan));
+  }
+
+  /** Drops the pages that were read, since the buffers may have changed. */
+  forget(): void {
+    for (const source of this.#opened.values()) source.forget?.();
+  }
+
+  /** Unmaps the buffers that were read in place. No command may touch one of those until then. */
+  release(): void {
+    for (const source of this.#opened.values()) source.release?.();
+  }
+}
