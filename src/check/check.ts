@@ -7,21 +7,21 @@ import type { Benchmark } from '../suite/model.js';
 import { findOclgrind } from './oclgrind.js';
 import { formatFault } from './oclgrind-log.js';
 import { Simulator } from './simulator.js';
-import { smallestFirst, type Weighed } from './smallest.js';
+import { type SizedCase, smallestFirst } from './smallest.js';
 
 /**
- * The simulator takes some 20 µs for the least of work-items, and its search for races a hundred bytes
- * for each byte of a buffer. So these are half a minute, and two gigabytes.
+ * The simulator takes at least 20 µs for each work-item, and its race detection 100 bytes for each byte of a
+ * buffer. These limits come to about half a minute and two gigabytes.
  */
 const LIMITS = { items: 2 ** 20, bytes: 2 ** 24 };
-/** Where a case proves unable to run only after its build, this many are tried. */
+/** A case may turn out to be skipped only after its build. Then the next is tried, up to this many. */
 const MOST_ATTEMPTS = 5;
 
 export interface Checked {
   case: CaseIdentity;
   /** `unchecked`: it is too large, its sizes do not work out, or it uses what the simulator lacks. */
   status: 'passed' | 'failed' | 'skipped' | 'unchecked';
-  /** Each laid out for a terminal. */
+  /** Each is formatted for a terminal. */
   messages: string[];
 }
 
@@ -41,7 +41,7 @@ function tooLarge(why: string, { axes, lets }: Benchmark): Omit<Checked, 'case'>
 }
 
 async function checkCase(
-  { task, items, bytes }: Weighed,
+  { task, items, bytes }: SizedCase,
   benchmark: Benchmark,
   simulator: Simulator,
 ): Promise<Omit<Checked, 'case'>> {
@@ -52,7 +52,7 @@ async function checkCase(
   const { outcome, faults, fatal } = await simulator.run(task);
   const messages = faults.map((fault) => formatFault(fault, benchmark.at));
   if (messages.length > 0) return { status: 'failed', messages };
-  // Its results are then wrong through no fault of the kernel's.
+  // If the simulator gave up, wrong results are not the kernel's fault.
   if (fatal) return { status: 'unchecked', messages: [`Oclgrind cannot run this kernel: ${fatal}`] };
   if (outcome.status === 'ok') return { status: 'passed', messages };
   if (outcome.status === 'timeout')

@@ -1,4 +1,4 @@
-// From Oclgrind's reports, one for each work-item, to faults, one for each line of source.
+// Turns Oclgrind's reports, one for each work-item, into faults, one for each line of source.
 
 import { readFileSync, statSync } from 'node:fs';
 import { formatDiagnostic, type Location } from '../protocol/diagnostic.js';
@@ -79,7 +79,7 @@ export function faultsIn(log: string): Fault[] {
   return [...faults.values()];
 }
 
-/** Oclgrind's own excerpts pay no heed to `#line`, so the line is read from the user's file. */
+/** Oclgrind's own excerpts ignore `#line`, so the line is read from the user's file. */
 function locate({ file, line, column }: Place): Location {
   const text = statSync(file, { throwIfNoEntry: false })?.isFile()
     ? new TextDecoder().decode(readFileSync(file))

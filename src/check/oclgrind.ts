@@ -11,10 +11,16 @@ const LIBRARY = 'liboclgrind-rt-icd.so';
 const FOLDERS = ['lib/oclgrind', 'lib', 'lib64'];
 /** As much as any usual GPU has, so that a kernel written for one is not skipped. */
 const LOCAL_MEMORY = 2 ** 16;
-/** One faulty line repeats for each work-item, and must not crowd out the next. This is some 20 MB of log. */
+/**
+ * A faulty line is reported once for each work-item, so the limit must be high for other faults to show. This
+ * is about 20 MB of log.
+ */
 const MOST_REPORTS = 50_000;
 
-/** Its wrapper command does not catch a library that is opened at run time, so the loader is given its driver. */
+/**
+ * Finds Oclgrind's driver library, for the OpenCL loader. The `oclgrind` command cannot intercept a library
+ * that is opened at run time, as ours is.
+ */
 function locate(): string | undefined {
   const installed = (process.env.PATH ?? '')
     .split(delimiter)

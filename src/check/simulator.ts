@@ -22,7 +22,10 @@ export class Simulator {
   readonly #device: FoundDevice;
   readonly #timeout: number | undefined;
   readonly #folder = mkdtempSync(join(tmpdir(), 'bench-check-'));
-  /** Oclgrind reads its settings and counts its reports once for a process, so only a clean one is used again. */
+  /**
+   * Oclgrind's settings and its count of reports last for the whole process, so a worker is reused only if it
+   * reported nothing.
+   */
   #worker: { executor: WorkerExecutor; environment: NodeJS.ProcessEnv; clean: boolean } | undefined;
 
   /** `timeout` is in nanoseconds, and replaces the suites' own. */
@@ -32,7 +35,10 @@ export class Simulator {
     this.#timeout = timeout;
   }
 
-  /** Its optimizer can make instructions that it cannot run, as of a rotation. Without it, all is much slower. */
+  /**
+   * Oclgrind's optimizer can produce instructions that Oclgrind cannot run, as for a rotation. But everything
+   * is much slower without it, so it is turned off only when needed.
+   */
   async run(task: Task): Promise<Simulation> {
     const optimized = await this.#runWith(task, '');
     return optimized.fatal ? this.#runWith(task, '-cl-opt-disable') : optimized;
@@ -44,7 +50,7 @@ export class Simulator {
       ...this.#device.environment,
       OCLGRIND_LOG: log,
       OCLGRIND_DATA_RACES: settings.expect.includes('race') ? '0' : '1',
-      // Its compiler defines this macro, though the simulator neither offers nor runs half arithmetic.
+      // Oclgrind's compiler defines this macro, although the simulator does not support half arithmetic.
       OCLGRIND_BUILD_OPTIONS: `-Ucl_khr_fp16 ${options}`.trim(),
     };
     if (!this.#worker?.clean || !isDeepStrictEqual(this.#worker.environment, environment)) {
@@ -64,7 +70,7 @@ export class Simulator {
     );
     const text = readFileSync(log, 'utf8');
     worker.clean = text === '';
-    // What it cannot run, it says in the log, or else prints when the kernel is created.
+    // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
     return { outcome, faults: faultsIn(text), fatal: fatalIn(text + outcome.output) };
   }
 

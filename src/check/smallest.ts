@@ -7,17 +7,17 @@ import { launchesOf } from '../protocol/job.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { FailedCase } from '../stored/results.js';
 
-/** Binding this many cases takes about a second. Of more, an even spread is looked at. */
-const MOST_WEIGHED = 2000;
+/** Binding this many cases takes about a second. If there are more, an evenly spaced sample is used. */
+const MOST_SIZED = 2000;
 
-export interface Weighed {
+export interface SizedCase {
   task: Task;
   /** Work-items, over all launches. */
   items: number;
   bytes: number;
 }
 
-function weigh(task: Task): Weighed {
+function weigh(task: Task): SizedCase {
   return {
     task,
     items: launchesOf(task.job).reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
@@ -25,7 +25,7 @@ function weigh(task: Task): Weighed {
   };
 }
 
-function declaredWork({ task }: Weighed): number {
+function declaredWork({ task }: SizedCase): number {
   return task.metrics.reduce((sum, { work = 0 }) => sum + work, 0);
 }
 
@@ -34,8 +34,8 @@ export function smallestFirst(
   space: Space,
   plan: Plan,
   device: DeviceFacts,
-): { runnable: Weighed[]; refused?: FailedCase } {
-  const step = Math.max(1, space.census().cases / MOST_WEIGHED);
+): { runnable: SizedCase[]; refused?: FailedCase } {
+  const step = Math.max(1, space.census().cases / MOST_SIZED);
   const tasks: (Task | FailedCase)[] = [];
   let passed = 0;
   for (const position of space.positions()) {

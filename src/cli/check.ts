@@ -8,7 +8,7 @@ interface Flags extends SelectionFlags {
   timeout?: number;
 }
 
-/** A benchmark that could not be checked must not pass for a clean one. */
+/** A benchmark that could not be checked must not give the exit code of one that passed. */
 function exitCodeOf(statuses: Checked['status'][]): number {
   if (statuses.includes('failed')) return EXIT.failed;
   if (statuses.includes('unchecked')) return EXIT.badInput;

@@ -10,7 +10,7 @@ interface Flags extends OutputFlags {
   json?: boolean;
 }
 
-/** The sign is required, since 0.05 could mean a twentieth or a two-thousandth. */
+/** The `%` is required, since 0.05 could mean 5% or 0.05%. */
 function parseShare(text: string): number {
   if (!/^(\d+\.?\d*|\.\d+)%$/.test(text)) throw new InvalidArgumentError('Write a percentage, such as 5%.');
   return Number.parseFloat(text) / 100;

@@ -22,7 +22,7 @@ export interface RunFlags extends SelectionFlags {
   label?: string;
 }
 
-/** Far more rounds than narrow an interval any further. */
+/** More rounds than this would not usefully narrow an interval. */
 const MAX_ROUNDS = 1000;
 
 /** Slurm's own default limit on a job array. */

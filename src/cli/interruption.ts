@@ -11,7 +11,7 @@ function leave(): never {
 const controller = new AbortController();
 let hasWork = false;
 
-/** Repeats change nothing: under `npx` one Ctrl-C arrives twice. */
+/** A second signal does nothing more, because under `npx` one Ctrl-C arrives twice. */
 function interrupt(): void {
   if (hasWork) controller.abort();
   else leave();

@@ -8,7 +8,7 @@ interface Flags extends SelectionFlags {
   json?: boolean;
 }
 
-function censusLines({ spaces, count }: Plan): string[] {
+function countLines({ spaces, count }: Plan): string[] {
   const lines = spaces.flatMap((space) => {
     const { combinations, cases, removed } = space.census();
     const { suite, name } = space.benchmark;
@@ -49,7 +49,7 @@ async function plan(suites: string[], { set, filter, count, json }: Flags): Prom
     `The cases are not listed: there are more than the ${MAX_CASES} of one run. \`bench tune\` can search them.`,
   ];
   console.log(
-    [...listing, '', ...censusLines(planned)].map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n'),
+    [...listing, '', ...countLines(planned)].map((line) => line.replace(/\p{Cc}/gu, ' ')).join('\n'),
   );
 }
 

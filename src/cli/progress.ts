@@ -54,7 +54,7 @@ function bar(): ProgressView {
   };
 }
 
-/** A line for each case when it is first known to work or not, and one for each later round. */
+/** Plain lines, for a log: one for each case after its first round, and one for each later round. */
 function lines(): ProgressView {
   let last = { device: '', round: 0 };
   return {

@@ -11,7 +11,7 @@ interface Flags extends SlurmFlags {
   slurm?: boolean;
 }
 
-/** They mean nothing without --slurm. */
+/** Options that apply only with --slurm. */
 const SLURM_OPTIONS = [
   new Option('--shards <count>', 'how many tasks share the cases (default: 1)').argParser(
     wholeNumber(1, MAX_SHARDS),

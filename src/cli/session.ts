@@ -1,4 +1,4 @@
-// What surrounds any command that measures: its plan, its folder, Ctrl-C, and the output at the end.
+// What all measuring commands share: making the plan, claiming the folder, Ctrl-C, and the output at the end.
 
 import { join, parse, resolve } from 'node:path';
 import { quote } from 'shlex';
@@ -31,7 +31,7 @@ export function commandLine(): string[] {
   return ['bench', ...process.argv.slice(2)];
 }
 
-/** Refuses flags that leave open what is to run, or where. */
+/** Refuses a command line that does not say clearly what to run, or where. */
 export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
   if (flags.resume && flags.out && resolve(flags.out) !== resolve(flags.resume)) {
     throw new InputError('a resumed run stays in its folder, so --out cannot name another');
@@ -39,7 +39,7 @@ export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
   if (!flags.resume && suites.length === 0) throw new InputError('name a suite, as in `bench run bandwidth`');
 }
 
-/** A resumed run takes what is not given again from its order. */
+/** A resumed run takes the suites and flags that are not given again from its journal. */
 export function planOf(
   suites: string[],
   flags: RunFlags,

@@ -38,7 +38,7 @@ export async function runThroughSlurm(suites: string[], flags: SlurmFlags): Prom
       const shards = unfinished(submission, batch);
       return shards.length > 0 ? [scriptOf(submission, batch, shards)] : [];
     });
-  // This also refuses what no script can hold, before anything is written.
+  // Making the scripts first also refuses values that cannot go into one, before anything is written.
   const scripts = scriptsFor(resume ?? flags.out ?? join('results', 'new'));
   if (flags.dryRun) {
     process.stdout.write(scripts.join('\n'));

@@ -1,4 +1,4 @@
-// How `bench tune` ends.
+// What `bench tune` prints at the end.
 
 import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../report/lineup/figure.js';
 import { describeCase } from '../stored/identity.js';

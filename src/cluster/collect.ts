@@ -9,7 +9,7 @@ import { readResults } from '../results/read.js';
 import type { Results } from '../stored/results.js';
 import { type Batch, everyShard, type Submission, shardName } from './submission.js';
 
-/** Nothing where the task has written none. */
+/** A shard's results, or undefined if its task has written none. */
 export function readShard({ plan }: Submission, batch: Batch, index: number): ShardFile | undefined {
   const origin = join(batch.folder, shardName(index));
   if (!existsSync(join(origin, RESULTS_FILE))) return undefined;
@@ -20,7 +20,7 @@ export function readShard({ plan }: Submission, batch: Batch, index: number): Sh
   );
 }
 
-/** Each target's devices under its name, so that a report gives each a column. */
+/** Marks each target's devices with the target's name, so that a report gives each target a column. */
 function sideBySide(merged: { name: string; results: Results }[]): Pick<Results, 'devices' | 'cases'> {
   return {
     devices: merged.flatMap(({ name, results }) =>
@@ -36,7 +36,7 @@ function sideBySide(merged: { name: string; results: Results }[]): Pick<Results,
   };
 }
 
-/** All that is there, finished or not. With several targets, each also gets a results file of its own. */
+/** Gathers all shard results, finished or not. With several targets, each also gets a results file of its own. */
 export function collect(
   submission: Submission,
   batches: Batch[],

@@ -18,7 +18,7 @@ export interface SlurmRequest extends TaskSettings {
   sbatch?: string[];
 }
 
-/** With another value, the jobs or their logs could not be found again. */
+/** Options that users may not set, because finding the jobs and their logs depends on them. */
 const RESERVED = /^--(array|clusters|error|job-name|output|wait|wrap)(=|$)/;
 
 function optionsOf({ gres, constraint, sbatch = [] }: SlurmRequest): string[] {

@@ -18,7 +18,7 @@ function ranges(indices: number[]): string {
     .join(',');
 }
 
-/** Slurm takes `%` in a log's path for a pattern, and fills in none at all where there is a backslash. */
+/** Slurm reads `%` in a log's path as a pattern, and expands no pattern at all if the path has a backslash. */
 function logPattern(folder: string): string {
   if (folder.includes('\\'))
     throw new InputError(`Slurm cannot write logs to a path with a backslash: ${folder}`);
@@ -36,7 +36,7 @@ export function sbatchOptions({ options }: Submission, batch: Batch, shards: num
   ];
 }
 
-/** sbatch reads these lines itself, and not as a shell would. */
+/** An `#SBATCH` line. sbatch parses it with its own quoting rules, which are not the shell's. */
 function directive(option: string): string {
   if (/\p{Cc}/u.test(option))
     throw new InputError(`Slurm cannot take the control character in ${JSON.stringify(option)}`);

@@ -18,7 +18,10 @@ const ENDED = [
   'TIMEOUT',
 ];
 
-/** Users' defaults would hide tasks from `squeue` and `scancel`; an enclosing job's GPUs are not a task's. */
+/**
+ * Variables that are not passed on. Users' defaults could hide tasks from `squeue` and `scancel`, and an
+ * enclosing job's GPUs do not belong to the new tasks.
+ */
 const NOT_INHERITED = /^(SQUEUE_|SCANCEL_|SBATCH_WAIT$|SLURM_JOB_GPUS$|SLURM_GPUS_ON_NODE$)/;
 
 export interface QueuedTask {
@@ -55,7 +58,10 @@ export async function requireSlurm(): Promise<void> {
   await call('sbatch', ['--version']);
 }
 
-/** Gives the job's id. The options stand in the script too, but only here do they beat SBATCH_ variables. */
+/**
+ * Returns the job's id. The options are in the script too, but only on the command line do they override
+ * SBATCH_ variables.
+ */
 export async function submit(script: string, options: string[]): Promise<number> {
   const answer = await call('sbatch', ['--parsable', ...options, script]);
   const [, id] = /^(\d+)(;.*)?$/m.exec(answer) ?? [];
@@ -89,7 +95,7 @@ export async function cancel(jobs: number[]): Promise<void> {
   if (jobs.length > 0) await call('scancel', ['--quiet', ...jobs.map(String)]);
 }
 
-/** `a,b` and `gpu[01-04]` as single names. */
+/** Expands `a,b` and `gpu[01-04]` into single node names. */
 export async function expandNodes(lists: string[]): Promise<string[]> {
   const list = lists.join(',');
   const names = list.includes('[') ? await call('scontrol', ['show', 'hostnames', list]) : list;

@@ -10,7 +10,7 @@ import { sbatchOptions, scriptOf } from './script.js';
 import { cancel, listTasks, type QueuedTask, submit } from './slurm.js';
 import { type Batch, everyShard, type Submission, shardName } from './submission.js';
 
-/** Quick for a short run, and easy on a controller that many share for a long one. */
+/** Polling starts fast, for short runs, and slows down so as not to load a shared controller. */
 const POLL = { firstMs: 500, growth: 1.1, longestMs: 30_000 };
 /** Slurm gives a cancelled task 30 s by default to write what it has. */
 const CANCEL_WAIT_MS = 35_000;
@@ -21,7 +21,7 @@ export interface Supervision {
   submission: Submission;
   batches: Batch[];
   signal: AbortSignal;
-  /** Takes a line of progress. */
+  /** Prints a line of progress. */
   say: (line: string) => void;
 }
 
@@ -68,7 +68,7 @@ function progressOf({ submission, batches }: Supervision, active: QueuedTask[]):
   return `${total - active.length} of ${total} tasks ended, ${active.length - waiting.length} running, ${waiting.length} waiting${why}`;
 }
 
-/** Until no task is active, or `signal` aborts. `seen` gets the last that was known of each task. */
+/** Waits until no task is active, or `signal` aborts. `seen` records the last known state of each task. */
 async function wait(
   supervision: Supervision,
   signal: AbortSignal,
@@ -76,7 +76,7 @@ async function wait(
 ): Promise<void> {
   let said = '';
   for (let pause = POLL.firstMs; !signal.aborted; pause = Math.min(POLL.longestMs, pause * POLL.growth)) {
-    // Jobs outlast a restart of the controller, and so does the wait.
+    // Jobs survive a restart of the controller, so keep waiting when `squeue` fails.
     const queue = await queueOf(supervision).catch((error) => `warning: ${messageOf(error)}`);
     const tasks = typeof queue === 'string' ? [] : queue;
     const active = tasks.filter((task) => task.active);
@@ -89,7 +89,7 @@ async function wait(
   }
 }
 
-function obituary(submission: Submission, batch: Batch, index: number, last?: QueuedTask): string {
+function describeUnfinished(submission: Submission, batch: Batch, index: number, last?: QueuedTask): string {
   const log = join(batch.folder, `${shardName(index)}.log`);
   const fate = last && !last.active ? ` (job ${last.job}_${index}: ${last.state})` : '';
   const evidence = existsSync(log)
@@ -118,7 +118,7 @@ export async function supervise(supervision: Supervision): Promise<string[]> {
   }
   return batches.flatMap((batch) =>
     unfinished(submission, batch).map((index) =>
-      obituary(submission, batch, index, seen.get(`${batch.jobName} ${index}`)),
+      describeUnfinished(submission, batch, index, seen.get(`${batch.jobName} ${index}`)),
     ),
   );
 }

@@ -36,7 +36,10 @@ function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
     });
 }
 
-/** A case as far as it can be told on its own: `unclear`, with an estimate where it can be judged. */
+/**
+ * Compares one case without regard to the others. The verdict is `unclear` for now; where an estimate is
+ * returned too, `judgeAll` decides it.
+ */
 function examine([base, next]: Match): { entry: CaseComparison; estimate?: Change } {
   const { suite, benchmark, parameters } = next;
   const entry: CaseComparison = {

@@ -17,7 +17,7 @@ export interface Comparison {
   added: UnmatchedCase[];
   /** Cases that only the base has. */
   removed: UnmatchedCase[];
-  /** What bears on every case, such as an incomplete run or another driver. */
+  /** What affects every case, such as an incomplete run or another driver. */
   notes: string[];
   /** An example of each warning whose code stands in the cases' notes. */
   warnings: Warning[];

@@ -5,7 +5,7 @@ function inOrder(record: Record<string, number>): string {
   return JSON.stringify(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
 }
 
-/** By size alone, so that renaming a buffer changes nothing. */
+/** Describes the buffers by size alone, so that renaming one does not count as a change. */
 function bufferBytes({ buffers }: ResolvedSizes): string {
   const sizes = Object.values(buffers).sort((a, b) => a - b);
   return `${sizes.join(' + ') || 0} bytes`;

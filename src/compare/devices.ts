@@ -14,7 +14,7 @@ function find(devices: Device[], wanted: string, side: string): Device {
   throw new InputError(`\`${wanted}\` matches ${fault} of the ${side} results, which have:${list(devices)}`);
 }
 
-/** Pairs devices as told; or else those with the same id; or else the only one of each side. */
+/** Pairs devices as `told`. Without that, pairs those with the same id, or else the only device of each side. */
 export function pairDevices(base: Device[], next: Device[], told: [string, string][]): Comparison['devices'] {
   if (told.length > 0) {
     const pairs = told.map(([a, b]) => ({ base: find(base, a, 'base'), new: find(next, b, 'new') }));

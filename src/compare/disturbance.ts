@@ -1,20 +1,21 @@
-// Other work on a machine only ever slows a sample. Where it lasts a whole run the rounds agree with each
-// other, but a few samples slip through at full speed, and so give it away.
+// Detects a run that other work on the machine slowed down. If that work lasts the whole run, the rounds
+// agree with each other and look trustworthy. But a few samples still run at full speed, so the case's time
+// lies unusually far above its fastest sample. That gap is called slack here.
 
 import { median } from '../stats/summary.js';
 import type { MeasuredCase } from '../stored/results.js';
 import { timeOf } from './rounds.js';
 
-/** Chance alone moves a fastest sample by a few percent; a busy neighbour moves a time by far more. */
+/** One side must have 10% more slack than the other to count as disturbed. Chance alone gives a few percent. */
 const LEAST_EXCESS = Math.log(1.1);
 
-/** A change that is more than half disturbance is not believed. */
+/** A change is put down to disturbance if the extra slack is more than this share of it. */
 const MOST_EXPLAINED = 0.5;
 
 /** Where most cases have this much slack, the machine is overloaded and even their fastest samples are slow. */
 const OVERLOADED = Math.log(1.25);
 
-/** So the slack that shows there is taken to be only two thirds of what there is. */
+/** On an overloaded machine the true slowdown is assumed to be this many times the slack that can be seen. */
 const HIDDEN_SLACK = 1.5;
 
 /** How far each side's time lies above its own fastest sample, as a logarithm. */
@@ -29,8 +30,8 @@ export function slackOf(result: MeasuredCase): number {
 }
 
 /**
- * A test of whether disturbance explains a change, given the slack of every case on the device. A case may
- * have had no lucky sample, so it also answers for what is typical of the others.
+ * Returns a test of whether disturbance explains a change, given the slack of every case on the device. A
+ * disturbed case may have had no sample at full speed, so the median slack of all cases is tested too.
  */
 export function disturbanceTest(all: Slack[]): (change: number, own: Slack) => boolean {
   const excessOf = ({ base, next }: Slack): number => next - base;

@@ -5,7 +5,10 @@ import { methodDifferences, sizeDifferences } from './conditions.js';
 import { type Slack, slackOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';
 
-/** `value` is as much of the change as both the rounds and the overall times show. */
+/**
+ * `value` is the smaller of the change in the rounds' times and in the overall times; 0 if they disagree in
+ * sign.
+ */
 export interface Change extends LogRatio {
   /** The logarithm of the ratio of the overall times. */
   overall: number;
@@ -18,7 +21,7 @@ function roundTimes(result: MeasuredCase): number[] {
   return roundsOf(result).map(STATISTICS[result.statistic]);
 }
 
-/** How the time changed and how surely, or the reason why the two cannot be judged. */
+/** The change in time and its uncertainty, or the reason why the two cases cannot be compared. */
 export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change | string {
   const differences = [...methodDifferences(base, next), ...sizeDifferences(base, next)];
   if (differences.length > 0) return differences.join('; ');

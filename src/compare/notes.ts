@@ -6,7 +6,7 @@ function changed(before: string | undefined, after: string | undefined): boolean
   return before !== undefined && after !== undefined && before !== after;
 }
 
-/** Times of unequal work say little; their rates still compare. */
+/** Where the work differs, the times cannot be compared, so a note gives the ratio of the rates. */
 function rateNote(base: MeasuredCase, next: MeasuredCase): string[] {
   if (!declaredWorkDiffers(base, next) && sizeDifferences(base, next).length === 0) return [];
   const [name, metric] = Object.entries(next.metrics).find(([, { better }]) => better === 'higher') ?? [];

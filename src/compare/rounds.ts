@@ -6,7 +6,7 @@ export function roundsOf({ samples, timer, rounds }: MeasuredCase): number[][] {
   return splitRounds(samples[timer], rounds).filter((round) => round.length > 0);
 }
 
-/** The time that stands for a case, in nanoseconds. */
+/** A case's headline time, in nanoseconds. */
 export function timeOf({ time, statistic }: MeasuredCase): number {
   return time[statistic];
 }

@@ -4,10 +4,13 @@ import type { Verdict } from './comparison.js';
 import { disturbanceTest } from './disturbance.js';
 import type { Change } from './estimate.js';
 
-/** Runs differ a little however tight their rounds are; 1% allows for that, and still shows a 3% change. */
+/**
+ * Identical runs differ a little even when their rounds agree. 1% allows for that, and still shows a 3%
+ * change.
+ */
 const LEAST_EFFECT = 1.01;
 
-/** `same` promises that no change of this size hides in the noise; gates are commonly set at 5%. */
+/** The verdict `same` rules out a change of this size. Regression gates are commonly set at 5%. */
 const WIDEST_SAME = 1.05;
 
 /** The conventional 5%: here the share of `faster` and `slower` verdicts that may be false. */
@@ -19,7 +22,10 @@ export interface Judgement {
   reason?: string;
 }
 
-/** Wide enough to lie around the ratio that is shown, as well as the one that is tested. */
+/**
+ * The ratio's interval, widened to cover the ratio of overall times that is shown as well as the one that is
+ * tested.
+ */
 function intervalOf(change: Change, risk: number): Interval {
   const [tested, shown] = [
     ratioInterval(change, risk),
@@ -42,7 +48,7 @@ function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
   return unclear('the rounds vary too much to tell');
 }
 
-/** Judges the cases of a comparison together, since more cases give noise more chances. */
+/** Judges all cases of a comparison together, since the chance of a false alarm grows with their number. */
 export function judgeAll(changes: Change[]): Judgement[] {
   const chances = changes.map((change) => chanceWithin(change, LEAST_EFFECT));
   const cutoff = discoveryCutoff(chances, RISK);

@@ -44,8 +44,11 @@ function lost(what: string, error: unknown): ProbeResult {
   return { devices: [], problems: [`${what} cannot be used: ${messageOf(error)}`] };
 }
 
-/** The loader starts all drivers in one process, so after a crash or a hang each is tried in one of its own. */
-async function probeApart(error: unknown): Promise<ProbeResult[]> {
+/**
+ * The loader starts all drivers in one process. If that crashes or hangs, each driver is tried in a process
+ * of its own.
+ */
+async function probeEachDriver(error: unknown): Promise<ProbeResult[]> {
   const drivers = registeredDrivers();
   if (drivers.length === 0) return [lost('OpenCL', error)];
   return Promise.all(
@@ -55,7 +58,10 @@ async function probeApart(error: unknown): Promise<ProbeResult[]> {
   );
 }
 
-/** From what names the device, not from its place in a list. Only identical devices are told apart by order. */
+/**
+ * Gives each device an id made from its names, so that it does not depend on the order of the list. Only
+ * identical devices are numbered by order.
+ */
 function identify(devices: ProbeResult['devices']): FoundDevice[] {
   const seen = new Map<string, number>();
   return devices.map(({ facts, address, environment }) => {
@@ -76,7 +82,7 @@ function identify(devices: ProbeResult['devices']): FoundDevice[] {
 export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Survey> {
   const probes = await probe(environment ?? {}).then(
     (all) => [all],
-    (error) => (environment ? [lost('it', error)] : probeApart(error)),
+    (error) => (environment ? [lost('it', error)] : probeEachDriver(error)),
   );
   return {
     devices: identify(probes.flatMap(({ devices }) => devices)),

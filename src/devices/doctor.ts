@@ -57,7 +57,7 @@ function broken(message: string): Diagnosis {
   return { code: 'broken-platform', message, remedy: 'reinstall that driver, or remove its .icd file' };
 }
 
-/** Tries a driver by itself, and says why it gives none of the devices found, if it does not. */
+/** Tries one driver alone. If none of the devices found comes from it, says why. */
 async function examine(driver: Driver, { devices }: Survey): Promise<Diagnosis[]> {
   const alone = await surveyDevices(onlyDriver(driver));
   const named = `the driver ${driver.library} (${driver.from})`;
@@ -88,7 +88,7 @@ export async function diagnose(survey: Survey): Promise<Diagnosis[]> {
       ...unregisteredNvidia(survey),
     ];
   const ofDrivers = (await Promise.all(registeredDrivers().map((driver) => examine(driver, survey)))).flat();
-  // The survey's problems are the same ones, without the driver's name.
+  // If single drivers were found broken, the survey's problems would repeat that without the driver's name.
   const findings = ofDrivers.some(({ code }) => code === 'broken-platform') ? [] : problems.map(broken);
   if (devices.length === 0) {
     const message =

@@ -13,7 +13,7 @@ export function vendorsPath(): string {
   return process.env.OCL_ICD_VENDORS || '/etc/OpenCL/vendors';
 }
 
-/** The loader passes over a file that it cannot read. */
+/** The loader silently skips a file that it cannot read. */
 function isReadable(file: string): boolean {
   try {
     accessSync(file, constants.R_OK);

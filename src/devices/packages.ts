@@ -1,6 +1,6 @@
 export interface PackageManager {
   command: string;
-  /** The arguments that refresh its lists, where an install needs that first. */
+  /** The arguments that refresh the package lists, if an install needs that first. */
   refresh?: string[];
   install: string[];
   /** PoCL and the loader. */

@@ -9,10 +9,11 @@ const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
 /** The most of a case's printing that is kept. */
 const OUTPUT_LIMIT = 8192;
 /**
- * The wait after a worker dies unasked. What it printed may still be in the pipes; and where a scheduler is
- * signalling each process of a job in turn, the parent must hear of that before it blames the case.
+ * How long to wait after a worker dies unexpectedly. Its last output may still be in the pipes. Also, a
+ * scheduler may signal each process of a job in turn, and the parent must get its own signal before it
+ * records a crash.
  */
-const LAST_WORDS_MS = 100;
+const EXIT_WAIT_MS = 100;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** The worker leads a process group, so that Ctrl-C reaches only the parent, and its compilers die with it. */
 const GROUPED = process.platform !== 'win32';
@@ -59,7 +60,7 @@ export class WorkerProcess {
     this.#child.on('message', (reply: Reply) => this.#listener?.(reply));
     this.#exited = new Promise((resolve) => {
       const ended = (how: string): void => {
-        const settled = this.alive ? sleep(LAST_WORDS_MS) : this.#drain();
+        const settled = this.alive ? sleep(EXIT_WAIT_MS) : this.#drain();
         void this.kill();
         void settled.then(() => resolve(this.#listener?.({ exit: how })));
       };
@@ -70,7 +71,10 @@ export class WorkerProcess {
     });
   }
 
-  /** The worker writes before it replies, so one more poll of the event loop finds all of it. */
+  /**
+   * Waits for the worker's output. It is written before the reply, so one more turn of the event loop reads
+   * all of it.
+   */
   async #drain(): Promise<void> {
     await nextTurn();
     await nextTurn();

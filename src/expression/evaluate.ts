@@ -29,7 +29,7 @@ const WANTED = {
 
 export type Wanted = keyof typeof WANTED;
 
-/** Compiles an expression, and holds it to the kind of value that its place needs. */
+/** Compiles an expression, and checks that it gives the wanted kind of value. */
 export function operandOf(expression: Expression, scope: Scope, wanted: Wanted): Operand {
   const node = parse(expression);
   const operand = compile(node, contextFor(scope));
@@ -55,8 +55,8 @@ export function refuseCostly(term: Term, expression: Expression): void {
   if (term.cost > MAX_PLANNING_COST) tooCostly(expression, MAX_PLANNING_COST);
 }
 
-/** Code whose loops take at most `limit` turns in all: a count may be known only as they run. */
-export function rationedCode(expression: Expression, limit: number): Code {
+/** Code that fails once its loops have run `limit` iterations in all. Some counts are known only at run time. */
+export function limitedCode(expression: Expression, limit: number): Code {
   const code = new Code();
   let spent = 0;
   code.spend = (turns) => {
@@ -66,13 +66,13 @@ export function rationedCode(expression: Expression, limit: number): Code {
   return code;
 }
 
-/** The value of a term; nothing where it needs what is not known yet. */
+/** The value of a term, or undefined if it depends on something that is not known yet. */
 export function resultOf(term: Term, expression: Expression): Value | undefined {
   if (term.constant !== undefined) return term.constant;
   if (term.fault) throw term.fault;
   if (term.needs) return undefined;
   refuseCostly(term, expression);
-  const code = rationedCode(expression, MAX_PLANNING_COST);
+  const code = limitedCode(expression, MAX_PLANNING_COST);
   code.line(`return ${emit(code, term)};`);
   const value = code.finish<() => Value>('')();
   return term.kind === 'int' ? BigInt(value) : value;
@@ -95,7 +95,7 @@ export function toWhole(value: Value, expression: Expression, what: string, hint
 
 export const ROUNDING = { half: f16round, float: Math.fround, double: Number };
 
-/** A number as a scalar of this type holds it, or the reason that it cannot. */
+/** Converts a number to this scalar type, or gives the reason why it does not fit. */
 export function convert(value: bigint | number, scalar: ScalarName): bigint | number | string {
   const info = SCALARS[scalar];
   if (info.kind === 'int') {

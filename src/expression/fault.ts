@@ -13,7 +13,10 @@ export function textOf({ source, start, end }: Span): string {
   return source.text.slice(start, end).trim();
 }
 
-/** Points into the expression where the file spells it as it reads, and at all of it otherwise. */
+/**
+ * The place of a span in the file. Where the file spells the expression differently, as with escapes, it is
+ * the place of the whole expression.
+ */
 function locate({ source: { text, at }, start, end }: Span): Location {
   if (!at.excerpt.startsWith(text, at.column - 1)) return at;
   return { ...at, column: at.column + start, length: text.slice(start, end).trimEnd().length };
@@ -23,7 +26,7 @@ export function faultAt(span: Span, message: string, hint?: string): SuiteError 
   return new SuiteError([{ at: locate(span), message, hint }]);
 }
 
-/** Thrown for a name whose own definition is faulty. It adds nothing to what has been reported. */
+/** An error without a message. It is thrown on the use of a name whose faulty definition is already reported. */
 export function alreadyReported(): SuiteError {
   return new SuiteError([]);
 }
@@ -39,7 +42,7 @@ export function show(value: Value): string {
   return String(Math.abs(value) < 1 || Number.isInteger(short) ? value : short);
 }
 
-/** The known name that is at most so many slips of the hand away, and fewer for a short name. */
+/** The closest known name within the given number of typos. A short name is allowed fewer. */
 export function nearest(name: string, known: readonly string[], slips: number): string | undefined {
   if (known.length === 0) return undefined;
   const best = known.find((other) => other.toLowerCase() === name.toLowerCase()) ?? closest(name, known);

@@ -17,7 +17,7 @@ import { parse } from './syntax/parse.js';
 /** Writes the components from `start` on into `page`, to its end. */
 export type PageWriter = (page: Page, start: number) => void;
 
-/** Finds what can be known of a fill without running it: faults at both ends, and the buffers it reads. */
+/** Without running a fill, finds the buffers that it reads and any error at its first or last index. */
 export function inspectFill(
   expression: Expression,
   scope: Scope,
@@ -62,7 +62,7 @@ export function compileFill(
     index.name = name;
     const offset = code.declare(`${name} - start`);
     const value = isFloat(scalar) ? code.declare(emitFloat(code, term)) : emit(code, term);
-    // `refuse` decides; these tests only spare it the values that are certain to fit.
+    // `refuse` decides whether a value fits. The inline tests below only skip that call where it surely does.
     const doubt = `${refuse}(${value}, ${index.name})`;
     if (info.kind === 'float') {
       code.line(`if (Math.abs(${value}) > ${info.max}) ${doubt};`);

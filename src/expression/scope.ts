@@ -22,14 +22,14 @@ export type Page =
   | Float64Array;
 
 export interface PagedContents {
-  /** Those that are at hand. A page may leave whenever another is loaded. */
+  /** The pages that are loaded. Loading another may evict any of them. */
   pages: (Page | undefined)[];
-  /** Those that loops are working through. They keep their contents, even after they leave. */
+  /** The pages that running loops are reading. They stay valid even after they are evicted. */
   held: (Page | undefined)[];
   load(page: number): Page;
-  /** Drops the pages at hand, where they are copies of something that may have changed. */
+  /** Drops the loaded pages, if they are copies of data that may have changed. */
   forget?(): void;
-  /** Ends their use, where the pages are the buffer itself. */
+  /** Gives up access to the pages, if they are views of the buffer itself and not copies. */
   release?(): void;
 }
 
@@ -40,7 +40,7 @@ export interface BufferValue {
   /** In components, and in bytes. Unknown terms until the case and its device are known. */
   count: Term;
   bytes: Term;
-  /** Whether its starting contents are meant. */
+  /** Whether this is `old(buffer)`, which reads the starting contents. */
   old: boolean;
   /** Set where an `if` chooses the buffer by something that is not known yet. */
   undecided?: boolean;
@@ -54,7 +54,7 @@ export interface ListValue {
 /** What a name or an expression can stand for. */
 export type Operand = Term | BufferValue | ListValue;
 
-/** A name that may not be used here, and why. Without faults, they have already been reported. */
+/** A name that may not be used here, and why. `faults` is absent if they have already been reported. */
 export interface Unusable {
   kind: 'unusable';
   faults?: Diagnostic[];
@@ -62,19 +62,22 @@ export interface Unusable {
 
 export type Binding = Operand | Unusable;
 
-/** What a scope offers beside names. */
+/** What expressions in a scope can use apart from names. */
 export interface Environment {
   /** Unknown until a case is bound to a device. */
   device?: DeviceFacts;
   /** Set where buffers may be read. It is called only when code is emitted. */
   contents?: (buffer: BufferValue) => PagedContents;
-  /** A hint for a name that is not defined. It throws where the name may be one that could not be read. */
+  /**
+   * Gives a hint for an undefined name. It throws instead if the name may belong to a definition that could
+   * not be read.
+   */
   explain?: (name: string) => string | undefined;
-  /** Set in `where`, whose code serves every case. */
+  /** Set in `where`, which is compiled once and then run for every case. */
   allCases?: boolean;
   /** Set in checks. */
   checking?: boolean;
-  /** Set in metrics: the time of a step or a clock, or nothing for a name that has none. */
+  /** Set in metrics. Gives the time of a named step or clock, or undefined for an unknown name. */
   elapsed?: (name: string) => Term | undefined;
 }
 

@@ -13,7 +13,7 @@ function wholeOf(expression: Expression, scope: Scope, what: string): bigint | u
   return value === undefined ? undefined : toWhole(value, expression, what);
 }
 
-/** A range's step or factor. One with which the range would never end is an error. */
+/** A range's step or factor. It is an error if the range would never end. */
 export function strideOf({ progression, by }: ValueRange, scope: Scope): bigint | undefined {
   if (!by) return 1n;
   const stride = wholeOf(by, scope, `a range's \`${progression}\``);
@@ -72,7 +72,7 @@ function expandRange(range: ValueRange, scope: Scope): bigint[] | undefined {
   );
 }
 
-/** Nothing where the values need what is not known yet. */
+/** The values of a sequence, or undefined if they depend on something that is not known yet. */
 export function expand(sequence: Sequence, scope: Scope): Value[] | undefined {
   if ('from' in sequence) return expandRange(sequence, scope);
   if ('values' in sequence) {

@@ -1,4 +1,4 @@
-// koffi, configured before any library is loaded, as it must be.
+// koffi must be configured before any library is loaded, so it is always imported from here.
 
 import koffi from 'koffi';
 

@@ -99,7 +99,7 @@ export class Kernel {
     return queryNumber((...tail) => cl.clGetKernelInfo(this.handle, KERNEL_NUM_ARGS, ...tail));
   }
 
-  /** Nothing where the driver keeps no argument information. */
+  /** Undefined if the driver keeps no argument information. */
   parameters(): Parameter[] | undefined {
     try {
       return Array.from({ length: this.parameterCount() }, (_, index) => {
@@ -132,12 +132,12 @@ export class Kernel {
     return size[0] ? size : undefined;
   }
 
-  /** As the driver reports it. NVIDIA's runs larger groups too. */
+  /** The largest work-group size, as the driver reports it. NVIDIA's driver also runs larger groups. */
   largestGroup(): number {
     return queryNumber(this.#group(GROUP.SIZE));
   }
 
-  /** Its own arrays, and the `local` arguments set so far. */
+  /** Bytes of local memory: the kernel's own arrays, and the `local` arguments set so far. */
   localMemory(): number {
     return queryNumber(this.#group(GROUP.LOCAL_MEM_SIZE));
   }

@@ -41,7 +41,7 @@ export function readTemplate(path: string | undefined): string | undefined {
   }
 }
 
-/** Follows links, so that another name for an input is still that input. */
+/** Refuses to overwrite an input file, also when it is reached through a link. */
 function refuseToReplace(target: Stats, inputs: string[]): void {
   if (!target.isFile()) throw new Error('it is a folder or a device, and `--out` takes the name of a file');
   for (const input of inputs) {
@@ -50,7 +50,7 @@ function refuseToReplace(target: Stats, inputs: string[]): void {
   }
 }
 
-/** To the file that `--out` names, unless that is one of the inputs; or else to standard output. */
+/** Writes to the file that `--out` names, which must not be an input, or else to standard output. */
 export async function deliver(
   rendered: Rendered,
   { out, template }: OutputFlags,

@@ -39,8 +39,8 @@ const TEXTS: Record<
 };
 
 /**
- * One report over any number of runs and devices. It writes nothing.
- * Rejects with an `InputError` for a baseline that names no one device, or a faulty template.
+ * One report over any number of runs and devices. It writes nothing. Rejects with an `InputError` if the
+ * baseline does not match exactly one device, or the template is faulty.
  */
 export async function render(results: Results[], options: RenderOptions = {}): Promise<Rendered> {
   const { format = 'html', template, chartPrefix } = options;

@@ -23,7 +23,7 @@ const OUTPUTS = [RESULTS_FILE, JOURNAL_FILE, SLURM_FILE, 'report.html', 'report.
 
 export const RESUME_HINT = 'what is done so far is kept: mend that, and go on with --resume';
 
-/** The least that a journal, results and reports take: for the run, and for each case. */
+/** The least disk space, in bytes, that a journal, results and reports need: for the run, and for each case. */
 const ROOM = { run: 2 ** 18, case: 2 ** 12 };
 
 const CAUSES: Record<string, string> = {
@@ -54,7 +54,7 @@ export function writing<T>(folder: string, work: () => T, hint?: string): T {
   }
 }
 
-/** Node's own recursive mkdir never returns where a folder takes no new ones, as /proc or a deleted one. */
+/** Node's own recursive mkdir hangs where the parent allows no new folders, as in /proc or a deleted folder. */
 export function makeFolder(folder: string): void {
   if (dirname(folder) !== folder && !existsSync(dirname(folder))) makeFolder(dirname(folder));
   try {
@@ -117,7 +117,7 @@ export function serializeResults({ cases, ...rest }: Results): string {
 // listener, a later write past `ulimit -f` would kill the process instead of failing with EFBIG.
 process.on('SIGXFSZ', () => {});
 
-/** A reader finds the old file or the new one, never a part. */
+/** Replaces a file atomically: a reader finds the old file or the new one, never a part. */
 export function replaceFile(path: string, text: string): void {
   // The library's own write is a single system call, which on a nearly full disk cuts the text short without
   // an error. So Node fills the temporary file, and the library flushes, renames and cleans up.

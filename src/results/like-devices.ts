@@ -2,13 +2,16 @@
 
 import type { Device, Results } from '../stored/results.js';
 
-/** Drivers keep back a little of a card's memory; models of one name differ by a quarter or more. */
+/**
+ * Identical cards report slightly different memory sizes. Different models with one name differ by a quarter
+ * or more.
+ */
 const MEMORY_TOLERANCE = 0.1;
 
 function alike(a: Device, b: Device): boolean {
   const same = (fact: keyof Device): boolean => a[fact] === b[fact];
   if (!(['id', 'name', 'platform', 'type', 'driver', 'computeUnits'] as const).every(same)) return false;
-  // A CPU runtime reports the clock and the free memory of the moment.
+  // A CPU runtime reports the current clock and free memory, so those cannot tell CPUs apart.
   if (a.type === 'cpu') return true;
   const memory = [a.globalMemory ?? 0, b.globalMemory ?? 0];
   return same('clockMHz') && Math.min(...memory) >= (1 - MEMORY_TOLERANCE) * Math.max(...memory);

@@ -10,7 +10,10 @@ import { writing } from './folder.js';
 
 const HOST = encodeURIComponent(hostname());
 const HEARTBEAT_MS = 10_000;
-/** A run on another machine counts as dead after this long a silence. NFS may show a change a minute late. */
+/**
+ * A run on another machine counts as dead if its lock file is unchanged for this long. NFS may show a change
+ * a minute late.
+ */
 const SILENCE_MS = 90_000;
 
 const held = new Set<string>();
@@ -51,7 +54,7 @@ export function lockFolder(folder: string): () => void {
     try {
       utimesSync(own, new Date(), new Date());
     } catch {
-      // The run's next write reports what is wrong with the folder.
+      // Ignored: the run's next write reports what is wrong with the folder.
     }
   }, HEARTBEAT_MS).unref();
   const unlock = (): void => {

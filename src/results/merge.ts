@@ -43,8 +43,11 @@ const TRAITS: [name: string, of: (part: Part) => string | number][] = [
   ['number of shards', ({ count }) => count],
 ];
 
-/** The odd one out is named, wherever it stands in the list. */
-function strangers(parts: Part[]): string[] {
+/**
+ * A message for each shard that differs from the majority, so that the right file is blamed whatever the
+ * order.
+ */
+function mismatchedShards(parts: Part[]): string[] {
   return TRAITS.flatMap(([name, of]) => {
     const values = parts.map(of);
     const votes = values.map((value) => values.filter((other) => other === value).length);
@@ -76,7 +79,7 @@ function gaps(parts: Part[]): string[] {
   });
 }
 
-/** Releases that share the cases out differently would give this. */
+/** Finds a case that is in two shards, as could happen if different releases split the cases. */
 function overlap(parts: Part[]): string[] {
   const owners = new Map<string, Part>();
   for (const part of parts) {
@@ -93,7 +96,10 @@ function refuse(faults: string[]): void {
   if (faults.length > 0) throw new InputError(['cannot merge:', ...faults].join('\n  '));
 }
 
-/** Shards do not record a case's place in the suite. So numbers rise, and words keep the order first met. */
+/**
+ * Sorts the cases. Shards do not record the suite's order, so numbers ascend and words keep the order in
+ * which they first appear.
+ */
 function inOrder({ devices, benchmarks = [], cases }: Results): CaseResult[] {
   const places = new Map<string, number>();
   const place = (...names: unknown[]): number => {
@@ -124,7 +130,7 @@ export function mergeShards(files: ShardFile[], { partial = false } = {}): Resul
   const parts = files.map(partOf).sort((a, b) => a.index - b.index);
   const [first] = parts;
   if (!first) throw new InputError('there are no shards to merge');
-  refuse(strangers(parts));
+  refuse(mismatchedShards(parts));
   refuse(changedDeviceFiles(parts));
   const wanting = gaps(parts);
   if (!partial) refuse(wanting);

@@ -32,7 +32,7 @@ export function readResults(path: string): Results {
   return checkResults(data, file);
 }
 
-/** Holds data to the results schema, and to the rules that a schema cannot state. */
+/** Validates data against the results schema, and against the rules that a schema cannot state. */
 export function checkResults(data: unknown, file: string): Results {
   const version = (data as { version?: unknown } | null)?.version;
   if (typeof version === 'number' && version > RESULTS_VERSION) {

@@ -9,7 +9,10 @@ import { KernelText } from './kernel-text.js';
 import type { Signatures } from './signatures.js';
 
 const GROUP_NAMES = [['group'], ['gx', 'gy'], ['gx', 'gy', 'gz']];
-/** What expressions or YAML would take for something else, and the names that a draft itself uses. */
+/**
+ * Names that a draft must not give: those that expressions or YAML reserve, and those that the draft itself
+ * uses.
+ */
 const TAKEN = /^(i|n|time|device|group|g[xyz]|true|false|null|True|False|Null|TRUE|FALSE|NULL)$/;
 
 export interface Draft {

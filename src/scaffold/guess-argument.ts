@@ -13,7 +13,7 @@ import type { ParameterDescription } from '../protocol/messages.js';
 import { imageDimensions, isSize, type Shape } from './guess-shape.js';
 import type { KernelText } from './kernel-text.js';
 
-/** Every device has 64 KiB of constant memory, which a few such buffers can share. */
+/** The size of a `constant` buffer. A few of them fit into the 64 KiB that every device has. */
 const CONSTANT_BYTES = 2 ** 14;
 /** Integers may be indices, so they stay below the length of the shortest buffer. */
 const SMALL_INTEGERS = '{ random: [0, 32] }';
@@ -22,7 +22,7 @@ export interface Guess {
   /** The entry of `args`, as YAML. */
   argument: string;
   buffer?: { name: string; fields: string; written: boolean };
-  /** What was guessed, as a sentence's end. */
+  /** What was guessed, worded as the end of a sentence. */
   said: string;
 }
 

@@ -8,8 +8,8 @@ const SIZE_NAME =
   /^_*([nmkwhd]|n[xyz]|ld[a-z]?|(n|num)_\w+|n(rows|cols|elem\w*|items)|num\w*)$|(len|length|size|count|width|height|depth|rows|cols|columns|stride|pitch|dim)_?\w?$/i;
 
 /**
- * The values of `n`, by the power of it that the work grows with. The first is small enough for `bench check`,
- * and the last takes a CPU under a second.
+ * The values of `n`, for work that grows as n, n², and so on. In each list the first is small enough for
+ * `bench check`, and the last takes a CPU under a second.
  */
 const SIDES = [
   [2 ** 14, 2 ** 20, 2 ** 22],
@@ -32,14 +32,14 @@ const GROUPS = [
 
 export interface Shape {
   dimensions: number;
-  /** A buffer has `n` to this power of elements. */
+  /** A buffer has `n ** order` elements. */
   order: number;
   sides: number[];
   /** The work-groups to sweep; one where the kernel requires it. */
   groups: number[][];
 }
 
-/** Whether a parameter is an integer that seems to give a size, and has room for one. */
+/** Whether a parameter is named like a size, and is an integer wide enough to hold one. */
 export function isSize({ name, space, layout }: ParameterDescription): boolean {
   const scalar = layout?.element && SCALARS[layout.element.scalar];
   return space === 'private' && scalar?.kind === 'int' && scalar.bytes >= 4 && SIZE_NAME.test(name);
@@ -58,7 +58,7 @@ export function guessShape({ parameters = [], requiredGroup }: KernelDescription
   const dimensions = Math.max(text.dimensions, required + 1);
   const hasRows = parameters.some((each) => isSize(each) && text.multipliesBy(each.name));
   const order = Math.max(dimensions, hasRows ? 2 : 1);
-  // Devices limit each side of an image, that of a line too, to a few thousand.
+  // Devices limit each side of an image to a few thousand pixels, even in one dimension.
   const images = parameters.flatMap((each) => imageDimensions(each) ?? []).map((each) => Math.max(2, each));
   const sizes = [...parameters.filter(isSize).map(({ name }) => name), 'get_global_size'];
   const loops = sizes.some((name) => text.loopsTo(name));

@@ -1,12 +1,12 @@
 // What a kernel's text suggests of its use. These are guesses: only signatures come from the compiler.
 
-/** Past this a factor in an index is a size or a hash, not a count of components. */
+/** A larger factor in an index is taken to be a size or a hash constant, not a count of components. */
 const WIDEST_STRIDE = 16;
 
 export class KernelText {
   /** The whole file, without comments. */
   readonly #file: string;
-  /** The whole file where a macro or a header declares the kernel. */
+  /** The kernel's body; or the whole file, if a macro or a header declares the kernel. */
   readonly #body: string;
   /** Where it stands in the file. */
   readonly start: number;

@@ -8,11 +8,14 @@ import type { KernelDescription } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { shown } from '../suite/files.js';
 
-/** Each typedef costs a build or two of the whole file. */
+/** The timeout is long because resolving each typedef takes one or two builds of the whole file. */
 const BUILD = { timeout: 300e9, phase: 'build' } as const;
 /** A compiler stops after some errors, so a file's missing macros may show over a few builds. */
 const MOST_BUILDS = 4;
-/** What a name in capitals is taken for, by the error that its absence gives. 16 suits a tile, a group and a vector. */
+/**
+ * Guesses for an undefined name in capitals, chosen by the compiler's error. 16 works as a tile size, group
+ * size or vector width.
+ */
 const MISSING = [
   { error: /unknown type name '([A-Z][A-Z\d_]*)'/g, value: 'float' },
   { error: /undeclared identifier '(?!CLK?_)([A-Z][A-Z\d_]*)'/g, value: '16' },
@@ -50,7 +53,7 @@ export async function readSignatures(path: string, text: string, device: FoundDe
     for (let build = 0; build < MOST_BUILDS; build++) {
       const answer = await worker.ask('describe', programOf(path, text, defines), BUILD);
       if (Array.isArray(answer)) return { kernels: answer, defines };
-      // Later logs are of a file with guesses in it.
+      // Keep the first log, since later builds include guessed macros.
       why ||= answer.message;
       const before = defines.size;
       for (const [name, value] of missingMacros(answer.message, text))

@@ -1,9 +1,9 @@
 import { sampleRankCorrelation } from 'simple-statistics';
 import { median } from './summary.js';
 
-/** Three samples to a third, so that one outlier moves no median. */
+/** The fewest samples for a drift test: three in each third, so that one outlier cannot move a third's median. */
 const FEWEST = 9;
-/** A rank correlation with the order that noise alone seldom reaches. */
+/** A rank correlation between time and sample order that noise alone seldom reaches. */
 const STEADY = 0.8;
 
 function trendOf(times: number[]): number {

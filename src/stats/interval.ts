@@ -33,22 +33,23 @@ function student95(degreesOfFreedom: number): number {
   return value;
 }
 
-/** Student's interval on logarithms, since noise multiplies a time and never makes it negative. */
+/** Student's interval, on logarithms because noise multiplies a time and never makes it negative. */
 function spreadAround(estimate: number, values: number[]): Bounds {
   const unit = Math.max(estimate, 1);
   const logs = values.map((value) => Math.log(Math.max(value, 1) / unit));
   const factor = Math.exp(
     (student95(logs.length - 1) * sampleStandardDeviation(logs)) / Math.sqrt(logs.length),
   );
-  // The interval is of the values' mean, which a median or a minimum may lie beside. It must hold both.
+  // Student's interval is centred on the mean, but the estimate may be a median or a minimum. Cover both.
   const centre = unit * Math.exp(mean(logs));
   const [least, most] = [Math.min(estimate, centre), Math.max(estimate, centre)];
   return { low: least / factor, high: most * factor };
 }
 
 /**
- * The 95% interval of a statistic over all the samples. It is the wider of what the samples say and what
- * the rounds say, because samples from one burst share their luck. Too few samples give none.
+ * The 95% interval of a statistic over all the samples; undefined if there are too few. It covers both the
+ * interval from the samples and the one from the rounds, because the samples of one round are not
+ * independent.
  */
 export function confidenceInterval(
   rounds: number[][],

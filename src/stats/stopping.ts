@@ -26,7 +26,7 @@ export function isPrecise(times: readonly number[], precision: number): boolean 
   return relativeMargin(median(sorted), medianInterval(sorted)) <= precision;
 }
 
-/** One slow sample may be bad luck; this many, with none faster, are not. */
+/** One slow sample may be bad luck. A case is given up only after this many, all of them slow. */
 export const FEWEST_TO_GIVE_UP = 2;
 
 export function isHopeless(times: readonly number[], limit: number): boolean {

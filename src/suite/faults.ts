@@ -1,11 +1,11 @@
 import { type Diagnostic, type Location, SuiteError } from '../protocol/diagnostic.js';
 
-/** More than this many at once help nobody. */
+/** More messages than this at once are too many to read. */
 const MOST_SHOWN = 100;
 
 /** Gathers a suite's faults, so that all are reported at once, and each place once. */
 export class Faults {
-  /** How many attempts have failed, those that repeat a place included. */
+  /** How many faults were added, duplicates included. */
   count = 0;
   readonly #found = new Map<string, Diagnostic>();
 
@@ -17,13 +17,13 @@ export class Faults {
     this.count++;
     for (const diagnostic of diagnostics) {
       const { file, line, column } = diagnostic.at;
-      // The same fault shows other numbers in other cases.
+      // Ignore the numbers in a message, since one fault shows different values in different cases.
       const key = `${file}:${line}:${column}:${diagnostic.message.replace(/[-\d.e+]+/g, '')}`;
       if (!this.#found.has(key)) this.#found.set(key, context ? { ...diagnostic, context } : diagnostic);
     }
   }
 
-  /** The result of `work`; nothing where it finds a fault. */
+  /** The result of `work`. If it throws a `SuiteError`, records its faults and returns undefined. */
   attempt<T>(work: () => T): T | undefined {
     try {
       return work();

@@ -3,7 +3,10 @@ import type { Faults } from './faults.js';
 import type { Path, Text } from './model.js';
 import { field, itemsOf, type Tree } from './yaml/tree.js';
 
-/** Reads the fields of one file. One that is missing or misshapen comes back marked, never absent. */
+/**
+ * Reads the fields of one file. A missing or malformed field gives an empty or `broken` value, so that
+ * reading can go on.
+ */
 export class Fields {
   readonly faults: Faults;
   readonly #folder: string;

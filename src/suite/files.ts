@@ -68,7 +68,7 @@ export class Files {
     return text;
   }
 
-  /** Works something out from files once, however many cases ask for it. */
+  /** Caches something that is derived from files, however many cases ask for it. */
   once<T>(key: string, derive: () => T): T {
     if (!this.#derived.has(key)) this.#derived.set(key, derive());
     return this.#derived.get(key) as T;

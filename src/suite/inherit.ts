@@ -37,7 +37,7 @@ function mergeByName(base: Tree | undefined, { name: key, value: own }: Entry, f
   return { kind: 'map', at: own.at, entries };
 }
 
-/** `base` must itself have come from here. */
+/** Merges `own` over `base`, which must itself be a result of this function. */
 export function inherit(base: MapNode | undefined, own: Tree, faults: Faults): MapNode {
   const entries = new Map(base?.entries);
   for (const entry of entriesOf(own)) {

@@ -8,7 +8,7 @@ export function literal(text: string): Value {
   return parseNumber(text) ?? text;
 }
 
-/** Why an unquoted word probably is not meant as one; nothing where it can be. */
+/** Why an unquoted word is probably a mistake; undefined if it is acceptable. */
 export function wordFault(word: string): [message: string, hint: string] | undefined {
   if (/^-?\d[\d.]*,\s?\d/.test(word)) {
     return [

@@ -61,7 +61,7 @@ function readSuite(path: string, root: Tree, faults: Faults): Benchmark[] {
   const fields = new Fields(dirname(path), faults);
   const suite = textOf(field(root, 'name')) || parse(path).name;
   const suiteDescription = textOf(field(root, 'description'))?.trim();
-  // Without their defaults, benchmarks would seem to lack all sorts of things.
+  // Stop if `defaults` could not be read: the benchmarks would get false errors about missing keys.
   if ((field(root, 'defaults') ?? root).kind !== 'map') return [];
   const defaults = fields.optional(root, 'defaults', (node) => inherit(undefined, node, faults));
   return entriesOf(field(root, 'benchmarks'))

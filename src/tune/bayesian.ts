@@ -1,25 +1,32 @@
-// The default strategy: it tries the cases that a model of those so far expects to gain the most.
+// The default strategy. It fits a model to the cases so far, and tries those with the highest expected
+// improvement.
 
 import { errorFunction } from 'simple-statistics';
 import { distancesOf } from './features.js';
-import { type Forecast, GaussianProcess } from './gaussian-process.js';
+import { GaussianProcess, type Prediction } from './gaussian-process.js';
 import { type Random, shuffled, take } from './random.js';
 import { keyOf, neighboursOf, type Point, type SearchSpace } from './search-space.js';
 import { drawUnseen, LARGEST_BATCH, type Observation, type Strategy } from './strategy.js';
 
-/** A model of fewer cases than this is no better than chance. */
-const OPENING = 12;
-/** A batch adds this share to what is known: small while each result teaches much, and larger for the builds' sake later. */
+/** How many cases are drawn at random first. A model of fewer is no better than chance. */
+const RANDOM_FIRST = 12;
+/**
+ * A batch's size as a share of the cases tried so far. Early batches are small, since each result changes the
+ * model a lot. Later ones are larger, so that more programs build in parallel.
+ */
 const BATCH_SHARE = 1 / 12;
 const SMALLEST_BATCH = 4;
-/** A fit costs the cube of this, which keeps a proposal quicker than the builds of its batch. */
+/**
+ * The most cases in the model. Fitting takes cubic time, and at this size is still quicker than a batch's
+ * builds.
+ */
 const MOST_MODELLED = 160;
 /** The candidates: cases at random, and the neighbours of the best few. */
 const CANDIDATES = { drawn: 1500, leaders: 8, neighbours: 500 };
 
 /**
- * Scores as shares of the best. On that scale the slow cases lie close together, and the model spends
- * itself on the fast ones. A failure counts as the worst.
+ * Scores as shares of the best. On that scale the slow cases lie close together, so the model mostly fits the
+ * fast ones. A failure counts as the worst.
  */
 function sharesOf(ranked: Observation[]): number[] {
   const scores = ranked.flatMap(({ score }) => score ?? []);
@@ -30,7 +37,7 @@ function sharesOf(ranked: Observation[]): number[] {
   });
 }
 
-function expectedGain({ mean, deviation }: Forecast, best: number): number {
+function expectedGain({ mean, deviation }: Prediction, best: number): number {
   const z = (mean - best) / deviation;
   const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
   return deviation * (density + (z * (1 + errorFunction(z / Math.SQRT2))) / 2);
@@ -44,7 +51,7 @@ function candidatesOf(searchSpace: SearchSpace, ranked: Observation[], random: R
   return [...drawn, ...take(shuffled(near, random), CANDIDATES.neighbours, isNew)];
 }
 
-/** The best, and a sample of the rest. */
+/** The cases that the model is fitted to: the best ones, and a random sample of the rest. */
 function modelledOf(ranked: Observation[], random: Random): Observation[] {
   const half = MOST_MODELLED / 2;
   const rest = new Set(take(shuffled(ranked.slice(half), random), half));
@@ -55,8 +62,8 @@ export const bayesianSearch: Strategy = (searchSpace, observations, random) => {
   const ranked = observations.toSorted((a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0);
   const modelled = modelledOf(ranked, random);
   const shares = sharesOf(modelled);
-  if (observations.length < OPENING || shares[0] === shares.at(-1))
-    return drawUnseen(searchSpace, observations, random, OPENING);
+  if (observations.length < RANDOM_FIRST || shares[0] === shares.at(-1))
+    return drawUnseen(searchSpace, observations, random, RANDOM_FIRST);
 
   const model = new GaussianProcess(
     distancesOf(searchSpace),
@@ -70,13 +77,13 @@ export const bayesianSearch: Strategy = (searchSpace, observations, random) => {
   );
   const batch: Point[] = [];
   let best = shares[0] as number;
-  while (batch.length < size && model.forecasts.length > 0) {
-    const { forecast } = model.forecasts
-      .map((each) => ({ forecast: each, gain: expectedGain(each, best) }))
+  while (batch.length < size && model.predictions.length > 0) {
+    const { prediction } = model.predictions
+      .map((each) => ({ prediction: each, gain: expectedGain(each, best) }))
       .reduce((a, b) => (b.gain > a.gain ? b : a));
-    batch.push(forecast.point);
-    best = Math.max(best, forecast.mean);
-    model.assume(forecast);
+    batch.push(prediction.point);
+    best = Math.max(best, prediction.mean);
+    model.assume(prediction);
   }
   return batch;
 };

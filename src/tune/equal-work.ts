@@ -1,4 +1,4 @@
-// The shortest time among problems of different sizes is only the smallest problem.
+// Cases are ranked by time only if they do the same work. Otherwise the smallest problem would always win.
 
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
@@ -9,7 +9,10 @@ interface Work {
   amount: string;
 }
 
-/** Without declared work, the largest buffer stands for the problem: scratch buffers may well vary. */
+/**
+ * A case's amount of work. If none is declared, the largest buffer's size is used, since scratch buffers may
+ * vary with tuning.
+ */
 function workOf({ metrics, job }: Task, largest: number): string {
   const declared = metrics.flatMap(({ name, work }) => (work === undefined ? [] : `${work} ${name}`));
   if (declared.length > 0) return declared.join(' and ');
@@ -21,7 +24,7 @@ function differences({ task: a }: Work, { task: b }: Work): string[] {
   return Object.keys(parameters).filter((name) => parameters[name] !== b.record.parameters[name]);
 }
 
-/** Refuses cases that do different amounts of work, and names the nearest two that show it. */
+/** Refuses cases that do different amounts of work. The message names the two most similar cases that differ. */
 export function requireEqualWork(tasks: Task[]): void {
   const [first, ...rest] = tasks.map((task) => ({
     task,

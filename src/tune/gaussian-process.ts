@@ -6,7 +6,10 @@ import type { Point } from './search-space.js';
 
 /** The hyperparameters are fitted as logarithms, each under a normal prior with this centre and spread. */
 const PRIOR = {
-  /** A parameter's whole range is about one length scale: it matters, but leaves much unchanged. */
+  /**
+   * By default a parameter's whole range is about one length scale, so cases at its two ends are still
+   * correlated.
+   */
   weight: { centre: Math.log(0.7), spread: 1 },
   /** The share of the variance that is noise, or too rugged to be modelled. */
   noise: { centre: Math.log(0.01), spread: 1.5 },
@@ -40,13 +43,13 @@ interface Fit {
   logs: number[];
   /** Cholesky's factor of the covariances. */
   factor: Float64Array[];
-  /** The scores, solved through that factor. */
+  /** The solution of `factor · x = scores`. */
   solved: Float64Array;
   variance: number;
   logPosterior: number;
 }
 
-/** `gaps` holds, for each point and each before it, their squared distances. */
+/** `gaps` holds the squared distances from each point to each earlier point. */
 function fitWith(logs: number[], gaps: Float64Array[][], scores: number[]): Fit {
   const weights = Float64Array.from(logs.slice(0, -1), (log) => Math.exp(2 * log));
   const noise = Math.exp(logs.at(-1) as number);
@@ -89,20 +92,20 @@ function bestFit(distances: Distance[], points: Point[], scores: number[]): Fit 
   return best;
 }
 
-export interface Forecast {
+export interface Prediction {
   point: Point;
   mean: number;
   deviation: number;
 }
 
-/** Forecasts for a set of candidates, in the unit of the scores. */
+/** Predictions for a set of candidates, in the unit of the scores. */
 export class GaussianProcess {
   readonly #distances: Distance[];
   readonly #weights: number[];
   readonly #noise: number;
   readonly #scale: number;
-  /** Each candidate's covariances with what is known, solved through the factor. */
-  readonly #solved = new Map<Forecast, number[]>();
+  /** For each candidate, the solution of `factor · x = its covariances with the known points`. */
+  readonly #solved = new Map<Prediction, number[]>();
 
   /** The scores must not all be equal. */
   constructor(distances: Distance[], points: Point[], scores: number[], candidates: Point[]) {
@@ -118,12 +121,12 @@ export class GaussianProcess {
     this.#scale = spread * Math.sqrt(fit.variance);
     for (const point of candidates) {
       const solved = solve(fit.factor, Float64Array.from(points.map((known) => this.#between(point, known))));
-      const forecast = {
+      const prediction = {
         point,
         mean: centre + spread * dot(solved, fit.solved, points.length),
         deviation: 0,
       };
-      this.#settle(forecast, Array.from(solved));
+      this.#settle(prediction, Array.from(solved));
     }
   }
 
@@ -134,24 +137,29 @@ export class GaussianProcess {
     return correlation(sum);
   }
 
-  #settle(forecast: Forecast, solved: number[]): void {
+  #settle(prediction: Prediction, solved: number[]): void {
     const explained = solved.reduce((sum, part) => sum + part * part, 0);
-    forecast.deviation = this.#scale * Math.sqrt(Math.max(0, 1 - explained) + this.#noise);
-    this.#solved.set(forecast, solved);
+    prediction.deviation = this.#scale * Math.sqrt(Math.max(0, 1 - explained) + this.#noise);
+    this.#solved.set(prediction, solved);
   }
 
-  get forecasts(): Forecast[] {
+  get predictions(): Prediction[] {
     return [...this.#solved.keys()];
   }
 
-  /** Takes a candidate to have scored as forecast, so that those like it have less left to teach. */
-  assume(chosen: Forecast): void {
+  /**
+   * Treats a chosen candidate as measured at its prediction. That lowers the uncertainty of similar ones, so
+   * that a batch is varied.
+   */
+  assume(chosen: Prediction): void {
     const own = this.#solved.get(chosen) as number[];
     this.#solved.delete(chosen);
-    for (const [forecast, solved] of this.#solved) {
+    for (const [prediction, solved] of this.#solved) {
       const shared = solved.reduce((sum, part, at) => sum + part * (own[at] as number), 0);
-      solved.push(((this.#between(forecast.point, chosen.point) - shared) * this.#scale) / chosen.deviation);
-      this.#settle(forecast, solved);
+      solved.push(
+        ((this.#between(prediction.point, chosen.point) - shared) * this.#scale) / chosen.deviation,
+      );
+      this.#settle(prediction, solved);
     }
   }
 }

@@ -1,4 +1,4 @@
-// What a search makes the best of.
+// The quantity that a search optimises.
 
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
@@ -11,13 +11,16 @@ export interface Objective {
   name: string;
   unit: string;
   better: Direction;
-  /** What of a measurement it is worked out from. */
+  /** Which part of a measurement it is computed from. */
   reads: 'time' | 'steps' | 'nothing';
 }
 
 export const TIME: Objective = { name: 'time', unit: 'ns', better: 'lower', reads: 'time' };
 
-/** A case whose first samples are all this much slower than the best is no victim of noise. */
+/**
+ * A case whose first samples are all this many times slower than the best is given up: noise cannot explain
+ * that.
+ */
 const HOPELESS = 1.5;
 /** Identical runs on a steady GPU differ by up to 1%, however tight each one's interval is. */
 const LEAST_EFFECT = 0.01;
@@ -40,7 +43,10 @@ export function objectiveOf(benchmark: Benchmark, task: Task | undefined, name?:
   return { name: spec.name, unit, better, reads: /\belapsed\s*\(/.test(spec.value.text) ? 'steps' : timed };
 }
 
-/** A case's figure, if it may win: it passed its checks, where the benchmark has any, and its clock ticked. */
+/**
+ * A case's figure, if it is allowed to win: it passed its checks (if there are any), and its time is above
+ * zero.
+ */
 export function figureOf(
   result: CaseResult,
   { name, reads }: Objective,
@@ -85,7 +91,7 @@ function intervalOf({ result, figure }: Finalist, { name, reads }: Objective): I
   return { low: figure - reach, high: figure + reach };
 }
 
-/** The best, and then those that the measurements cannot tell from it. */
+/** The best finalist, followed by those that tie with it. */
 export function winnersOf<F extends Finalist>(finalists: F[], objective: Objective): F[] {
   const ranked = finalists.toSorted((a, b) => scoreOf(b.figure - a.figure, objective));
   const [best] = ranked;

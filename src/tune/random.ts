@@ -1,7 +1,10 @@
-/** Gives numbers from 0 below 1. */
+/** Gives numbers from 0 up to but not including 1. */
 export type Random = () => number;
 
-/** A counter through MurmurHash3's finalizer. A resumed search replays it, so it must never change. */
+/**
+ * Hashes a counter with MurmurHash3's finalizer. A resumed search replays the sequence, so it must never
+ * change.
+ */
 export function seededRandom(seed: number): Random {
   const mix = (word: number): number => {
     const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);

@@ -1,4 +1,4 @@
-// A winner, spelled for use elsewhere.
+// Formats a winner as `--set` flags and compiler options.
 
 import { quote } from 'shlex';
 import type { Task } from '../execute/task.js';

@@ -8,7 +8,7 @@ import type { Value } from '../protocol/expression.js';
 import type { Parameters } from '../stored/identity.js';
 import type { Random } from './random.js';
 
-/** A case: the row of each axis. */
+/** A case, as an index into the rows of each axis. */
 export type Point = readonly number[];
 
 export interface SearchSpace {
@@ -27,14 +27,14 @@ export interface Region extends SearchSpace {
   fixed: Parameters;
 }
 
-/** Each is a search of its own, with its own budget and chart. */
+/** Each region is a search of its own, with its own budget and chart. */
 const MAX_REGIONS = 1000;
 
 export function keyOf(point: Point): string {
   return point.join();
 }
 
-/** The cases that differ from one in a single axis. */
+/** The cases that differ from `point` in a single axis. */
 export function neighboursOf(point: Point, searchSpace: SearchSpace): Point[] {
   return searchSpace.axes
     .flatMap((rows, axis) => rows.flatMap((_, row) => (row === point[axis] ? [] : [point.with(axis, row)])))

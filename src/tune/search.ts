@@ -15,7 +15,7 @@ import type { Observation } from './strategy.js';
 /** A count of distinct cases, or nanoseconds. */
 export type Budget = { cases: number } | { time: number };
 
-/** Enough to hold the true best where one round's noise shuffles the leaders. */
+/** Enough finalists to include the true best, even if noise in a single round has reordered the leaders. */
 const FINALISTS = 8;
 
 export interface SearchSetup {
@@ -24,7 +24,7 @@ export interface SearchSetup {
   strategy: StrategyName;
   budget: Budget;
   seed: number;
-  /** Of the finalists. */
+  /** How many rounds the finalists are measured in. */
   rounds: number;
   scheduler: Scheduler;
   log: RunLog;
@@ -33,9 +33,9 @@ export interface SearchSetup {
 
 export interface Trial extends Observation {
   case: Case;
-  /** The last that was measured. */
+  /** The latest measurement of the case. */
   result: CaseResult;
-  /** As the search first saw it. */
+  /** The figure from the first measurement. */
   figure?: number;
 }
 
@@ -55,8 +55,8 @@ export class Searcher {
   readonly #final: Pass;
   readonly #started = performance.now();
   #best: Trial | undefined;
-  /** Whether the journal shows that an earlier sitting had gone on to the finalists. */
-  #closed = false;
+  /** Whether the journal shows that the interrupted run had already moved on to the finalists. */
+  #reachedFinalists = false;
 
   constructor(setup: SearchSetup) {
     this.#setup = setup;
@@ -94,7 +94,7 @@ export class Searcher {
     });
   }
 
-  /** Whether all of them were tried. */
+  /** Measures these points. Returns whether all of them were tried. */
   async #try(points: Point[]): Promise<boolean> {
     const { region, objective, budget } = this.#setup;
     const best = this.#best?.figure;
@@ -102,7 +102,7 @@ export class Searcher {
       rounds: 1,
       giveUpAbove: (task) => (best === undefined ? undefined : hopelessTime(task, objective, best)),
     };
-    const over = 'time' in budget && this.trials.length > 0 && (this.#closed || this.spent === 1);
+    const over = 'time' in budget && this.trials.length > 0 && (this.#reachedFinalists || this.spent === 1);
     const due = points
       .map((point) => ({ point, case: caseAt(region, point) }))
       .filter((item) => !over || this.#journaled(item.case, pass));
@@ -113,17 +113,21 @@ export class Searcher {
       const trial = { ...item, result, figure, score };
       this.trials.push(trial);
       if ((score ?? -Infinity) > (this.#best?.score ?? -Infinity)) this.#best = trial;
-      this.#closed ||= this.#journaled(item.case, this.#final);
+      this.#reachedFinalists ||= this.#journaled(item.case, this.#final);
     }
     return measured.length === points.length;
   }
 
-  /** A resumed search goes the same way again, and takes what the journal holds at no cost. */
+  /**
+   * Runs trials until the budget is spent. A resumed search proposes the same cases again, and takes their
+   * results from the journal.
+   */
   async explore(): Promise<void> {
     const { region, seed, budget } = this.#setup;
-    // With room for every case there is nothing to choose.
+    // If the budget covers every case, no model is needed to choose among them.
     const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
-    // As many as build side by side: no more, so that the best so far and the clock are looked at often.
+    // Measure only as many at a time as can build in parallel, so that the best figure and the time budget
+    // are checked often.
     const stride = availableParallelism();
     for (const batch of batchesOf(strategy, region, this.trials, seed, mostTrials(budget, region))) {
       for (let at = 0; at < batch.length; at += stride)
@@ -139,7 +143,7 @@ export class Searcher {
       .sort((a, b) => (b.score as number) - (a.score as number));
     const givenUp = ({ result }: Trial): boolean => result.status === 'ok' && result.stopped === 'early';
     const finalists: Winner[] = [];
-    // The next in line get their turn only if all of these fail.
+    // The next best cases become finalists only if all of these fail.
     for (let at = 0; at < ranked.length && finalists.length === 0 && !signal?.aborted; at += FINALISTS) {
       const leaders = ranked.slice(at, at + FINALISTS).filter((trial, rank) => rank === 0 || !givenUp(trial));
       for (const [trial, result] of await this.#measure(leaders, this.#final)) {

@@ -12,7 +12,7 @@ export interface Observation {
 /** Proposes a batch of cases that have not been observed, the most promising first; none once all have been. */
 export type Strategy = (searchSpace: SearchSpace, observations: Observation[], random: Random) => Point[];
 
-/** Enough programs to keep the cores of a usual host building. */
+/** Enough programs to keep all cores of a typical host busy building. */
 export const LARGEST_BATCH = 16;
 
 export function drawUnseen(

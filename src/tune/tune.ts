@@ -20,7 +20,10 @@ import type { StrategyName } from './strategies.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
-/** Before anything runs, this many cases and neighbours of the first are looked at for faults and unequal work. */
+/**
+ * Before anything runs, this many cases, and the neighbours of the first, are checked for errors and unequal
+ * work.
+ */
 const PREVIEWED = 100;
 
 export interface TuneSettings {
@@ -38,7 +41,7 @@ export interface SearchOutcome {
   winners: { result: MeasuredCase; flags: string; defines: string[] }[];
 }
 
-function settle(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
+function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
   const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
   if (earlier) {
     for (const name of ['budget', 'strategy', 'metric', 'per'] as const)
@@ -78,7 +81,7 @@ export async function tune(
   given: Partial<TuneSettings>,
   options: RunOptions,
 ): Promise<{ results: Results; outcomes: SearchOutcome[] }> {
-  const settings = settle(given, plan, options);
+  const settings = resolveSettings(given, plan, options);
   const { budget, strategy } = settings;
   const outcomes: SearchOutcome[] = [];
   const cases: CaseResult[][] = [];
@@ -108,7 +111,8 @@ export async function tune(
       return objective;
     }),
   );
-  // How many cases fit into a duration is not known, and the disk is not held to the worst.
+  // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
+  // for the maximum.
   const expected = 'cases' in budget ? trials : Math.min(trials, regions.length * DEFAULT_BUDGET.cases);
   runner.begin(previews.flat(), expected);
 

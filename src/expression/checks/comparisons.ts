@@ -1,4 +1,4 @@
-// The code for the comparisons of a check: tolerances, and the tallies of their errors.
+// Generates the comparisons of a check: applies tolerances, and adds up the errors.
 
 import type { Tolerance } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
@@ -7,14 +7,14 @@ import { emit, emitBig, emitFloat, type Term } from '../compiler/term.js';
 import { DEFAULT_RELATIVE, emitWithin } from './tolerance.js';
 
 /**
- * What becomes of a value that is further from the expected one than the default tolerance allows at that
- * point alone. `stop` ends the pass. `survey` lets it by, and finds each `==`'s floor: the tolerance at the
- * mean of |expected|. Given those floors, it is held to its own.
+ * What a pass does with a value whose error exceeds the default relative tolerance. `stop` ends the pass.
+ * `survey` accepts it for now, and works out a floor for each `==`: the tolerance at the mean of |expected|.
+ * With a list of those floors, the value fails if its error also exceeds the floor of its `==`.
  */
 export type OnMiss = 'stop' | 'survey' | number[];
 
 export class Comparisons implements Watcher {
-  /** In a survey, the code for each `==`'s floor, and for the largest error that was let by. */
+  /** In a survey: for each `==`, the code that gives its floor and the largest error that was accepted. */
   readonly sites: string[] = [];
   readonly squares: string;
   readonly maxError: string;

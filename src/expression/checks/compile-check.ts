@@ -11,7 +11,7 @@ import type { Scope } from '../scope.js';
 import { type Node, parse } from '../syntax/parse.js';
 import { counting, type Dimension, dimension, extentOf } from './points.js';
 
-/** Operations that one core needs the better part of an hour for, and hours where reads miss the cache. */
+/** The most operations in a check. One core needs nearly an hour for these, or hours if reads miss the cache. */
 export const MAX_COST = 1e12;
 
 export interface CompiledCheck {
@@ -30,7 +30,7 @@ function mentionsI(node: Node): boolean {
   );
 }
 
-/** The count that the buffers indexed by plain `i` share. */
+/** How many values `i` takes: the component count of the buffers that it indexes, which must agree. */
 function rangeOfI({ condition }: Check, scope: Scope): Term {
   const context = contextFor(scope.child().define('i', variable('int')));
   conditionOf(parse(condition), context);
@@ -84,7 +84,7 @@ export function compileCheck(check: Check, scope: Scope, watcher?: Watcher): Com
   return build(check, { ...contextFor(scope), watcher }, ({ value }) => value);
 }
 
-/** Finds the faults of a check that show without data. */
+/** Finds the errors in a check that can be seen without any buffer's contents. */
 export function inspectCheck(
   check: Check,
   scope: Scope,
@@ -99,7 +99,7 @@ export function inspectCheck(
       'check a seeded part of them, with `sample: 4096`',
     );
   }
-  // An index that leaves its buffer nearly always does so at a corner.
+  // Try the first and last value of each index: an out-of-bounds read nearly always shows there.
   for (let corner = 0; corner < 2 ** dimensions.length; corner++) {
     let place = 0;
     let reached = true;

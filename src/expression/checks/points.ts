@@ -70,7 +70,7 @@ export function extentOf({ over }: Loop, context: Context): Extent {
   };
 }
 
-/** `visited` is the tally of points. They are counted a row at a time, which is quicker. */
+/** `visited` names the variable that counts points. It is increased once for each row, which is quicker. */
 export function emitAllPoints(
   code: Code,
   [outer, ...inner]: Dimension[],

@@ -29,7 +29,7 @@ type Recorder = (
   expected: number | bigint,
 ) => void;
 
-/** Visits the points once. Nothing where a miss stopped it. */
+/** Evaluates the check at every point once. Returns undefined if the pass stopped early (see `OnMiss`). */
 function runPass(check: Check, scope: Scope, sampler: PointSampler, onMiss: OnMiss): Pass | undefined {
   const code = new Code();
   const comparisons = new Comparisons(code, check.tolerance, onMiss);
@@ -59,7 +59,10 @@ function runPass(check: Check, scope: Scope, sampler: PointSampler, onMiss: OnMi
   return pass && { ...pass, mismatches };
 }
 
-/** The default tolerance rests on the mean of |expected|, but most checks pass without it, and sooner. */
+/**
+ * The default tolerance needs the mean of |expected|, which is slow to find. Most checks pass without it, so
+ * that is tried first.
+ */
 function decidingPass(check: Check, scope: Scope, sampler: PointSampler): Pass {
   const pass = runPass(check, scope, sampler, 'stop') ?? (runPass(check, scope, sampler, 'survey') as Pass);
   if (pass.sites.every(({ floor, worst }) => worst <= floor)) return pass;

@@ -1,19 +1,19 @@
-/** A part of a long loop, within which each read that moves with the index stays on one page. */
+/** A run of consecutive iterations of a long loop, during which each indexed read stays on one page. */
 export interface Stretch {
-  /** What stands for the loop's index in terms. */
+  /** The object that identifies the loop's index in terms. */
   index: object;
-  /** The variables that hold the stretch's first index, its length, and the turns taken since it began. */
+  /** The variables that hold the stretch's first index, its length, and the iterations done since it began. */
   first: string;
   length: string;
   turn: string;
-  /** Lines that run before it. They may lower `length`. */
+  /** Lines that run before the stretch. They may lower `length`. */
   head: string[];
 }
 
-/** Short enough to count in 32 bits, and long enough that what runs before a stretch costs nothing. */
+/** Short enough to count in 32 bits, and long enough that the set-up of each stretch is negligible. */
 const LONGEST_STRETCH = 2 ** 16;
 const FIRST_STRETCH = 16;
-/** Each stretch names them all, so a check with thousands of sums would grow with their square. */
+/** Each stretch repeats `#retyping`, so without a cap the code for many sums would grow quadratically. */
 const MOST_RETYPED = 32;
 
 /**
@@ -27,14 +27,17 @@ export class Code {
   #blocks = [new Map<object, string>()];
   #count = 0;
   #tallies: string[] = [];
-  /** V8 optimises a loop while it runs, and then boxes every double whose type it was not shown. */
+  /**
+   * Statements `x = +x` that tell V8 that the totals are doubles. Without them, a loop that is optimised
+   * while it runs keeps the totals on the heap, which is slow.
+   */
   #retyping: string[] = [];
   #open: (Stretch | undefined)[] = [];
 
-  /** Set where loops draw on an allowance: it is called with the turns that each is about to take. */
+  /** Set where loops have a limit on their iterations. Each loop calls it with its count before it starts. */
   spend: ((turns: number) => void) | undefined;
 
-  /** A name for a value of the host program. */
+  /** The name by which generated code can use a value from outside it. */
   refer(value: unknown): string {
     const name = this.#references.get(value) ?? `r${this.#references.size}`;
     this.#references.set(value, name);
@@ -52,7 +55,7 @@ export class Code {
     return name;
   }
 
-  /** Declares a double, in sight of the whole function, that loops add to. */
+  /** Declares a running total: a double that is visible in the whole function. */
   tally(): string {
     const name = `v${this.#count++}`;
     this.#tallies.push(name);
@@ -69,7 +72,7 @@ export class Code {
     this.line('}');
   }
 
-  /** Emits a loop over 0 below `count`. */
+  /** Emits a loop from 0 to `count` - 1. */
   loop(count: string, body: (index: string) => void): void {
     const index = `v${this.#count++}`;
     this.#open.push(undefined);
@@ -77,11 +80,12 @@ export class Code {
     this.#open.pop();
   }
 
-  /** As `loop`, in stretches. `index` is what stands for the loop's index in terms. */
+  /** Like `loop`, but split into stretches. `index` identifies the loop's index in terms. */
   longLoop(count: string, index: object, body: (index: string) => void, from = '0'): void {
     const first = this.declare(from);
     this.block(`while (${first} < ${count})`, () => {
-      // V8 discards optimised code that reaches a line it has never seen run, so it sees a few stretches first.
+      // The first stretches are short, so that the lines between stretches have run before V8 optimises the
+      // loop. V8 throws optimised code away when it reaches a line that has never run.
       const longest =
         this.#open.length > 0 ? LONGEST_STRETCH : `${first} + ${FIRST_STRETCH}, ${LONGEST_STRETCH}`;
       const length = this.declare(`Math.min(${count} - ${first}, ${longest})`);
@@ -100,7 +104,10 @@ export class Code {
     return this.#open.at(-1);
   }
 
-  /** Computes something once for this block and those inside it, so that chained `let` values stay linear. */
+  /**
+   * Computes a value once for this block and those inside it. Otherwise `let` values that use each other
+   * could make the code grow exponentially.
+   */
   once(key: object, emit: () => string): string {
     const name = this.#blocks.findLast((block) => block.has(key))?.get(key) ?? this.declare(emit());
     this.#blocks.at(-1)?.set(key, name);

@@ -25,7 +25,7 @@ const RESERVED_HINTS = new Map([
   ['device', 'name one of its facts, such as `device.maxAlloc`'],
 ]);
 
-/** Loops compile their bodies more than once, so nested ones multiply. This ends that within a blink. */
+/** A loop compiles its body more than once, so nested loops multiply the work. This limit keeps it short. */
 const MAX_NODES = 50_000;
 
 export function contextFor(scope: Scope): Context {

@@ -5,11 +5,11 @@ import type { Node } from '../syntax/parse.js';
 import type { Code } from './code.js';
 import type { Term } from './term.js';
 
-/** How a check watches the comparisons in it. Its generated code declares a flag `nan`. */
+/** The hooks through which a check records its comparisons. Its generated code declares a flag `nan`. */
 export interface Watcher {
-  /** Emits an `==` between numbers, which a NaN fails. */
+  /** Emits an `==` between numbers. It is false if either is NaN. */
   equal(code: Code, actual: Term, expected: Term): string;
-  /** Emits a note of another comparison's operands, for the report of a failure. */
+  /** Emits code that records the operands of any other comparison, so that a failure can show them. */
   note(code: Code, actual: string, expected: string): void;
 }
 
@@ -18,7 +18,7 @@ export interface Context {
   scope: Scope;
   /** Set in a check. */
   watcher?: Watcher;
-  /** Whether loops also try their bodies at both ends, to find faults before anything runs. */
+  /** Whether loop bodies are also compiled at their first and last index, to find errors before anything runs. */
   probing?: boolean;
   /** Collects the buffers whose contents are read, and whether plain `i` is the index. */
   reads: { buffer: BufferValue; byI: boolean }[];

@@ -1,10 +1,10 @@
-// Indices that are linear in the loops around them, so that a read's page can be found ahead of a loop.
+// Tracks indices that are linear in the loop variables, so that a read's page can be found before the loop.
 
 import type { Linear, Term } from './term.js';
 
-/** Keeps a form short however often `let` values are added to themselves. */
+/** Keeps a linear form short, however often `let` values are added to themselves. */
 const MOST_FACTORS = 8;
-/** With every part below this, no sum of parts rounds. */
+/** If every part of a linear form is below this, their sum is exact in a double. */
 const LARGEST_PART = 2 ** 49;
 
 function linearOf({ constant, linear }: Term): Linear | undefined {
@@ -25,7 +25,7 @@ function withForm(term: Term, linear: Linear | undefined): Term {
   return term;
 }
 
-/** Gives `sum`, which is a + sign * b, its form. */
+/** Attaches a linear form to `sum`, which is a + sign * b. */
 export function linearSum(sum: Term, a: Term, b: Term, sign: 1 | -1): Term {
   if (sum.constant !== undefined) return sum;
   const [x, y] = [linearOf(a), linearOf(b)];
@@ -34,7 +34,7 @@ export function linearSum(sum: Term, a: Term, b: Term, sign: 1 | -1): Term {
   return withForm(sum, { offset: x.offset + offset, factors: [...x.factors, ...factors] });
 }
 
-/** Gives `product`, which is a * b, its form. */
+/** Attaches a linear form to `product`, which is a * b. */
 export function linearProduct(product: Term, a: Term, b: Term): Term {
   const [by, other] = a.constant === undefined ? [b, a] : [a, b];
   const known = by.constant !== undefined && other.linear;

@@ -9,7 +9,7 @@ export const SAFE: Range = { low: Number.MIN_SAFE_INTEGER, high: Number.MAX_SAFE
 export const INT32: Range = { low: -(2 ** 31), high: 2 ** 31 - 1 };
 export const UINT32: Range = { low: 0, high: 2 ** 32 - 1 };
 
-/** More than the rounding of the few operations that compute a bound. */
+/** A relative margin, larger than the rounding error of the few operations that compute a bound. */
 const SLACK = 2 ** -48;
 
 function roundedUp(bound: number): number {
@@ -18,7 +18,7 @@ function roundedUp(bound: number): number {
   return Math.max(bound, -Number.MAX_VALUE) * (bound > 0 ? 1 + SLACK : 1 - SLACK);
 }
 
-/** The range of these bounds, widened where a double has rounded them. */
+/** The smallest range that holds these bounds, widened where they may have been rounded. */
 export function spanning(...bounds: (number | bigint)[]): Range {
   const numbers = bounds.map(Number);
   return { low: -roundedUp(-Math.min(...numbers)), high: roundedUp(Math.max(...numbers)) };

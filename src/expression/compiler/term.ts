@@ -6,13 +6,13 @@ import { ANY, type Range, SAFE, spanning, within } from './range.js';
 
 export type Kind = 'int' | 'float' | 'bool' | 'word';
 
-/** Bits for what a term cannot be evaluated without. */
+/** Bit flags for what must be known before a term can be evaluated. */
 export const NEEDS = { device: 1, contents: 2, case: 4 } as const;
 
 /** What a term inherits from its operands. */
 export interface Traits {
   needs: number;
-  /** Roughly, operations an evaluation. */
+  /** Roughly how many operations one evaluation takes. */
   cost: number;
   /** The longest chain of operations in it. */
   depth?: number;
@@ -100,7 +100,7 @@ export function choicesOf({ constant: value, choices }: Term): Value[] | undefin
   return value === undefined ? choices : [value];
 }
 
-/** A loop's index or the like. `name` is set when the loop is emitted. */
+/** A variable of the generated code, such as a loop's index. `name` is set when the loop is emitted. */
 export interface Variable extends Term {
   name: string;
 }
@@ -111,8 +111,8 @@ export function variable(kind: Kind, range: Range = ANY, traits: Traits = { need
 }
 
 /**
- * Folds a term whose operands are constants. A fault is kept, not thrown, since the term may stand in a
- * branch that is never taken.
+ * Constant folding: evaluates a term now if its operands are constants. An error is stored, not thrown, since
+ * the term may be in a branch that is never taken.
  */
 export function folded<V extends Value>(
   operands: Term[],
@@ -151,7 +151,7 @@ export function emitLow(code: Code, term: Term): string {
   return term.big ? `Number(BigInt.asIntN(32, ${emit(code, term)}))` : `(${emit(code, term)} | 0)`;
 }
 
-/** Emits a term in the representation of `target`, whose kind and range hold it. */
+/** Emits a term as the same JavaScript type as `target`, whose kind and range must include the term's. */
 export function emitAs(code: Code, term: Term, target: Pick<Term, 'kind' | 'big'>): string {
   if (target.big) return emitBig(code, term);
   return target.kind === 'float' || term.big ? emitFloat(code, term) : emit(code, term);

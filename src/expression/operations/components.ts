@@ -25,7 +25,7 @@ import {
   type PagedContents,
 } from '../scope.js';
 
-/** A read that leaves its page sooner is not worth finding ahead. */
+/** Looking a page up before the loop pays only if the read stays on it for this many iterations. */
 const SHORTEST_STRETCH = 16;
 
 export type Components = BufferValue | ListValue;
@@ -92,7 +92,7 @@ function hold(source: PagedContents, site: number, number: number): Page {
   return source.held[site];
 }
 
-/** Finds the page before the loop's stretch, and ends the stretch where the page ends. */
+/** Looks the page up once before a stretch of the loop, and shortens the stretch to end with the page. */
 function readAhead(
   code: Code,
   { offset, factors }: Linear,
@@ -139,7 +139,7 @@ function read(
     const short = within(buffer.count.range, UINT32);
     const pageOf = (name: string): string =>
       short ? `${name} >>> ${PAGE_BITS}` : `Math.floor(${name} / ${PAGE})`;
-    // The type is named so that V8 shares no optimised code between sources that differ in it alone.
+    // Naming the type makes the source differ for each type, so that V8 optimises each separately.
     code.line(`// ${scalar}`);
     const ahead = inside && index.linear && readAhead(code, index.linear, source, pageOf);
     if (ahead) return ahead;

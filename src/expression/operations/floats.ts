@@ -1,4 +1,4 @@
-// Arithmetic on doubles, and the ways from a double to an integer.
+// Arithmetic on doubles, and conversions from doubles to integers.
 
 import type { Code } from '../compiler/code.js';
 import { computed, emit, emitFloat, folded, inherit, type Term } from '../compiler/term.js';
@@ -54,8 +54,8 @@ export function fma(a: number, b: number, c: number): number {
 }
 
 /**
- * The integer that a number stands for; a float must be whole. In a check, a NaN fails the point instead:
- * it comes from the kernel, not from the suite.
+ * Converts a number to an integer; a float must be whole. In a check, a NaN fails the point instead of being
+ * an error, since it comes from the kernel and not from the suite.
  */
 export function toInteger(a: Term, at: Span, checking: boolean): Term {
   if (a.kind === 'int') return a;

@@ -25,7 +25,7 @@ import { choose, failingOnNaN, isComponents } from './logic.js';
 import { fold, quantify, sum } from './loops.js';
 import { add, multiply, power } from './operators.js';
 
-/** A way to call a function. It takes as many arguments as it has parameters after the first. */
+/** One overload of a function. The number of its parameters after `call` is the number of arguments it takes. */
 type Form = (call: Call, ...args: Node[]) => Operand;
 
 interface Call extends Context {

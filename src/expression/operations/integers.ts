@@ -26,11 +26,11 @@ const TOO_LARGE = 1n << BigInt(MAX_BITS);
 interface Forms {
   exact(a: bigint, b: bigint): bigint;
   range: Range;
-  /** On doubles; used where the operands and the result are all exact as such. */
+  /** The code on doubles, used where the operands and the result all fit a double exactly. */
   small?: ((a: string, b: string) => string) | false;
-  /** From the operands' low 32 bits to the result's. */
+  /** The code that gives the result's low 32 bits from those of the operands. */
   low?: ((a: string, b: string) => string) | false;
-  /** On BigInt, in line. */
+  /** The inline code on BigInt. */
   big?: ((a: string, b: string) => string) | false;
 }
 
@@ -114,7 +114,7 @@ function divisor(at: Span, value: bigint): bigint {
 
 const excludesZero = ({ low, high }: Range): boolean => low > 0 || high < 0;
 
-/** The double form of a division, which leaves a zero divisor to the exact form and its message. */
+/** Divides on doubles, but passes a zero divisor to the BigInt path, which reports the error. */
 function unlessZero(b: Term, form: (a: string, b: string) => string): Forms['small'] {
   return excludesZero(b.range) && form;
 }

@@ -1,4 +1,4 @@
-// Comparisons, and the lazy forms.
+// Comparisons, and the operations that evaluate only some of their operands.
 
 import type { Value } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
@@ -54,7 +54,7 @@ function compareTerms(operator: string, left: Term, right: Term, context: Contex
   };
   const exact = COMPARISONS.get(operator) as (a: Value, b: Value) => boolean;
   const term = folded([left, right], exact, () => computed('bool', inherit([left, right]), code));
-  // The watcher's own `==` looks for NaN only where the two sides differ.
+  // In a check, `==` needs no separate NaN test: the watcher makes one when the two sides differ.
   return operator === '==' && term.constant === undefined ? term : failingOnNaN(term, [left, right], context);
 }
 
@@ -120,7 +120,7 @@ export function choose(condition: Term, yes: Operand, no: Operand, at: Span, { s
   if (condition.constant !== undefined) return condition.constant ? yes : no;
   const settledLater = !scope.environment.allCases && condition.needs & (NEEDS.case | NEEDS.device);
   if (settledLater && yes.kind === 'buffer') {
-    // Which one is meant is not known yet, and so neither is its size.
+    // It is not known yet which buffer is chosen, so its size is unknown too.
     const size = computed('int', inherit([condition]), condition.emit);
     return { ...yes, count: size, bytes: size, undecided: true };
   }

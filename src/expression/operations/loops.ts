@@ -25,13 +25,13 @@ export function indexBelow(count: Term): Variable {
   return index;
 }
 
-/** How often a loop is likely to run. A count that comes from data says nothing, so it is taken as 1. */
+/** An estimate of a loop's iterations. A count that is read from a buffer is unknown, and is taken as 1. */
 export function likelyTrips({ constant: known, needs, range }: Term): number {
   if (known !== undefined) return Math.max(0, Number(known));
   return needs === 0 && Number.isFinite(range.high) ? Math.max(1, range.high / 2) : 1;
 }
 
-/** From this many turns on, finding pages ahead of a loop costs less than finding them in it. */
+/** From this many iterations on, it is cheaper to look pages up before a loop than inside it. */
 const LONG_LOOP = 16;
 
 export function emitLoop(code: Code, count: Term, index: Variable, body: () => void): void {
@@ -45,7 +45,7 @@ export function emitLoop(code: Code, count: Term, index: Variable, body: () => v
   else code.longLoop(trips, index, turn);
 }
 
-/** A body's fault is the loop's only if the loop is certain to reach it. */
+/** An error in the body counts as an error of the loop only if the loop is certain to reach it. */
 function loopTraits(count: Term, body: Term, ends: Term[] = []): Traits {
   const reached = count.constant !== undefined && likelyTrips(count) > 0;
   const fault = count.fault ?? (reached ? inherit([body, ...ends]).fault : undefined);
@@ -58,7 +58,7 @@ function probes(count: Term, body: (index: Term) => Term, { probing }: Context):
   return probing && last >= 0n ? [body(constant(0n)), body(constant(last))] : [];
 }
 
-/** A running total below this, plus a term below it, is still exact in a double. */
+/** The sum of two integers below this is still exact in a double. */
 const SPILL = 2 ** 52;
 
 export function sum(count: Term, bodyAt: (index: Term) => Term, context: Context): Term {
@@ -125,7 +125,7 @@ export function fold(
   const index = indexBelow(count);
   const carried = (kind: Term['kind'], range: Range): Variable =>
     variable(kind, range, { ...inherit([start]), cost: 0 });
-  // What one step gives from any value at all bounds what the recurrence can carry.
+  // To bound the accumulator, compile one step for an arbitrary value: no later step can leave that range.
   const loosest = nextAt(index, carried(start.kind, ANY));
   const kind = loosest.kind === 'float' ? 'float' : start.kind;
   const range = kind === 'int' ? union(start.range, loosest.range) : ANY;

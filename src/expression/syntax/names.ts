@@ -5,7 +5,7 @@ const RESERVED = new Set(['i', 'time', 'device', 'true', 'false']);
 
 export const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u;
 
-/** Why a name cannot be given to a parameter, `let` value, buffer or index; nothing where it can. */
+/** Why a name cannot be given to a parameter, `let` value, buffer or index; undefined if it can. */
 export function nameFault(name: string, scope: Scope): string | undefined {
   if (!NAME.test(name))
     return `\`${name}\` is not a name: it takes letters, digits and \`_\`, and no digit first`;

@@ -26,7 +26,7 @@ export function scanNumber(text: string): NumberToken | undefined {
   const token = { length: all.length, suffix: all.slice(digits.length + exponent.length) };
   const [whole = '', fraction] = digits.split('.');
   if (!exponent && (fraction === undefined || unit)) {
-    // In integers, so that 1.1k is 1100 and no float beside it.
+    // Scale in integers, so that 1.1k is exactly 1100, with no rounding error.
     const scaled = BigInt(whole + (fraction ?? '')) * scale;
     const divisor = 10n ** BigInt(fraction?.length ?? 0);
     if (scaled % divisor === 0n) return { ...token, value: scaled / divisor };

@@ -16,7 +16,7 @@ export type Node = Span &
     | { type: 'binary'; operator: string; left: Node; right: Node }
   );
 
-/** Bounds the recursion of every pass over an expression, far above what people write. */
+/** Limits the recursion of every pass over an expression. It is far deeper than what people write. */
 const MAX_DEPTH = 256;
 
 /** From loosest to tightest. `**` and the unary operators are read with their operands, in `readToken`. */
@@ -39,7 +39,7 @@ const STRAY_HINTS: Record<string, string> = {
   $: 'an expression takes a name as it is, without `$`',
 };
 
-class Slip extends Error {
+class ParseError extends Error {
   readonly index: number;
   readonly hint: string | undefined;
 
@@ -50,17 +50,17 @@ class Slip extends Error {
   }
 }
 
-function stray({ expr, index, char }: jsep.HookScope): Slip {
-  if (char === '') return new Slip('the expression ends too early', Math.max(0, index - 1));
+function stray({ expr, index, char }: jsep.HookScope): ParseError {
+  if (char === '') return new ParseError('the expression ends too early', Math.max(0, index - 1));
   if (char === ',' && /\d,\d/.test(expr.slice(index - 1, index + 2))) {
-    return new Slip(
+    return new ParseError(
       'a number has a comma in it',
       index,
       'write a decimal point, not a decimal comma, and no thousands separators',
     );
   }
   const word = /^[\p{L}\w]+/u.exec(expr.slice(index))?.[0];
-  return new Slip(
+  return new ParseError(
     `unexpected \`${word ?? char}\``,
     index,
     word ? 'an operator or a comma is missing' : STRAY_HINTS[char],
@@ -73,7 +73,7 @@ function readNumber(parser: jsep.HookScope): jsep.Expression | undefined {
   const rest = /^[\p{L}\w.]+/u.exec(parser.expr.slice(parser.index + token.length))?.[0];
   if (rest) {
     const written = parser.expr.slice(parser.index, parser.index + token.length) + rest;
-    throw new Slip(
+    throw new ParseError(
       `\`${written}\` is not a number`,
       parser.index,
       'the suffixes are k, M, G, Ki, Mi and Gi; a product needs its `*`',
@@ -90,7 +90,8 @@ let delegating = false;
 function readToken(parser: jsep.HookScope): jsep.Expression {
   parser.gobbleSpaces();
   const start = parser.index;
-  if (++depth > MAX_DEPTH) throw new Slip(`the expression nests deeper than ${MAX_DEPTH} levels`, start);
+  if (++depth > MAX_DEPTH)
+    throw new ParseError(`the expression nests deeper than ${MAX_DEPTH} levels`, start);
   let node: jsep.Expression | undefined;
   if (/^[-!~]$/.test(parser.char)) {
     const operator = parser.char;
@@ -197,7 +198,7 @@ export function parse(source: Expression): Node {
 }
 
 function read(source: Expression): jsep.Expression {
-  // The class reads one expression; the function would also take several, with commas between.
+  // Use the `Jsep` class, which can read exactly one expression. The `jsep` function also accepts `a, b`.
   const { Jsep } = jsep as unknown as { Jsep: new (text: string) => jsep.HookScope };
   const parser = new Jsep(source.text);
   depth = 0;
@@ -208,9 +209,9 @@ function read(source: Expression): jsep.Expression {
     return node;
   } catch (error) {
     const slip =
-      error instanceof Slip
+      error instanceof ParseError
         ? error
-        : new Slip(messageOf(error).replace(/ at character \d+$/, ''), parser.index);
+        : new ParseError(messageOf(error).replace(/ at character \d+$/, ''), parser.index);
     const start = Math.min(slip.index, Math.max(0, source.text.length - 1));
     throw faultAt({ source, start, end: start + 1 }, slip.message, slip.hint);
   }

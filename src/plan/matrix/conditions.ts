@@ -2,7 +2,7 @@
 
 import { spanning, union } from '../../expression/compiler/range.js';
 import { computed, emit, NEEDS, type Term } from '../../expression/compiler/term.js';
-import { rationedCode, refuseCostly, termOf } from '../../expression/evaluate.js';
+import { limitedCode, refuseCostly, termOf } from '../../expression/evaluate.js';
 import { type Binding, Scope } from '../../expression/scope.js';
 import { fail } from '../../protocol/diagnostic.js';
 import type { Expression, Value } from '../../protocol/expression.js';
@@ -99,7 +99,7 @@ export function compileConditions(benchmark: Benchmark, faults: Faults): Conditi
             'move the condition to `requires`',
           );
         refuseCostly(term, expression);
-        const code = rationedCode(expression, MAX_TURNS);
+        const code = limitedCode(expression, MAX_TURNS);
         depth = -1;
         code.line(`return ${emit(code, term)};`);
         return { expression, depth, holds: code.finish<Condition['holds']>('at') };

@@ -6,7 +6,7 @@ import { formatParameter, own, type ParameterValue, parameterNames } from '../te
 export interface Axis {
   name: string;
   companions: string[];
-  /** `size` changes how much work there is; `number` is taken to change only how it is done. */
+  /** A `size` changes how much work there is. A `number` is assumed to change only how the work is done. */
   kind: 'size' | 'number' | 'word';
   /** Numbers ascend; words keep the suite's order. */
   values: ParameterValue[];
@@ -17,10 +17,10 @@ export interface Axis {
 /** No device has work-groups this large, so a parameter that reaches it is a size. */
 const SMALLEST_SIZE = 4096;
 
-/** So is one that doubles the buffers; scratch space for a tuning choice adds less. */
+/** A parameter that doubles the buffers is a size too. Scratch space for a tuning choice grows them less. */
 const LEAST_GROWTH = 2;
 
-/** What stands in where a case lacks the parameter, as between two versions of a suite. */
+/** Shown where a case lacks the parameter, as happens between two versions of a suite. */
 const ABSENT = '–';
 
 export function valueOn(name: string, { parameters }: MeasuredCase): ParameterValue {

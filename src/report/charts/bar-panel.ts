@@ -20,7 +20,7 @@ export interface BarPanels extends Size {
   panels: string[];
 }
 
-/** One line of type and a little air. */
+/** Pixels for each bar: one line of text and a small gap. */
 const BAR_PITCH = 17;
 
 /** The gap between rows, in bars. */

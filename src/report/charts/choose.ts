@@ -3,14 +3,14 @@ import type { Axis } from './axes.js';
 export type Choice =
   { kind: 'lines'; x: Axis } | { kind: 'heat'; x: Axis; y: Axis } | { kind: 'bars'; rows?: Axis };
 
-/** Two points make no curve. */
+/** A line through only two points shows no trend. */
 const FEWEST_FOR_LINE = 3;
 
-/** An axis this long, against one of a few values, is a sweep with variants and not a plane to search. */
+/** An axis with this many values, against one with only a few, is drawn as lines and not as a heat map. */
 const SWEEP = 8;
 const VARIANTS = 4;
 
-/** Beyond 32 by 32 a panel's cells are specks. */
+/** Beyond 32 by 32, a heat map's cells are too small to read. */
 const MOST_ON_HEAT_AXIS = 32;
 
 function longestFirst(axes: Axis[], kind: Axis['kind']): Axis[] {

@@ -11,11 +11,11 @@ export interface Facet {
 
 export interface Faceting {
   facets: Facet[];
-  /** How the axes without panels were dealt with. */
+  /** Sentences for the caption, on the axes that got no panels. */
   notes: string[];
 }
 
-/** Panels go first to what changes the problem, then to the axes that need the fewest. */
+/** The order in which axes get panels: sizes and words before tuning numbers, then the fewest values first. */
 function byNeed(a: Axis, b: Axis): number {
   return Number(a.kind === 'number') - Number(b.kind === 'number') || a.values.length - b.values.length;
 }
@@ -37,8 +37,8 @@ function inOrderOf(axes: Axis[]): (a: Facet, b: Facet) => number {
 }
 
 /**
- * Spreads the axes that a chart does not `show` over at most `room` panels. Of the axes left over, a size
- * is held at its largest, and of any other the best figure is taken.
+ * Splits the points into at most `room` panels, by the axes that the chart does not `show`. Where an axis
+ * gets no panels, a size is fixed at its largest value, and for any other axis the best figure is taken.
  */
 export function facet({ points, quantity }: Subject, axes: Axis[], shown: Axis[], room: number): Faceting {
   const spread: Axis[] = [];
@@ -73,7 +73,7 @@ export interface Series {
   legend: Key[];
 }
 
-/** Colour tells devices apart; in a report of one device it is free for one of the `spare` axes. */
+/** Splits the points into coloured series: by device, or with only one device by one of the `spare` axes. */
 export function seriesOf({ points, devices }: Subject, spare: Axis[]): Series {
   const fitting = spare.filter(({ values }) => values.length <= MOST_SERIES);
   const [axis] = devices.length > 1 ? [] : fitting.sort((a, b) => b.values.length - a.values.length);

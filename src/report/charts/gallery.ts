@@ -16,7 +16,7 @@ import { stepChart } from './steps.js';
 /** Characters of SVG in one report. This much takes a few seconds to draw, and a browser still scrolls it. */
 const BUDGET = 5_000_000;
 
-/** Long tables take from that budget, down to a floor, so that 40,000 rows stay under 15 MB in all. */
+/** Each table row reduces that budget, down to a minimum, so that a report of 40,000 rows stays under 15 MB. */
 const COST_OF_ROW = 100;
 const LEAST_BUDGET = 1_200_000;
 
@@ -33,7 +33,7 @@ function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): D
 
 /** Draws the charts of one report, until they have used up its budget. */
 export class Gallery {
-  /** How many benchmarks came too late for charts. */
+  /** How many benchmarks got no charts because the budget was used up. */
   refused = 0;
   #left: number;
 

@@ -29,7 +29,7 @@ const MOST_IN_SMALL_PANEL = 6;
 /** A map of two or three rows need not be as tall as a chart. */
 const TALLEST_CELL = 36;
 
-/** Viridis is light enough for dark type from here up. */
+/** From this point of the viridis scale up, the background is light enough for dark text. */
 const LIGHT_FROM = 0.55;
 
 /** Differences below this share of the best are not stretched over the whole range of colours. */
@@ -102,7 +102,10 @@ function heatPanel(
   });
 }
 
-/** A map of two tuning parameters. Each device has its own colours, since they may differ a thousandfold. */
+/**
+ * A heat map of two tuning parameters. Each device has its own colour scale, since devices may differ a
+ * thousandfold.
+ */
 export function heatChart(subject: Subject, axes: Axis[], x: Axis, y: Axis, secondary: boolean): Drawing {
   const devices = groupBy(subject.points, ({ device }) => device).length;
   const { facets, notes } = facet(subject, axes, [x, y], secondary ? 1 : Math.floor(MOST_PANELS / devices));

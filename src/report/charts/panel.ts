@@ -14,7 +14,7 @@ export interface Size {
 /** Four rows of three fill a screen. */
 export const MOST_PANELS = 12;
 
-/** The width of an average character of the charts' 11-pixel type. */
+/** The width of an average character in the charts' 11-pixel font. */
 export const CHARACTER_WIDTH = 6.3;
 
 /** Two large panels or three small ones fill a page's width, and either can be read on a phone. */
@@ -59,7 +59,7 @@ export function drawPanel(title: string, size: Size, options: Plot.PlotOptions):
   );
 }
 
-/** Margins and axes for a value plotted against a number, under so many lines of headings. */
+/** Margins and axes for a chart with a numeric x axis. `headings` is the number of title lines above it. */
 export function frame(headings: number, x: Plot.ScaleOptions, y: Plot.ScaleOptions): Plot.PlotOptions {
   return {
     marginTop: 10 + 16 * headings,

@@ -20,7 +20,7 @@ export interface Point extends Figure {
   device: number;
 }
 
-/** The figures of one quantity, and the names of the devices that `Point.device` counts. */
+/** The figures of one quantity, and the device names that `Point.device` indexes. */
 export interface Subject {
   points: Point[];
   quantity: Quantity;
@@ -54,7 +54,7 @@ export function isDoubtful({ result }: Point): boolean {
 export const lowOf = ({ value, interval }: Figure): number => interval?.low ?? value;
 export const highOf = ({ value, interval }: Figure): number => interval?.high ?? value;
 
-/** What the pointer shows over a point. */
+/** A point's tooltip. */
 export function tooltipOf(point: Point, quantity: Quantity): string {
   const figure = `${formatValue(point.value, quantity)} ${formatMargin(point)}`.trimEnd();
   return [figure, formatParameters(point.result.parameters), marksOf(point.result).join(', ')]

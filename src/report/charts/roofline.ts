@@ -34,7 +34,7 @@ function pointsOf({ entries }: Benchmark, columns: Column[]): Omit<RoofPoint, 's
       : [];
   });
   return groupBy(points, ({ device, intensity }) => `${device} ${intensity.toPrecision(3)}`).map((group) => {
-    // A figure from the cache must not raise the roof while a sound one is at hand.
+    // Prefer figures without warnings, so that one that measured the cache does not raise the roof.
     const sound = group.filter((point) => !isDoubtful(point));
     return (sound.length > 0 ? sound : group).reduce((a, b) => (b.value > a.value ? b : a));
   });

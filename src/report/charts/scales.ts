@@ -10,10 +10,13 @@ import { highOf, type Point } from './points.js';
 /** On a linear scale, a device this much slower than another is a flat line on the floor. */
 const WIDEST_GAP_OF_DEVICES = 8;
 
-/** Where lower is better the interest lies at the low end, which a wider linear range would crush. */
+/** Where lower is better, the small values matter most, and a wider linear range would make them look equal. */
 const WIDEST_LINEAR_RANGE = 30;
 
-/** One wild interval must not flatten every figure; it is cut off this far above the largest. */
+/**
+ * Intervals are cut off this far above the largest figure, so that one very wide one cannot flatten the
+ * chart.
+ */
 const HEADROOM = 1.25;
 
 /** Keeps marks off the ends of a logarithmic scale. */
@@ -93,7 +96,7 @@ export function valueScale(points: Placed[], quantity: Quantity): ValueScale {
   };
 }
 
-/** Values that double are evenly spaced on a logarithmic scale; values that step are not. */
+/** Whether the values grow by a factor rather than by a step, and so suit a logarithmic scale. */
 function isGeometric(values: number[]): boolean {
   const [first = 0, second = 0] = values;
   const [last = 0, before = 0] = values.toReversed();

@@ -6,7 +6,7 @@ import { colorAt, keyAt } from './palette.js';
 import { type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';
 import { formatTick, valueScale } from './scales.js';
 
-/** More dots than this are a smear. The line of the best is always whole. */
+/** More dots than this overlap too much to read. The line of the best so far is never thinned. */
 const MOST_TRIALS = 500;
 
 interface Trial {

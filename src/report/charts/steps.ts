@@ -12,7 +12,7 @@ import { isDoubtful, subjectOf } from './points.js';
 /** Two rows of panels. The table has every case's steps. */
 const MOST_CASES = 6;
 
-/** Without a direction, so that one short step does not make the scale logarithmic and hide the long ones. */
+/** Time without `better`. With it, one short step would make the scale logarithmic and hide the long ones. */
 const STEP_TIME = { ...TIME, better: undefined };
 
 /** The time of each named step, a panel for each case. Steps may nest, so they are not stacked. */

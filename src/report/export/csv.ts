@@ -16,7 +16,7 @@ function figureField(title: string, value: (result: MeasuredCase) => Value): Fie
 }
 
 /** A spreadsheet runs a cell that begins like a formula; a leading quote makes it text. Numbers stay numbers. */
-function inert(text: string): string {
+function escapeFormula(text: string): string {
   const clean = printable(text);
   return /^\s*[=+\-@]|^\t/.test(clean) && !/^-\d+$/.test(clean) ? `'${clean}` : clean;
 }
@@ -56,5 +56,7 @@ export function exportCsv(lineup: Lineup): string {
     ['message', ({ result }) => (result.status === 'ok' ? undefined : result.message)],
   ];
   const rows = entries.map((entry) => fields.map(([, value]) => value(entry)));
-  return stringify([fields.map(([title]) => title), ...rows], { cast: { boolean: String, string: inert } });
+  return stringify([fields.map(([title]) => title), ...rows], {
+    cast: { boolean: String, string: escapeFormula },
+  });
 }

@@ -3,7 +3,10 @@ import { formatMargin, timeFigure } from '../lineup/figure.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { entriesOf, exportName } from './names.js';
 
-/** For github-action-benchmark's `customSmallerIsBetter`. A file has one direction, so every value is a time. */
+/**
+ * For github-action-benchmark's `customSmallerIsBetter`. Smaller must be better for every value in the file,
+ * so only times are exported.
+ */
 export function exportGithubAction(lineup: Lineup): string {
   const rows = entriesOf(lineup).flatMap((entry) => {
     const { result, column } = entry;

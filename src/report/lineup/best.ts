@@ -6,11 +6,14 @@ import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './f
 export interface Best {
   result: MeasuredCase;
   figure: Figure;
-  /** Why the figure may be no more than the smallest problem. */
+  /** Set where this figure may be the best only because its problem is the smallest. */
   caveat?: string;
 }
 
-/** A time of zero is a clock that did not tick, and must not win over one that did. */
+/**
+ * The cases that can be ranked. A time of zero means that the clock did not tick, and must not beat a real
+ * time.
+ */
 function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
   const all = cases.flatMap((result) => {
     const figure = figureOf(result, quantity);
@@ -30,7 +33,7 @@ function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): str
   return `${sizesDiffer ? 'lowest of unequal sizes' : 'lowest, but work may differ'}; up to ${reach}`;
 }
 
-/** A search measured its finalists again; a lucky first trial must not outrank its winner. */
+/** A search measures its finalists again, so its winner is preferred to a trial that was fast by luck. */
 function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
   const keys = new Set(
     searches

@@ -56,7 +56,7 @@ export function errorNormOf({ checks = [] }: MeasuredCase): number {
   return checks.reduce((largest, { errorNorm }) => Math.max(largest, errorNorm), 0);
 }
 
-/** Why a file holds only part of a run, if it does. */
+/** Why a file holds only part of a run; undefined if it is complete. */
 export function incompleteness({ run, cases }: Results): string | undefined {
   if (!run || (run.complete && !run.shard)) return undefined;
   const cause = run.shard

@@ -54,7 +54,7 @@ export function titleOf({ kind, name }: Quantity): string {
 
 const derivedIntervals = new WeakMap<MeasuredCase, Interval | undefined>();
 
-/** The stored interval is optional; the samples give it again. */
+/** The stored interval or, since that field is optional, one computed from the samples. */
 function timeInterval(result: MeasuredCase): Interval | undefined {
   if (result.time.interval) return result.time.interval;
   if (!derivedIntervals.has(result)) {

@@ -14,7 +14,7 @@ export interface LineupOptions {
 /** Results arranged for a report: devices across, benchmarks down. */
 export interface Lineup {
   files: Results[];
-  /** What each file goes by. */
+  /** The display name of each file. */
   fileNames: string[];
   columns: Column[];
   /** Absent where there is nothing to compare. */

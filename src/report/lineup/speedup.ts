@@ -4,7 +4,7 @@ import { formatRatio } from '../text/units.js';
 import { type Figure, figureOf, type Quantity } from './figure.js';
 
 export interface Speedup {
-  /** Above one where the case is better than its baseline, whichever way the quantity runs. */
+  /** Above one where the case is better than its baseline, whether higher or lower is better. */
   ratio: number;
   /** Whether the two intervals overlap, so that the difference may be noise. */
   tie: boolean;
@@ -15,7 +15,7 @@ function overlap(a: Figure, b: Figure): boolean {
   return low <= Math.min(a.interval?.high ?? a.value, b.interval?.high ?? b.value);
 }
 
-/** Rates compare whatever the work; times compare only where it is the same. */
+/** Rates can always be compared. Times can be compared only if both cases do the same work. */
 export function speedupOf(result: MeasuredCase, base: MeasuredCase, quantity: Quantity): Speedup | undefined {
   const [figure, reference] = [figureOf(result, quantity), figureOf(base, quantity)];
   if (!figure || !reference || figure.value <= 0 || reference.value <= 0) return undefined;

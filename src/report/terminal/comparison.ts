@@ -27,7 +27,7 @@ function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Pa
   ];
 }
 
-/** What matters most comes last, where the eye rests when a command ends. */
+/** The most important section comes last, since that is what stays on the screen. */
 export function renderComparisonTerminal(view: ComparisonView, color: boolean): string {
   const paint = painter(color);
   const paragraphs = [

@@ -18,7 +18,7 @@ export function painter(color: boolean): Paint {
 export interface GridColumn {
   title?: string;
   right?: boolean;
-  /** One for each row, painted already. */
+  /** One for each row, already styled. */
   cells: string[];
 }
 

@@ -5,10 +5,10 @@ import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
 import type { Paint } from './grid.js';
 
-/** A wrong kernel fails each case of a sweep with other values; a few of them tell the story. */
+/** A wrong kernel gives a different message for each case of a sweep. A few of them are enough. */
 const MOST_MESSAGES = 8;
 
-/** One benchmark's cases that have no figures, each message once and whole. */
+/** Lines for one benchmark's failed and skipped cases. Each distinct message is shown once, in full. */
 export function failureLines(cases: CaseResult[], paint: Paint): string[] {
   const groups = groupFailures(cases);
   const lines = groups.slice(0, MOST_MESSAGES).flatMap((group) => {

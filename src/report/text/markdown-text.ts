@@ -2,7 +2,7 @@ import { oneLine } from './text.js';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 
-/** Text that means only itself, within a line or a table's cell of GitHub's Markdown. */
+/** Escapes text so that GitHub's Markdown shows it literally, within a line or a table cell. */
 export function escapeMarkdown(value: unknown): string {
   return oneLine(String(value ?? ''))
     .trim()

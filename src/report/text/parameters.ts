@@ -37,7 +37,7 @@ export function formatCase({ suite, benchmark, parameters }: CaseIdentity): stri
   return `${suite}/${benchmark} ${formatParameters(parameters)}`.trimEnd();
 }
 
-/** Looks up a name that a user chose, which may well be `constructor`. */
+/** Looks up a name that a user chose, ignoring inherited properties such as `constructor`. */
 export function own<T>(record: Record<string, T> | undefined, name: string): T | undefined {
   return record && Object.hasOwn(record, name) ? record[name] : undefined;
 }

@@ -1,9 +1,9 @@
 import { stripVTControlCharacters } from 'node:util';
 
-/** Controls but tab and newline, overrides of the writing direction, and what XML forbids. */
+/** Control characters except tab and newline, overrides of the writing direction, and what XML forbids. */
 const UNPRINTABLE = /[^\P{Cc}\t\n]|[\p{Cs}\u202A-\u202E\u2066-\u2069\uFFFE\uFFFF]/gu;
 
-/** Text that cannot steer a terminal or spoil an XML file. */
+/** Text without characters that could control a terminal or make an XML file invalid. */
 export function printable(text: string): string {
   return text.replace(UNPRINTABLE, '');
 }

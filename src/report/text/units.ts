@@ -4,10 +4,13 @@ export interface Scale {
   unit: string;
 }
 
-/** Made on first use: it takes longer than the rest of `bench --help`. */
+/** Created on first use, since that takes longer than all the rest of `bench --help`. */
 let whole: Intl.NumberFormat | undefined;
 
-/** Four significant digits, since a steady GPU repeats to a tenth of a percent. Whole digits all stay. */
+/**
+ * Four significant digits, since a steady GPU repeats to a tenth of a percent. Digits before the point are
+ * never dropped.
+ */
 export function formatNumber(value: number): string {
   const size = Math.abs(value);
   if (size === 0) return '0';

@@ -24,7 +24,7 @@ import type { Cell, Table } from './model.js';
 import { sampleView } from './samples.js';
 import { type Field, tabulate } from './table.js';
 
-/** A row gives the gist of a message; the benchmark's list of problems gives it whole. */
+/** A table row shows a shortened message. The benchmark's list of problems has it in full. */
 const LONGEST_REASON = 160;
 
 export function timeCell(nanoseconds: number | undefined): Cell | undefined {

@@ -17,7 +17,7 @@ function describeLeads(table: Standing[][], index: number): string | undefined {
   return `wins ${led.length - ties}${ties > 0 ? ` and ties ${ties}` : ''} of ${counted(contests.length, 'benchmark')}`;
 }
 
-/** The geometric mean, which is a tie if all that it is made of are. */
+/** The geometric mean of the speed-ups. It is a tie only if all of them are. */
 function overall(speedups: Speedup[]): Speedup {
   return {
     ratio: Math.exp(mean(speedups.map(({ ratio }) => Math.log(ratio)))),

@@ -7,10 +7,13 @@ import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
 import type { Problem } from './model.js';
 
-/** A wrong kernel fails each case of a sweep with other values. The table has the gist of the rest. */
+/**
+ * A wrong kernel gives a different message for each case of a sweep. Those past this limit appear only in the
+ * table, shortened.
+ */
 export const MOST_MESSAGES = 12;
 
-/** A benchmark's failures and skips, each message once and whole; then its warnings, each code once. */
+/** A benchmark's failures and skips, each message once and in full; then its warnings, each code once. */
 export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
   const devices = new Map(entries.map(({ result, column }) => [result, column.name]));
   const nameOf = (result: CaseResult): string | undefined => devices.get(result);

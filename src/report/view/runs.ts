@@ -3,7 +3,7 @@ import type { RunRecord } from '../../stored/results.js';
 import type { Lineup } from '../lineup/lineup.js';
 import type { RunView } from './model.js';
 
-/** With the seed, which a command line need not give, so that the data is the same too. */
+/** The command that repeats a run. It always has the seed, so that the random data is the same too. */
 function repeatCommand({ command, seed }: RunRecord): string {
   const seeded = command.some((word) => /^--(seed|resume)(=|$)/.test(word) || word === '--');
   const measures = command.includes('run') || command.includes('tune');

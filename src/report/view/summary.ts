@@ -22,7 +22,10 @@ export interface Standing {
   notes: string[];
 }
 
-/** Best against best where their work allows, and otherwise against the same case on the other column. */
+/**
+ * The speed-up over another column: between the two best cases if they can be compared, and otherwise over
+ * the same case in that column.
+ */
 function against(best: Best, other: Standing, quantity: Quantity): { speedup?: Speedup; notes: string[] } {
   if (!other.best) return { notes: [] };
   const direct = speedupOf(best.result, other.best.result, quantity);

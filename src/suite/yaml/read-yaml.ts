@@ -21,9 +21,9 @@ import { type Entry, itemsOf, type Tree } from './tree.js';
 const MAX_DEPTH = 64;
 /** Counted with every alias expanded. */
 const MAX_NODES = 200_000;
-/** A long value counts once more for each so many characters. */
+/** A long value counts as one more node for each this many characters. */
 const NODE_LENGTH = 64;
-/** Of a line that is searched for the cause of a syntax error. */
+/** How many characters of a line are searched for the cause of a syntax error. */
 const LONGEST_EXPLAINED = 1000;
 
 class Reader {
@@ -77,7 +77,7 @@ class Reader {
       const at = this.#at(...error.pos);
       const layout = explainLayout(error, at.excerpt);
       upset ||= layout !== undefined;
-      // One slip upsets the parser for the lines that follow it.
+      // One mistake also causes errors on the lines after it. Report only the first.
       if (at.line > lastLine + 1 && (layout || !upset))
         this.#faults.add(at, ...(layout ?? explainSyntax(error, at.excerpt.slice(0, LONGEST_EXPLAINED))));
       lastLine = at.line;
@@ -156,7 +156,10 @@ class Reader {
     return { kind: 'scalar', at, text, quoted };
   }
 
-  /** Drops the pieces of an expression that a comma has split, and marks the first. */
+  /**
+   * YAML splits an unquoted `f(a, b)` at its comma inside `[…]` or `{…}`. This marks the first piece as
+   * broken, and drops the others.
+   */
   *#unsplit<T>(
     { flow, items }: { flow?: boolean; items: T[] },
     parts: (item: T) => unknown[],

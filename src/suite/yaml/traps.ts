@@ -1,4 +1,4 @@
-// Places where YAML reads a suite otherwise than it looks.
+// Explains the places where YAML reads a suite differently from what its author meant.
 
 import { isScalar, type YAMLError } from 'yaml';
 
@@ -6,7 +6,10 @@ export const QUOTE = 'quote the expression';
 
 type Explanation = [message: string, hint?: string];
 
-/** A slip that upsets the structure of all that follows, so that other syntax errors mean nothing. */
+/**
+ * Explains a mistake in layout. It breaks the structure of all that follows, so later syntax errors are not
+ * worth showing.
+ */
 export function explainLayout({ code }: YAMLError, line: string): Explanation | undefined {
   if (code === 'TAB_AS_INDENT' || /^ *\t/.test(line))
     return ['this line is indented with a tab, which YAML does not allow', 'indent with spaces'];
@@ -48,7 +51,7 @@ export function openBrackets(node: unknown): number {
  * them, as in `[0,5, 1,5]`; or of any such comma in a map, where it cannot separate entries.
  */
 export function decimalComma(source: string, isMap: boolean): number | undefined {
-  // Nested collections have their own turn, and quoted text is none of this.
+  // Nested collections are checked separately, and commas in quoted text do not count.
   let own = source.slice(1, -1);
   const blank = (part: string): string => '_'.repeat(part.length);
   own = own.replace(/"[^"]*"|'[^']*'|#.*/g, blank);

@@ -28,12 +28,12 @@ export interface ListNode {
   items: Tree[];
 }
 
-/** `broken` stands where a fault has been reported. */
+/** `broken` replaces a node whose fault has already been reported. */
 export type Tree = ScalarNode | MapNode | ListNode | { kind: 'null' | 'broken'; at: Location };
 
-// The schema reports every wrong shape, so these only have to get past one.
+// The schema check reports every wrong shape, so the functions below only have to tolerate one.
 
-/** Nothing for a key that is absent or null. */
+/** Undefined for a key that is absent or null. */
 export function field(node: Tree | undefined, name: string): Tree | undefined {
   const value = node?.kind === 'map' ? node.entries.get(name)?.value : undefined;
   return value?.kind === 'null' ? undefined : value;
