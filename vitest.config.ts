@@ -12,6 +12,9 @@ export default defineConfig({
     // A test must therefore put back whatever global state it changes.
     isolate: false,
     maxWorkers: '100%',
+    setupFiles: 'test/support/setup.ts',
+    // Node reads this file of certificates at every start, and tests start hundreds of processes. None uses the network.
+    env: { NODE_EXTRA_CA_CERTS: '' },
     // Node loads the built command itself, as it does for a user.
     server: { deps: { external: [/\/dist\//] } },
     // A first OpenCL build on a busy machine takes seconds. No test asserts on speed.

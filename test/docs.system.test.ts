@@ -9,6 +9,7 @@ import { identityOf } from '../src/plan/case.js';
 import { makePlan } from '../src/plan/plan.js';
 import { loadSuites } from '../src/suite/load.js';
 import { bench, DEVICE, ROOT, scratch } from './support/bench.js';
+import { TWO_SAMPLES } from './support/workers.js';
 
 /** Of an example with more cases, only the first is run. */
 const MOST_CASES = 12;
@@ -39,7 +40,10 @@ test.each(suites)('%s: %s runs', async (page, file) => {
   const { count, spaces } = makePlan(loadSuites([join(cwd, file)]));
   const pinned = count > MOST_CASES ? identityOf(spaces[0].cases().next().value).parameters : {};
   const sets = Object.entries(pinned).flatMap(([name, value]) => ['--set', `${name}=${value}`]);
-  const { code, stdout, stderr } = await bench(['run', file, '--rounds', '1', ...sets, ...DEVICE], { cwd });
+  const { code, stdout, stderr } = await bench(['run', file, '--rounds', '1', ...sets, ...DEVICE], {
+    cwd,
+    backend: TWO_SAMPLES,
+  });
   expect(code, stdout + stderr).toBe(0);
 });
 
@@ -52,7 +56,7 @@ test('the commands of the tutorial do what it says', async () => {
   for (const command of commands) {
     const args = command.split(' ').slice(1);
     const quick = args[0] === 'run' ? ['--rounds', '1', ...DEVICE] : [];
-    const { code, stdout, stderr } = await bench([...args, ...quick], { cwd });
+    const { code, stdout, stderr } = await bench([...args, ...quick], { cwd, backend: TWO_SAMPLES });
     expect(code, stdout + stderr).toBe(0);
     printed.push(stdout);
   }

@@ -3,6 +3,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { runSuite, scratch } from '../support/bench.js';
 import { shared } from '../support/running.js';
+import { OWN_WORKERS } from '../support/workers.js';
 
 const KERNELS = `
 kernel void good(global int *a) { a[get_global_id(0)] = 7; }
@@ -70,7 +71,7 @@ const run = shared(async () => {
     'kernels.cl': KERNELS,
     'my kernels/broken.cl': '// One.\n// Two.\nconstant int x = file_typo;\n',
   };
-  return runSuite(suite(pipe), { files });
+  return runSuite(suite(pipe), { files, backend: OWN_WORKERS });
 });
 
 async function caseOf(name: string) {

@@ -1,19 +1,21 @@
+// With real processes and signals. resume.test.ts cuts a run off at many more moments, against a script.
+
 import { join } from 'node:path';
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { bench, DEVICE, scratch, start } from '../support/bench.js';
 import { countingSuite, journalLines, resultsIn, until } from '../support/running.js';
 
-const CASES = 200;
+const CASES = 60;
 const ROUNDS = 5;
 
-test('200 cases, killed at 20 seeded moments and resumed, end with each case exactly once', async () => {
+test('60 cases, killed at 4 seeded moments and resumed, end with each case exactly once', async () => {
   const suite = countingSuite(`{ from: 1, to: ${CASES} }`).replace('iterations: 2', 'iterations: 10');
   const cwd = scratch({ 'suite.yaml': suite });
   const out = join(cwd, 'out');
   const args = ['run', 'suite.yaml', '--resume', 'out', ...DEVICE];
   // A moment is a length of the journal, so that it falls within the run on a machine of any speed.
-  const moments = fc.sample(fc.noBias(fc.nat(0.9 * CASES * ROUNDS)), { seed: 1, numRuns: 19 });
+  const moments = fc.sample(fc.noBias(fc.nat(0.9 * CASES * ROUNDS)), { seed: 1, numRuns: 3 });
   for (const moment of [0, ...moments.sort((a, b) => a - b)]) {
     const before = journalLines(out).length;
     const { child, done } = start(args, { cwd });
@@ -37,4 +39,4 @@ test('200 cases, killed at 20 seeded moments and resumed, end with each case exa
   // Nothing was dropped, and no round was measured twice: a header, a launch floor, and a line for each.
   expect(journalLines(out).slice(0, kept.length)).toEqual(kept);
   expect(journalLines(out)).toHaveLength(2 + CASES * ROUNDS);
-}, 400_000);
+});

@@ -1,5 +1,9 @@
-import { expect, test } from 'vitest';
+import { syncBuiltinESMExports } from 'node:module';
+import os from 'node:os';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WorkerProcess } from '../../dist/devices/worker-process.js';
 import { runSuite } from '../support/bench.js';
+import { OWN_WORKERS, SHARED_WORKER } from '../support/workers.js';
 
 test('rounds are spread over the run, and an exact count is shared among them', async () => {
   const { cases, stderr } = await runSuite(
@@ -54,8 +58,25 @@ benchmarks:
   expect(cases.map(codes)).toEqual([['cache'], [], ['cache', 'patterned'], ['zero-copy']]);
 });
 
+/** Two cores and plenty of memory, as far as the command can tell, so that any machine starts two builders. */
+function withRoomForBuilders() {
+  vi.spyOn(os, 'availableParallelism').mockReturnValue(2);
+  syncBuiltinESMExports();
+  onTestFinished(() => {
+    vi.restoreAllMocks();
+    syncBuiltinESMExports();
+  });
+  return {
+    ...SHARED_WORKER,
+    open: (device) => OWN_WORKERS.open({ ...device, facts: { ...device.facts, globalMemory: 2 ** 34 } }),
+  };
+}
+
 test('programs that builders take on give their own cases, a failed one too', async () => {
-  const { cases } = await runSuite(`
+  const backend = withRoomForBuilders();
+  const ask = vi.spyOn(WorkerProcess.prototype, 'ask');
+  const { cases } = await runSuite(
+    `
 benchmarks:
   mark:
     code: |
@@ -66,9 +87,29 @@ benchmarks:
     run: { kernel: mark, global: 1 }
     iterations: 1
     validate: out[0] == k
-`);
+`,
+    { backend },
+  );
   expect(cases).toHaveLength(16);
   expect(cases.filter(({ status }) => status !== 'ok')).toMatchObject([
     { parameters: { k: 5 }, status: 'error' },
   ]);
+
+  const requests = ask.mock.calls.map(([type, program], at) => ({
+    type,
+    program,
+    process: ask.mock.contexts[at],
+    answer: ask.mock.settledResults[at],
+  }));
+  const builds = requests.filter(({ type }) => type === 'build');
+  const firstRun = requests.find(({ type }) => type === 'run');
+  const builders = new Set(builds.map(({ process }) => process));
+  expect([builds.length, builders.size, builders.has(firstRun?.process)]).toEqual([16, 2, false]);
+  expect(requests.indexOf(builds[15])).toBeLessThan(requests.indexOf(firstRun));
+  // The measuring worker only fetches a program from the driver's cache, so the time is the builder's.
+  for (const { parameters, buildTime } of cases.filter(({ status }) => status === 'ok')) {
+    const build = builds.find(({ program }) => program.source.includes(`#define k ${parameters.k}\n`));
+    expect(build?.answer.value).toBeGreaterThan(0);
+    expect(buildTime).toBeGreaterThanOrEqual(build?.answer.value);
+  }
 });

@@ -2,6 +2,7 @@ import { cpSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join, parse } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
+import { TWO_SAMPLES } from '../support/workers.js';
 
 /** Small sizes, and one shape of each benchmark. */
 const SMALL = {
@@ -37,7 +38,7 @@ async function run(name: string, args: string[] = [], [file, from, to]: string[]
   const sets = SMALL[name].split(' ').flatMap((setting) => ['--set', setting]);
   const { stdout, stderr, code } = await bench(
     ['run', `suites/${name}.yaml`, '--json', '--rounds', '1', ...DEVICE, ...sets, ...args],
-    { cwd },
+    { cwd, backend: TWO_SAMPLES },
   );
   expect(stdout, stderr).not.toBe('');
   return { code, cases: JSON.parse(stdout).cases };

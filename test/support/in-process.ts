@@ -1,5 +1,5 @@
 // Runs the built command in the test's own process. That saves starting Node and loading the reports'
-// libraries, which for a small suite take longer than the run. Workers are real processes all the same.
+// libraries, which for a small suite take longer than the run.
 
 import type { EventEmitter } from 'node:events';
 import { pathToFileURL } from 'node:url';

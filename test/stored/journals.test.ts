@@ -1,0 +1,50 @@
+// Journals that the release left half done, resumed on a scripted copy of the device that they name.
+
+import { appendFileSync, cpSync, rmSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readResults } from '../../src/results/read.js';
+import { bench, scratch } from '../support/bench.js';
+import { journalLines } from '../support/running.js';
+import { scripted } from '../support/scripted.js';
+import { V1 } from './support.js';
+
+function diedRun(name: string) {
+  const cwd = scratch();
+  cpSync(join(V1, name), cwd, { recursive: true });
+  rmSync(join(cwd, 'results.json'), { force: true });
+  const [header, ...entries] = journalLines(cwd).map((line) => JSON.parse(line));
+  const backend = scripted(undefined, header.devices);
+  const resume = () => bench([header.order.command, 'suite.yaml', '--resume', '.'], { cwd, backend });
+  return { cwd, entries, calls: backend.calls, resume };
+}
+
+test('a search goes on to the same trials and the same winner, and repeats no trial', async () => {
+  const { cwd, entries, calls, resume } = diedRun('search');
+  const released = readResults(join(V1, 'search')).searches ?? [];
+  const done = entries.filter(({ result }) => result).length;
+  expect([done, released[0].trials.length]).toEqual([14, 24]);
+  expect((await resume()).code).toBe(0);
+  expect(readResults(cwd).searches).toMatchObject(released);
+  expect(calls.slice(0, 24 - done).map(({ values }) => values)).toEqual(
+    released[0].trials.slice(done).map(({ parameters }) => parameters),
+  );
+});
+
+test("a run whose source is chosen by a device's facts goes on, and keeps all that it had", async () => {
+  const { cwd, entries, calls, resume } = diedRun('chosen-source');
+  const [{ floor }, , { visited }, { result }] = entries;
+  expect((await resume()).code).toBe(0);
+  expect(calls).toMatchObject([{ values: { n: 2, kind: 'cpu' }, validate: false }]);
+  const { devices, cases } = readResults(cwd);
+  const { checks, buildTime, firstLaunch } = visited.validation;
+  const samples = { device: [...visited.round.samples.device, 1e6, 1e6] };
+  expect(cases).toMatchObject([result, { checks, buildTime, firstLaunch, samples }]);
+  expect(devices).toMatchObject([{ launchFloor: floor }]);
+});
+
+test('such a run is refused once that source has changed', async () => {
+  const { cwd, resume } = diedRun('chosen-source');
+  appendFileSync(join(cwd, 'cpu.cl'), '\n');
+  expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringMatching(/cannot resume.*cpu\.cl/) });
+});
