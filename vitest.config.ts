@@ -13,10 +13,16 @@ export default defineConfig({
     isolate: false,
     maxWorkers: '100%',
     setupFiles: 'test/support/setup.ts',
-    // Node reads this file of certificates at every start, and tests start hundreds of processes. None uses the network.
+    // Node would read these certificates in every process that a test starts, and none uses the network.
     env: { NODE_EXTRA_CA_CERTS: '' },
-    // Node loads the built command itself, as it does for a user.
-    server: { deps: { external: [/\/dist\//] } },
+    server: {
+      deps: {
+        // Node loads the built command itself, as it does for a user.
+        external: [/\/dist\//],
+        // jsep keeps its hooks globally, so the sources get a copy apart from the built command's.
+        inline: ['jsep'],
+      },
+    },
     // A first OpenCL build on a busy machine takes seconds. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
