@@ -9,7 +9,8 @@ const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
 export default defineConfig({
   test: {
     // Test files share a process on each core, so that a module is loaded once and not for each file.
-    // A test must therefore put back whatever global state it changes.
+    // A test must therefore put back whatever global state it changes, and call `vi.resetModules`
+    // before it mocks a module, which an earlier file may have loaded.
     isolate: false,
     maxWorkers: '100%',
     setupFiles: 'test/support/setup.ts',

@@ -1,6 +1,7 @@
 // Runs the built command in the test's own process. That saves starting Node and loading the reports'
 // libraries, which for a small suite take longer than the run.
 
+import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
 import { pathToFileURL } from 'node:url';
 import { format } from 'node:util';
@@ -14,7 +15,6 @@ const LISTENED_FOR: [EventEmitter, string][] = [
   [process.stderr, 'error'],
 ];
 
-let runs = 0;
 let running = false;
 
 /** Gives the function that removes every listener added since. */
@@ -47,7 +47,7 @@ export async function runInProcess(main: string, args: string[], cwd: string) {
   ];
   try {
     // A new query makes Node run this one module again. What it imports stays loaded.
-    await import(`${pathToFileURL(main)}?run=${runs++}`);
+    await import(`${pathToFileURL(main)}?${randomUUID()}`);
     return { ...output, code: Number(process.exitCode ?? 0) };
   } finally {
     for (const spy of spies) spy.mockRestore();
