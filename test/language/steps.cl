@@ -30,6 +30,3 @@ kernel void reverse(global int *a, local int *tile) {
   barrier(CLK_LOCAL_MEM_FENCE);
   a[i] = tile[get_local_size(0) - 1 - i];
 }
-
-typedef int number;
-kernel void named(global int *a, number amount) { a[0] = amount; }

@@ -253,10 +253,6 @@ benchmarks:
     description: "error: write `{ local: bytes }`"
     run: { kernel: reverse, args: [a, b], global: 4 }
 
-  a plain number for a typedef:
-    description: "error: say what `number` stands for"
-    run: { kernel: named, args: [a, 1], global: 1 }
-
   a parameter with nothing of its name:
     description: "error: parameter `int amount` of `add` has no buffer or number of its name"
     run: { kernel: add, global: 4 }

@@ -32,3 +32,8 @@ kernel void scalars(global double *out, char c, ulong u, float f, double d, int4
   double all[] = {c, u % 1000, f, d, v.x, v.w, w.x, w.z, r};
   for (int k = 0; k < 9; k++) out[k] = all[k];
 }
+
+typedef ushort2 halves;
+typedef struct { float scale; int shift; } affine;
+kernel void aliased(global float *out, real r, halves h) { out[0] = r + h.x + h.y; }
+kernel void packed(global float *out, affine by) { out[0] = by.scale + by.shift; }

@@ -125,3 +125,34 @@ benchmarks:
     validate:
       - b[i] >= low && b[i] < high
       - max(b) - min(b) > (high - low) / 2
+
+  a plain number serves for a typedef:
+    let: { r: 1.5, h: 40000 }
+    buffers: &one { out: { type: float, length: 1 } }
+    run: { kernel: aliased, global: 1 }
+    validate: out[0] == 80001.5 + wrong
+
+  a number must fit what its typedef stands for:
+    description: "error: outside the range of `ushort`"
+    buffers: *one
+    run: { kernel: aliased, global: 1, args: [out, 1, -1] }
+
+  a value must have the size of its typedef:
+    description: "error: `real` has 4 bytes, not 8"
+    buffers: *one
+    run: { kernel: aliased, global: 1, args: [out, { type: double, value: 1 }, 1] }
+
+  a value must have the size of its struct:
+    description: "error: `affine` has 8 bytes, not 4"
+    buffers: *one
+    run: { kernel: packed, global: 1, args: [out, { type: float, value: 1 }] }
+
+  a plain number for a struct:
+    description: "error: say what `affine` stands for"
+    buffers: *one
+    run: { kernel: packed, global: 1, args: [out, 1] }
+
+  a value of a struct's size serves for it:
+    buffers: *one
+    run: { kernel: packed, global: 1, args: [out, { type: float2, value: [2.5, 0] }] }
+    validate: out[0] == 2.5 + wrong

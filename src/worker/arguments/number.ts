@@ -2,11 +2,16 @@ import { convert } from '../../expression/evaluate.js';
 import type { Argument } from '../../protocol/arguments.js';
 import { layoutOf } from '../../protocol/element.js';
 import type { OfKind } from '../../protocol/kinds.js';
-import { declaredType, type Match } from './parameter.js';
+import { layoutOfType } from '../programs/type-layout.js';
+import { type Match, takesValue } from './parameter.js';
 
-/** A plain number becomes a value of the type that the kernel declares. */
-export function match({ at, value }: OfKind<Argument, 'number'>, { parameter, refuse }: Match): Argument {
-  const type = declaredType(parameter) ?? refuse(`the number ${value}`);
+/** A plain number becomes a value of the type that the kernel declares, through any typedef. */
+export function match(
+  { at, value }: OfKind<Argument, 'number'>,
+  { parameter, session, program, refuse }: Match,
+): Argument {
+  const layout = takesValue(parameter) ? layoutOfType(session, program, parameter.type) : undefined;
+  const type = layout?.element ?? refuse(`the number ${value}`);
   const converted = convert(value, type.scalar);
   if (typeof converted === 'string') return refuse(converted);
   return { at, kind: 'typed', type, values: Array(layoutOf(type).components).fill(converted) };

@@ -1,15 +1,22 @@
 // A kernel's parameter, as the kinds of argument see it.
 
 import type { Resource } from '../../opencl/context.js';
+import { hasCode } from '../../opencl/errors.js';
 import type { Kernel, Parameter } from '../../opencl/program.js';
+import { fail, type Location } from '../../protocol/diagnostic.js';
 import { type ElementType, parseType } from '../../protocol/element.js';
 import type { Job } from '../../protocol/job.js';
+import type { ProgramPlan } from '../../protocol/steps/launch.js';
+import { sizeOfType } from '../programs/type-layout.js';
 import type { Session } from '../session.js';
 
 /** A parameter that an argument is being matched with. */
 export interface Match {
   parameter: Parameter;
   job: Job;
+  session: Session;
+  /** The kernel's program, in which the parameter's type has its meaning. */
+  program: ProgramPlan;
   /** Ends the case. `given` describes the argument, as in "local memory". */
   refuse(given: string): never;
 }
@@ -20,7 +27,10 @@ export interface Slot {
   index: number;
   /** How a message names it, as in "parameter `n` of `scale`". */
   label: string;
+  /** Absent where the driver does not describe it. */
+  parameter?: Parameter;
   session: Session;
+  program: ProgramPlan;
   /** What is added here is released with the kernel. */
   resources: Resource[];
 }
@@ -32,4 +42,28 @@ export function takesValue({ space, type }: Parameter): boolean {
 /** Nothing for a typedef, and for a parameter that takes no value. */
 export function declaredType(parameter: Parameter): ElementType | undefined {
   return takesValue(parameter) ? parseType(parameter.type) : undefined;
+}
+
+/** Whether the driver accepts these bytes for the parameter. */
+function trySet({ kernel, index }: Slot, value: ArrayBufferView): boolean {
+  try {
+    kernel.setValue(index, value);
+    return true;
+  } catch (error) {
+    if (hasCode(error, 'CL_INVALID_ARG_SIZE')) return false;
+    throw error;
+  }
+}
+
+/** Passes a value, which must have its parameter's size. `given` describes it, as in "a float". */
+export function setValue(slot: Slot, value: ArrayBufferView, at: Location, given: string): void {
+  const { parameter, session, program, label } = slot;
+  const size = (): number | undefined => parameter && sizeOfType(session, program, parameter.type);
+  // PoCL takes any size for a typedef or a struct. Asking the compiler costs a build, so it is done only for
+  // a driver that accepts a byte too many.
+  const unchecked = trySet(slot, new Uint8Array(value.byteLength + 1));
+  if ((!unchecked || (size() ?? value.byteLength) === value.byteLength) && trySet(slot, value)) return;
+  const bytes = size();
+  const declared = bytes ? `: \`${parameter?.type}\` has ${bytes} bytes, not ${value.byteLength}` : '';
+  fail(at, `${label} does not have the size of ${given}${declared}`, 'give a value of the declared type');
 }

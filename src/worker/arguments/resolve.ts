@@ -8,6 +8,7 @@ import { parseType } from '../../protocol/element.js';
 import type { Job } from '../../protocol/job.js';
 import type { Launch } from '../../protocol/steps/launch.js';
 import type { Signature } from '../programs/program-cache.js';
+import type { Session } from '../session.js';
 import { kindOf } from './index.js';
 
 function declaration({ space, type, name }: Parameter): string {
@@ -39,18 +40,29 @@ function formHint({ type, space }: Parameter): string | undefined {
   return undefined;
 }
 
-function match(argument: Argument, parameter: Parameter, { kernel }: Launch, job: Job): Argument {
+function match(
+  argument: Argument,
+  parameter: Parameter,
+  { kernel, program }: Launch,
+  job: Job,
+  session: Session,
+): Argument {
   const refuse = (given: string): never =>
     fail(
       argument.at,
       `parameter \`${declaration(parameter)}\` of \`${kernel}\` is given ${given}`,
       formHint(parameter),
     );
-  return kindOf(argument).match(argument, { parameter, job, refuse });
+  return kindOf(argument).match(argument, { parameter, job, session, program, refuse });
 }
 
 /** All of a launch's arguments, with each number typed. */
-export function resolveArguments(step: Launch, { count, parameters }: Signature, job: Job): Argument[] {
+export function resolveArguments(
+  step: Launch,
+  { count, parameters }: Signature,
+  job: Job,
+  session: Session,
+): Argument[] {
   const { kernel, at } = step;
   const args = step.args ?? parameters?.map((parameter) => byName(step, job, parameter)) ?? [];
   if (!parameters && count > 0 && (!step.args || args.some(({ kind }) => kind === 'number'))) {
@@ -71,6 +83,6 @@ export function resolveArguments(step: Launch, { count, parameters }: Signature,
     );
   }
   return args.map((argument, index) =>
-    parameters?.[index] ? match(argument, parameters[index], step, job) : argument,
+    parameters?.[index] ? match(argument, parameters[index], step, job, session) : argument,
   );
 }

@@ -1,10 +1,8 @@
-import { hasCode } from '../../opencl/errors.js';
 import type { Argument } from '../../protocol/arguments.js';
-import { fail } from '../../protocol/diagnostic.js';
 import { typeName } from '../../protocol/element.js';
 import type { OfKind } from '../../protocol/kinds.js';
 import { encode, pageOf } from '../memory/pages.js';
-import { declaredType, type Match, type Slot, takesValue } from './parameter.js';
+import { declaredType, type Match, type Slot, setValue, takesValue } from './parameter.js';
 
 type Typed = OfKind<Argument, 'typed'>;
 
@@ -14,11 +12,6 @@ export function match(argument: Typed, { parameter, refuse }: Match): Argument {
   return fits ? argument : refuse(`a ${typeName(argument.type)}`);
 }
 
-export function set({ at, type, values }: Typed, { kernel, index, label }: Slot): void {
-  try {
-    kernel.setValue(index, encode(pageOf(type.scalar, values), type));
-  } catch (error) {
-    if (!hasCode(error, 'CL_INVALID_ARG_SIZE')) throw error;
-    fail(at, `${label} does not have the size of a ${typeName(type)}`);
-  }
+export function set({ at, type, values }: Typed, slot: Slot): void {
+  setValue(slot, encode(pageOf(type.scalar, values), type), at, `a ${typeName(type)}`);
 }

@@ -53,7 +53,7 @@ export class Programs {
   }
 
   build(plan: ProgramPlan): Built {
-    const entry = this.#kept.get(plan.key) ?? this.#buildAnew(plan);
+    const entry = this.#kept.get(plan.key) ?? this.buildUncached(plan);
     this.#kept.delete(plan.key);
     this.#kept.set(plan.key, entry);
     if ('status' in entry) throw new CaseFailure(entry);
@@ -69,7 +69,8 @@ export class Programs {
     }
   }
 
-  #buildAnew({ source, options }: ProgramPlan): Built | Failure {
+  /** The caller releases the program. */
+  buildUncached({ source, options }: ProgramPlan): Built | Failure {
     const start = performance.now();
     let program = this.#compile(source, `${options} ${ARGUMENT_INFO}`);
     let described: Program | Failure | undefined;

@@ -75,7 +75,7 @@ export function prepare(step: Launch, { session, job, onRelease }: BuildContext)
   const { kernel: name, global, offset } = step;
   const built = session.programs.build(step.program);
   const signature = signatureOf(step, built);
-  const args = resolveArguments(step, signature, job);
+  const args = resolveArguments(step, signature, job, session);
   const kernel = built.program.createKernel(name);
   const resources: Resource[] = [];
   onRelease(() => {
@@ -85,8 +85,9 @@ export function prepare(step: Launch, { session, job, onRelease }: BuildContext)
   skipUnlessLocalMemoryFits(name, kernel, args, session.facts.localMemory);
 
   const slotOf = (index: number): Slot => {
-    const label = `parameter \`${signature.parameters?.[index]?.name ?? index + 1}\` of \`${name}\``;
-    return { kernel, index, label, session, resources };
+    const parameter = signature.parameters?.[index];
+    const label = `parameter \`${parameter?.name ?? index + 1}\` of \`${name}\``;
+    return { kernel, index, label, parameter, session, program: step.program, resources };
   };
   for (const [index, argument] of args.entries()) kindOf(argument).set?.(argument, slotOf(index));
   const command = ({ queue, memory, checked }: CommandContext): Command => {
