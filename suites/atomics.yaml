@@ -4,6 +4,7 @@ description: >-
   though a compiler may combine those of neighbouring items. The sums are checked exactly.
 
 defaults:
+  group: atomics
   source: ../kernels/atomics.cl
   let:
     n: if(device.type == 'cpu', 64Ki, 4Mi)

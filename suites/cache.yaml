@@ -31,6 +31,7 @@ benchmarks:
       size: { from: 16Ki, to: 1Gi, times: 2 }
 
   once:
+    group: on-chip memory
     description: One lap of a set that may fit the last cache, after a run that left it there or after an eviction.
     parameters:
       size: [16Mi, 32Mi]

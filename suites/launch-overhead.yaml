@@ -10,6 +10,7 @@ defaults:
 benchmarks:
   copy:
     description: A copy of about 1 MiB, in batches with one wait at the end. Times are per launch.
+    group: launches
     source: ../kernels/launch-overhead.cl
     parameters:
       per_item: [1, 2, 4]

@@ -196,12 +196,15 @@ export class Runner {
       version: RESULTS_VERSION,
       run: { ...this.record, complete: !this.#options.signal?.aborted },
       devices: this.devices.map(({ facts }) => ({ ...facts, launchFloor: this.log.floors.get(facts.id) })),
-      benchmarks: this.plan.spaces.map(({ benchmark: { suite, name, description, suiteDescription } }) => ({
-        suite,
-        benchmark: name,
-        description,
-        suiteDescription,
-      })),
+      benchmarks: this.plan.spaces.map(
+        ({ benchmark: { suite, name, description, suiteDescription, group } }) => ({
+          suite,
+          benchmark: name,
+          description,
+          suiteDescription,
+          group,
+        }),
+      ),
       cases,
     };
   }

@@ -75,6 +75,8 @@ export interface BenchmarkRecord {
   benchmark: string;
   description?: string;
   suiteDescription?: string;
+  /** What it measures, where the suite says. Reports derive a group for the others. */
+  group?: string;
 }
 
 export interface CaseRecord extends CaseIdentity {

@@ -89,6 +89,7 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   suite: string;
   description?: string;
   suiteDescription?: string;
+  group?: string;
   /** Set where some of its names could not be read. */
   incomplete: boolean;
   axes: Axis[];

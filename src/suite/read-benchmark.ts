@@ -123,6 +123,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     name,
     at: key,
     description: textOf(field(node, 'description'))?.trim(),
+    group: textOf(field(node, 'group'))?.trim() || undefined,
     incomplete: ['parameters', 'let', 'buffers'].some((part) => (field(node, part) ?? node).kind !== 'map'),
     axes,
     lets: readLets(
