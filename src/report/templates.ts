@@ -60,6 +60,11 @@ function runtime(): Handlebars.RuntimeOptions {
   };
 }
 
+/** Compiles shipped templates and their partials now. Handlebars would put that off until their first use. */
+export function precompile(names: string[]): void {
+  for (const name of [...names, ...PARTIALS.map((partial) => `partials/${partial}`)]) fill(name, {});
+}
+
 /** Fills the shipped template `name`, such as `report.html`, or the `replacement` that a user wrote for it. */
 export function fill(name: string, view: object, replacement?: string): string {
   if (replacement === undefined) return printable(shipped(name)(view, runtime()));

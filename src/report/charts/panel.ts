@@ -1,5 +1,6 @@
 import * as Plot from '@observablehq/plot';
-import { parseHTML } from 'linkedom';
+// This entry is one file. The main one is hundreds, and takes seven times as long to load.
+import { parseHTML } from 'linkedom/worker';
 import { oneLine, shorten } from '../text/text.js';
 import type { Chart } from '../view/model.js';
 
