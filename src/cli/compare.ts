@@ -30,9 +30,15 @@ async function compareRuns(base: string, next: string, flags: Flags): Promise<vo
   const { readResults } = await import('../results/read.js');
   const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
   const threshold = flags.failOnRegression;
-  const comparison = compare(readResults(base), readResults(next), { pairs: flags.pair, threshold });
+  const [before, after] = [readResults(base), readResults(next)];
+  const comparison = compare(before, after, { pairs: flags.pair, threshold });
   const text = renderComparison(comparison, {
     format,
+    runs: [
+      { path: base, run: before.run },
+      { path: next, run: after.run },
+    ],
+    threshold,
     template: readTemplate(flags.template),
     color: wantsColor(flags),
   });

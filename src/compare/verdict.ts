@@ -8,10 +8,10 @@ import type { Change } from './estimate.js';
  * Identical runs differ a little even when their rounds agree. 1% allows for that, and still shows a 3%
  * change.
  */
-const LEAST_EFFECT = 1.01;
+export const LEAST_EFFECT = 1.01;
 
 /** The verdict `same` rules out a change of this size. Regression gates are commonly set at 5%. */
-const WIDEST_SAME = 1.05;
+export const WIDEST_SAME = 1.05;
 
 /** The conventional 5%: here the share of `faster` and `slower` verdicts that may be false. */
 const RISK = 0.05;

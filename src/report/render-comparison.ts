@@ -2,13 +2,13 @@ import type { Comparison } from '../compare/comparison.js';
 import { type ComparisonFormat, checkTemplateFormat } from './formats.js';
 import { fill } from './templates.js';
 import { renderComparisonTerminal } from './terminal/comparison.js';
-import { comparisonView } from './view/comparison.js';
+import { type ComparisonOrigin, comparisonView } from './view/comparison.js';
 import { abridge } from './view/table.js';
 
-/** Rows of a section in Markdown, so that seven sections of long rows fit in a comment on GitHub. */
-const MOST_MARKDOWN_ROWS = 50;
+/** Rows of a section in Markdown, so that eight sections of long rows fit in a comment on GitHub. */
+const MOST_MARKDOWN_ROWS = 44;
 
-export interface ComparisonRenderOptions {
+export interface ComparisonRenderOptions extends ComparisonOrigin {
   /** Default `terminal`. */
   format?: ComparisonFormat;
   /** The text of a Handlebars template to use in place of the shipped one, for `html` or `markdown`. */
@@ -22,7 +22,7 @@ export function renderComparison(comparison: Comparison, options: ComparisonRend
   const { format = 'terminal', template, color = false } = options;
   checkTemplateFormat(template, format);
   if (format === 'json') return `${JSON.stringify(comparison, null, 2)}\n`;
-  const view = comparisonView(comparison);
+  const view = comparisonView(comparison, options);
   if (format === 'terminal') return renderComparisonTerminal(view, color);
   if (format === 'html') return fill('compare.html', view, template);
   const sections = view.sections.map((section) => ({

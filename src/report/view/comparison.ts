@@ -1,5 +1,5 @@
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../compare/comparison.js';
-import type { CaseIdentity, Device, Warning } from '../../stored/results.js';
+import type { CaseIdentity, Device, RunRecord, Warning } from '../../stored/results.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
@@ -7,7 +7,16 @@ import { counted, formatCount } from '../text/units.js';
 import { gistOf, timeCell } from './cases.js';
 import type { ComparisonView, Problem, Table } from './model.js';
 import { MOST_MESSAGES } from './problems.js';
+import { describeRun } from './runs.js';
 import { type Field, tabulate } from './table.js';
+
+/** What a comparison does not hold of how it was made. */
+export interface ComparisonOrigin {
+  /** The base and the new run, each with the path that it was read from. */
+  runs?: { path: string; run?: RunRecord }[];
+  /** As given to `compare`. */
+  threshold?: number;
+}
 
 const CHANGE = new Intl.NumberFormat('en-US', {
   style: 'percent',
@@ -24,6 +33,14 @@ function isBroken({ regression, verdict }: CaseComparison): boolean {
   return regression && verdict !== 'slower';
 }
 
+function isMended({ base, new: next }: CaseComparison): boolean {
+  return next.status === 'ok' && base.status !== 'ok' && base.status !== 'skipped';
+}
+
+function verdictOf(entry: CaseComparison): string {
+  return isMended(entry) ? 'mended' : entry.verdict;
+}
+
 const IDENTITY: Field<CaseIdentity>[] = [
   { title: 'benchmark', words: true, cell: benchmarkTitle },
   { title: 'parameters', words: true, cell: ({ parameters }) => formatParameters(parameters) },
@@ -33,7 +50,11 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
   const devices = ({ base, new: next }: CaseComparison): string =>
     base.device === next.device ? next.device : `${base.device} → ${next.device}`;
   const fields: Field<CaseComparison>[] = [
-    { title: 'verdict', words: true, cell: (entry) => (isBroken(entry) ? entry.new.status : entry.verdict) },
+    {
+      title: 'verdict',
+      words: true,
+      cell: (entry) => (isBroken(entry) ? entry.new.status : verdictOf(entry)),
+    },
     ...IDENTITY,
     { title: 'device', words: true, cell: (entry) => (pairs > 1 ? devices(entry) : '') },
     { title: 'base', cell: ({ base }) => timeCell(base.time) },
@@ -41,7 +62,11 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
     { title: 'change', cell: ({ ratio }) => (ratio === null ? '' : formatChange(ratio)) },
     {
       title: 'interval',
-      cell: ({ interval }) => interval && `${formatChange(interval.low)} to ${formatChange(interval.high)}`,
+      cell: ({ interval, ratio }) =>
+        interval && {
+          text: `${formatChange(interval.low)} to ${formatChange(interval.high)}`,
+          rank: ratio?.toPrecision(5),
+        },
     },
     {
       title: 'notes',
@@ -49,7 +74,7 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
       cell: ({ reason, notes }) => [...(reason ? [gistOf(reason)] : []), ...notes].join('; '),
     },
   ];
-  return tabulate(cases, fields, (entry) => ({ kind: isBroken(entry) ? 'failed' : entry.verdict }));
+  return tabulate(cases, fields, (entry) => ({ kind: isBroken(entry) ? 'failed' : verdictOf(entry) }));
 }
 
 function unmatchedTable(cases: UnmatchedCase[]): Table {
@@ -93,17 +118,22 @@ function titleOf(cases: CaseComparison[]): string {
     : 'No case could be judged';
 }
 
-export function comparisonView({
-  devices,
-  cases,
-  added,
-  removed,
-  notes,
-  warnings,
-}: Comparison): ComparisonView {
+function describeThreshold(threshold: number | undefined): string {
+  const slowdown = threshold
+    ? `a confident slowdown past the threshold of ${Number((threshold * 100).toPrecision(6))}%`
+    : 'any confident slowdown (the threshold is 0%)';
+  return `A regression is ${slowdown}, or a case that now fails.`;
+}
+
+export function comparisonView(
+  { devices, cases, added, removed, notes, warnings }: Comparison,
+  { runs, threshold }: ComparisonOrigin = {},
+): ComparisonView {
   const size = ({ ratio }: CaseComparison): number => Math.abs(Math.log(ratio ?? 1));
   const judged = (verdict: string): CaseComparison[] =>
-    cases.filter((entry) => entry.verdict === verdict && !entry.regression).sort((a, b) => size(b) - size(a));
+    cases
+      .filter((entry) => verdictOf(entry) === verdict && !entry.regression)
+      .sort((a, b) => size(b) - size(a));
   const section = (
     title: string,
     important: boolean,
@@ -117,18 +147,26 @@ export function comparisonView({
     .filter(({ regression }) => regression)
     .sort((a, b) => Number(isBroken(b)) - Number(isBroken(a)) || size(b) - size(a));
   const words = [
-    ...cases.map((entry) => (isBroken(entry) ? 'now failing' : entry.verdict)),
+    ...cases.map((entry) => (isBroken(entry) ? 'now failing' : verdictOf(entry))),
     ...added.map(() => 'added'),
     ...removed.map(() => 'removed'),
   ];
-  const tally = ['now failing', 'slower', 'faster', 'same', 'unclear', 'added', 'removed'].flatMap((word) => {
-    const count = words.filter((each) => each === word).length;
-    return count > 0 ? `${formatCount(count)} ${word}` : [];
-  });
+  const tally = ['now failing', 'slower', 'faster', 'mended', 'same', 'unclear', 'added', 'removed'].flatMap(
+    (word) => {
+      const count = words.filter((each) => each === word).length;
+      return count > 0 ? `${formatCount(count)} ${word}` : [];
+    },
+  );
   return {
     title: titleOf(cases),
     regressed: regressions.length > 0,
     tally: tally.join(', '),
+    runs: (runs ?? []).map(({ path, run }, index) => ({
+      role: index === 0 ? 'base' : 'new',
+      name: run?.label ? `${run.label} (${path})` : path,
+      description: run && describeRun(run),
+    })),
+    threshold: runs && describeThreshold(threshold),
     devices: devices.map((pair) => describePair(pair.base, pair.new)),
     notices: notes,
     problems: [...brokenProblems(cases), ...warnings.map((warning) => warningProblem(warning, cases))],
@@ -136,6 +174,7 @@ export function comparisonView({
       section('Regressions', true, regressions),
       section('Slower, within the threshold', true, judged('slower')),
       section('Faster', true, judged('faster')),
+      section('Mended', true, judged('mended')),
       section('Unclear', false, judged('unclear')),
       section('Same', false, judged('same')),
       { title: 'Added', important: false, table: unmatchedTable(added) },

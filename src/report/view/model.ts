@@ -1,5 +1,7 @@
 // What templates see; docs/templates.md describes it. Users' templates rely on every field.
 
+import type { Warning } from '../../stored/results.js';
+
 export interface ReportView {
   title: string;
   /** The suite's own, where there is only one. */
@@ -124,8 +126,16 @@ export interface Cell {
   text: string;
   /** The number to sort by, where the text does not spell it. */
   order?: string;
+  /** The same, where the cell sorts by another cell's number. */
+  rank?: string;
   /** Whether the cell holds words, as opposed to a figure. */
   words?: boolean;
+  /** Whether its column holds words, even if this cell is empty. */
+  wide?: boolean;
+  /** Blanks to put after a figure, so that the decimal points of its column line up. */
+  pad?: string;
+  /** The warnings that the text names, as they are worded for this row's case. */
+  reasons?: Warning[];
 }
 
 export interface RunView {
@@ -139,6 +149,10 @@ export interface ComparisonView {
   title: string;
   regressed: boolean;
   tally: string;
+  /** The base and the new run, where the caller names them. */
+  runs: { role: 'base' | 'new'; name: string; description?: string }[];
+  /** A sentence on what counts as a regression. */
+  threshold?: string;
   devices: string[];
   notices: string[];
   /** Cases that were ok and now fail, then warnings. */

@@ -10,14 +10,17 @@ function repeatCommand({ command, seed }: RunRecord): string {
   return join(seeded || !measures ? command : [...command, '--seed', String(seed)]);
 }
 
+export function describeRun({ started, host, tool }: RunRecord): string {
+  const time = started.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
+  return `${time} · ${host.name} (${host.os}, ${host.cpu}) · opencl-bench ${tool}`;
+}
+
 export function runViews({ files, fileNames }: Lineup): RunView[] {
   return files.flatMap(({ run }, index) => {
     if (!run) return [];
-    const started = run.started.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
-    const { name, os, cpu } = run.host;
     return {
       name: fileNames[index] ?? '',
-      description: `${started} · ${name} (${os}, ${cpu}) · opencl-bench ${run.tool}`,
+      description: describeRun(run),
       command: repeatCommand(run),
     };
   });
