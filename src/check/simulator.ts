@@ -5,12 +5,12 @@ import { isDeepStrictEqual } from 'node:util';
 import type { FoundDevice } from '../devices/discover.js';
 import { WorkerExecutor } from '../execute/executor.js';
 import type { Task } from '../execute/task.js';
-import type { Outcome } from '../protocol/messages.js';
+import type { Failure, Success } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type Fault, fatalIn, faultsIn } from './oclgrind-log.js';
 
 export interface Simulation {
-  outcome: Outcome;
+  outcome: Success | Failure;
   faults: Fault[];
   /** Why the simulator gave up, if it did. */
   fatal?: string;
@@ -71,7 +71,12 @@ export class Simulator {
     const text = readFileSync(log, 'utf8');
     worker.clean = text === '';
     // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
-    return { outcome, faults: faultsIn(text), fatal: fatalIn(text + outcome.output) };
+    // Nothing is sampled, so nothing asks for a restart.
+    return {
+      outcome: outcome as Success | Failure,
+      faults: faultsIn(text),
+      fatal: fatalIn(text + outcome.output),
+    };
   }
 
   /** Ends the case that is running. */

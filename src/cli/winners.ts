@@ -22,7 +22,9 @@ function outcomeLines({ search, device, winners }: SearchOutcome, complete: bool
     ...best.result.warnings.map(({ message }) => `  warning: ${message}`),
     ...(best.result.validated
       ? []
-      : ['  warning: the winner is unvalidated, since the benchmark has no checks']),
+      : [
+          `  warning: the winner is unvalidated, since ${best.result.checks?.length ? 'no validated case could win' : 'the benchmark has no checks'}`,
+        ]),
     `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${objective}: ${top?.shown}`,
     ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
   ];

@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Phase, Reply, Requests } from '../protocol/messages.js';
+import type { Phase, PhaseChange, Reply, Requests } from '../protocol/messages.js';
 
 // Always the built file, so that this also works where the sources are run directly, as in tests.
 const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
@@ -32,6 +32,7 @@ export interface Deadline {
   /** Nanoseconds, for each phase. */
   timeout: number;
   phase: Phase | 'start-up';
+  onPhase?: (change: PhaseChange) => void;
 }
 
 /** A child process that answers one request at a time. */
@@ -84,7 +85,7 @@ export class WorkerProcess {
   ask<K extends keyof Requests>(
     type: K,
     ask: Requests[K]['ask'],
-    { timeout, phase: first }: Deadline,
+    { timeout, phase: first, onPhase }: Deadline,
   ): Promise<Requests[K]['answer']> {
     return new Promise((resolve, reject) => {
       let phase = first;
@@ -107,6 +108,7 @@ export class WorkerProcess {
       this.#listener = (event) => {
         if ('phase' in event) {
           phase = event.phase;
+          onPhase?.(event);
           timer.refresh();
         } else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));
         else

@@ -1,17 +1,16 @@
 import { DeviceWorker } from '../devices/device-worker.js';
 import { type FoundDevice, STARTUP } from '../devices/discover.js';
-import { WorkerLost } from '../devices/worker-process.js';
+import { WorkerLost, type WorkerProcess } from '../devices/worker-process.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf } from '../protocol/job.js';
-import type { Failure, Outcome, RoundRequest } from '../protocol/messages.js';
+import type { Calibration, Failure, Outcome, PhaseChange, RoundRequest } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
-import type { LaunchFloor } from '../stored/device.js';
 import { Builders } from './builders.js';
 
 /** Runs jobs on one device. Timeouts are in nanoseconds. */
 export interface Executor {
   /** Nothing where it cannot be measured. */
-  calibrate(): Promise<LaunchFloor | undefined>;
+  calibrate(): Promise<Calibration | undefined>;
   /** Builds programs side by side. What fails here shows when its case is run. */
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
@@ -33,17 +32,27 @@ function failureOf(error: unknown): Failure {
   return { status: error.status, message: hint ? `${error.message}\n  hint: ${hint}` : error.message };
 }
 
+/** What a failure may have come from, if runs were finding what earlier ones had left. */
+const EFFECTS: Partial<Record<Failure['status'], string>> = {
+  crashed: 'makes a later run crash',
+  timeout: 'makes a later run hang',
+  error: 'makes a later run fail',
+  invalid: 'makes a later run write outside a buffer',
+};
+
 /** Runs jobs in a worker process, where a crash or a hang costs only the case. */
 export class WorkerExecutor implements Executor {
   readonly #worker: DeviceWorker;
   readonly #builders: Builders;
+  /** The workers that have run a case. */
+  readonly #used = new WeakSet<WorkerProcess>();
 
   constructor(device: FoundDevice) {
     this.#worker = new DeviceWorker(device);
     this.#builders = new Builders(device);
   }
 
-  async calibrate(): Promise<LaunchFloor | undefined> {
+  async calibrate(): Promise<Calibration | undefined> {
     try {
       const worker = await this.#worker.open();
       const floor = await worker.ask('calibrate', null, STARTUP);
@@ -60,14 +69,33 @@ export class WorkerExecutor implements Executor {
     await this.#builders.build(programs, timeout);
   }
 
-  async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
+  async #attempt(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
     const phase = request.validate ? 'validation' : 'sampling';
+    let [fresh, carried] = [true, [] as string[]];
+    const onPhase = (change: PhaseChange): void => {
+      carried = change.carried ?? [];
+    };
     const outcome = await this.#worker
       .open()
-      .then((worker) => worker.ask('run', { job, request }, { timeout, phase }))
+      .then((worker) => {
+        fresh = !this.#used.has(worker);
+        this.#used.add(worker);
+        return worker.ask('run', { job, request }, { timeout, phase, onPhase });
+      })
       .catch(failureOf);
     const output = (await this.#worker.process?.takeOutput()) ?? '';
-    if (outcome.status !== 'ok' && outcome.tainted) await this.#worker.process?.kill();
+    if (outcome.status === 'ok' || outcome.status === 'restart') return { ...outcome, output };
+    if (outcome.tainted) await this.#worker.process?.kill();
+    // An earlier case may have damaged the worker's memory, so only a crash in a fresh one is this case's own.
+    if (outcome.status === 'crashed' && !fresh) return this.#attempt(job, request, timeout);
+    const effect = !outcome.checks && carried.length > 0 && EFFECTS[outcome.status];
+    return effect
+      ? { status: 'restart', leftovers: { buffers: carried, effect }, output }
+      : { ...outcome, output };
+  }
+
+  async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
+    const outcome = await this.#attempt(job, request, timeout);
     if (outcome.status === 'ok' && outcome.facts.buildTime !== undefined) {
       // Where a builder went first, the worker only fetched the program from the driver's cache.
       const built = programsOf(job).reduce(
@@ -76,7 +104,7 @@ export class WorkerExecutor implements Executor {
       );
       outcome.facts.buildTime = Math.max(outcome.facts.buildTime, built);
     }
-    return { ...outcome, output };
+    return outcome;
   }
 
   async close(): Promise<void> {

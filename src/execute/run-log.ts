@@ -1,12 +1,12 @@
 import type { Journal } from '../results/journal.js';
-import type { LaunchFloor } from '../stored/device.js';
 import { caseKey } from '../stored/identity.js';
 import type { JournalEntry, RoundRecord } from '../stored/journal.js';
-import type { CaseResult } from '../stored/results.js';
+import type { CaseResult, Device } from '../stored/results.js';
 
 /** What a run has done so far. Each addition goes to its journal, if it has one, before anything else runs. */
 export class RunLog {
-  readonly floors = new Map<string, LaunchFloor>();
+  /** By the device's id. */
+  readonly calibrations = new Map<string, Pick<Device, 'launchFloor' | 'clockFault'>>();
   readonly #records = new Map<string, RoundRecord[]>();
   readonly #results = new Map<string, CaseResult>();
   readonly #journal: Journal | undefined;
@@ -17,7 +17,8 @@ export class RunLog {
   }
 
   #apply(entry: JournalEntry): void {
-    if ('floor' in entry) this.floors.set(entry.device, entry.floor);
+    if ('floor' in entry)
+      this.calibrations.set(entry.device, { launchFloor: entry.floor, clockFault: entry.clockFault });
     else if ('result' in entry) {
       this.#results.set(entry.key, entry.result);
       this.#records.delete(entry.key);

@@ -195,7 +195,7 @@ export class Runner {
     return {
       version: RESULTS_VERSION,
       run: { ...this.record, complete: !this.#options.signal?.aborted },
-      devices: this.devices.map(({ facts }) => ({ ...facts, launchFloor: this.log.floors.get(facts.id) })),
+      devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
       benchmarks: this.plan.spaces.map(
         ({ benchmark: { suite, name, description, suiteDescription, group } }) => ({
           suite,

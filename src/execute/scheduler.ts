@@ -7,7 +7,7 @@ import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { figuresOf } from '../results/figures.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
-import type { Round, RoundRecord, Validation } from '../stored/journal.js';
+import type { Leftovers, Round, RoundRecord, Validation } from '../stored/journal.js';
 import type { CaseRecord, CaseResult } from '../stored/results.js';
 import { BUILDS_AT_ONCE } from './builders.js';
 import type { Executor } from './executor.js';
@@ -122,18 +122,25 @@ export class Scheduler {
 
   async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
     const { log, executor, device, signal } = this.#setup;
-    if (tasks.length > 0 && !log.floors.has(device.id) && !signal?.aborted) {
-      const floor = await executor.calibrate();
-      if (floor) log.add({ device: device.id, floor });
+    if (tasks.length > 0 && !log.calibrations.has(device.id) && !signal?.aborted) {
+      const found = await executor.calibrate();
+      if (found)
+        log.add({
+          device: device.id,
+          floor: { device: found.device, host: found.host },
+          clockFault: found.clockFault,
+        });
     }
     const keys = tasks.map(({ record }) => this.keyOf(record, pass));
     for (let round = 0; round < pass.rounds; round++) {
       for (const [place, task] of tasks.entries()) {
         const key = keys[place] as string;
         if (signal?.aborted) return;
-        if (log.result(key) || log.roundsOf(key).length > round) continue;
-        if (round === 0) await this.#buildAhead(tasks, place);
-        await this.#runRound(task, key, pass);
+        // A case that had to begin again catches up here.
+        while (!log.result(key) && log.roundsOf(key).length <= round && !signal?.aborted) {
+          if (round === 0) await this.#buildAhead(tasks, place);
+          await this.#runRound(task, key, pass);
+        }
       }
     }
   }
@@ -155,7 +162,8 @@ export class Scheduler {
     if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
   }
 
-  async #runRound(task: Task, key: string, pass: Pass): Promise<void> {
+  /** With `restart`, the case begins again, and its rounds so far are dropped. */
+  async #runRound(task: Task, key: string, pass: Pass, restart?: Leftovers): Promise<void> {
     const {
       log,
       executor,
@@ -168,7 +176,8 @@ export class Scheduler {
       onProgress,
     } = this.#setup;
     const { job, record, settings } = task;
-    const earlier = log.roundsOf(key);
+    const earlier = restart ? [] : log.roundsOf(key);
+    const { buffers: checked, leftovers = restart } = earlier[0]?.validation ?? {};
     const round = earlier.length;
     const rounds = roundsFor(settings.iterations, pass.rounds);
     const iterations = {
@@ -177,12 +186,22 @@ export class Scheduler {
     };
     const sampling = { ...planRound(iterations, round, rounds), giveUpAbove: pass.giveUpAbove?.(task) };
     const outcome = await executor.run(
-      job,
-      { seed, validate: round === 0, sampling, dump: dump && dumpFolder(dump, record) },
+      log.calibrations.get(device.id)?.clockFault ? { ...job, timer: 'host' } : job,
+      {
+        seed,
+        validate: round === 0,
+        last: round + 1 >= rounds,
+        checked,
+        leftovers,
+        sampling,
+        dump: dump && dumpFolder(dump, record),
+      },
       timeout,
     );
     // The abort killed the worker, which says nothing of the case.
     if (signal?.aborted && outcome.status !== 'ok') return;
+
+    if (outcome.status === 'restart') return this.#runRound(task, key, pass, outcome.leftovers);
 
     // Later rounds only print the same again, unless they fail.
     const output = (round === 0 || outcome.status !== 'ok' ? outcome.output : '') || undefined;
@@ -210,7 +229,7 @@ export class Scheduler {
     const { device, log } = this.#setup;
     return figuresOf({
       record: { ...record, output: records[0]?.output },
-      device: { ...device, launchFloor: log.floors.get(device.id) },
+      device: { ...device, ...log.calibrations.get(device.id) },
       settings,
       metrics,
       validation: records[0]?.validation as Validation,

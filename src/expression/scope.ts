@@ -2,6 +2,7 @@ import type { Diagnostic } from '../protocol/diagnostic.js';
 import type { ElementType } from '../protocol/element.js';
 import type { Value } from '../protocol/expression.js';
 import type { DeviceFacts } from '../stored/device.js';
+import type { Coverage } from './checks/coverage.js';
 import { constant, type Term } from './compiler/term.js';
 
 /** Generated code reads buffers in pages of 2^18 components: a megabyte of floats, which stays in cache. */
@@ -27,6 +28,8 @@ export interface PagedContents {
   /** The pages that running loops are reading. They stay valid even after they are evicted. */
   held: (Page | undefined)[];
   load(page: number): Page;
+  /** Where it is set, every read is marked in it. */
+  coverage?: Coverage;
   /** Drops the loaded pages, if they are copies of data that may have changed. */
   forget?(): void;
   /** Gives up access to the pages, if they are views of the buffer itself and not copies. */

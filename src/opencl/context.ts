@@ -6,6 +6,7 @@ import { cl, type Pointer, sizes } from './api.js';
 const CONTEXT_PLATFORM = 0x1084n;
 const ACCESS_FLAGS: Record<Access, number> = { 'read-write': 1, write: 2, read: 4 };
 const ALLOC_HOST_PTR = 16;
+const REGION = 0x1220;
 
 /** By the number of dimensions. */
 const IMAGE_TYPES: Record<number, number> = { 1: 0x10f4, 2: 0x10f1, 3: 0x10f2 };
@@ -84,6 +85,11 @@ export class Context {
 
   createBuffer(bytes: number, placement: Placement = { access: 'read-write', inHost: false }): Resource {
     return memory(cl.clCreateBuffer(this.handle, flags(placement), bytes, null));
+  }
+
+  /** A part of a buffer, as a buffer. `offset` must be a multiple of the device's base address alignment. */
+  createSubBuffer(parent: Resource, offset: number, bytes: number, access: Access): Resource {
+    return memory(cl.clCreateSubBuffer(parent.handle, ACCESS_FLAGS[access], REGION, sizes([offset, bytes])));
   }
 
   createImage(format: ImageFormat, placement: Placement): Resource {

@@ -29,6 +29,7 @@ export const PROTOTYPES = [
   'cl_command_queue clCreateCommandQueue(cl_context context, cl_device_id device, cl_bitfield properties, cl_int *errcode_ret)',
 
   'cl_mem clCreateBuffer(cl_context context, cl_bitfield flags, size_t size, void *host, cl_int *errcode_ret)',
+  'cl_mem clCreateSubBuffer(cl_mem parent, cl_bitfield flags, cl_uint type, const void *region, cl_int *errcode_ret)',
   'cl_mem clCreateImage(cl_context context, cl_bitfield flags, const void *format, const void *description, void *host, cl_int *errcode_ret)',
   'cl_int clGetSupportedImageFormats(cl_context context, cl_bitfield flags, cl_uint type, cl_uint capacity, void *formats, cl_uint *count)',
   'cl_int clReleaseMemObject(cl_mem memory)',

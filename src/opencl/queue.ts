@@ -180,16 +180,16 @@ export class Queue {
       );
   }
 
-  copyImageToBuffer(from: Resource, to: Resource, extent: number[]): Command {
-    const size = sizes(extent);
+  copyImageToBuffer(from: Resource, to: Resource, box: Box, toOffset = 0): Command {
+    const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueCopyImageToBuffer(
         this.#handle,
         from.handle,
         to.handle,
-        ORIGIN,
+        origin,
         size,
-        0,
+        toOffset,
         0,
         null,
         event?.cell ?? null,

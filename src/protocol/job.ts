@@ -40,8 +40,10 @@ export interface Job extends Record<Stage, Step[]> {
   timer: Timer;
   batch: number;
   cache: CacheState;
-  /** Absent for an adaptive warm-up. */
-  warmup?: number;
+  /** A count of runs, or nanoseconds. Absent for an adaptive warm-up. */
+  warmup?: { runs: number } | { time: number };
+  /** What the suite declares of one run: `bytes`, `flops`, `ops` or `items`. */
+  work: Record<string, number>;
 }
 
 /** Those of all stages. */

@@ -3,7 +3,7 @@
 
 import type { DeviceFacts, LaunchFloor } from '../stored/device.js';
 import type { CaseFacts } from '../stored/facts.js';
-import type { Round, Validation } from '../stored/journal.js';
+import type { CheckedBuffer, Leftovers, Round, Validation } from '../stored/journal.js';
 import type { CheckResult, FailureStatus } from '../stored/measurement.js';
 import type { ElementType } from './element.js';
 import type { Job } from './job.js';
@@ -25,6 +25,12 @@ export interface RoundRequest {
   /** Of all random data. */
   seed: number;
   validate: boolean;
+  /** In a later round, what the checked run left. */
+  checked?: CheckedBuffer[];
+  /** Whether no round of the case follows. */
+  last?: boolean;
+  /** Set where every run must begin from the starting contents. */
+  leftovers?: Leftovers;
   /** Absent where nothing is to be timed. */
   sampling?: SamplingPlan;
   /** A folder for the checked buffers. */
@@ -48,10 +54,26 @@ export interface Failure {
   tainted?: boolean;
 }
 
-export type Outcome = Success | Failure;
+/** The samples so far are not those of the checked run. The case must begin again, with these `leftovers`. */
+export interface Restart {
+  status: 'restart';
+  leftovers: Leftovers;
+}
+
+export type Outcome = Success | Failure | Restart;
+
+export interface Calibration extends LaunchFloor {
+  clockFault?: string;
+}
 
 /** Each has the whole timeout to itself. */
-export type Phase = 'build' | 'validation' | 'sampling';
+export type Phase = 'build' | 'validation' | 'sampling' | 'check of later runs';
+
+export interface PhaseChange {
+  phase: Phase;
+  /** The buffers in which the runs from here on find what earlier ones left. They may be why a worker is lost. */
+  carried?: string[];
+}
 
 /** Where a device stands in the loader's lists. */
 export interface DeviceAddress {
@@ -93,7 +115,7 @@ export interface KernelDescription {
 export interface Requests {
   probe: { ask: null; answer: Probe };
   open: { ask: ListedDevice; answer: null };
-  calibrate: { ask: null; answer: LaunchFloor };
+  calibrate: { ask: null; answer: Calibration };
   /** Builds a program ahead of its use, and gives the nanoseconds that it took. */
   build: { ask: ProgramPlan; answer: number };
   /** The kernels of a program, or why it does not build. */
@@ -103,7 +125,7 @@ export interface Requests {
 
 export type Request = { [K in keyof Requests]: { type: K; ask: Requests[K]['ask'] } }[keyof Requests];
 
-export type Reply = { phase: Phase } | { answer: unknown } | { error: string };
+export type Reply = PhaseChange | { answer: unknown } | { error: string };
 
 /** The most built programs that a worker keeps. */
 export const PROGRAMS_KEPT = 256;

@@ -5,9 +5,9 @@ import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
 import type { CaseFacts } from '../stored/facts.js';
 import type { Round, Validation } from '../stored/journal.js';
 import type { CacheState, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
-import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
+import type { CaseRecord, Device, Interval, MeasuredCase, Metric } from '../stored/results.js';
 import { clockFault } from './clock.js';
-import { warningsFor } from './warnings.js';
+import { leftoversWarning, warningsFor } from './warnings.js';
 
 interface MetricRule {
   name: string;
@@ -78,9 +78,12 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
   const { statistic, batch, cache } = settings;
   const joined = (clock: keyof Samples): number[] => rounds.flatMap(({ samples }) => samples[clock]);
   const samples = { device: joined('device'), host: joined('host'), enqueue: joined('enqueue') };
-  const warnings: Warning[] = [];
+  const { leftovers, doubts: unproven = [] } = validation;
+  const warnings = [...unproven, ...(leftovers ? [leftoversWarning(leftovers, batch)] : [])];
 
-  const fault = settings.timer === 'device' ? clockFault(samples, statistic, device.launchFloor) : undefined;
+  const byEvents = settings.timer === 'device' && !device.clockFault;
+  const ownFault = byEvents ? clockFault(samples, statistic, device.launchFloor) : undefined;
+  const fault = settings.timer === 'device' ? (device.clockFault ?? ownFault) : undefined;
   if (fault)
     warnings.push({
       code: 'clock',
@@ -97,7 +100,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
   const clocks = Object.entries({ host: samples.host, enqueue: samples.enqueue, wait: waits });
   const elapsed = new Map([
     ...clocks.map(([name, values]): [string, number] => [name, STATISTICS[statistic](values)]),
-    ...steps.map(([name, value]): [string, number] => [name, fault ? Number.NaN : value]),
+    ...steps.map(([name, value]): [string, number] => [name, ownFault ? Number.NaN : value]),
   ]);
   const metrics = measurement.metrics.flatMap((rule): [string, Metric][] => {
     const metric = metricOf(rule, time[statistic], elapsed, interval);
@@ -125,7 +128,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
   const result: Omit<MeasuredCase, 'warnings'> = {
     ...record,
     status: 'ok',
-    validated: validation.checks.length > 0,
+    validated: validation.checks.length > 0 && unproven.length === 0 && !(leftovers && batch > 1),
     checks: validation.checks,
     timer,
     statistic,
@@ -138,7 +141,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     work: Object.fromEntries(
       measurement.metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
     ),
-    steps: steps.length > 0 && !fault ? Object.fromEntries(steps) : undefined,
+    steps: steps.length > 0 && !ownFault ? Object.fromEntries(steps) : undefined,
     stopped,
     outliers: countOutliers(samples[timer], time),
     ...measurement.facts,

@@ -1,8 +1,9 @@
 // Why a valid figure may still mislead. Each warning names what to do about it.
 
+import { listNames } from '../protocol/wording.js';
 import { drift } from '../stats/drift.js';
 import { relativeMargin } from '../stats/interval.js';
-import type { Footprint } from '../stored/journal.js';
+import type { Footprint, Leftovers } from '../stored/journal.js';
 import type { Device, MeasuredCase, Warning } from '../stored/results.js';
 
 export interface Evidence {
@@ -99,7 +100,57 @@ function zeroCopy({ result, footprint }: Evidence): Warning | undefined {
   return { code: 'zero-copy', message, remedy: 'do not compare it with the link of a discrete device' };
 }
 
-const FAMILIES = [noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
+/**
+ * The most work that one compute unit can do in a cycle, with room to spare: several times what the fastest
+ * caches deliver, and what matrix units reach on their narrowest types.
+ */
+const MOST_PER_CYCLE = {
+  cpu: { bytes: 1024, operations: 8192 },
+  other: { bytes: 2048, operations: 131_072 },
+};
+/** Drivers report a base clock, or none, so the limit never assumes a slower one than this. */
+const LEAST_MHZ = { cpu: 6000, other: 2000 };
+
+function impossible({ result, device }: Evidence): Warning | undefined {
+  const family = device.type === 'cpu' ? 'cpu' : 'other';
+  const cycles = (device.computeUnits ?? Infinity) * Math.max(device.clockMHz ?? 0, LEAST_MHZ[family]) * 1e6;
+  for (const name of Object.keys(result.work ?? {})) {
+    const limit = cycles * MOST_PER_CYCLE[family][name === 'bytes' ? 'bytes' : 'operations'];
+    const excess = (result.metrics[name]?.value ?? 0) / limit;
+    if (excess <= 1) continue;
+    return {
+      code: 'impossible',
+      message: `the rate of \`${name}\` is at least ${Number(excess.toPrecision(2))} times what this device could reach, so the declared work was not all done`,
+      remedy: `look for a loop that the compiler can shorten or remove, or correct \`${name}\``,
+    };
+  }
+  return undefined;
+}
+
+export function leftoversWarning({ buffers, effect }: Leftovers, batch: number): Warning {
+  const cause = `what a run leaves in ${listNames(buffers)} ${effect}`;
+  return batch > 1
+    ? {
+        code: 'leftovers',
+        message: `${cause}, and cannot be put back between the runs of a batch`,
+        remedy: 'use `batch: 1`, or put it back with a step of `run`',
+      }
+    : {
+        code: 'reset',
+        message: `${cause}, so every run is timed from the starting contents`,
+        remedy: `say so with \`reset: true\` on ${listNames(buffers)}, or put it back with a step of \`run\` to have that timed too`,
+      };
+}
+
+/** How far a figure can be trusted. A case never leads a summary or wins a search while one that ranks higher can. */
+export function trustIn({ validated, warnings }: MeasuredCase): number {
+  if (warnings.some(({ code }) => code === 'impossible')) return TRUST.impossible;
+  return validated ? TRUST.validated : TRUST.unvalidated;
+}
+
+export const TRUST = { impossible: 0, unvalidated: 1, validated: 2 };
+
+const FAMILIES = [impossible, noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
 
 export function warningsFor(evidence: Evidence): Warning[] {
   return FAMILIES.flatMap((family) => family(evidence) ?? []);

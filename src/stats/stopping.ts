@@ -20,6 +20,16 @@ export function isWarm(times: readonly number[], elapsed: number, roundTime: num
   return best(times.slice(-STEADY_RUNS)) >= best(times.slice(0, -STEADY_RUNS)) * (1 - IMPROVEMENT);
 }
 
+/**
+ * A device that has been idle may hold a lower speed for a while, and then shows no improvement to wait
+ * for. So its first warm-up has this many runs and this much time, unless that takes longer than `limit`.
+ */
+const RAMP = { runs: 128, time: 64e6, limit: 1e9 };
+
+export function hasRampedUp(runs: number, elapsed: number): boolean {
+  return elapsed >= RAMP.limit || (runs >= RAMP.runs && elapsed >= RAMP.time);
+}
+
 export function isPrecise(times: readonly number[], precision: number): boolean {
   if (times.length < FEWEST_FOR_MEDIAN) return false;
   const sorted = ascending(times);

@@ -6,6 +6,8 @@ export interface CaseFacts {
   buildTime?: number;
   /** The host time of the first run, which includes whatever the driver put off until then. */
   firstLaunch?: number;
+  /** For each buffer that the run changed and a check reads, the share of its components that the checks read. */
+  coverage?: Record<string, number>;
 }
 
 export interface FactDisplay {
@@ -13,9 +15,12 @@ export interface FactDisplay {
   title?: string;
   /** Reports scale `ns` and `B`, show a `share` as a percentage, and put any other unit after the number. */
   unit?: string;
+  /** A value that goes without saying, and is not shown. */
+  usual?: number;
 }
 
 export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   buildTime: { unit: 'ns' },
   firstLaunch: { unit: 'ns' },
+  coverage: { title: 'checked', unit: 'share', usual: 1 },
 };

@@ -4,7 +4,7 @@
 import type { LaunchFloor } from './device.js';
 import type { CaseFacts } from './facts.js';
 import type { CheckResult, Samples } from './measurement.js';
-import type { CaseResult, Device, RunRecord } from './results.js';
+import type { CaseResult, Device, RunRecord, Warning } from './results.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -41,10 +41,34 @@ export interface Footprint {
   zeroCopy: boolean;
 }
 
+/** A buffer that `run` may change, as the checked run left it. Later runs are compared with this. */
+export interface CheckedBuffer {
+  name: string;
+  /** Parts of its checksum. */
+  hash: string;
+  nonFinite: number;
+  /** How far the run moved the linear part of its checksum. */
+  delta: number;
+  changed: boolean;
+  /** Set where later runs are known to leave other contents. */
+  drifts?: boolean;
+}
+
+/** What one run leaves behind that changes the next, so that each must begin from the starting contents. */
+export interface Leftovers {
+  buffers: string[];
+  /** It completes "what a run leaves in these buffers …". */
+  effect: string;
+}
+
 /** What the checked run of a case showed. */
 export interface Validation {
   checks: CheckResult[];
   footprint: Footprint;
+  /** Why the checks, though they hold, do not show that the result is right. */
+  doubts?: Warning[];
+  buffers?: CheckedBuffer[];
+  leftovers?: Leftovers;
 }
 
 export type StopReason = 'precision' | 'time' | 'max' | 'early';
@@ -69,7 +93,7 @@ export interface RoundRecord {
 export type JournalEntry =
   | { key: string; visited: RoundRecord }
   | { key: string; result: CaseResult }
-  | { device: string; floor: LaunchFloor };
+  | { device: string; floor: LaunchFloor; clockFault?: string };
 
 /** An entry in today's form. Release 0.1 kept a case's two facts inside its validation. */
 export function upgraded(entry: JournalEntry): JournalEntry {

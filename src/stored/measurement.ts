@@ -18,8 +18,13 @@ export interface Samples {
 export interface Mismatch {
   /** The check's indices there, such as `{ i: 7 }`. */
   index: Record<string, number>;
+  /** The left and right sides of the last comparison made there. */
   actual?: string;
   expected?: string;
+  /** That comparison, where it is not `==`. */
+  operator?: string;
+  /** Set where a NaN made the point fail. */
+  nan?: boolean;
 }
 
 export interface CheckResult {

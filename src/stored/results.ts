@@ -68,6 +68,8 @@ export interface Host {
 
 export interface Device extends DeviceIdentity, Partial<DeviceProperties> {
   launchFloor?: LaunchFloor;
+  /** What is wrong with its event times, if anything is. Its cases are then timed by the host's clock. */
+  clockFault?: string;
 }
 
 export interface BenchmarkRecord {
@@ -96,7 +98,7 @@ export interface CaseRecord extends CaseIdentity {
 
 export interface MeasuredCase extends CaseRecord, CaseFacts {
   status: 'ok';
-  /** False where the benchmark has no checks. */
+  /** False where the benchmark has no checks, or a warning says why they do not vouch for the timed runs. */
   validated: boolean;
   timer: Timer;
   statistic: Statistic;

@@ -43,16 +43,9 @@ export function objectiveOf(benchmark: Benchmark, task: Task | undefined, name?:
   return { name: spec.name, unit, better, reads: /\belapsed\s*\(/.test(spec.value.text) ? 'steps' : timed };
 }
 
-/**
- * A case's figure, if it is allowed to win: it passed its checks (if there are any), and its time is above
- * zero.
- */
-export function figureOf(
-  result: CaseResult,
-  { name, reads }: Objective,
-  checked: boolean,
-): number | undefined {
-  if (result.status !== 'ok' || (checked && !result.validated)) return undefined;
+/** A case's figure, if it has one and its time is above zero. */
+export function figureOf(result: CaseResult, { name, reads }: Objective): number | undefined {
+  if (result.status !== 'ok') return undefined;
   const time = result.time[result.statistic];
   if (reads !== 'nothing' && time <= 0) return undefined;
   return name === TIME.name ? time : result.metrics[name]?.value;

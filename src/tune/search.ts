@@ -5,6 +5,7 @@ import type { RunLog } from '../execute/run-log.js';
 import type { Pass, Scheduler } from '../execute/scheduler.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
+import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult } from '../stored/results.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, winnersOf } from './objective.js';
@@ -76,9 +77,10 @@ export class Searcher {
     return log.result(key) !== undefined || log.roundsOf(key).length > 0;
   }
 
-  #figureOf(result: CaseResult): number | undefined {
-    const { objective, region } = this.#setup;
-    return figureOf(result, objective, region.space.benchmark.checks.length > 0);
+  /** Whether a case may win while others can. In a benchmark without checks, that takes only a possible rate. */
+  #isSound(result: CaseResult): boolean {
+    const checked = this.#setup.region.space.benchmark.checks.length > 0;
+    return result.status === 'ok' && trustIn(result) >= (checked ? TRUST.validated : TRUST.unvalidated);
   }
 
   /** Pairs each item with its result. After an abort, some have none and are left out. */
@@ -108,7 +110,7 @@ export class Searcher {
       .filter((item) => !over || this.#journaled(item.case, pass));
     const measured = await this.#measure(due, pass);
     for (const [item, result] of measured) {
-      const figure = this.#figureOf(result);
+      const figure = this.#isSound(result) ? figureOf(result, objective) : undefined;
       const score = figure === undefined ? undefined : scoreOf(figure, objective);
       const trial = { ...item, result, figure, score };
       this.trials.push(trial);
@@ -139,21 +141,39 @@ export class Searcher {
   async decide(): Promise<Winner[]> {
     const { objective, signal } = this.#setup;
     const ranked = this.trials
-      .filter(({ score }) => score !== undefined)
-      .sort((a, b) => (b.score as number) - (a.score as number));
-    const givenUp = ({ result }: Trial): boolean => result.status === 'ok' && result.stopped === 'early';
+      .flatMap((trial) => {
+        const { result } = trial;
+        const figure = figureOf(result, objective);
+        if (result.status !== 'ok' || figure === undefined) return [];
+        return [
+          {
+            trial,
+            trust: trustIn(result),
+            score: scoreOf(figure, objective),
+            givenUp: result.stopped === 'early',
+          },
+        ];
+      })
+      .sort((a, b) => b.trust - a.trust || b.score - a.score);
     const finalists: Winner[] = [];
-    // The next best cases become finalists only if all of these fail.
-    for (let at = 0; at < ranked.length && finalists.length === 0 && !signal?.aborted; at += FINALISTS) {
-      const leaders = ranked.slice(at, at + FINALISTS).filter((trial, rank) => rank === 0 || !givenUp(trial));
-      for (const [trial, result] of await this.#measure(leaders, this.#final)) {
-        const figure = this.#figureOf(result);
+    const mostTrust = (): number => Math.max(-1, ...finalists.map(({ result }) => trustIn(result)));
+    // Further cases become finalists only if those so far have failed, or turned out less trustworthy than they.
+    while (ranked[0] && ranked[0].trust > mostTrust() && !signal?.aborted) {
+      const { trust } = ranked[0];
+      const count = ranked.slice(0, FINALISTS).filter((each) => each.trust === trust).length;
+      const leaders = ranked.splice(0, count).filter(({ givenUp }, rank) => rank === 0 || !givenUp);
+      for (const [trial, result] of await this.#measure(
+        leaders.map(({ trial }) => trial),
+        this.#final,
+      )) {
+        const figure = figureOf(result, objective);
         trial.result = result;
         if (result.status === 'ok' && figure !== undefined)
           finalists.push({ case: trial.case, result, figure });
-        else trial.figure = undefined;
+        if (figure === undefined || !this.#isSound(result)) trial.figure = undefined;
       }
     }
-    return signal?.aborted ? [] : winnersOf(finalists, objective);
+    const trusted = finalists.filter(({ result }) => trustIn(result) === mostTrust());
+    return signal?.aborted ? [] : winnersOf(trusted, objective);
   }
 }

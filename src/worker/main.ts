@@ -8,7 +8,7 @@ import { probe } from './probe.js';
 import { describeKernels } from './programs/describe.js';
 import { runJob } from './run-job.js';
 import { Session } from './session.js';
-import { measureLaunchFloor } from './timing/launch-floor.js';
+import { calibrate } from './timing/calibrate.js';
 
 /** Resolves once the parent is certain to get the reply, even if the driver crashes next. */
 function send(reply: Reply): Promise<void> {
@@ -25,13 +25,13 @@ async function answer({ type, ask }: Request): Promise<unknown> {
       session = new Session(ask);
       return null;
     case 'calibrate':
-      return measureLaunchFloor(session);
+      return calibrate(session);
     case 'build':
       return session.programs.build(ask).buildTime;
     case 'describe':
       return describeKernels(session, ask);
     case 'run':
-      return runJob(session, ask.job, ask.request, (phase) => send({ phase }));
+      return runJob(session, ask.job, ask.request, send);
   }
 }
 

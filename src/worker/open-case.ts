@@ -1,27 +1,30 @@
-import type { PagedContents } from '../expression/scope.js';
 import type { Command, Queue } from '../opencl/queue.js';
 import { sourcesOf } from '../protocol/fills.js';
-import type { BufferPlan, Job, Stage } from '../protocol/job.js';
+import { type BufferPlan, type Job, STAGES, type Stage } from '../protocol/job.js';
 import type { RoundRequest } from '../protocol/messages.js';
-import { usageOf } from '../protocol/steps/index.js';
+import { type Usage, usageOf } from '../protocol/steps/index.js';
 import type { CaseFacts } from '../stored/facts.js';
 import type { BuiltJob } from './built-job.js';
 import type { FillContext } from './fills/context.js';
 import { Allocations } from './memory/allocations.js';
+import { ContentsTracker } from './memory/contents-tracker.js';
 import { Guards } from './memory/guard.js';
-import { mappedContents, storedContents } from './memory/paging.js';
 import { StartingContents } from './memory/starting-contents.js';
 import type { Session } from './session.js';
 import type { CommandContext } from './steps/context.js';
 
-/** The buffers that a round needs, in the order declared: those that it names, and those that their fills read. */
-export function buffersInUse(job: Job, validating: boolean): BufferPlan[] {
-  const names = usageOf(job.setup, job.run, ...(validating ? [job.reference, job.after] : [])).uses;
-  for (const { name } of validating ? job.checks.flatMap(({ reads }) => reads) : []) names.add(name);
-  for (const { name, fill } of job.buffers.toReversed()) {
+/** These buffers and those that their fills read, in the order declared. */
+function withSources({ buffers }: Job, wanted: string[]): BufferPlan[] {
+  const names = new Set(wanted);
+  for (const { name, fill } of buffers.toReversed()) {
     if (names.has(name)) for (const source of sourcesOf(fill)) names.add(source);
   }
-  return job.buffers.filter(({ name }) => names.has(name));
+  return buffers.filter(({ name }) => names.has(name));
+}
+
+export function buffersInUse(job: Job): BufferPlan[] {
+  const read = job.checks.flatMap(({ reads }) => reads.map(({ name }) => name));
+  return withSources(job, [...usageOf(...STAGES.map((stage) => job[stage])).uses, ...read]);
 }
 
 /** A case on its device for the length of one round: its steps, its buffers, and the facts found so far. */
@@ -30,11 +33,17 @@ export class OpenCase implements FillContext {
   readonly job: Job;
   readonly request: RoundRequest;
   readonly queue: Queue;
+  readonly usage: Record<Stage, Usage>;
   readonly memory: Allocations;
   readonly guards: Guards;
+  readonly checksums: ContentsTracker;
   readonly start: StartingContents;
   /** Whatever is set here reaches the journal, the results and the reports. */
   readonly facts: CaseFacts = {};
+  /** The buffers that may no longer have their starting contents. */
+  readonly dirty = new Set<string>();
+  /** Whether the buffers that `reference` writes hold its results for the starting contents. */
+  hasReference = false;
   readonly #steps: BuiltJob['steps'];
 
   constructor(session: Session, { job, steps }: BuiltJob, request: RoundRequest) {
@@ -42,19 +51,33 @@ export class OpenCase implements FillContext {
     this.job = job;
     this.request = request;
     this.queue = session.queues[job.timer];
+    this.usage = Object.fromEntries(STAGES.map((stage) => [stage, usageOf(job[stage])])) as Record<
+      Stage,
+      Usage
+    >;
     this.memory = new Allocations(session, this.queue, job.buffers, !request.bare);
     this.guards = new Guards(this.queue);
-    this.start = new StartingContents(this);
+    this.checksums = new ContentsTracker(this);
+    this.start = new StartingContents(this, this.checksums);
     this.#steps = steps;
   }
 
-  /** Allocates the buffers, and gives them their starting contents. */
+  /**
+   * Allocates the buffers, and gives them their starting contents. A later round seldom needs those that
+   * only the checks use, so it leaves their fills until then, unless they are computed from other buffers.
+   */
   begin(): void {
-    const { validate } = this.request;
-    this.memory.acquire(buffersInUse(this.job, validate));
-    this.start.fill(!validate);
-    for (const allocation of this.memory.all()) this.guards.write(allocation);
+    const { job, usage, memory } = this;
+    const plans = buffersInUse(job);
+    memory.acquire(plans);
+    const computed = plans.filter(({ fill }) => sourcesOf(fill).length > 0).map(({ name }) => name);
+    const needed = this.request.validate
+      ? plans
+      : withSources(job, [...usage.setup.uses, ...usage.run.uses, ...computed]);
+    for (const allocation of memory.all()) this.guards.write(allocation);
+    this.start.fill(needed.map(({ name }) => name));
     this.perform('setup');
+    this.dirty.clear();
   }
 
   #commandContext(checked: boolean): CommandContext {
@@ -62,11 +85,19 @@ export class OpenCase implements FillContext {
     return { session, job, request, queue, memory, guards, checked };
   }
 
+  /** Notes that these buffers may have changed. */
+  touch(names: Iterable<string>): void {
+    this.checksums.forget(names);
+    for (const name of names) this.dirty.add(name);
+  }
+
   /** Runs the steps of a stage once, untimed, and waits. */
   perform(stage: Stage): void {
+    if (this.#steps[stage].length === 0) return;
     const context = this.#commandContext(true);
     for (const step of this.#steps[stage]) step.command(context)();
     this.queue.finish();
+    this.touch(this.usage[stage].writes);
   }
 
   /** The commands of `run`, for timing. One is made anew where a buffer has been allocated again. */
@@ -88,18 +119,14 @@ export class OpenCase implements FillContext {
     this.guards.requireIntact(this.memory.all());
   }
 
-  /** A buffer as it is now, or with `old` as it started. A CPU device's is mapped until its `release`. */
-  contents({ name, old }: { name: string; old: boolean }): PagedContents {
-    const { plan, storage } = this.memory.get(name);
-    const stored = old ? this.start.snapshotOf(name) : storage;
-    if (!stored) return this.start.contents(name);
-    const mapped = this.session.facts.type === 'cpu' && mappedContents(this.queue, stored, plan.type);
-    return mapped || storedContents(this.queue, stored, plan.type);
-  }
-
-  /** `intact` says that the case went well, so that its read-only buffers still hold their fills. */
+  /** `intact` says that the case went well, so that the buffers that it did not change can serve the next. */
   close(intact: boolean): void {
-    this.memory.release((allocation) => (intact ? this.start.lastingName(allocation) : undefined));
-    this.start.release();
+    const { start, dirty } = this;
+    this.memory.release((allocation) => {
+      const { name } = allocation.plan;
+      if (!intact || dirty.has(name)) return undefined;
+      return start.isFilled(name) ? start.nameOf(allocation) : allocation.holds;
+    });
+    start.release();
   }
 }

@@ -4,39 +4,61 @@ import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
-import type { Failure, Outcome, Phase, RoundRequest, Success } from '../protocol/messages.js';
-import { usageOf } from '../protocol/steps/index.js';
+import type { Failure, Outcome, PhaseChange, RoundRequest, Success } from '../protocol/messages.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
+import { Review } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase } from './open-case.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import { measure } from './timing/measure.js';
-import { footprintOf } from './validation/footprint.js';
-import { validate } from './validation/validate.js';
+import { rememberStart, validate } from './validation/validate.js';
 
-type Announce = (phase: Phase) => Promise<void>;
+/** After samples of this many nanoseconds in all, the check of later runs gets a timeout of its own. */
+const LONG_ROUND = 1e6;
 
-async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Success> {
-  const { job, request, session, facts } = open;
+type Announce = (change: PhaseChange) => Promise<void>;
+
+async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Outcome> {
+  const { job, request, facts, usage, start } = open;
   open.begin();
-  const { uses } = usageOf(job.run);
-  const resets = job.buffers.filter(({ name, reset }) => reset && uses.has(name)).map(({ name }) => name);
-  open.start.remember(resets);
+  const declared = job.buffers
+    .filter(({ name, reset }) => reset && usage.run.uses.has(name))
+    .map(({ name }) => name);
+  start.remember(declared, true);
+  rememberStart(open);
 
   const outcome: Success = { status: 'ok', facts };
   if (request.validate) {
     facts.buildTime = programs.reduce((total, { buildTime }) => total + buildTime, 0);
-    outcome.validation = { checks: validate(open), footprint: footprintOf(job, session.facts.unifiedMemory) };
-    if (request.sampling) await announce('sampling');
-  } else if (job.warmup === 0 && programs.some(({ launched }) => !launched)) {
-    // Drivers finish a build at the first launch. This worker has not made one, and it must not be a sample.
-    open.perform('run');
+    outcome.validation = validate(open);
   }
+  if (!request.sampling) return outcome;
+  const buffers = outcome.validation?.buffers ?? request.checked;
+  const changed = buffers?.filter(({ changed, drifts }) => changed || drifts).map(({ name }) => name) ?? [];
+  const resets = [
+    ...new Set([...declared, ...(request.leftovers ? [...changed, ...request.leftovers.buffers] : [])]),
+  ];
+  if (request.leftovers) {
+    start.restore(resets);
+    start.remember(resets, true);
+  }
+  const carried = changed.filter(
+    (name) => !request.leftovers && !resets.includes(name) && !start.isPoison(name),
+  );
+  if (request.validate || carried.length > 0) await announce({ phase: 'sampling', carried });
+  // Drivers finish a build at the first launch. Where this worker has not made one, it must not be a sample.
+  if (!request.validate && programs.some(({ launched }) => !launched)) open.perform('run');
   for (const program of programs) program.launched = true;
-  if (request.sampling) outcome.round = measure(open, resets, request.sampling);
-  return outcome;
+
+  outcome.round = measure(open, resets, request.sampling);
+  open.touch([...usage.run.writes, ...changed]);
+  if (!buffers) return outcome;
+  const times = outcome.round.samples[job.timer];
+  if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
+  const leftovers = new Review(open, buffers, resets).run(times);
+  return leftovers ? { status: 'restart', leftovers } : outcome;
 }
 
 function failureOf(error: unknown): Failure {
@@ -68,21 +90,21 @@ export async function runJob(
   let outcome: Outcome;
   try {
     // Asked before the build too, which would otherwise fail on what the device lacks without saying so.
-    if (request.validate) skipUnlessBuffersFit(buffersInUse(job, true), session);
+    if (request.validate) skipUnlessBuffersFit(buffersInUse(job), session);
     const builds = programsOf(job).some((plan) => !session.programs.has(plan));
-    if (builds) await announce('build');
+    if (builds) await announce({ phase: 'build' });
     const built = buildJob(session, job, (release) => releases.push(release));
-    if (builds) await announce(request.validate ? 'validation' : 'sampling');
+    if (builds) await announce({ phase: request.validate ? 'validation' : 'sampling' });
     if (request.validate) {
       for (const check of job.checks) refuseBlindCheck(check, built.job);
-      skipUnlessBuffersFit(buffersInUse(built.job, true), session);
+      skipUnlessBuffersFit(buffersInUse(built.job), session);
     }
     open = new OpenCase(session, built, request);
     outcome = await runRound(open, built.programs, announce);
   } catch (error) {
     outcome = failureOf(error);
   }
-  if (outcome.status === 'ok' || !outcome.tainted) {
+  if (!('tainted' in outcome && outcome.tainted)) {
     open?.close(outcome.status === 'ok');
     for (const release of releases) release();
   }

@@ -6,8 +6,14 @@ import { Queue } from '../opencl/queue.js';
 import type { ListedDevice } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { Timer } from '../stored/measurement.js';
+import type { Checksum } from './memory/checksum.js';
 import { Pool } from './memory/pool.js';
 import { Programs } from './programs/program-cache.js';
+import { Recent } from './recent.js';
+import type { Examination } from './validation/examine.js';
+
+/** Enough for the distinct inputs and outputs of a sweep, and a few megabytes at most. */
+const REMEMBERED = 1024;
 
 /** An open device, and what is kept on it from one case to the next. */
 export class Session {
@@ -15,6 +21,14 @@ export class Session {
   readonly context: Context;
   readonly programs: Programs;
   readonly pool = new Pool();
+  /** The checksums of starting contents, by their names. */
+  readonly fillChecksums = new Recent<Checksum>(REMEMBERED);
+  /** Whether contents follow a pattern, by their checksums. */
+  readonly patterns = new Recent<boolean>(REMEMBERED);
+  /** What checks found, by the checks and the checksums of all that they read. */
+  readonly examinations = new Recent<Examination>(REMEMBERED);
+  /** Whether the device has had its first, long warm-up. */
+  warm = false;
   /** Profiling slows a queue, so the host's clock times one without it. */
   readonly queues: Record<Timer, Queue>;
   /** The framework's own programs, which are never trimmed, since their kernels are kept. */

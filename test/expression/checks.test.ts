@@ -33,11 +33,11 @@ test('an `==` has its tolerance wherever it stands, and its own mean', () => {
   expect(passes('a[i] * 1e6 == b[i] * 1e6 && a[i] == b[i]', pair('float', [1, 1e-4], [1, 0]))).toBe(false);
 });
 
-test('only a left side that reads a float buffer has a tolerance', () => {
+test('only a left side that reads a float buffer has the default tolerance', () => {
   const buffers: Contents = { a: ['float', [1]], n: ['int', [1000000]] };
   expect(passes('a[i] == 1.000001', buffers)).toBe(true);
   expect(passes('1.000001 == a[i]', buffers)).toBe(false);
-  expect(passes('n[i] == 1000001 * a[i]', buffers, { tolerance: { abs: 5 } })).toBe(false);
+  expect(passes('n[i] == 1000001 * a[i]', buffers)).toBe(false);
   expect(passes('a[i] >= 1.000001', buffers)).toBe(false);
 });
 

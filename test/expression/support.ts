@@ -1,4 +1,5 @@
 import { bufferValue } from '../../src/expression/buffer.js';
+import { compilePass } from '../../src/expression/checks/pass.js';
 import { verify } from '../../src/expression/checks/verify.js';
 import { evaluate } from '../../src/expression/evaluate.js';
 import { type Page, Scope } from '../../src/expression/scope.js';
@@ -41,16 +42,22 @@ export function scopeWith(buffers: Contents) {
 interface Options extends Pick<Check, 'sample' | 'tolerance'> {
   counts?: Record<string, number | string>;
   seed?: number;
+  references?: string[];
 }
 
-export function check(text: string, buffers: Contents, { counts = {}, seed = 0, ...rest }: Options = {}) {
+export function check(text: string, buffers: Contents, options?: Options) {
+  return verification(text, buffers, options).result;
+}
+
+export function verification(text: string, buffers: Contents, options: Options = {}) {
+  const { counts = {}, seed = 0, references, ...rest } = options;
   const loops = Object.entries(counts).map(([name, count]) => ({
     name,
     over: { count: written(`${count}`) },
   }));
-  return verify(
-    { condition: written(text), loops, ...rest },
-    scopeWith(buffers),
-    pointSampler(keyOf(seed, text)),
+  const whole = { condition: written(text), loops, ...rest };
+  const sampler = pointSampler(keyOf(seed, text));
+  return verify(whole, (onMiss) =>
+    compilePass(whole, scopeWith(buffers), { sampler, onMiss, references }).run(),
   );
 }

@@ -27,11 +27,6 @@ test.each([
   expect(winnersOf(finalists, TIME).map(({ figure }) => figure)).toEqual(winners);
 });
 
-test('a time of zero cannot win, nor an unvalidated case of a benchmark with checks', () => {
-  const figures = [
-    figureOf(finalist(5).result, TIME, false),
-    figureOf(finalist(0).result, TIME, false),
-    figureOf(finalist(5).result, TIME, true),
-  ];
-  expect(figures).toEqual([5, undefined, undefined]);
+test('a time of zero cannot win', () => {
+  expect([5, 0].map((time) => figureOf(finalist(time).result, TIME))).toEqual([5, undefined]);
 });

@@ -8,7 +8,8 @@ import { constant, type Term, unknown, variable } from '../compiler/term.js';
 import { isComponents, pairwise } from '../operations/logic.js';
 import { likelyTrips } from '../operations/loops.js';
 import type { Scope } from '../scope.js';
-import { type Node, parse } from '../syntax/parse.js';
+import { parse } from '../syntax/parse.js';
+import { namesIn } from './claims.js';
 import { counting, type Dimension, dimension, extentOf } from './points.js';
 
 /** The most operations in a check. One core needs nearly an hour for these, or hours if reads miss the cache. */
@@ -20,14 +21,6 @@ export interface CompiledCheck {
   /** How many points there are to sample from; an estimate where bounds depend on other indices. */
   points: number;
   reads: Context['reads'];
-}
-
-function mentionsI(node: Node): boolean {
-  if (node.type === 'name') return node.name === 'i';
-  const children = Object.values(node).flat() as unknown[];
-  return children.some(
-    (child) => typeof child === 'object' && child !== null && 'type' in child && mentionsI(child as Node),
-  );
 }
 
 /** How many values `i` takes: the component count of the buffers that it indexes, which must agree. */
@@ -69,7 +62,8 @@ function build(
   };
 
   for (const loop of check.loops) scope.define(loop.name, enter(loop.name, extentOf(loop, inner)));
-  if (!scope.lookup('i') && mentionsI(node)) scope.define('i', enter('i', counting(rangeOfI(check, scope))));
+  if (!scope.lookup('i') && namesIn(node).includes('i'))
+    scope.define('i', enter('i', counting(rangeOfI(check, scope))));
   if (dimensions.length === 0 && node.type === 'binary' && node.operator === '==') {
     const [left, right] = [node.left, node.right].map((side) => compile(side, contextFor(scope)));
     if (left && right && isComponents(left) && isComponents(right)) {

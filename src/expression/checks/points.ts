@@ -70,23 +70,44 @@ export function extentOf({ over }: Loop, context: Context): Extent {
   };
 }
 
-/** `visited` names the variable that counts points. It is increased once for each row, which is quicker. */
-export function emitAllPoints(
+/** `visited` is the tally of points. They are counted a row at a time, which is quicker. */
+function emitInnerPoints(
   code: Code,
   [outer, ...inner]: Dimension[],
   visited: string,
   body: () => void,
 ): void {
-  if (inner.length === 0)
-    code.line(`${visited} += ${outer ? `Math.max(0, ${emitFloat(code, outer.length)})` : 1};`);
-  if (!outer) body();
-  else
-    emitLoop(
-      code,
-      outer.length,
-      outer.position,
-      inner.length > 0 ? () => emitAllPoints(code, inner, visited, body) : body,
-    );
+  if (!outer) {
+    body();
+    return;
+  }
+  if (inner.length === 0) code.line(`${visited} += Math.max(0, ${emitFloat(code, outer.length)});`);
+  emitLoop(code, outer.length, outer.position, () => emitInnerPoints(code, inner, visited, body));
+}
+
+/**
+ * Visits every point of the rows between the code's variables `from` and `to`, and gives the number of rows.
+ * A row is a value of the first index. Where their number comes from data, all the points are one row.
+ */
+export function emitAllPoints(
+  code: Code,
+  dimensions: Dimension[],
+  visited: string,
+  body: () => void,
+): number {
+  const [outer, ...inner] = dimensions;
+  if (outer?.length.constant === undefined) {
+    if (!outer) code.line(`${visited} += 1;`);
+    emitInnerPoints(code, dimensions, visited, body);
+    return 1;
+  }
+  if (inner.length === 0) code.line(`${visited} += to - from;`);
+  const row = (name: string): void => {
+    outer.position.name = name;
+    emitInnerPoints(code, inner, visited, body);
+  };
+  code.longLoop('to', outer.position, row, 'from');
+  return Math.max(0, Number(outer.length.constant));
 }
 
 /** Gives a number in [0, 1) for each dimension of each sampled point. */
@@ -94,7 +115,8 @@ export type PointSampler = (point: number, dimension: number) => number;
 
 /**
  * Visits the corners, and then one random point in each of `sample` equal slices of the first dimension.
- * That spreads the points, and reads a large buffer from start to end.
+ * That spreads the points, and reads a large buffer from start to end. Each point is a row, and this
+ * gives their number.
  */
 export function emitSampledPoints(
   code: Code,
@@ -103,9 +125,10 @@ export function emitSampledPoints(
   sampler: PointSampler,
   visited: string,
   body: () => void,
-): void {
+): number {
   const corners = 2 ** dimensions.length;
-  code.loop(String(corners + sample), (point) => {
+  code.loop('to - from', (turn) => {
+    const point = code.declare(`from + ${turn}`);
     for (const [place, { length, position }] of dimensions.entries()) {
       const size = code.declare(emitFloat(code, length));
       const roll = `${code.refer(sampler)}(${point}, ${place})`;
@@ -118,4 +141,5 @@ export function emitSampledPoints(
     code.line(`${visited}++;`);
     body();
   });
+  return corners + sample;
 }

@@ -6,23 +6,28 @@ import type { Code } from '../compiler/code.js';
 export const DEFAULT_RELATIVE: Record<FloatName, number> = { half: 1e-2, float: 1e-5, double: 1e-12 };
 
 /** The distance between neighbouring numbers of this type, at this magnitude. */
-function ulpAt(magnitude: number, precision: FloatName): number {
+export function ulpAt(magnitude: number, precision: FloatName): number {
   const { digits, minExponent } = SCALARS[precision];
   const exponent = Math.floor(Math.log2(magnitude));
   // The logarithm of a number just below a power of two rounds up to a whole one.
   return 2 ** (Math.max(2 ** exponent > magnitude ? exponent - 1 : exponent, minExponent) - digits + 1);
 }
 
-/** Emits whether a finite error meets any part of a written tolerance. */
+/**
+ * Emits whether a finite error meets any part of a written tolerance. The nearest value of a float type
+ * always does. Without `precision` the values are integers, whose `ulp` is 1.
+ */
 export function emitWithin(
   code: Code,
   error: string,
   magnitude: string,
   { abs, rel, ulp }: Tolerance,
-  precision: FloatName,
+  precision: FloatName | undefined,
 ): string {
   const bounds = [String(abs ?? 0)];
   if (rel !== undefined) bounds.push(`${rel} * ${magnitude}`);
-  if (ulp !== undefined) bounds.push(`${ulp} * ${code.refer(ulpAt)}(${magnitude}, ${code.refer(precision)})`);
+  if (precision)
+    bounds.push(`${Math.max(ulp ?? 0, 0.5)} * ${code.refer(ulpAt)}(${magnitude}, ${code.refer(precision)})`);
+  else if (ulp !== undefined) bounds.push(String(ulp));
   return bounds.map((bound) => `${error} <= ${bound}`).join(' || ');
 }

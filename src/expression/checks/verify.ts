@@ -1,78 +1,49 @@
-// Runs a check over real contents.
+// Runs a check over real contents, in as many passes as its tolerance needs.
 
 import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
-import type { CheckResult, Mismatch } from '../../stored/measurement.js';
-import { Code } from '../compiler/code.js';
-import { emit } from '../compiler/term.js';
-import type { Scope } from '../scope.js';
-import { Comparisons, type OnMiss } from './comparisons.js';
-import { compileCheck } from './compile-check.js';
-import { emitAllPoints, emitSampledPoints, type PointSampler } from './points.js';
+import type { CheckResult } from '../../stored/measurement.js';
+import { floorsOf, type Tally } from './borrowing.js';
+import type { OnMiss } from './comparisons.js';
+import type { Pass } from './pass.js';
 
-/** Enough to see a pattern in. */
-const MISMATCHES_SHOWN = 5;
-
-interface Pass {
-  points: number;
-  failures: number;
-  maxError: number;
-  squares: number;
-  sites: { floor: number; worst: number }[];
-  mismatches: Mismatch[];
+export interface Verification {
+  result: CheckResult;
+  /** False where the expected values come from data, and none was finite and told apart from zero. */
+  informative: boolean;
+  /** How many points passed only by borrowing tolerance from others, if that is enough to doubt the check. */
+  borrowed?: number;
 }
 
-type Recorder = (
-  index: (number | bigint)[],
-  compared: boolean,
-  actual: number | bigint,
-  expected: number | bigint,
-) => void;
+/** Honest cancellation leaves up to a tenth of the points borrowing, and hardly any of them far off. */
+const DOUBTFUL = { borrowed: 1 / 3, far: 1 / 50, fewest: 4 };
 
-/** Evaluates the check at every point once. Returns undefined if the pass stopped early (see `OnMiss`). */
-function runPass(check: Check, scope: Scope, sampler: PointSampler, onMiss: OnMiss): Pass | undefined {
-  const code = new Code();
-  const comparisons = new Comparisons(code, check.tolerance, onMiss);
-  const { dimensions, condition, points } = compileCheck(check, scope, comparisons);
-  const [visited, failures] = [code.tally(), code.tally()];
-  const visit = (): void => {
-    code.line('let nan = false, compared = false, actual = 0, expected = 0;');
-    const holds = emit(code, condition);
-    code.block(`if ((nan || !${holds}) && ${failures}++ < ${MISMATCHES_SHOWN})`, () => {
-      code.line(`record([${dimensions.map(({ value }) => emit(code, value))}], compared, actual, expected);`);
-    });
+function borrowsTooMuch({ count, borrowed, far, masked }: Tally): boolean {
+  const exceeds = (points: number, share: number): boolean =>
+    points >= DOUBTFUL.fewest && points > share * count;
+  return masked > 0 || exceeds(borrowed, DOUBTFUL.borrowed) || exceeds(far, DOUBTFUL.far);
+}
+
+/** Most checks pass without the mean of their expected values, and that takes one quick pass. */
+function decidingPass(runPass: (onMiss: OnMiss) => Pass | undefined): Pass {
+  const pass = runPass('stop') ?? (runPass('survey') as Pass);
+  const withinFloors = ({ tally }: Pass['sites'][number]): boolean => {
+    const { all, rounded } = floorsOf(tally);
+    return tally.worst <= all && tally.worstBorrowed <= rounded;
   };
-  if (check.sample !== undefined && check.sample < points)
-    emitSampledPoints(code, dimensions, check.sample, sampler, visited, visit);
-  else emitAllPoints(code, dimensions, visited, visit);
-  const { maxError, squares, sites } = comparisons;
-  code.line(
-    `return { points: ${visited}, failures: ${failures}, maxError: ${maxError}, squares: ${squares}, sites: [${sites}] };`,
-  );
-
-  const mismatches: Mismatch[] = [];
-  const record: Recorder = (values, compared, actual, expected) => {
-    const index = Object.fromEntries(dimensions.map(({ name }, place) => [name, Number(values[place])]));
-    mismatches.push(compared ? { index, actual: String(actual), expected: String(expected) } : { index });
-  };
-  const pass = code.finish<(record: Recorder) => Omit<Pass, 'mismatches'> | undefined>('record')(record);
-  return pass && { ...pass, mismatches };
+  return pass.sites.every(withinFloors)
+    ? pass
+    : (runPass(pass.sites.map(({ tally }) => floorsOf(tally))) as Pass);
 }
 
-/**
- * The default tolerance needs the mean of |expected|, which is slow to find. Most checks pass without it, so
- * that is tried first.
- */
-function decidingPass(check: Check, scope: Scope, sampler: PointSampler): Pass {
-  const pass = runPass(check, scope, sampler, 'stop') ?? (runPass(check, scope, sampler, 'survey') as Pass);
-  if (pass.sites.every(({ floor, worst }) => worst <= floor)) return pass;
-  const floors = pass.sites.map(({ floor }) => floor);
-  return runPass(check, scope, sampler, floors) as Pass;
-}
-
-export function verify(check: Check, scope: Scope, sampler: PointSampler): CheckResult {
-  const { points, failures, maxError, squares, mismatches } = decidingPass(check, scope, sampler);
-  if (points === 0) fail(check.condition.at, 'this check has no points', 'a range of its `for` is empty');
+/** `runPass` visits all of the check's points. */
+export function verify({ condition }: Check, runPass: (onMiss: OnMiss) => Pass | undefined): Verification {
+  const { points, failures, maxError, squares, mismatches, informative, sites } = decidingPass(runPass);
+  if (points === 0) fail(condition.at, 'this check has no points', 'a range of its `for` is empty');
   const errorNorm = Math.min(Math.sqrt(squares), Number.MAX_VALUE);
-  return { check: check.condition.text, points, failures, maxError, errorNorm, mismatches };
+  return {
+    result: { check: condition.text, points, failures, maxError, errorNorm, mismatches },
+    informative,
+    borrowed: sites.find(({ tally, claimed }) => claimed && borrowsTooMuch(tally))?.tally.borrowed,
+  };
 }

@@ -8,6 +8,10 @@ export interface Stretch {
   turn: string;
   /** Lines that run before the stretch. They may lower `length`. */
   head: string[];
+  /** Lines that run before it, once `length` is final. */
+  settled: string[];
+  /** How many blocks are open in its body. Code in more than that runs only on a condition. */
+  depth: number;
 }
 
 /** Short enough to count in 32 bits, and long enough that the set-up of each stretch is negligible. */
@@ -63,6 +67,11 @@ export class Code {
     return name;
   }
 
+  /** How many blocks are open. */
+  get depth(): number {
+    return this.#blocks.length;
+  }
+
   /** Emits `head { … }`. */
   block(head: string, body: () => void): void {
     this.line(`${head} {`);
@@ -89,10 +98,10 @@ export class Code {
       const longest =
         this.#open.length > 0 ? LONGEST_STRETCH : `${first} + ${FIRST_STRETCH}, ${LONGEST_STRETCH}`;
       const length = this.declare(`Math.min(${count} - ${first}, ${longest})`);
-      const head: string[] = [];
-      this.#lines.push(head, this.#retyping);
+      const [head, settled]: [string[], string[]] = [[], []];
+      this.#lines.push(head, settled, this.#retyping);
       this.loop(this.declare(`${length} | 0`), (turn) => {
-        this.#open[this.#open.length - 1] = { index, first, length, turn, head };
+        this.#open[this.#open.length - 1] = { index, first, length, turn, head, settled, depth: this.depth };
         body(this.declare(`${first} + ${turn}`));
       });
       this.line(`${first} += ${length};`);

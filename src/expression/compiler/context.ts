@@ -8,9 +8,17 @@ import type { Term } from './term.js';
 /** The hooks through which a check records its comparisons. Its generated code declares a flag `nan`. */
 export interface Watcher {
   /** Emits an `==` between numbers. It is false if either is NaN. */
-  equal(code: Code, actual: Term, expected: Term): string;
+  equal(code: Code, actual: Term, expected: Term, site: Site): string;
   /** Emits code that records the operands of any other comparison, so that a failure can show them. */
-  note(code: Code, actual: string, expected: string): void;
+  note(code: Code, operator: string, left: string, right: string): void;
+}
+
+/** Where a comparison stands. */
+export interface Site {
+  node: Node & { type: 'binary' };
+  scope: Scope;
+  /** False where its sides are whole buffers or lists. */
+  scalars: boolean;
 }
 
 /** The state of one expression's compilation. */

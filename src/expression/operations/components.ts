@@ -112,6 +112,12 @@ function readAhead(
   const page = code.declare(`${code.refer(hold)}(${code.refer(source)}, ${site}, ${pageOf(start)})`, head);
   const first = code.declare(`${start} & ${PAGE - 1}`, head);
   if (stride > 0) head.push(`${length} = Math.min(${length}, Math.ceil((${PAGE} - ${first}) / ${stride}));`);
+  if (source.coverage) {
+    const coverage = code.refer(source.coverage);
+    if (code.depth === stretch.depth)
+      stretch.settled.push(`${coverage}.markRun(${start}, ${stride}, ${length});`);
+    else code.line(`${coverage}.mark(${start} + ${stride} * ${stretch.turn});`);
+  }
   return `${page}[${first} + ${stride} * ${stretch.turn}]`;
 }
 
@@ -144,6 +150,7 @@ function read(
     const ahead = inside && index.linear && readAhead(code, index.linear, source, pageOf);
     if (ahead) return ahead;
     const name = position(code);
+    if (source.coverage) code.line(`${code.refer(source.coverage)}.mark(${name});`);
     const number = code.declare(pageOf(name));
     return `(${code.refer(source.pages)}[${number}] ?? ${code.refer(source)}.load(${number}))[${name} & ${PAGE - 1}]`;
   };

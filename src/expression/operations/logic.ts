@@ -2,7 +2,7 @@
 
 import type { Value } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
-import { type Context, isNumber, KIND_NAMES, mismatch } from '../compiler/context.js';
+import { type Context, isNumber, KIND_NAMES, mismatch, type Site } from '../compiler/context.js';
 import { union } from '../compiler/range.js';
 import {
   choicesOf,
@@ -44,12 +44,19 @@ export function failingOnNaN(term: Term, operands: Term[], { watcher }: Context)
   });
 }
 
-function compareTerms(operator: string, left: Term, right: Term, context: Context): Term {
+function compareTerms(
+  operator: string,
+  left: Term,
+  right: Term,
+  site: Omit<Site, 'scope'>,
+  context: Context,
+): Term {
   const watcher = isNumber(left) ? context.watcher : undefined;
   const code = (into: Code): string => {
-    if (watcher && operator === '==') return watcher.equal(into, left, right);
+    if (watcher && operator === '==')
+      return watcher.equal(into, left, right, { ...site, scope: context.scope });
     const [a, b] = [emit(into, left), emit(into, right)];
-    if (watcher && (left.needs | right.needs) & NEEDS.contents) watcher.note(into, a, b);
+    if (watcher && (left.needs | right.needs) & NEEDS.contents) watcher.note(into, operator, a, b);
     return `${a} ${operator} ${b}`;
   };
   const exact = COMPARISONS.get(operator) as (a: Value, b: Value) => boolean;
@@ -66,7 +73,7 @@ export function isComponents(operand: Operand): operand is Components {
 export function pairwise(
   left: Components,
   right: Components,
-  at: Span,
+  at: Site['node'],
   context: Context,
 ): [Term, (index: Term) => Term] {
   const [a, b] = [lengthOf(left), lengthOf(right)];
@@ -76,7 +83,13 @@ export function pairwise(
   return [
     a,
     (index) =>
-      compareTerms('==', component(left, index, at, context), component(right, index, at, context), context),
+      compareTerms(
+        '==',
+        component(left, index, at, context),
+        component(right, index, at, context),
+        { node: at, scalars: false },
+        context,
+      ),
   ];
 }
 
@@ -84,7 +97,7 @@ export function compare(
   operator: string,
   left: Operand,
   right: Operand,
-  at: Span & { left: Span; right: Span },
+  at: Site['node'],
   context: Context,
 ): Term {
   const equality = operator === '==' || operator === '!=';
@@ -97,7 +110,7 @@ export function compare(
   if (!isNumber(left) && !(equality && left.kind === right.kind))
     mismatch(at.left, left, KIND_NAMES[equality ? right.kind : 'int']);
   if (isNumber(left) && !isNumber(right)) mismatch(at.right, right, KIND_NAMES.int);
-  return compareTerms(operator, left, right, context);
+  return compareTerms(operator, left, right, { node: at, scalars: true }, context);
 }
 
 export function not(a: Term): Term {

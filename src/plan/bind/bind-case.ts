@@ -100,8 +100,11 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   )
     return undefined;
   const { timer, batch, cache, warmup } = settings;
+  const work = Object.fromEntries(
+    metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
+  );
   return {
-    job: { constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
+    job: { work, constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
     settings,
     metrics,
     sourceHash: programs.length > 0 ? hashOf(...programs.map(({ hash }) => hash)) : undefined,

@@ -1,6 +1,7 @@
 // How a case is to be measured.
 
 import { fail } from '../../protocol/diagnostic.js';
+import type { Expression } from '../../protocol/expression.js';
 import type { Job } from '../../protocol/job.js';
 import { parseDuration, parsePercentage, quantityHint } from '../../protocol/quantities.js';
 import type { Statistic } from '../../stored/measurement.js';
@@ -41,6 +42,16 @@ function bindDuration(binder: Binder, text: Text): number | undefined {
   );
 }
 
+/** A duration is text, which may take a `$name`. Anything else is an expression for a count. */
+function bindWarmup(binder: Binder, spec: Expression): Settings['warmup'] {
+  if (spec.text.includes('$') || /^[\d.,]+\s*([nuµm]?s|m|min|h|sec\w*)$/.test(spec.text)) {
+    const time = bindDuration(binder, spec);
+    return time === undefined ? undefined : { time };
+  }
+  const runs = binder.whole(spec, 'a count of warm-up runs', 0);
+  return runs === undefined ? undefined : { runs };
+}
+
 function bindIterations(binder: Binder, spec: IterationsSpec): Iterations | undefined {
   const [exact, least, most] = [spec.exact, spec.min, spec.max].map(
     (count) => count && (binder.whole(count, 'a count of samples', 1, MAX_SAMPLES) ?? null),
@@ -71,11 +82,11 @@ export function bindSettings(binder: Binder, benchmark: Benchmark): Settings | u
   const statistic = binder.choice(benchmark.statistic, ['median', 'min', 'mean']);
   const cache = binder.choice(benchmark.cache, ['warm', 'cold']);
   const batch = benchmark.batch ? binder.whole(benchmark.batch, 'a batch', 1, MAX_BATCH) : 1;
-  const warmup = benchmark.warmup && binder.whole(benchmark.warmup, 'a count of warm-up runs', 0);
+  const warmup = benchmark.warmup && bindWarmup(binder, benchmark.warmup);
   const iterations = bindIterations(binder, benchmark.iterations);
   const timeout = benchmark.timeout
     ? bindDuration(binder, benchmark.timeout)
-    : DEFAULT_TIMEOUT + (iterations?.time ?? 0);
+    : DEFAULT_TIMEOUT + (iterations?.time ?? 0) + (warmup && 'time' in warmup ? warmup.time : 0);
   const expect = allKnown(benchmark.expect.map((code) => binder.choice(code, EXPECTATIONS)));
   if (
     !timer ||

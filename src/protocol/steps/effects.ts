@@ -11,7 +11,7 @@ export interface StepBase {
 export interface Effects {
   /** The buffers that it is meant only to read. */
   inputs: string[];
-  /** The buffers that it may change. A kernel may change any of its arguments, whatever it declares. */
+  /** The buffers that it may change. Before the build, that is every buffer that a kernel is given. */
   writes: string[];
   /** Those of `writes` whose whole contents it replaces. */
   replaces: string[];

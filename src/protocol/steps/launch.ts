@@ -26,7 +26,7 @@ export function effects(launch: Launch): Effects {
   const buffers = launch.args?.filter((argument) => argument.kind === 'buffer') ?? [];
   return {
     inputs: buffers.filter(({ readOnly }) => readOnly).map(({ name }) => name),
-    writes: buffers.map(({ name }) => name),
+    writes: buffers.filter(({ readOnly }) => !readOnly).map(({ name }) => name),
     replaces: [],
     open: !launch.args,
     launches: [launch],

@@ -1,4 +1,5 @@
 import { buffersDiffer } from '../../compare/conditions.js';
+import { trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
 import type { MeasuredCase, Search } from '../../stored/results.js';
 import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
@@ -21,8 +22,8 @@ function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
   });
   const timed = all.filter(({ result }) => result.time[result.statistic] > 0);
   const pool = timed.length > 0 ? timed : all;
-  const validated = pool.filter(({ result }) => result.validated);
-  return validated.length > 0 ? validated : pool;
+  const most = pool.reduce((trust, { result }) => Math.max(trust, trustIn(result)), 0);
+  return pool.filter(({ result }) => trustIn(result) === most);
 }
 
 function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): string | undefined {

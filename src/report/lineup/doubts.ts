@@ -10,9 +10,15 @@ const UNVALIDATED_WARNING: Warning = {
   remedy: 'add `validate` to the benchmark',
 };
 
+const UNPROVEN_WARNING: Warning = {
+  code: UNVALIDATED,
+  message: 'the checks hold, but do not show that the timed runs are right',
+  remedy: "the case's next warning says why",
+};
+
 /** Every reason to doubt a figure. */
-export function doubtsOf({ validated, warnings }: MeasuredCase): Warning[] {
-  return validated ? warnings : [UNVALIDATED_WARNING, ...warnings];
+export function doubtsOf({ validated, warnings, checks = [] }: MeasuredCase): Warning[] {
+  return validated ? warnings : [checks.length > 0 ? UNPROVEN_WARNING : UNVALIDATED_WARNING, ...warnings];
 }
 
 /** The words that stand beside a figure. */

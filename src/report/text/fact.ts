@@ -1,3 +1,4 @@
+import type { FactDisplay } from '../../stored/facts.js';
 import { formatCount, formatNumber, formatSize, formatTime } from './units.js';
 
 const BY_UNIT: Record<string, (value: number) => string> = {
@@ -8,14 +9,17 @@ const BY_UNIT: Record<string, (value: number) => string> = {
 };
 
 /** The value of a fact about a case: a number, a word, a list, or values by name. */
-export function formatFact(value: unknown, unit = ''): string {
+export function formatFact(value: unknown, display: FactDisplay): string {
+  const { unit = '', usual } = display;
+  if (value === usual) return '';
   if (typeof value === 'number') {
     const number = Number.isInteger(value) ? formatCount(value) : formatNumber(value);
     return BY_UNIT[unit]?.(value) ?? `${number} ${unit}`.trimEnd();
   }
-  if (Array.isArray(value)) return value.map((each) => formatFact(each, unit)).join(', ');
+  if (Array.isArray(value)) return value.map((each) => formatFact(each, display)).join(', ');
   if (typeof value !== 'object' || value === null) return String(value ?? '');
   return Object.entries(value)
-    .map(([name, each]) => `${name} ${formatFact(each, unit)}`)
+    .filter(([, each]) => each !== usual)
+    .map(([name, each]) => `${name} ${formatFact(each, display)}`)
     .join(', ');
 }

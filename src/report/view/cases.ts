@@ -62,8 +62,10 @@ function metricField(quantity: Quantity, measured: MeasuredCase[]): Field<Entry>
 }
 
 function factFields(): Field<Entry>[] {
-  return Object.entries(FACTS).flatMap(([name, { title, unit }]) =>
-    title ? [figureField(title, (result) => formatFact(result[name as keyof CaseFacts], unit))] : [],
+  return Object.entries(FACTS).flatMap(([name, display]) =>
+    display.title
+      ? [figureField(display.title, (result) => formatFact(result[name as keyof CaseFacts], display))]
+      : [],
   );
 }
 

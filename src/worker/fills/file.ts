@@ -18,3 +18,7 @@ export function writer({ path, offset }: OfKind<Fill, 'file'>, { plan }: Allocat
     copyInto(page, unpack(bytes, scalar));
   };
 }
+
+export function contentsName({ hash }: OfKind<Fill, 'file'>): string {
+  return `file ${hash}`;
+}

@@ -2,7 +2,7 @@ import { compileFill, type PageWriter } from '../../expression/fill.js';
 import { componentsOf } from '../../protocol/element.js';
 import type { Formula } from '../../protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
-import { BufferScope } from '../memory/buffer-scope.js';
+import { BufferScope, meaningOf } from '../memory/buffer-scope.js';
 import { storedContents } from '../memory/paging.js';
 import type { FillContext } from './context.js';
 
@@ -23,4 +23,13 @@ export function writer(
     if (start === 0) buffers.forget();
     write(page, start);
   };
+}
+
+/** Nothing for a formula that reads other buffers. */
+export function contentsName(
+  { expression, reads }: Formula,
+  _: Allocation,
+  { job }: FillContext,
+): string | undefined {
+  return reads.length > 0 ? undefined : `formula ${meaningOf([expression], job)}`;
 }

@@ -16,7 +16,7 @@ interface FillKind<F> {
   /** Has the device write the same bits, if it can and that is quicker. Says whether it did. */
   fillOnDevice?(fill: F, target: Allocation, context: FillContext): boolean;
   /** A text that is equal only where the buffer's contents are. */
-  contentsName?(fill: F, target: Allocation, context: FillContext): string | undefined;
+  contentsName(fill: F, target: Allocation, context: FillContext): string | undefined;
 }
 
 const KINDS: { [K in Fill['kind']]: FillKind<OfKind<Fill, K>> } = { poison, random, list, file, formula };
@@ -30,7 +30,7 @@ export function writerFor(fill: Fill, target: Allocation, context: FillContext):
 }
 
 export function contentsName(fill: Fill, target: Allocation, context: FillContext): string | undefined {
-  return kindOf(fill).contentsName?.(fill, target, context);
+  return kindOf(fill).contentsName(fill, target, context);
 }
 
 /** The last of its commands may still be running when this returns. */

@@ -1,5 +1,5 @@
 import type { PageWriter } from '../../expression/fill.js';
-import type { Scalar } from '../../protocol/expression.js';
+import { type Scalar, spell } from '../../protocol/expression.js';
 import type { Allocation } from '../memory/allocations.js';
 import { constantFillCommand } from '../memory/copy.js';
 import { copyInto, pageOf } from '../memory/pages.js';
@@ -29,4 +29,8 @@ export function fillOnDevice(
   if (storage.kind === 'image' && plan.type.scalar !== 'float') return false;
   constantFillCommand(queue, storage, plan, value)();
   return true;
+}
+
+export function contentsName({ values }: List): string {
+  return `list ${values.map(spell)}`;
 }

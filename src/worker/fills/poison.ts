@@ -19,3 +19,7 @@ export function writer(_: unknown, target: Allocation): PageWriter {
 export function fillOnDevice(_: unknown, target: Allocation, context: FillContext): boolean {
   return list.fillOnDevice({ values: [poisonOf(target)] }, target, context);
 }
+
+export function contentsName(_: unknown, target: Allocation): string {
+  return `poison ${poisonOf(target)}`;
+}

@@ -30,5 +30,5 @@ export function contentsName(
   { plan: { type } }: Allocation,
   { request }: FillContext,
 ): string {
-  return `${request.seed} ${type.scalar} ${layoutOf(type).padding} ${range}`;
+  return `random ${request.seed} ${layoutOf(type).padding} ${range}`;
 }

@@ -2,7 +2,7 @@ import type { Queue } from '../../opencl/queue.js';
 import { bytesOf } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { Session } from '../session.js';
-import { guardFor } from './guard.js';
+import { marginsFor } from './guard.js';
 import { allocate, type Storage } from './storage.js';
 
 export interface Allocation {
@@ -14,7 +14,7 @@ export interface Allocation {
   holds?: string;
 }
 
-function poolKey(plan: BufferPlan): string {
+export function poolKey(plan: BufferPlan): string {
   const { name, memory, access, image, type } = plan;
   return JSON.stringify([name, memory, access, image && [image, type], bytesOf(plan)]);
 }
@@ -39,7 +39,12 @@ export class Allocations {
 
   #allocate(plan: BufferPlan): Storage {
     const { context, facts } = this.#session;
-    return allocate(context, this.#queue, plan, this.#withGuards ? guardFor(bytesOf(plan), facts) : 0);
+    return allocate(
+      context,
+      this.#queue,
+      plan,
+      this.#withGuards ? marginsFor(bytesOf(plan), facts) : undefined,
+    );
   }
 
   acquire(plans: BufferPlan[]): void {
@@ -59,6 +64,7 @@ export class Allocations {
     return [...this.#byName.values()].sort((a, b) => a.ordinal - b.ordinal);
   }
 
+  /** The new memory has undefined contents. */
   reallocate(name: string): Allocation {
     const { plan, ordinal, storage } = this.get(name);
     if (storage.kind === 'host') this.#queue.finish();

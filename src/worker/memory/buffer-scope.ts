@@ -1,7 +1,10 @@
 // Lets a fill or a check read a case's buffers.
 
 import { bufferValue } from '../../expression/buffer.js';
+import { namesIn } from '../../expression/checks/claims.js';
 import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
+import { parse } from '../../expression/syntax/parse.js';
+import { type Expression, spell } from '../../protocol/expression.js';
 import type { Job } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 
@@ -33,4 +36,17 @@ export class BufferScope {
   release(): void {
     for (const source of this.#opened.values()) source.release?.();
   }
+}
+
+/**
+ * A text that is equal where expressions mean the same in two cases, given equal contents of their buffers:
+ * their own texts, and what each name in them stands for.
+ */
+export function meaningOf(expressions: Expression[], { constants, buffers }: Job): string {
+  const names = new Set(expressions.flatMap((expression) => namesIn(parse(expression))));
+  return JSON.stringify([
+    expressions.map(({ text }) => text),
+    constants.filter(([name]) => names.has(name)).map(([name, value]) => [name, typeof value, spell(value)]),
+    buffers.filter(({ name }) => names.has(name)).map(({ name, type, length }) => [name, type, length]),
+  ]);
 }

@@ -29,7 +29,7 @@ export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
   if (to.kind === 'host')
     return queue.readImage(from.resource, { origin: ORIGIN, size: from.extent }, to.pointer);
   if (to.kind === 'image') return queue.copyImage(from.resource, to.resource, to.extent);
-  return queue.copyImageToBuffer(from.resource, to.resource, from.extent);
+  return queue.copyImageToBuffer(from.resource, to.resource, { origin: ORIGIN, size: from.extent });
 }
 
 function map(queue: Queue, storage: Storage, mode: 'read' | 'overwrite'): Mapping {

@@ -1,19 +1,20 @@
-// Bytes after each device buffer that show a small overrun. They lie after it, so its alignment stays,
-// and they are written and read only outside the timed region.
+// Bytes on both sides of each device buffer, which show a write that just misses it. They are written and
+// read only outside the timed region.
 
 import type { Queue } from '../../opencl/queue.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
 import type { Allocation } from './allocations.js';
-import type { Storage } from './storage.js';
+import type { Margins, Storage } from './storage.js';
 
-/** A whole work-group of 1024 floats too many. */
+/** A whole work-group of 1024 floats too many. It is also a page, so a buffer keeps its alignment. */
 const GUARD_BYTES = 4096;
 
-/** None where it would take a buffer that just fits over one of the device's limits. */
-export function guardFor(bytes: number, { maxAlloc, constantMemory }: DeviceFacts): number {
+/** A guard is left out, or cut short, where it would take a buffer that just fits over a limit of the device. */
+export function marginsFor(bytes: number, { maxAlloc, constantMemory }: DeviceFacts): Margins {
   const room = [maxAlloc, constantMemory].filter((limit) => limit >= bytes).map((limit) => limit - bytes);
-  return Math.min(GUARD_BYTES, ...room);
+  const back = Math.min(GUARD_BYTES, ...room);
+  return { front: GUARD_BYTES + bytes + back <= maxAlloc ? GUARD_BYTES : 0, back };
 }
 
 const patterns: Buffer[] = [];
@@ -23,6 +24,28 @@ const readBack: Buffer[] = [];
 function pattern(ordinal: number, bytes: number): Buffer {
   patterns[ordinal] ??= Buffer.alloc(GUARD_BYTES, Uint8Array.of(1 + (ordinal % 255), 0xc3, 0x5a, 0x25));
   return patterns[ordinal].subarray(0, bytes);
+}
+
+/** The offset and the size of each guard, in the whole of the buffer. */
+function guardsOf({ front, bytes, back }: Storage & Margins): [offset: number, size: number][] {
+  const both: [number, number][] = [
+    [0, front],
+    [front + bytes, back],
+  ];
+  return both.filter(([, size]) => size > 0);
+}
+
+function describeDamage(
+  name: string,
+  bytes: number,
+  before: boolean,
+  found: Buffer,
+  expected: Buffer,
+): string {
+  const differs = (byte: number, at: number): boolean => byte !== expected[at];
+  return before
+    ? `a kernel wrote before the start of \`${name}\`: up to ${found.length - found.findIndex(differs)} bytes ahead of it`
+    : `a kernel wrote past the end of \`${name}\`: up to ${found.findLastIndex(differs) + 1} bytes after its ${bytes}`;
 }
 
 /** The guards of one case's buffers. */
@@ -35,25 +58,28 @@ export class Guards {
   }
 
   write({ storage, ordinal }: Allocation): void {
-    if (storage.kind !== 'buffer' || storage.guard === 0) return;
-    this.#queue.write(storage.resource, storage.bytes, storage.guard, pattern(ordinal, storage.guard))();
+    if (storage.kind !== 'buffer') return;
+    for (const [offset, size] of guardsOf(storage))
+      this.#queue.write(storage.whole, offset, size, pattern(ordinal, size))();
     this.#written.add(storage);
   }
 
   /** Makes the case invalid if a kernel has written to a guard. */
   requireIntact(allocations: Allocation[]): void {
-    const guarded = allocations.flatMap(({ plan: { name }, storage, ordinal }) => {
+    let reads = 0;
+    const guards = allocations.flatMap(({ plan: { name }, storage, ordinal }) => {
       if (storage.kind !== 'buffer' || !this.#written.has(storage)) return [];
-      readBack[ordinal] ??= Buffer.alloc(GUARD_BYTES);
-      const found = readBack[ordinal].subarray(0, storage.guard);
-      this.#queue.read(storage.resource, storage.bytes, storage.guard, found)();
-      return [{ name, bytes: storage.bytes, found, expected: pattern(ordinal, storage.guard) }];
+      return guardsOf(storage).map(([offset, size]) => {
+        readBack[reads] ??= Buffer.alloc(GUARD_BYTES);
+        const found = (readBack[reads++] as Buffer).subarray(0, size);
+        this.#queue.read(storage.whole, offset, size, found)();
+        return { name, bytes: storage.bytes, before: offset === 0, found, expected: pattern(ordinal, size) };
+      });
     });
     this.#queue.finish();
-    for (const { name, bytes, found, expected } of guarded) {
+    for (const { name, bytes, before, found, expected } of guards) {
       if (found.equals(expected)) continue;
-      const reach = found.findLastIndex((byte, at) => byte !== expected[at]) + 1;
-      const message = `a kernel wrote past the end of \`${name}\`: up to ${reach} bytes after its ${bytes}`;
+      const message = describeDamage(name, bytes, before, found, expected);
       throw new CaseFailure({ status: 'invalid', message, tainted: true });
     }
   }

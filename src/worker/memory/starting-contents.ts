@@ -1,70 +1,87 @@
 // What a case's buffers hold before `run`: their fills, as `setup` leaves them.
 
-import type { PagedContents } from '../../expression/scope.js';
-import { componentsOf } from '../../protocol/element.js';
+import { typeName } from '../../protocol/element.js';
 import { sourcesOf } from '../../protocol/fills.js';
-import { type Usage, usageOf } from '../../protocol/steps/index.js';
+import { usageOf } from '../../protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
-import { contentsName, fillBuffer, writerFor } from '../fills/index.js';
-import type { Allocation } from './allocations.js';
+import { contentsName, fillBuffer } from '../fills/index.js';
+import { type Allocation, poolKey } from './allocations.js';
+import type { Checksum } from './checksum.js';
+import type { ContentsTracker } from './contents-tracker.js';
 import { copyCommand } from './copy.js';
-import { paged, storedContents } from './paging.js';
-import { allocate, type Storage } from './storage.js';
+import { snapshotOf } from './snapshot.js';
+import type { Storage } from './storage.js';
 
 export class StartingContents {
   readonly #context: FillContext;
-  readonly #setup: Usage;
-  readonly #later: Usage;
+  readonly #tracker: ContentsTracker;
+  readonly #setUp: Set<string>;
+  readonly #filled = new Set<string>();
+  readonly #checksums = new Map<string, Checksum>();
   /** Copies, of the buffers for which filling again would give other contents or take too long. */
-  readonly #snapshots = new Map<string, Storage>();
+  #snapshots = new Map<string, Storage>();
 
-  constructor(context: FillContext) {
-    const { setup, reference, run, after } = context.job;
+  constructor(context: FillContext, tracker: ContentsTracker) {
     this.#context = context;
-    this.#setup = usageOf(setup);
-    this.#later = usageOf(reference, run, after);
+    this.#tracker = tracker;
+    this.#setUp = usageOf(context.job.setup).writes;
   }
 
-  /**
-   * Fills every buffer, which also touches each page before anything is timed. With `reuse`, a pooled buffer
-   * that already holds its fill is left alone. A checked run never reuses: an earlier kernel may have
-   * written to a buffer that it should only have read.
-   */
-  fill(reuse: boolean): void {
-    for (const allocation of this.#context.memory.all()) {
-      const { holds, plan } = allocation;
-      if (!reuse || holds === undefined || holds !== this.lastingName(allocation))
-        fillBuffer(plan.fill, allocation, this.#context);
+  #refillable({ plan }: Allocation): boolean {
+    return !this.#setUp.has(plan.name) && sourcesOf(plan.fill).length === 0;
+  }
+
+  /** A text that is equal only for equal starting contents. Nothing where they are not a plain fill. */
+  nameOf(allocation: Allocation): string | undefined {
+    const name =
+      this.#refillable(allocation) && contentsName(allocation.plan.fill, allocation, this.#context);
+    return name ? `${poolKey(allocation.plan)} ${typeName(allocation.plan.type)} ${name}` : undefined;
+  }
+
+  /** Whether a buffer starts with nothing that a kernel could use. */
+  isPoison(name: string): boolean {
+    return this.#context.memory.get(name).plan.fill.kind === 'poison' && !this.#setUp.has(name);
+  }
+
+  isFilled(name: string): boolean {
+    return this.#filled.has(name);
+  }
+
+  /** Fills these buffers, unless that is done or an earlier case left the same contents. It also touches each page. */
+  fill(names: Iterable<string>): void {
+    for (const name of names) {
+      if (this.#filled.has(name)) continue;
+      this.#filled.add(name);
+      const allocation = this.#context.memory.get(name);
+      if (allocation.holds === undefined || allocation.holds !== this.nameOf(allocation))
+        fillBuffer(allocation.plan.fill, allocation, this.#context);
+    }
+    this.#context.queue.finish();
+  }
+
+  /** Takes the checksums of these buffers, which must still have their starting contents. */
+  measure(names: string[]): void {
+    const { session, memory } = this.#context;
+    const named = names.map((name) => ({ name, contents: this.nameOf(memory.get(name)) }));
+    for (const { name, contents } of named)
+      if (contents) this.#tracker.set(name, session.fillChecksums.get(contents));
+    this.#tracker.measure(names);
+    for (const { name, contents } of named) {
+      this.#checksums.set(name, this.#tracker.of(name));
+      if (contents) session.fillChecksums.set(contents, this.#tracker.of(name));
     }
   }
 
-  /**
-   * A name for a buffer's contents, if another round can use them as this one leaves them. That is so for an
-   * input that nothing writes, and for an output that no kernel reads.
-   */
-  lastingName(allocation: Allocation): string | undefined {
-    const { name, access, fill } = allocation.plan;
-    if (this.#setup.writes.has(name) || this.#later.replaces.has(name)) return undefined;
-    if (access === 'write' && fill.kind === 'poison') return 'output';
-    return access === 'read' ? contentsName(fill, allocation, this.#context) : undefined;
+  /** The buffer must have been passed to `measure`. */
+  checksumOf(name: string): Checksum {
+    return this.#checksums.get(name) as Checksum;
   }
 
-  /** Takes the present contents of these buffers as their starting ones. */
-  remember(names: Iterable<string>): void {
-    const { memory, session, queue } = this.#context;
+  /** Takes the present contents of these buffers as their starting ones. `often` says that restoring must be quick. */
+  remember(names: Iterable<string>, often = false): void {
     for (const name of names) {
-      const { plan, storage } = memory.get(name);
-      const refillable = !this.#setup.writes.has(name) && sourcesOf(plan.fill).length === 0;
-      if (this.#snapshots.has(name) || (refillable && !plan.reset)) continue;
-      const place = plan.memory === 'pinned' ? 'host' : plan.memory;
-      const snapshot = allocate(
-        session.context,
-        queue,
-        { ...plan, image: undefined, access: 'read-write', memory: place },
-        0,
-      );
-      this.#snapshots.set(name, snapshot);
-      queue.perform(copyCommand(queue, storage, snapshot));
+      if (!this.#snapshots.has(name) && (often || !this.#refillable(this.#context.memory.get(name))))
+        this.#snapshots.set(name, snapshotOf(name, this.#context));
     }
   }
 
@@ -75,22 +92,27 @@ export class StartingContents {
       const [allocation, snapshot] = [memory.get(name), this.#snapshots.get(name)];
       if (snapshot) copyCommand(queue, snapshot, allocation.storage)();
       else fillBuffer(allocation.plan.fill, allocation, this.#context);
+      this.#tracker.set(name, undefined);
     }
     queue.finish();
   }
 
-  /** The copy of a buffer's starting contents, if there is one. */
+  /** The copy of a buffer's starting contents. Without one, they are those of its fill. */
   snapshotOf(name: string): Storage | undefined {
     return this.#snapshots.get(name);
   }
 
-  /** A buffer's starting contents, for a check. It must have been passed to `remember`. */
-  contents(name: string): PagedContents {
-    const { memory, queue } = this.#context;
-    const [allocation, snapshot] = [memory.get(name), this.#snapshots.get(name)];
-    const { plan } = allocation;
-    if (snapshot) return storedContents(queue, snapshot, plan.type);
-    return paged(plan.type, componentsOf(plan), writerFor(plan.fill, allocation, this.#context));
+  /** For the length of `work`, these snapshots count as the buffers' starting contents. They are then released. */
+  replacedBy<T>(snapshots: Map<string, Storage>, work: () => T): T {
+    const own = this.#snapshots;
+    this.#snapshots = new Map([...own, ...snapshots]);
+    try {
+      return work();
+    } finally {
+      this.#snapshots = own;
+      this.#context.queue.finish();
+      for (const snapshot of snapshots.values()) snapshot.release();
+    }
   }
 
   release(): void {

@@ -7,16 +7,30 @@ import type { Box, Queue } from '../../opencl/queue.js';
 import { bytesOf, sizeOf } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 
+/** The bytes before and after a device buffer's contents. */
+export interface Margins {
+  front: number;
+  back: number;
+}
+
+export interface DeviceBuffer extends Margins {
+  kind: 'buffer';
+  /** What the suite's kernels get. It begins with the contents, and has the suite's `access`. */
+  resource: Resource;
+  /** The same memory from the front margin on, which the framework's own kernels may read and write. */
+  whole: Resource;
+}
+
 export type Storage = { bytes: number; release(): void } & (
-  | { kind: 'buffer'; resource: Resource; guard: number }
+  | DeviceBuffer
   | { kind: 'image'; resource: Resource; extent: [number, number, number]; pixel: number }
   | { kind: 'host'; pointer: Pointer }
 );
 
 export type OnDevice = Storage & { kind: 'buffer' | 'image' };
 
-/** `guard` is room after a device buffer's contents. */
-export function allocate(context: Context, queue: Queue, plan: BufferPlan, guard: number): Storage {
+/** Without `margins`, a device buffer is a plain one, and no sub-buffer. */
+export function allocate(context: Context, queue: Queue, plan: BufferPlan, margins?: Margins): Storage {
   const bytes = bytesOf(plan);
   const { access, memory, image, type } = plan;
   if (memory === 'host') return { kind: 'host', bytes, ...allocateHost(bytes) };
@@ -30,9 +44,19 @@ export function allocate(context: Context, queue: Queue, plan: BufferPlan, guard
     return { kind: 'host', bytes, pointer, release };
   }
   const placement = { access, inHost: memory === 'shared' };
+  if (!image && !margins) {
+    const resource = context.createBuffer(bytes, placement);
+    return { kind: 'buffer', bytes, resource, whole: resource, front: 0, back: 0, release: resource.release };
+  }
   if (!image) {
-    const resource = context.createBuffer(bytes + guard, placement);
-    return { kind: 'buffer', bytes, resource, guard, release: resource.release };
+    const { front, back } = margins as Margins;
+    const whole = context.createBuffer(front + bytes + back, { ...placement, access: 'read-write' });
+    const resource = context.createSubBuffer(whole, front, bytes + back, access);
+    const release = (): void => {
+      resource.release();
+      whole.release();
+    };
+    return { kind: 'buffer', bytes, resource, whole, front, back, release };
   }
   const resource = context.createImage({ type, ...image }, placement);
   const [width = 1, height = 1, depth = 1] = image.shape;
@@ -47,7 +71,7 @@ export function allocate(context: Context, queue: Queue, plan: BufferPlan, guard
 }
 
 /** Covers a run of pixels, row by row, with few boxes. Each comes with its offset into the run. */
-function* boxes(
+export function* boxes(
   [width, height]: [number, number, number],
   first: number,
   count: number,

@@ -24,7 +24,8 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     names: job.run.map(({ name }) => name),
     batch: job.batch,
   });
-  const round = sampleRound({ prepare, runOnce, sample }, job, plan);
+  const round = sampleRound({ prepare, runOnce, sample }, job, plan, !session.warm);
+  session.warm ||= !job.warmup;
   open.requireGuardsIntact();
   return round;
 }

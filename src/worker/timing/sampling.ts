@@ -4,7 +4,7 @@
 import { Bench } from 'tinybench';
 import type { Job } from '../../protocol/job.js';
 import type { SamplingPlan } from '../../protocol/messages.js';
-import { FEWEST_TO_GIVE_UP, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
+import { FEWEST_TO_GIVE_UP, hasRampedUp, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
 import type { Round, StopReason } from '../../stored/journal.js';
 import { nanosecondsSince, type Sample } from './stopwatch.js';
 
@@ -16,17 +16,24 @@ export interface Subject {
   sample(): Sample;
 }
 
-function warmUp({ prepare, runOnce, sample }: Subject, count: number | undefined, roundTime: number): void {
-  if (count !== undefined) {
-    for (let run = 0; run < count; run++) {
+function warmUp(
+  { prepare, runOnce, sample }: Subject,
+  { warmup }: Job,
+  roundTime: number,
+  cold: boolean,
+): void {
+  const start = performance.now();
+  if (warmup) {
+    for (let run = 0; 'runs' in warmup ? run < warmup.runs : nanosecondsSince(start) < warmup.time; run++) {
       prepare();
       runOnce();
     }
     return;
   }
-  const start = performance.now();
   const times: number[] = [];
-  while (!isWarm(times, nanosecondsSince(start), roundTime)) {
+  const done = (elapsed: number): boolean =>
+    (!cold || hasRampedUp(times.length, elapsed)) && isWarm(times, elapsed, roundTime);
+  while (!done(nanosecondsSince(start))) {
     prepare();
     times.push(sample().host);
   }
@@ -49,9 +56,9 @@ function nextBurst(taken: number, { min, max, giveUpAbove }: SamplingPlan): numb
   return Math.min(max - taken, Math.max(first - taken, Math.ceil(taken * GROWTH)));
 }
 
-/** Warms up, and samples one round. */
-export function sampleRound(subject: Subject, { timer, warmup }: Job, plan: SamplingPlan): Round {
-  warmUp(subject, warmup, plan.time);
+/** Warms up, and samples one round. `cold` says that the device has not had its first, long warm-up. */
+export function sampleRound(subject: Subject, job: Job, plan: SamplingPlan, cold: boolean): Round {
+  warmUp(subject, job, plan.time, cold);
   const samples: Round['samples'] = { device: [], host: [], enqueue: [] };
   const steps = new Map<string, number[]>();
   const take = (): void => {
@@ -68,7 +75,7 @@ export function sampleRound(subject: Subject, { timer, warmup }: Job, plan: Samp
     new Bench({ iterations, time: 0, warmup: false, throws: true })
       .add('burst', take, { async: false })
       .runSync();
-    const stopped = reasonToStop(samples[timer], nanosecondsSince(start), plan);
+    const stopped = reasonToStop(samples[job.timer], nanosecondsSince(start), plan);
     if (stopped) return { samples, steps: [...steps], stopped };
   }
 }

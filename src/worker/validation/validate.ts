@@ -1,67 +1,117 @@
 // The checked run of a case: its reference, one run, and the checks.
 
-import { verify } from '../../expression/checks/verify.js';
-import { usageOf } from '../../protocol/steps/index.js';
-import type { CheckResult, Mismatch } from '../../stored/measurement.js';
+import { componentsOf } from '../../protocol/element.js';
+import type { CheckedBuffer, Validation } from '../../stored/journal.js';
+import type { CheckResult } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
-import { keyOf, pointSampler } from '../fills/random-data.js';
-import { BufferScope } from '../memory/buffer-scope.js';
 import { storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
 import { dump } from './dump.js';
+import { describeFailures, examine } from './examine.js';
+import { footprintOf } from './footprint.js';
 
-function describeMismatch({ index, actual, expected }: Mismatch): string[] {
-  const where = Object.entries(index)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(' ');
-  const values = actual === undefined ? '' : `expected ${expected}, actual ${actual}`;
-  return where || values ? [`  ${[where && `at ${where}`, values].filter(Boolean).join(': ')}`] : [];
+export function namesRead({ job }: OpenCase, old?: boolean): string[] {
+  const reads = job.checks
+    .flatMap((check) => check.reads)
+    .filter((read) => old === undefined || read.old === old);
+  return [...new Set(reads.map(({ name }) => name))];
 }
 
-function describeFailure({ check, points, failures, mismatches }: CheckResult): string {
-  const summary = `\`${check.trim().replace(/\s+/g, ' ')}\` is false${points > 1 ? ` at ${failures} of ${points} points` : ''}`;
-  return [summary, ...mismatches.flatMap(describeMismatch)].join('\n');
+/** The buffers with `access: read` that checks read and steps use. Checks see their starting contents. */
+function checkedInputs(open: OpenCase): string[] {
+  const { reference, run, after } = open.usage;
+  return namesRead(open).filter(
+    (name) =>
+      open.memory.get(name).plan.access === 'read' &&
+      [reference, run, after].some(({ uses }) => uses.has(name)),
+  );
+}
+
+/** Keeps the starting contents of all that may have to be restored, or read as `old`. Call it before any run. */
+export function rememberStart(open: OpenCase): void {
+  const { reference, run, after } = open.usage;
+  open.start.remember([
+    ...reference.writes,
+    ...run.writes,
+    ...after.writes,
+    ...checkedInputs(open),
+    ...namesRead(open, true),
+  ]);
+}
+
+/** Computes the expected values, and gives the buffers of `run` their starting contents back. */
+export function performReference(open: OpenCase): void {
+  const { reference, run } = open.usage;
+  const written = [...reference.writes];
+  open.start.restore(written.filter((name) => !run.uses.has(name) && open.dirty.has(name)));
+  open.perform('reference');
+  open.start.restore(written.filter((name) => run.uses.has(name)));
+}
+
+/** Readies what `run` left for the checks. */
+export function performAfter(open: OpenCase): void {
+  const { reference, run, after } = open.usage;
+  const own = (name: string): boolean => !run.uses.has(name) && !reference.writes.has(name);
+  open.start.restore([...after.writes].filter((name) => own(name) && open.dirty.has(name)));
+  open.perform('after');
+  open.requireGuardsIntact();
+}
+
+/** A kernel that overwrites its input must not pass by changing what is expected of it. */
+export function restoreInputs(open: OpenCase): void {
+  open.start.restore(checkedInputs(open).filter((name) => open.dirty.has(name)));
+}
+
+export function requireChecksHold(checks: CheckResult[], lead = ''): void {
+  const message = describeFailures(checks);
+  if (message) throw new CaseFailure({ status: 'invalid', message: lead + message, checks });
+}
+
+/** Those of these buffers whose contents are no longer their starting ones, whatever the steps declared. */
+function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
+  const { checksums, start } = open;
+  checksums.forget(names);
+  checksums.measure(names);
+  const changed = [...names].filter((name) => checksums.of(name).hash !== start.checksumOf(name).hash);
+  for (const name of names) open.dirty[changed.includes(name) ? 'add' : 'delete'](name);
+  return changed;
 }
 
 /** Makes the case invalid if its result is wrong. */
-export function validate(open: OpenCase): CheckResult[] {
-  const { job, request, memory, start, session, queue } = open;
-  const reads = job.checks.flatMap((check) => check.reads);
-  const { uses } = usageOf(job.run);
-  const disturbed = [...usageOf(job.reference).writes].filter((name) => uses.has(name));
-  // A kernel that overwrites its input must not pass by changing what is expected of it.
-  const { writes } = usageOf(job.reference, job.run, job.after);
-  const inputs = new Set(
-    reads
-      .map(({ name }) => name)
-      .filter((name) => memory.get(name).plan.access === 'read' && writes.has(name)),
-  );
-  start.remember([...disturbed, ...inputs, ...reads.filter(({ old }) => old).map(({ name }) => name)]);
+export function validate(open: OpenCase): Validation {
+  const { request, memory, start, checksums, usage, facts } = open;
+  start.measure(memory.all().map(({ plan }) => plan.name));
+  performReference(open);
+  open.hasReference = true;
+  const references = changedAmong(open, usage.reference.uses);
 
-  open.perform('reference');
-  start.restore(disturbed);
   const began = performance.now();
   open.perform('run');
-  open.facts.firstLaunch = nanosecondsSince(began);
-  open.perform('after');
+  facts.firstLaunch = nanosecondsSince(began);
   open.requireGuardsIntact();
-  start.restore(inputs);
-
-  for (const name of request.dump ? new Set(reads.map((read) => read.name)) : []) {
-    const { plan, storage } = memory.get(name);
-    dump(request.dump as string, plan, storedContents(queue, storage, plan.type));
-  }
-  const checks = job.checks.map((check) => {
-    const buffers = new BufferScope(job, session.facts, (buffer) => open.contents(buffer));
-    try {
-      return verify(check, buffers.scope, pointSampler(keyOf(request.seed, check.condition.text)));
-    } finally {
-      buffers.release();
-    }
+  const changed = new Set(changedAmong(open, usage.run.uses));
+  const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
+    name,
+    ...checksums.of(name),
+  }));
+  if (open.job.after.length > 0) performAfter(open);
+  for (const name of changedAmong(open, usage.after.uses)) if (!references.includes(name)) changed.add(name);
+  const buffers = left.map(({ name, hash, nonFinite, linear }): CheckedBuffer => {
+    const delta = (linear - start.checksumOf(name).linear) >>> 0;
+    return { name, hash, nonFinite, delta, changed: changed.has(name) };
   });
-  const failed = checks.filter(({ failures }) => failures > 0);
-  if (failed.length > 0)
-    throw new CaseFailure({ status: 'invalid', message: failed.map(describeFailure).join('\n'), checks });
-  return checks;
+  const footprint = footprintOf(open);
+  restoreInputs(open);
+  for (const name of checkedInputs(open)) changed.delete(name);
+
+  for (const name of request.dump ? namesRead(open) : []) {
+    const { plan, storage } = memory.get(name);
+    dump(request.dump as string, plan, storedContents(open.queue, storage, plan.type));
+  }
+  const { checks, doubts, covered } = examine(open, changed, new Set(references));
+  requireChecksHold(checks);
+  const shares = [...covered].map(([name, count]) => [name, count / componentsOf(memory.get(name).plan)]);
+  if (shares.length > 0) facts.coverage = Object.fromEntries(shares);
+  return { checks, footprint, doubts, buffers, leftovers: request.leftovers };
 }

@@ -1,0 +1,34 @@
+// The comparisons that a check asserts, as opposed to those that only choose what it computes.
+
+import type { Node } from '../syntax/parse.js';
+
+export type Comparison = Node & { type: 'binary' };
+
+/** The `==` that stand at the top of a condition, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
+export function claimsOf(node: Node): Comparison[] {
+  if (node.type === 'binary') {
+    if (node.operator === '==') return [node];
+    return ['&&', '||'].includes(node.operator) ? [node.left, node.right].flatMap(claimsOf) : [];
+  }
+  if (node.type !== 'call') return [];
+  if (node.name === 'if') return node.args.slice(1).flatMap(claimsOf);
+  return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(claimsOf) : [];
+}
+
+function childrenOf(node: Node): Node[] {
+  return (Object.values(node).flat() as unknown[]).filter(
+    (child): child is Node => typeof child === 'object' && child !== null && 'type' in child,
+  );
+}
+
+/** Every name in an expression, but for those inside a call of one of the functions in `except`. */
+export function namesIn(node: Node, except: string[] = []): string[] {
+  if (node.type === 'name') return [node.name];
+  if (node.type === 'call' && except.includes(node.name)) return [];
+  return childrenOf(node).flatMap((child) => namesIn(child, except));
+}
+
+/** The names whose present contents an expression may read. */
+export function presentNamesIn(node: Node): string[] {
+  return namesIn(node, ['old', 'count', 'sizeof']);
+}

@@ -1,0 +1,40 @@
+/** Which components of a buffer the checks have read, one bit each. Several threads may mark one at once. */
+export class Coverage {
+  readonly bits: Int32Array<SharedArrayBuffer>;
+
+  /** From a count of components, or from the bits of another thread's. */
+  constructor(source: number | Int32Array<SharedArrayBuffer>) {
+    this.bits =
+      typeof source === 'number' ? new Int32Array(new SharedArrayBuffer(4 * Math.ceil(source / 32))) : source;
+  }
+
+  mark(index: number): void {
+    const [word, bit] = [Math.floor(index / 32), 1 << (index & 31)];
+    if (((this.bits[word] as number) & bit) === 0) Atomics.or(this.bits, word, bit);
+  }
+
+  markRun(first: number, stride: number, count: number): void {
+    if (stride !== 1) {
+      for (let turn = 0; turn < (stride === 0 ? 1 : count); turn++) this.mark(first + turn * stride);
+      return;
+    }
+    const end = first + count;
+    const [head, tail] = [Math.floor(first / 32), Math.floor((end - 1) / 32)];
+    const [headBits, tailBits] = [-1 << (first & 31), -1 >>> (31 - ((end - 1) & 31))];
+    Atomics.or(this.bits, head, head === tail ? headBits & tailBits : headBits);
+    if (head === tail) return;
+    this.bits.fill(-1, head + 1, tail);
+    Atomics.or(this.bits, tail, tailBits);
+  }
+
+  count(): number {
+    const { bits } = this;
+    let total = 0;
+    for (let at = 0; at < bits.length; at++) {
+      const word = bits[at] as number;
+      if (word === -1) total += 32;
+      else for (let rest = word; rest !== 0; rest &= rest - 1) total++;
+    }
+    return total;
+  }
+}

@@ -1,0 +1,29 @@
+// Whether two ways of running differ plainly in time, from pairs of runs on a machine that may be noisy.
+
+import { median } from './summary.js';
+
+/** Smaller differences are not looked for: telling them from noise would take longer than the case itself. */
+export const PLAIN_EFFECT = 1.1;
+/** How many pairs must show the effect, once they have taken so many nanoseconds. Short runs are the noisiest. */
+const NEEDED = [
+  { pairs: 40, elapsed: 0 },
+  { pairs: 16, elapsed: 0.1e9 },
+  { pairs: 6, elapsed: 2e9 },
+  { pairs: 3, elapsed: 10e9 },
+];
+/** A busy machine spoils a pair now and then: this many, or this share. */
+const SPOILED = { pairs: 2, share: 1 / 5 };
+
+/** The ratio of the second times to the first, once it is certain that they differ. */
+export function pairedEffect(pairs: [number, number][], elapsed: number): number | 'none' | 'unknown' {
+  const ratios = pairs.map(([first, second]) => Math.max(second, 1) / Math.max(first, 1));
+  const typical = median(ratios);
+  const shows = (ratio: number): boolean => (typical > 1 ? ratio : 1 / ratio) >= PLAIN_EFFECT;
+  const shown = ratios.filter(shows).length;
+  if (shown === 0 || pairs.length - shown > Math.max(SPOILED.pairs, SPOILED.share * pairs.length))
+    return 'none';
+  if (!NEEDED.some((needed) => shown >= needed.pairs && elapsed >= needed.elapsed)) return 'unknown';
+  // Noise only adds time, so a true effect shows in the best times too.
+  const best = (side: 0 | 1): number => Math.max(1, Math.min(...pairs.map((pair) => pair[side])));
+  return shows(best(1) / best(0)) ? typical : 'none';
+}

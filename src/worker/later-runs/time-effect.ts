@@ -1,0 +1,56 @@
+// Whether what a run leaves behind changes how long the next one takes.
+
+import { bytesOf } from '../../protocol/element.js';
+import { pairedEffect } from '../../stats/paired-effect.js';
+import { copyCommand } from '../memory/copy.js';
+import { snapshotOf } from '../memory/snapshot.js';
+import type { Storage } from '../memory/storage.js';
+import type { OpenCase } from '../open-case.js';
+import { nanosecondsSince } from '../timing/stopwatch.js';
+
+/** Up to this many bytes, where a run's data was last written matters to its time. Beyond, no cache holds it. */
+const MOST_COPIED = 2 ** 27;
+
+export type State = Map<string, Storage>;
+
+/** Copies of these buffers as they are now. Nothing where they are too large to need or to afford them. */
+export function stateOf(open: OpenCase, names: string[]): State | undefined {
+  const bytes = names.reduce((total, name) => total + bytesOf(open.memory.get(name).plan), 0);
+  const most = Math.min(MOST_COPIED, open.session.facts.globalMemory / 16);
+  return bytes > most ? undefined : new Map(names.map((name) => [name, snapshotOf(name, open)]));
+}
+
+/**
+ * How many times as long a run takes after others as from the starting contents; nothing where it takes
+ * about as long. With `late`, both are copied into place before their run, so that they differ only in their data.
+ */
+export function timeEffect(
+  open: OpenCase,
+  names: string[],
+  late: State | undefined,
+  timeRun: () => number,
+): number | undefined {
+  const { start, queue, memory } = open;
+  if (late) {
+    start.restore(names);
+    start.remember(names, true);
+  }
+  const fromStart = (): number => {
+    start.restore(names);
+    return timeRun();
+  };
+  const afterOthers = (): number => {
+    for (const [name, snapshot] of late ?? []) copyCommand(queue, snapshot, memory.get(name).storage)();
+    queue.finish();
+    return timeRun();
+  };
+  const began = performance.now();
+  const pairs: [first: number, later: number][] = [];
+  for (;;) {
+    // In a fixed order, the two could fall into step with a driver whose threads take turns.
+    const early = late && Math.random() < 0.5 ? afterOthers() : undefined;
+    pairs.push([fromStart(), early ?? afterOthers()]);
+    const effect = pairedEffect(pairs, nanosecondsSince(began));
+    if (effect !== 'unknown') return effect === 'none' ? undefined : effect;
+  }
+}

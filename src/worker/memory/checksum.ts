@@ -1,0 +1,180 @@
+// Checksums of buffers. They tell whether a buffer has changed, or holds what another run left, at the
+// speed of the device's memory. The host computes the same sums for buffers too small to be worth a kernel.
+
+import type { Resource } from '../../opencl/context.js';
+import type { Queue } from '../../opencl/queue.js';
+import { SCALARS } from '../../protocol/element.js';
+import { poisonOf } from '../fills/poison.js';
+import { MIXERS } from '../fills/random-data.js';
+import type { Session } from '../session.js';
+import type { Allocation } from './allocations.js';
+import { pack, pageOf } from './pages.js';
+import { boxes, type Storage, transfer } from './storage.js';
+
+export interface Checksum {
+  /** 96 bits. A change to any one word changes it for certain. */
+  hash: string;
+  /** A weighted sum of the words. Adding the same integers to a buffer always moves it by the same amount. */
+  linear: number;
+  /** How many words hold the buffer's poison. */
+  poisonWords: number;
+  /** Grows with the number of infinities and NaNs. Only a difference means anything. */
+  nonFinite: number;
+}
+
+/** Below this, the host is done before the kernel would be built. */
+export const SMALLEST_ON_DEVICE = 2 ** 20;
+/** The most bytes of one launch, which keeps its counts within 32 bits. */
+const LARGEST_PART = 2 ** 30;
+/** Kernels cannot read host memory or any image, so those pass through a buffer of this size. */
+const STAGING = 2 ** 25;
+/** The kernel takes a multiple of this many bytes, and the host the rest. */
+const GRANULE = 64;
+const SUMS = 5;
+const [GOLDEN, FIRST, SECOND] = MIXERS;
+
+function sourceFor(width: number): string {
+  const lanes = Array.from({ length: width }, (_, lane) => lane);
+  const total = (vector: string): string =>
+    lanes.map((lane) => `${vector}.s${lane.toString(16)}`).join(' + ');
+  return `typedef uint${width} words;
+kernel void checksum(global const words *data, uint skip, uint count, uint start, uint4 marks, global uint *sums) {
+  local uint totals[${SUMS}];
+  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) totals[k] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  words lane = (words)(${lanes}), exponent = (lane & 1) * marks.z + (~lane & 1) * marks.y;
+  words first = 0, second = 0, linear = 0, poison = 0, odd = 0;
+  uint share = (count + get_num_groups(0) - 1) / get_num_groups(0), begin = share * get_group_id(0);
+  for (uint at = begin + get_local_id(0); at < min(count, begin + share); at += get_local_size(0)) {
+    words x = data[(size_t)skip + at], key = (start + at * ${width} + lane) * ${GOLDEN}u;
+    key ^= key >> 15;
+    words mixed = (x ^ key) * ${FIRST}u;
+    mixed = (mixed ^ mixed >> 15) * ${SECOND}u;
+    first += mixed ^ mixed >> 13;
+    second += (mixed ^ mixed >> 17) * (key | 1);
+    linear += x * (key | 1);
+    poison -= as_uint${width}(x == marks.x);
+    odd -= as_uint${width}((x & exponent) == exponent);
+  }
+  ${['first', 'second', 'linear', 'poison', 'odd'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) atomic_add(sums + k, totals[k]);
+}`;
+}
+
+/** The poison's word, and the exponent's bits in even and in odd words. */
+function marksOf(allocation: Allocation): Int32Array {
+  const { scalar } = allocation.plan.type;
+  const poison = pack(pageOf(scalar, Array(8 / SCALARS[scalar].bytes).fill(poisonOf(allocation))), scalar);
+  const exponents = { half: [0x7c00, 0x7c000000], float: [0x7f800000, 0x7f800000], double: [0, 0x7ff00000] };
+  const [even = 0, odd = 0] = exponents[scalar as keyof typeof exponents] ?? [];
+  return Int32Array.of(Buffer.from(poison).readInt32LE(4), even, odd, 0);
+}
+
+function sumOnHost(
+  words: Int32Array,
+  start: number,
+  [poisonWord, even = 0, odd = 0]: Int32Array,
+): Uint32Array {
+  let [first, second, linear, poison, nonFinite] = [0, 0, 0, 0, 0];
+  for (let at = 0; at < words.length; at++) {
+    const x = words[at] as number;
+    let key = Math.imul((start + at) | 0, GOLDEN | 0);
+    key ^= key >>> 15;
+    let mixed = Math.imul(x ^ key, FIRST | 0);
+    mixed = Math.imul(mixed ^ (mixed >>> 15), SECOND | 0);
+    first = (first + (mixed ^ (mixed >>> 13))) | 0;
+    second = (second + Math.imul(mixed ^ (mixed >>> 17), key | 1)) | 0;
+    linear = (linear + Math.imul(x, key | 1)) | 0;
+    if (x === poisonWord) poison++;
+    const exponent = at & 1 ? odd : even;
+    if ((x & exponent) === exponent) nonFinite++;
+  }
+  return Uint32Array.of(first, second, linear, poison, nonFinite);
+}
+
+/** Enqueues a part's way to a buffer that a kernel can read, and gives that buffer and the offset in it. */
+function reach(
+  session: Session,
+  queue: Queue,
+  storage: Storage,
+  offset: number,
+  bytes: number,
+): [Resource, number] {
+  if (storage.kind === 'buffer') return [storage.whole, storage.front + offset];
+  const staging = session.ownBuffer('staging', STAGING);
+  if (storage.kind === 'host') queue.write(staging, 0, bytes, storage.pointer + BigInt(offset))();
+  else {
+    for (const [box, done] of boxes(storage.extent, offset / storage.pixel, bytes / storage.pixel))
+      queue.copyImageToBuffer(storage.resource, staging, box, done * storage.pixel)();
+  }
+  return [staging, 0];
+}
+
+const ZEROS = new Uint32Array(SUMS);
+
+/** Enqueues the sums of a part. They are there once the queue has finished. */
+function sumOnDevice(
+  session: Session,
+  queue: Queue,
+  { storage }: Allocation,
+  marks: Int32Array,
+  offset: number,
+  bytes: number,
+): Uint32Array {
+  const { type, computeUnits, maxWorkGroupSize } = session.facts;
+  const [width, group] = type === 'cpu' ? [16, 1] : [4, Math.min(256, maxWorkGroupSize)];
+  const kernel = session.ownKernel(sourceFor(width), 'checksum');
+  const [source, from] = reach(session, queue, storage, offset, bytes);
+  const [sums, result] = [session.ownBuffer('sums', ZEROS.byteLength), new Uint32Array(SUMS)];
+  kernel.setResource(0, source);
+  for (const [place, value] of [from / 4 / width, bytes / 4 / width, offset / 4].entries())
+    kernel.setValue(1 + place, Uint32Array.of(value));
+  kernel.setValue(4, marks);
+  kernel.setResource(5, sums);
+  queue.write(sums, 0, ZEROS.byteLength, ZEROS)();
+  queue.launch(kernel, { global: [16 * computeUnits * group], local: [group] })();
+  queue.read(sums, 0, result.byteLength, result)();
+  return result;
+}
+
+/** Enqueues all that a checksum needs. The function that it gives is called once the queue has finished. */
+function begin(
+  session: Session,
+  queue: Queue,
+  allocation: Allocation,
+  smallestOnDevice: number,
+): () => Checksum {
+  const { storage } = allocation;
+  const marks = marksOf(allocation);
+  const onDevice = storage.bytes < smallestOnDevice ? 0 : storage.bytes - (storage.bytes % GRANULE);
+  const step = storage.kind === 'buffer' ? LARGEST_PART : STAGING;
+  const parts: Uint32Array[] = [];
+  for (let offset = 0; offset < onDevice; offset += step)
+    parts.push(sumOnDevice(session, queue, allocation, marks, offset, Math.min(step, onDevice - offset)));
+  const left = storage.bytes - onDevice;
+  const rest = new Int32Array(Math.ceil(left / 4));
+  const view = new Uint8Array(rest.buffer, 0, left);
+  if (left > 0 && storage.kind === 'buffer') queue.read(storage.resource, onDevice, left, view)();
+  else if (left > 0) transfer(queue, storage, 'read', onDevice, view);
+  return () => {
+    parts.push(sumOnHost(rest, onDevice / 4, marks));
+    const [first, second, linear, poisonWords, nonFinite] = Array.from(ZEROS, (_, k) =>
+      parts.reduce((total, part) => total + (part[k] as number), 0),
+    ) as [number, number, number, number, number];
+    const hash = [first, second, linear].map((sum) => (sum >>> 0).toString(36)).join('-');
+    return { hash, linear: linear >>> 0, poisonWords, nonFinite };
+  };
+}
+
+/** One wait serves them all. The queue must be idle. */
+export function checksumsOf(
+  session: Session,
+  queue: Queue,
+  allocations: Allocation[],
+  smallestOnDevice: number = SMALLEST_ON_DEVICE,
+): Checksum[] {
+  const pending = allocations.map((allocation) => begin(session, queue, allocation, smallestOnDevice));
+  if (pending.length > 0) queue.finish();
+  return pending.map((finish) => finish());
+}

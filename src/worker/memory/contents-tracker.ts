@@ -1,0 +1,37 @@
+import type { FillContext } from '../fills/context.js';
+import { type Checksum, checksumsOf } from './checksum.js';
+
+/** The checksums of a case's buffers as they are now. Each is taken once, and again after `forget`. */
+export class ContentsTracker {
+  readonly #context: FillContext;
+  readonly #known = new Map<string, Checksum>();
+
+  constructor(context: FillContext) {
+    this.#context = context;
+  }
+
+  /** Takes those that are missing, with one wait. */
+  measure(names: Iterable<string>): void {
+    const { session, queue, memory, request } = this.#context;
+    const missing = [...new Set(names)].filter((name) => !this.#known.has(name));
+    const allocations = missing.map((name) => memory.get(name));
+    // A simulator runs no kernel but the suite's.
+    const sums = checksumsOf(session, queue, allocations, request.bare ? Infinity : undefined);
+    for (const [place, name] of missing.entries()) this.#known.set(name, sums[place] as Checksum);
+  }
+
+  of(name: string): Checksum {
+    if (!this.#known.has(name)) this.measure([name]);
+    return this.#known.get(name) as Checksum;
+  }
+
+  /** For a buffer that was just given these contents. Without a checksum, they are not known. */
+  set(name: string, checksum: Checksum | undefined): void {
+    if (checksum) this.#known.set(name, checksum);
+    else this.#known.delete(name);
+  }
+
+  forget(names: Iterable<string>): void {
+    for (const name of names) this.#known.delete(name);
+  }
+}

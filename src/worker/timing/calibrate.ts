@@ -1,0 +1,76 @@
+// What is measured once for each device: the cost of an empty launch, and whether its events tell the time.
+
+import { hasCode } from '../../opencl/errors.js';
+import type { Kernel } from '../../opencl/program.js';
+import type { WorkSizes } from '../../opencl/queue.js';
+import type { Calibration } from '../../protocol/messages.js';
+import { median } from '../../stats/summary.js';
+import type { Timer } from '../../stored/measurement.js';
+import type { Session } from '../session.js';
+import { type Sample, stopwatch } from './stopwatch.js';
+
+const SOURCE = `kernel void empty(int unused) {}
+kernel void spin(global uint *out) {
+  uint x = get_global_id(0);
+  for (int turn = 0; turn < 1024; turn++) x = (x ^ x >> 15) * 2654435761u + 1;
+  if (x == 0) *out = x;
+}`;
+
+/** Enough for a median that the first, slow launches do not move. */
+const LAUNCHES = 101;
+/**
+ * Event times are believed as soon as one is near the host's, in a kernel of `short` nanoseconds or more.
+ * A busy host can be late to see any one kernel end, so they are doubted only after `tries` of `long` or more.
+ */
+const JUDGE = { short: 1e6, long: 50e6, tries: 4, least: 0.5, most: 1.25, mostItems: 2 ** 31 };
+
+function sampler(session: Session, timer: Timer, kernel: Kernel, work: WorkSizes): () => Sample {
+  const queue = session.queues[timer];
+  return stopwatch(timer, { queue, commands: [queue.launch(kernel, work)], names: [undefined], batch: 1 });
+}
+
+function judgeClock(session: Session): string | undefined {
+  const kernel = session.ownKernel(SOURCE, 'spin');
+  kernel.setResource(0, session.ownBuffer('spin', 4));
+  const group = Math.min(64, session.facts.maxWorkGroupSize);
+  const shares: number[] = [];
+  let items = 4 * group * session.facts.computeUnits;
+  // The first launch also finishes the build.
+  sampler(session, 'device', kernel, { global: [items], local: [group] })();
+  while (shares.length < JUDGE.tries && items < JUDGE.mostItems) {
+    const { device = 0, host } = sampler(session, 'device', kernel, { global: [items], local: [group] })();
+    const share = device / host;
+    if (host >= JUDGE.short && share >= JUDGE.least && share <= JUDGE.most) return undefined;
+    if (host >= JUDGE.long) shares.push(share);
+    // Where one long run was only the host's delay, the next is short, and the kernel goes on growing.
+    if (host < JUDGE.long || shares.length === 1) items *= host < JUDGE.short ? 4 : 2;
+  }
+  if (shares.length < JUDGE.tries) return undefined;
+  const share = median(shares);
+  if (share <= 0) return 'event times are zero or negative';
+  return share > 1
+    ? `event times are ${share.toPrecision(3)} times the host's`
+    : `event times are 1/${Number((1 / share).toPrecision(3))} of the host's`;
+}
+
+export function calibrate(session: Session): Calibration {
+  let clockFault: string | undefined;
+  try {
+    clockFault = judgeClock(session);
+  } catch (error) {
+    if (!hasCode(error, 'CL_PROFILING_INFO_NOT_AVAILABLE', 'CL_INVALID_QUEUE_PROPERTIES')) throw error;
+    clockFault = 'the driver gives no event times';
+  }
+  const kernel = session.ownKernel(SOURCE, 'empty');
+  kernel.setValue(0, new Int32Array(1));
+  const samples = Array.from(
+    { length: LAUNCHES },
+    sampler(session, clockFault ? 'host' : 'device', kernel, { global: [1] }),
+  );
+  const host = median(samples.map((each) => each.host));
+  return {
+    device: Math.min(host, Math.max(0, median(samples.map((each) => each.device ?? 0)))),
+    host,
+    clockFault,
+  };
+}

@@ -1,0 +1,117 @@
+// Makes the checks on what a run has left, and asks whether they could have failed.
+
+import { Coverage } from '../../expression/checks/coverage.js';
+import { componentsOf } from '../../protocol/element.js';
+import type { Expression, Sequence } from '../../protocol/expression.js';
+import { quoteCheck } from '../../protocol/wording.js';
+import type { CheckResult, Mismatch } from '../../stored/measurement.js';
+import type { Warning } from '../../stored/results.js';
+import { meaningOf } from '../memory/buffer-scope.js';
+import type { OpenCase } from '../open-case.js';
+import { runCheck } from './run-check.js';
+import { unwrittenOutputs } from './unwritten.js';
+import { weakChecks } from './weak-checks.js';
+
+export interface Examination {
+  checks: CheckResult[];
+  /** Empty where a check is false. */
+  weaknesses: Warning[];
+  /** How many components the checks read, of each changed buffer that they read. */
+  covered: Map<string, number>;
+}
+
+function describeMismatch({ index, actual, expected, operator, nan }: Mismatch): string[] {
+  const where = Object.entries(index)
+    .map(([name, value]) => `${name}=${value}`)
+    .join(' ');
+  let values = operator ? `${actual} ${operator} ${expected}` : `expected ${expected}, actual ${actual}`;
+  if (actual === undefined) values = '';
+  if (nan) {
+    const shown = [actual, expected].includes('NaN') ? ` (${values})` : '';
+    values = `a NaN fails any comparison${shown}${actual === 'NaN' ? '; it may be poison that was never overwritten' : ''}`;
+  } else if (operator) values = `the last comparison was ${values}`;
+  return where || values ? [`  ${[where && `at ${where}`, values].filter(Boolean).join(': ')}`] : [];
+}
+
+/** Nothing where all the checks hold. */
+export function describeFailures(checks: CheckResult[]): string | undefined {
+  const lines = checks.flatMap(({ check, points, failures, mismatches }) => {
+    if (failures === 0) return [];
+    const summary = `${quoteCheck(check)} is false${points > 1 ? ` at ${failures} of ${points} points` : ''}`;
+    return [summary, ...mismatches.flatMap(describeMismatch)];
+  });
+  return lines.join('\n') || undefined;
+}
+
+function expressionsOf(over: Sequence): Expression[] {
+  if ('count' in over) return [over.count];
+  return 'values' in over ? over.values : [over.from, over.to, ...(over.by ? [over.by] : [])];
+}
+
+/** Equal where the checks are the same, and all that they read is the same now and was the same at the start. */
+function keyOf(open: OpenCase, read: string[], changed: Set<string>): string {
+  const { job, checksums, start, request, usage } = open;
+  const expressions = job.checks.flatMap(({ condition, loops }) => [
+    condition,
+    ...loops.flatMap(({ over }) => expressionsOf(over)),
+  ]);
+  const shapes = job.checks.map(({ loops, sample, tolerance }) => [
+    loops.map(({ name, over }) => [
+      name,
+      Object.keys(over),
+      'from' in over && over.progression,
+      expressionsOf(over).length,
+    ]),
+    sample,
+    tolerance,
+  ]);
+  const roles = [usage.run.writes, usage.reference.writes, usage.after.writes, changed].map((names) =>
+    read.filter((name) => names.has(name)),
+  );
+  const contents = read.map((name) => [checksums.of(name).hash, start.checksumOf(name).hash]);
+  return meaningOf(expressions, job) + JSON.stringify([request.seed, shapes, roles, contents]);
+}
+
+function examineAnew(
+  open: OpenCase,
+  read: string[],
+  changed: Set<string>,
+  references: Set<string>,
+): Examination {
+  const coverage = new Map(
+    read
+      .filter((name) => changed.has(name))
+      .map((name) => [name, new Coverage(componentsOf(open.memory.get(name).plan))]),
+  );
+  const verifications = open.job.checks.map((check) => runCheck(open, check, { coverage }));
+  const checks = verifications.map(({ result }) => result);
+  const judged = !open.request.bare && checks.every(({ failures }) => failures === 0);
+  return {
+    checks,
+    weaknesses: judged ? weakChecks(open, verifications, { changed, references }) : [],
+    covered: new Map([...coverage].map(([name, bits]) => [name, bits.count()])),
+  };
+}
+
+/**
+ * In a sweep most cases leave the same bits as an earlier one, and then that case's examination serves.
+ * `changed` is the buffers that `run` and `after` changed, and `references` those that `reference` did.
+ */
+export function examine(
+  open: OpenCase,
+  changed: Set<string>,
+  references: Set<string>,
+): Examination & { doubts: Warning[] } {
+  const { job, session, checksums, request } = open;
+  const read = [...new Set(job.checks.flatMap(({ reads }) => reads.map(({ name }) => name)))];
+  checksums.measure(read);
+  const key = keyOf(open, read, changed);
+  const found =
+    session.examinations.get(key) ??
+    session.examinations.set(key, examineAnew(open, read, changed, references));
+  const judged = !request.bare && job.checks.length > 0;
+  return {
+    ...found,
+    doubts: [...found.weaknesses, ...(judged ? unwrittenOutputs(open, changed, found.covered) : [])],
+  };
+}

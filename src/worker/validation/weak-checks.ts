@@ -1,0 +1,189 @@
+// Finds the checks that hold, but would hold for a wrong result too.
+
+import { claimsOf, presentNamesIn } from '../../expression/checks/claims.js';
+import type { Verification } from '../../expression/checks/verify.js';
+import { parse } from '../../expression/syntax/parse.js';
+import type { CheckPlan } from '../../protocol/job.js';
+import { listNames, quoteCheck } from '../../protocol/wording.js';
+import type { Warning } from '../../stored/results.js';
+import type { OpenCase } from '../open-case.js';
+import { wouldHold } from './run-check.js';
+import { disturbing, plainView, undoing } from './views.js';
+
+/** What is known of one check that holds. */
+interface Subject {
+  open: OpenCase;
+  check: CheckPlan;
+  verification: Verification;
+  /** The buffers that `run` and `after` changed, and those that `reference` did. */
+  changed: Set<string>;
+  references: Set<string>;
+  /** The changed buffers that the check reads. */
+  outputs: Set<string>;
+}
+
+/** `cause` follows the check's text in a sentence. */
+interface Weakness {
+  cause: string;
+  remedy: string;
+}
+
+const COMPARE = 'compare the output with values computed from the inputs';
+
+function presentReads({ reads }: CheckPlan): string[] {
+  return reads.filter(({ old }) => !old).map(({ name }) => name);
+}
+
+/** The one value with which a buffer starts, judged by its first page; nothing where it starts with several. */
+function startingConstant({ open, changed }: Subject, name: string): number | undefined {
+  const contents = plainView(open)({ name, old: changed.has(name) });
+  const page = [...contents.load(0)];
+  contents.release?.();
+  return page.every((value) => Object.is(value, page[0])) ? Number(page[0]) : undefined;
+}
+
+/** A kernel in `after` may itself compare the output, and leave a flag as it was. That is taken on trust. */
+function readsVerdictOfAfter({ open, check, changed }: Subject): boolean {
+  const { launches, uses, writes } = open.usage.after;
+  const seesResult = [...uses].some((name) => changed.has(name) && open.usage.run.uses.has(name));
+  return (
+    launches.length > 0 &&
+    seesResult &&
+    presentReads(check).some((name) => writes.has(name) && !open.usage.run.uses.has(name))
+  );
+}
+
+function holdsWithoutRun(subject: Subject): Weakness | undefined {
+  const { open, check, outputs } = subject;
+  if (readsVerdictOfAfter(subject)) return undefined;
+  if (outputs.size > 0) {
+    if (!wouldHold(open, check, undoing(outputs, plainView(open)))) return undefined;
+    const what = [...outputs].every((name) => open.start.isPoison(name)) ? 'poison' : 'starting contents';
+    return {
+      cause: `also holds for the ${what} of ${listNames(outputs)}, as if the run had not happened`,
+      remedy: COMPARE,
+    };
+  }
+  const unwritten = presentReads(check).filter((name) => open.usage.run.writes.has(name));
+  return unwritten.length > 0
+    ? {
+        cause: `holds although the run left ${listNames(unwritten)} unchanged`,
+        remedy: `make the kernel write it, and ${COMPARE}`,
+      }
+    : { cause: 'reads no output of the run', remedy: COMPARE };
+}
+
+function holdsForAnything({ open, check, outputs }: Subject): Weakness | undefined {
+  const holds = (wildly: boolean): boolean =>
+    wouldHold(open, check, disturbing(open, outputs, wildly, plainView(open)));
+  if (outputs.size === 0 || !holds(false) || !holds(true)) return undefined;
+  const remedy = check.tolerance ? `${COMPARE}, with a smaller \`tolerance\`` : COMPARE;
+  return { cause: `also holds with wrong values all over ${listNames(outputs)}`, remedy };
+}
+
+function expectsNothing(subject: Subject): Weakness | undefined {
+  const { open, check, verification } = subject;
+  const inputs = [...open.usage.run.uses, ...check.reads.map(({ name }) => name)];
+  if (verification.informative || inputs.every((name) => startingConstant(subject, name) !== undefined))
+    return undefined;
+  return check.tolerance?.abs
+    ? {
+        cause: 'expects no value that its `tolerance` tells from zero',
+        remedy: 'lower `abs`, or scale the inputs up',
+      }
+    : {
+        cause: 'expects only zeros or infinities, although varied data goes in',
+        remedy: 'fill every input so that the result depends on it, as with `fill: random`',
+      };
+}
+
+function lacksReference({ open, check, references }: Subject): Weakness | undefined {
+  const { reference, run } = open.usage;
+  const expected = presentReads(check).filter((name) => reference.writes.has(name) && !run.uses.has(name));
+  if (references.size > 0 || expected.length === 0) return undefined;
+  return {
+    cause: `compares with ${listNames(expected)}, which \`reference\` never wrote`,
+    remedy: 'make the reference write it',
+  };
+}
+
+function readsOverwrittenInput(subject: Subject): Weakness | undefined {
+  const { open, check, outputs } = subject;
+  // One that starts as poison or as zeros is an output, and never was an input.
+  const wasInput = (name: string): boolean =>
+    !open.start.isPoison(name) && startingConstant(subject, name) !== 0;
+  // A buffer on the left of an `==` is checked in its own right, and so may serve as an expected value.
+  const pinned = open.job.checks
+    .flatMap(({ condition }) => claimsOf(parse(condition)))
+    .flatMap(({ left }) => presentNamesIn(left));
+  const overwritten = new Set(
+    claimsOf(parse(check.condition))
+      .filter(({ left }) => presentNamesIn(left).some((name) => outputs.has(name)))
+      .flatMap(({ right }) => presentNamesIn(right))
+      .filter((name) => outputs.has(name) && !pinned.includes(name) && wasInput(name)),
+  );
+  if (overwritten.size === 0 || wouldHold(open, check, undoing(overwritten, plainView(open))))
+    return undefined;
+  const [first] = overwritten;
+  return {
+    cause: `takes its expected values from ${listNames(overwritten)}, which the run overwrote`,
+    remedy: `write \`old(${first})\`, or give the buffer \`access: read\``,
+  };
+}
+
+function borrowsTolerance({ verification: { borrowed, result } }: Subject): Weakness | undefined {
+  if (borrowed === undefined) return undefined;
+  return {
+    cause: `holds at ${borrowed} of ${result.points} points only by borrowing tolerance from much larger expected values`,
+    remedy: 'state a `tolerance` with an `abs` that suits the small values',
+  };
+}
+
+const TESTS = [
+  holdsWithoutRun,
+  readsOverwrittenInput,
+  lacksReference,
+  expectsNothing,
+  holdsForAnything,
+  borrowsTolerance,
+];
+
+/**
+ * A warning for each weak check that matters. One does not where other checks vouch for all the outputs
+ * that it reads, as "the output is sorted" beside "its sum is the input's".
+ */
+export function weakChecks(
+  open: OpenCase,
+  verifications: Verification[],
+  { changed, references }: Pick<Subject, 'changed' | 'references'>,
+): Warning[] {
+  const judged = open.job.checks.map((check, place) => {
+    const outputs = new Set(presentReads(check).filter((name) => changed.has(name)));
+    const subject = {
+      open,
+      check,
+      verification: verifications[place] as Verification,
+      changed,
+      references,
+      outputs,
+    };
+    let weakness: Weakness | undefined;
+    for (const test of TESTS) weakness ??= test(subject);
+    return { check, weakness, borrowed: subject.verification.borrowed };
+  });
+  const sound = judged.filter(({ weakness }) => !weakness);
+  const vouched = new Set(sound.flatMap(({ check }) => presentReads(check)));
+  const isOutput = (name: string): boolean =>
+    changed.has(name) || (open.usage.run.writes.has(name) && open.start.isPoison(name));
+  return judged.flatMap(({ check, weakness, borrowed }) => {
+    const exposed = presentReads(check).some((name) => isOutput(name) && !vouched.has(name));
+    if (!weakness || (sound.length > 0 && !exposed && borrowed === undefined)) return [];
+    return [
+      {
+        code: 'weak-check',
+        message: `${quoteCheck(check.condition.text)} ${weakness.cause}`,
+        remedy: weakness.remedy,
+      },
+    ];
+  });
+}

@@ -1,0 +1,23 @@
+import { expect, test } from 'vitest';
+import { pairedEffect } from '../../src/stats/paired-effect.js';
+import { seededRandom } from '../../src/tune/random.js';
+
+/** Takes pairs until there is an answer. Three runs in ten take up to four times as long. */
+function answer(random, time, ratio) {
+  const noisy = (value) => value * (random() < 0.3 ? 1 + 3 * random() : 1 + 0.05 * random());
+  const pairs = [];
+  for (let elapsed = 0; ; ) {
+    pairs.push([noisy(time), noisy(time * ratio)]);
+    elapsed += pairs.at(-1)[0] + pairs.at(-1)[1];
+    const effect = pairedEffect(pairs, elapsed);
+    if (effect !== 'unknown') return effect;
+  }
+}
+
+test.each([1e4, 1e7])('among noisy runs of %d ns, no effect is imagined and a gross one is found', (time) => {
+  const random = seededRandom(3);
+  const found = (ratio, trials) =>
+    Array.from({ length: trials }, () => answer(random, time, ratio)).filter((each) => each !== 'none');
+  expect(found(1, 3000)).toEqual([]);
+  expect(found(0.1, 100)).toHaveLength(100);
+});

@@ -1,0 +1,176 @@
+# See verdicts.ts for how a benchmark here is read.
+defaults:
+  source: weak-checks.cl
+  iterations: 2
+  warmup: 0
+  parameters: { wrong: [0, 1] }
+  let: { n: 256, right: wrong == 0 }
+  buffers:
+    a: { type: float, length: n, fill: random, access: read }
+    b: { type: float, length: n, fill: random }
+    out: { type: float, length: n }
+  run: &twice { kernel: twice, global: n, local: 1 }
+
+benchmarks:
+  an expected side that reads an overwritten input:
+    description: "weak-check: from `b`, which the run overwrote"
+    run: { kernel: wipe, global: n, local: 1 }
+    validate: out[i] == 2 * if(right, old(b), b)[i]
+
+  an expected side that reads another checked output:
+    parameters: { wrong: 0 }
+    buffers: { b: { type: float, length: n, fill: random, reset: true } }
+    run: { kernel: step_and_square, global: n, local: 1 }
+    validate: ["out[i] == b[i] ** 2", "b[i] == old(b)[i] + 1"]
+
+  the sides of a check the other way round:
+    parameters: { wrong: 0 }
+    buffers: { out: { type: float, length: n, fill: 5 } }
+    validate: 2 * a[i] == out[i]
+
+  weights of zero:
+    description: "weak-check: expects only zeros"
+    buffers: { w: { type: float, length: n, fill: "if(right, i % 2, 0)", access: read } }
+    run: { kernel: product, global: n, local: 1 }
+    validate: out[i] == a[i] * w[i]
+
+  infinite weights:
+    description: "weak-check: only zeros or infinities"
+    buffers: { w: { type: float, length: n, fill: "if(right && i == 9, 1, inf)", access: read } }
+    run: { kernel: product, global: n, local: 1 }
+    validate: out[i] == a[i] * w[i]
+
+  zeros in and zeros out:
+    parameters: { wrong: 0 }
+    buffers: { a: { type: float, length: n } }
+    setup: { fill: a, with: 0 }
+    validate: out[i] == 2 * a[i]
+
+  a check of inputs alone:
+    description: "weak-check: reads no output"
+    validate: a[i] == if(right, out[i] / 2, a[i])
+
+  a check of inputs beside a real one:
+    parameters: { wrong: 0 }
+    validate: ["a[i] >= 0", "out[i] == 2 * a[i]"]
+
+  an output compared with itself:
+    description: "weak-check: also holds with wrong values all over `out`"
+    validate: out[i] == if(right, 2 * a[i], out[i])
+
+  a loop of no turns:
+    description: "weak-check: also holds for the poison of `out`"
+    validate: all(k, if(right, n, 0), out[k] == 2 * a[k])
+
+  a tolerance that lets anything by:
+    description: "weak-check: no value that its `tolerance` tells from zero"
+    validate: { check: "out[i] == 2 * a[i]", tolerance: { abs: "if(right, 0.5, 5)" } }
+
+  poison that is in order:
+    description: "weak-check: the run left `sorted` unchanged"
+    buffers: { sorted: { type: int, length: n } }
+    run: { kernel: ramp, global: n, local: 1 }
+    validate: all(k, n - 1, sorted[k] <= sorted[k + 1] - 1 + wrong)
+
+  an order that the poison has too, beside a sum that it has not:
+    parameters: { wrong: 0 }
+    buffers: { sorted: { type: int, length: n } }
+    run: { kernel: ramp, global: n, local: 1 }
+    validate:
+      - { check: "sorted[i] <= sorted[i + 1]", for: { i: n - 1 } }
+      - sum(sorted) == n * (n - 1) / 2
+
+  one output that is checked and one that only seems to be:
+    description: "weak-check: the starting contents of `b`"
+    run: [*twice, { kernel: twice, args: [b, a], global: n, local: 1 }]
+    validate: ["out[i] == 2 * a[i]", "b[i] == if(right, 2 * a[i], b[i])"]
+
+  a reference that is never written:
+    description: "weak-check: `want`, which `reference` never wrote"
+    buffers:
+      a: { type: float, length: n, fill: 1, access: read }
+      want: { type: float, length: n, fill: "if(right, 0, 2)" }
+    reference: { kernel: twice, args: [want, a], global: n, local: 1 }
+    validate: out == want
+
+  a flag that a kernel in `after` leaves at zero:
+    parameters: { wrong: 0 }
+    buffers: { errors: { type: int, length: 1, fill: 0 } }
+    after: { kernel: count_negative, global: n, local: 1 }
+    validate: errors[0] == 0
+
+  a mask beside a formula:
+    description: "invalid: is false at 128 of 256 points"
+    run: { kernel: masked, global: n, local: 1 }
+    validate: out[i] == if(i % 2 == 1, -1e9, a[i])
+
+  a mask beside a reference:
+    description: "weak-check: at 128 of 256 points only by borrowing"
+    buffers: { want: { type: float, length: n } }
+    reference: { kernel: masked, args: [want, a, 0], global: n, local: 1 }
+    run: { kernel: masked, global: n, local: 1 }
+    validate: out == want
+
+  a tail that the launch and the check both drop:
+    description: "unwritten: 64 of the 256 components of `out`"
+    let: { launched: "if(right, n, 192)" }
+    run: { kernel: twice, global: launched, local: 1 }
+    flops: 3 * n + n
+    validate: { check: "out[i] == 2 * a[i]", for: { i: launched } }
+
+  a tail that the check steps around:
+    description: "unwritten: `items` counts them"
+    parameters: { wrong: 1 }
+    run: { kernel: twice, global: 192, local: 1 }
+    items: n
+    validate: i >= 192 || out[i] == 2 * a[i]
+
+  room to spare that the work does not count:
+    parameters: { wrong: 0 }
+    run: { kernel: twice, global: n / 2, local: 1 }
+    bytes: sizeof(out)
+    items: n / 2
+    validate: { check: "out[i] == 2 * a[i]", for: { i: n / 2 } }
+
+  the border of a stencil:
+    parameters: { wrong: 0 }
+    run: { kernel: inner, global: n, local: 1 }
+    items: n
+    validate: { check: "out[i] == a[i - 1] + a[i + 1]", for: { i: { from: 1, to: n - 2 } } }
+
+  a compaction:
+    parameters: { wrong: 0 }
+    buffers: { kept: { type: int, length: 1 } }
+    run: { kernel: keep_large, global: 1, local: 1 }
+    items: n
+    validate:
+      - kept[0] == sum(k, n, if(a[k] > 0.5, 1, 0))
+      - { check: "out[i] > 0.5", for: { i: "kept[0]" } }
+
+  a write just before a buffer:
+    description: "invalid: before the start of `out`: up to 12 bytes"
+    let: { by: "if(right, 0, -3)" }
+    run: { kernel: stray, global: n, local: 1 }
+    validate: out == a
+
+  a rate that no device reaches:
+    description: "impossible: the rate of `ops`"
+    let: { turns: 1G }
+    buffers:
+      words: { type: uint, length: n, fill: random, access: read }
+      sums: { type: uint, length: n }
+    run: { kernel: adds, global: n, local: 1 }
+    ops: n * if(right, 1, turns * 1G)
+    validate: sums[i] == uint(turns * words[i])
+
+  patterned data, wherever it came from:
+    description: "patterned: `b`"
+    parameters: { wrong: [0, 1, 2, 3] }
+    let: { n: 4Ki }
+    buffers:
+      b: { type: float, length: n }
+      pattern: { type: float, length: n, fill: "[uint((i + 7) ** 5 * 2654435761) >> 8, 1, i, i % 3][wrong]" }
+    setup: { kernel: twice, args: [b, pattern], global: n, local: 1 }
+    run: { kernel: twice, args: [out, b], global: n, local: 1 }
+    bytes: 2 * sizeof(out)
+    validate: out[i] == 2 * b[i]
