@@ -196,15 +196,15 @@ export class Queue {
       );
   }
 
-  copyBufferToImage(from: Resource, to: Resource, extent: number[]): Command {
-    const size = sizes(extent);
+  copyBufferToImage(from: Resource, to: Resource, box: Box, fromOffset = 0): Command {
+    const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueCopyBufferToImage(
         this.#handle,
         from.handle,
         to.handle,
-        0,
-        ORIGIN,
+        fromOffset,
+        origin,
         size,
         0,
         null,

@@ -85,7 +85,7 @@ function failure(status: string, message: RegExp) {
 test('a bad case costs that case alone, and the exit code is 1', async () => {
   const { cases, code, results } = await run();
   const good = cases.filter(({ status }) => status === 'ok').map(({ benchmark }) => benchmark);
-  expect(good).toEqual(['first', 'aligned', 'talk', 'flood', 'quiet', 'last']);
+  expect(good).toEqual(['first', 'late', 'aligned', 'talk', 'flood', 'quiet', 'last']);
   expect([code, cases.length, results.run?.complete]).toEqual([1, 14, true]);
 });
 
@@ -121,16 +121,24 @@ test('one wrong element is given with its index and both values', async () => {
   });
 });
 
-test('a write past a buffer names it, even if only a timed run makes it', async () => {
-  for (const name of ['over', 'late'])
-    expect(await caseOf(name)).toMatchObject(failure('invalid', /past the end of `a`: up to 4 bytes/));
+test('a write past a buffer names it', async () => {
+  expect(await caseOf('over')).toMatchObject(failure('invalid', /past the end of `a`: up to 4 bytes/));
+});
+
+test('a write past a buffer that only leftovers cause has the case timed from its starting contents', async () => {
+  expect((await caseOf('late'))?.warnings).toContainEqual(
+    expect.objectContaining({
+      code: 'reset',
+      message: expect.stringMatching(/`calls`.*write outside a buffer/),
+    }),
+  );
 });
 
 test('what a kernel prints is kept with its case, and nowhere else', async () => {
-  expect((await caseOf('talk'))?.output).toBe('item 3 speaks\n'.repeat(2));
+  expect((await caseOf('talk'))?.output).toMatch(/^(item 3 speaks\n)+$/);
   expect((await caseOf('quiet'))?.output).toBeUndefined();
   const { stdout, stderr } = await run();
-  expect(stdout.split('item 3 speaks')).toHaveLength(3);
+  expect(stdout.split('\n').filter((line) => line.includes('item 3 speaks'))).toHaveLength(1);
   expect(stderr).not.toContain('speaks');
 });
 

@@ -10,7 +10,7 @@ defaults:
   buffers:
     a: { type: uint, length: 1, fill: 3 }
   run: { kernel: spin, args: [a, 2], global: 1 }
-  validate: a[0] == fold(k, 2, x, 3, uint(x * x + 1))
+  validate: a[0] == fold(k, 2, x, old(a)[0], uint(x * x + 1))
 
 benchmarks:
   rates:

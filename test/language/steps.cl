@@ -9,11 +9,8 @@ kernel void twice(global const int *a, global int *b, int wrong) {
 
 kernel void clobber(global int *a, global int *b) { a[get_global_id(0)] = b[get_global_id(0)] = 0; }
 
-// Writes past its buffer unless it finds a 0, which makes a run that was not reset `invalid`.
-kernel void once(global int *a) { a[a[0] != 0] = 1; }
-
-// Likewise on its `last` run, which shows how many runs a round has.
-kernel void counted(global int *a, int last) { if (++a[0] == last) a[1] = 1; }
+// Prints what it finds, which shows how many runs there are and what each starts from.
+kernel void counted(global int *a) { printf("%d ", a[0]++); }
 
 kernel void ids(global int *a) {
   size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);

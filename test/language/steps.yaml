@@ -114,23 +114,14 @@ benchmarks:
     buffers:
       a: { type: int, length: 1, fill: 5, reset: true }
     setup: { fill: a, with: 0 }
-    run: { kernel: once, global: 1 }
+    run: { kernel: counted, global: 1 }
     validate: a == [1]
 
   without reset a buffer keeps its contents:
-    description: "invalid: past the end of `a`"
-    buffers:
-      a: { type: int, length: 1, fill: 0 }
-    run: { kernel: once, global: 1 }
-    validate: a == [1]
-
-  each round has the whole warm-up, and each sample a batch of runs:
-    parameters: { wrong: [0, 1] }
+    parameters: { wrong: 0 }
     warmup: 3
     batch: 5
     iterations: 4
-    # The first of two rounds also has the validated run.
-    let: { last: 1 + 3 + 2 * 5 + 1 - wrong }
     buffers:
       a: { type: int, length: 1, fill: 0 }
     run: { kernel: counted, global: 1 }

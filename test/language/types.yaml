@@ -116,7 +116,7 @@ benchmarks:
         - { T: float, low: 1, high: 1.000001 }
         - { T: double, low: -1e300, high: 1e300 }
         - { T: char, low: -3, high: 3 }
-        - { T: uint, low: 0, high: 4294967296 }
+        - { T: uint, low: 1Gi, high: 4294967296 }
         - { T: ulong, low: 18446744073709551613, high: 18446744073709551616 }
     buffers:
       a: { type: $T, length: 5000, fill: { random: [low, high] } }

@@ -48,7 +48,16 @@ benchmarks:
 
   a check of inputs alone:
     description: "weak-check: reads no output"
-    validate: a[i] == if(right, out[i] / 2, a[i])
+    parameters: { wrong: 1 }
+    validate: a[i] >= 0
+
+  two checks that each refuse what the other lets by:
+    buffers:
+      words: { type: uint, length: n, fill: { random: [1, 4294967296] } }
+      twin: { type: uint, length: n }
+    run: { copy: words, to: twin }
+    parameters: { wrong: 0 }
+    validate: ["twin[i] == words[i] || twin[i] == twin[0]", "max(twin) > min(twin)"]
 
   a check of inputs beside a real one:
     parameters: { wrong: 0 }

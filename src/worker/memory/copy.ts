@@ -11,6 +11,7 @@ import type { OnDevice, Storage } from './storage.js';
 
 const ORIGIN = [0, 0, 0];
 
+/** An image is copied from and to the `whole` of a buffer, since PoCL 3 crashes where that end is a sub-buffer. */
 export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
   if (from.kind === 'host') {
     if (to.kind === 'buffer') return queue.write(to.resource, 0, to.bytes, from.pointer);
@@ -23,13 +24,19 @@ export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
   }
   if (from.kind === 'buffer') {
     if (to.kind === 'host') return queue.read(from.resource, 0, to.bytes, to.pointer);
-    if (to.kind === 'image') return queue.copyBufferToImage(from.resource, to.resource, to.extent);
+    if (to.kind === 'image')
+      return queue.copyBufferToImage(
+        from.whole,
+        to.resource,
+        { origin: ORIGIN, size: to.extent },
+        from.front,
+      );
     return queue.copy(from.resource, to.resource, to.bytes);
   }
   if (to.kind === 'host')
     return queue.readImage(from.resource, { origin: ORIGIN, size: from.extent }, to.pointer);
   if (to.kind === 'image') return queue.copyImage(from.resource, to.resource, to.extent);
-  return queue.copyImageToBuffer(from.resource, to.resource, { origin: ORIGIN, size: from.extent });
+  return queue.copyImageToBuffer(from.resource, to.whole, { origin: ORIGIN, size: from.extent }, to.front);
 }
 
 function map(queue: Queue, storage: Storage, mode: 'read' | 'overwrite'): Mapping {

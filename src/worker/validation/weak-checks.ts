@@ -148,9 +148,12 @@ const TESTS = [
   borrowsTolerance,
 ];
 
+/** Each of these tries the check on one kind of wrong result. What one check lets by, another may refuse. */
+const TRIALS = [holdsWithoutRun, holdsForAnything];
+
 /**
- * A warning for each weak check that matters. One does not where other checks vouch for all the outputs
- * that it reads, as "the output is sorted" beside "its sum is the input's".
+ * A warning for each weak check that matters. One does not where the checks together vouch for all the
+ * outputs that it reads, as "the output is sorted" beside "its sum is the input's".
  */
 export function weakChecks(
   open: OpenCase,
@@ -159,25 +162,30 @@ export function weakChecks(
 ): Warning[] {
   const judged = open.job.checks.map((check, place) => {
     const outputs = new Set(presentReads(check).filter((name) => changed.has(name)));
-    const subject = {
-      open,
+    const verification = verifications[place] as Verification;
+    const subject = { open, check, verification, changed, references, outputs };
+    const found = TESTS.flatMap((test) => {
+      const weakness = test(subject);
+      return weakness ? { test, weakness } : [];
+    });
+    return {
       check,
-      verification: verifications[place] as Verification,
-      changed,
-      references,
-      outputs,
+      failed: found.map(({ test }) => test),
+      weakness: found[0]?.weakness,
+      borrowed: verification.borrowed,
     };
-    let weakness: Weakness | undefined;
-    for (const test of TESTS) weakness ??= test(subject);
-    return { check, weakness, borrowed: subject.verification.borrowed };
   });
-  const sound = judged.filter(({ weakness }) => !weakness);
-  const vouched = new Set(sound.flatMap(({ check }) => presentReads(check)));
+  const [refuseNoRun, refuseNoise] = TRIALS.map((trial) =>
+    judged
+      .filter(({ failed }) => failed.every((test) => test !== trial && TRIALS.includes(test)))
+      .flatMap(({ check }) => presentReads(check)),
+  ) as [string[], string[]];
+  const vouched = new Set(refuseNoRun.filter((name) => refuseNoise.includes(name)));
   const isOutput = (name: string): boolean =>
     changed.has(name) || (open.usage.run.writes.has(name) && open.start.isPoison(name));
   return judged.flatMap(({ check, weakness, borrowed }) => {
     const exposed = presentReads(check).some((name) => isOutput(name) && !vouched.has(name));
-    if (!weakness || (sound.length > 0 && !exposed && borrowed === undefined)) return [];
+    if (!weakness || (vouched.size > 0 && !exposed && borrowed === undefined)) return [];
     return [
       {
         code: 'weak-check',
