@@ -11,6 +11,7 @@ import * as doctor from './doctor.js';
 import { EXIT } from './exit-codes.js';
 import * as init from './init.js';
 import * as merge from './merge.js';
+import { guardOutput } from './output/guard.js';
 import * as plan from './plan.js';
 import * as report from './report.js';
 import * as run from './run.js';
@@ -25,12 +26,7 @@ const program = new Command('bench')
 for (const command of [init, run, plan, check, tune, devices, doctor, merge, report, compare])
   command.register(program);
 
-// A reader such as `head` may leave early. That is no reason to lose a run.
-for (const stream of [process.stdout, process.stderr]) {
-  stream.on('error', (error: NodeJS.ErrnoException) => {
-    if (error.code !== 'EPIPE' && error.code !== 'EIO') throw error;
-  });
-}
+guardOutput();
 
 try {
   await program.parseAsync();

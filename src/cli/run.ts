@@ -36,7 +36,7 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
   }
   const [{ openSession, closeSession }, { progressView }, { runPlan }] = await Promise.all([
     import('./session.js'),
-    import('./progress.js'),
+    import('./output/progress.js'),
     import('../execute/run.js'),
   ]);
   const session = openSession(suites, flags);

@@ -24,8 +24,8 @@ function parseNames(text: string, earlier: string[] = []): string[] {
 async function action(suites: string[], flags: Flags): Promise<void> {
   const [{ openSession, closeSession }, { progressView }, { describeWinners }, { tune }] = await Promise.all([
     import('./session.js'),
-    import('./progress.js'),
-    import('./winners.js'),
+    import('./output/progress.js'),
+    import('./output/winners.js'),
     import('../tune/tune.js'),
   ]);
   const session = openSession(suites, flags);

@@ -1,9 +1,9 @@
 // What `bench tune` prints at the end.
 
-import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../report/lineup/figure.js';
-import { describeCase } from '../stored/identity.js';
-import type { Results } from '../stored/results.js';
-import type { SearchOutcome } from '../tune/tune.js';
+import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
+import { describeCase } from '../../stored/identity.js';
+import type { Results } from '../../stored/results.js';
+import type { SearchOutcome } from '../../tune/tune.js';
 
 function outcomeLines({ search, device, winners }: SearchOutcome, complete: boolean): string[] {
   const { objective, trials, space, fixed } = search;

@@ -1,6 +1,6 @@
 import { createLogUpdate } from 'log-update';
-import type { RunProgress } from '../execute/run.js';
-import { describeCase } from '../stored/identity.js';
+import type { RunProgress } from '../../execute/run.js';
+import { describeCase } from '../../stored/identity.js';
 
 export interface ProgressView {
   update(progress: RunProgress): void;
