@@ -6,6 +6,7 @@ import { EXIT } from './exit-codes.js';
 
 interface Flags extends OutputFlags {
   failOnRegression?: number;
+  strict?: boolean;
   pair?: [string, string][];
   json?: boolean;
 }
@@ -26,12 +27,16 @@ function addPair(text: string, pairs: [string, string][] = []): [string, string]
 async function compareRuns(base: string, next: string, flags: Flags): Promise<void> {
   const { compare } = await import('../compare/compare.js');
   const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../report/output.js');
-  const { renderComparison } = await import('../report/render-comparison.js');
+  const { renderComparison, summaryOf } = await import('../report/render-comparison.js');
+  const { gapsOf } = await import('../compare/gate.js');
   const { readResults } = await import('../results/read.js');
   const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
-  const threshold = flags.failOnRegression;
+  const { failOnRegression: threshold, pair: pairs, strict } = flags;
   const [before, after] = [readResults(base), readResults(next)];
-  const comparison = compare(before, after, { pairs: flags.pair, threshold });
+  const comparison = compare(before, after, { pairs, threshold });
+  const complete = [before, after].every(({ run }) => run?.complete !== false);
+  const gaps = strict ? gapsOf(comparison, { complete, devicesChosen: pairs !== undefined }) : [];
+  comparison.notes.push(...gaps);
   const text = renderComparison(comparison, {
     format,
     runs: [
@@ -43,10 +48,12 @@ async function compareRuns(base: string, next: string, flags: Flags): Promise<vo
     color: wantsColor(flags),
   });
   await deliver({ text, files: {} }, flags, [base, next]);
-  if (threshold === undefined) return;
-  if (comparison.cases.length === 0)
-    throw new InputError('the results have no case in common, so the gate checked nothing');
-  if (comparison.cases.some(({ regression }) => regression)) process.exitCode = EXIT.failed;
+  if (flags.out || format !== 'terminal') console.error([...gaps, summaryOf(comparison)].join('\n'));
+  if (threshold === undefined && !strict) return;
+  if (comparison.cases.length === 0 && !strict)
+    throw new InputError('the results have no case in common, so 0 cases were judged');
+  if (gaps.length > 0 || comparison.cases.some(({ regression }) => regression))
+    process.exitCode = EXIT.failed;
 }
 
 export function register(program: Command): void {
@@ -60,6 +67,7 @@ export function register(program: Command): void {
       'exit 1 on a confident slowdown past this, such as 5%, or a case that now fails',
       parseShare,
     )
+    .option('--strict', 'also exit 1 if a case went unjudged for any reason but noise, or none was judged')
     .option(
       '--pair <base=new>',
       'compare these two devices, each by id or part of its name; repeatable',

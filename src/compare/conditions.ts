@@ -47,3 +47,26 @@ export function declaredWorkDiffers(a: MeasuredCase, b: MeasuredCase): boolean {
 export function buffersDiffer({ sizes: a }: MeasuredCase, { sizes: b }: MeasuredCase): boolean {
   return a !== undefined && b !== undefined && bufferBytes(a) !== bufferBytes(b);
 }
+
+function sameDeclaredWork(a: MeasuredCase, b: MeasuredCase): boolean {
+  return Object.keys(a.work ?? {}).length > 0 && b.work !== undefined && !declaredWorkDiffers(a, b);
+}
+
+/** All that says how large the problem is, which the size of the work-groups does not. */
+function extentOf(sizes: ResolvedSizes): string {
+  return JSON.stringify([bufferBytes(sizes), sizes.launches.map(({ global }) => global), sizes.steps]);
+}
+
+/** Whether the two may solve problems of different sizes, so that their times say nothing of the code. */
+export function problemsDiffer(a: MeasuredCase, b: MeasuredCase): boolean {
+  return !sameDeclaredWork(a, b) && !!a.sizes && !!b.sizes && extentOf(a.sizes) !== extentOf(b.sizes);
+}
+
+/** Why the two times cannot be compared; nothing if they can. */
+export function obstacleBetween(base: MeasuredCase, next: MeasuredCase): string | undefined {
+  const sizes = problemsDiffer(base, next) ? sizeDifferences(base, next) : [];
+  const undeclared = [base, next].some(({ work = {} }) => Object.keys(work).length === 0);
+  const cure =
+    sizes.length > 0 && undeclared ? ['if the work is the same, declare it on both sides, as `items`'] : [];
+  return [...methodDifferences(base, next), ...sizes, ...cure].join('; ') || undefined;
+}

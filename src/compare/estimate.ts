@@ -1,7 +1,7 @@
 import { type LogRatio, logRatio } from '../stats/ratio.js';
 import { median, STATISTICS } from '../stats/summary.js';
 import type { MeasuredCase } from '../stored/results.js';
-import { methodDifferences, sizeDifferences } from './conditions.js';
+import { obstacleBetween } from './conditions.js';
 import { type Slack, slackOf } from './disturbance.js';
 import { roundsOf, timeOf } from './rounds.js';
 
@@ -23,8 +23,8 @@ function roundTimes(result: MeasuredCase): number[] {
 
 /** The change in time and its uncertainty, or the reason why the two cases cannot be compared. */
 export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change | string {
-  const differences = [...methodDifferences(base, next), ...sizeDifferences(base, next)];
-  if (differences.length > 0) return differences.join('; ');
+  const obstacle = obstacleBetween(base, next);
+  if (obstacle) return obstacle;
   const [before, after] = [roundTimes(base), roundTimes(next)];
   if ([timeOf(base), timeOf(next), ...before, ...after].some((time) => time <= 0)) {
     return 'a time is zero: the case is too short for its timer';

@@ -1,6 +1,6 @@
 import type { CaseResult, MeasuredCase, Results, Warning } from '../stored/results.js';
 import type { Comparison } from './comparison.js';
-import { declaredWorkDiffers, sizeDifferences } from './conditions.js';
+import { declaredWorkDiffers, problemsDiffer, sizeDifferences } from './conditions.js';
 
 function changed(before: string | undefined, after: string | undefined): boolean {
   return before !== undefined && after !== undefined && before !== after;
@@ -8,7 +8,7 @@ function changed(before: string | undefined, after: string | undefined): boolean
 
 /** Where the work differs, the times cannot be compared, so a note gives the ratio of the rates. */
 function rateNote(base: MeasuredCase, next: MeasuredCase): string[] {
-  if (!declaredWorkDiffers(base, next) && sizeDifferences(base, next).length === 0) return [];
+  if (!declaredWorkDiffers(base, next) && !problemsDiffer(base, next)) return [];
   const [name, metric] = Object.entries(next.metrics).find(([, { better }]) => better === 'higher') ?? [];
   const before = name === undefined ? undefined : base.metrics[name];
   if (!metric || before?.unit !== metric.unit || before.value <= 0) return [];
@@ -20,6 +20,7 @@ export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
     ...(changed(base.sourceHash, next.sourceHash) ? ['kernel source changed'] : []),
     ...(changed(base.options, next.options) ? ['build options changed'] : []),
     ...(declaredWorkDiffers(base, next) ? ['declared work changed'] : []),
+    ...(problemsDiffer(base, next) ? [] : sizeDifferences(base, next)),
     ...rateNote(base, next),
     ...(base.validated && next.validated ? [] : ['unvalidated']),
     ...new Set([...base.warnings, ...next.warnings].map(({ code }) => code)),

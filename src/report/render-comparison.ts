@@ -1,7 +1,7 @@
 import type { Comparison } from '../compare/comparison.js';
 import { type ComparisonFormat, checkTemplateFormat } from './formats.js';
 import { fill } from './templates.js';
-import { renderComparisonTerminal } from './terminal/comparison.js';
+import { lastLine, renderComparisonTerminal } from './terminal/comparison.js';
 import { type ComparisonOrigin, comparisonView } from './view/comparison.js';
 import { abridge } from './view/table.js';
 
@@ -30,4 +30,8 @@ export function renderComparison(comparison: Comparison, options: ComparisonRend
     table: abridge(section.table, MOST_MARKDOWN_ROWS),
   }));
   return fill('compare.md', template === undefined ? { ...view, sections } : view, template);
+}
+
+export function summaryOf(comparison: Comparison): string {
+  return lastLine(comparisonView(comparison), false);
 }

@@ -50,6 +50,28 @@ test.each<[Partial<MeasuredCase>, string]>([
   });
 });
 
+const launched = (time: number, global: number, local: number, steps = 1, work = {}) =>
+  timed({}, time, {
+    work,
+    sizes: {
+      buffers: { a: 32 * steps },
+      launches: [{ kernel: 'k', global: [global], local: [local] }],
+      steps,
+    },
+  });
+
+test('another work-group size is judged and noted, and so are other launches for the same declared work', () => {
+  expect(judge(launched(1000, 512, 256), launched(5000, 512, 64))).toMatchObject({
+    verdict: 'slower',
+    notes: ['the launch sizes differ (512/256 → 512/64)'],
+  });
+  const inTwo = (work) => judge(launched(1000, 512, 64, 1, { items: 512 }), launched(5000, 256, 64, 2, work));
+  expect(inTwo({ items: 512 })).toMatchObject({ verdict: 'slower', regression: true });
+  expect(inTwo({ items: 512 }).notes).toContain('the number of steps differs (1 → 2)');
+  expect(inTwo({ items: 256 })).toMatchObject({ verdict: 'unclear' });
+  expect(inTwo({}).reason).toContain('declare it on both sides');
+});
+
 test('steady rounds on a busy machine are unclear, since some samples still ran at full speed', () => {
   const busy = (k: number, fastest: number) =>
     sampled(

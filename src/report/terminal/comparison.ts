@@ -27,6 +27,11 @@ function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Pa
   ];
 }
 
+/** The outcome in one line, which ends with how many cases were judged. */
+export function lastLine({ title, regressed, tally }: ComparisonView, color: boolean): string {
+  return `${painter(color)(title, regressed ? 'red' : 'bold')}: ${tally}`;
+}
+
 /** The most important section comes last, since that is what stays on the screen. */
 export function renderComparisonTerminal(view: ComparisonView, color: boolean): string {
   const paint = painter(color);
@@ -37,10 +42,7 @@ export function renderComparisonTerminal(view: ComparisonView, color: boolean): 
       return [`${paint(title, 'bold')}  ${paint(shown.caption, 'dim')}`, ...tableLines(shown, paint)];
     }),
     view.problems.toReversed().flatMap((problem) => problemLines(problem, paint)),
-    [
-      ...view.notices.map((notice) => paint(notice, 'yellow')),
-      `${paint(view.title, view.regressed ? 'red' : 'bold')}${view.tally && `: ${view.tally}`}`,
-    ],
+    [...view.notices.map((notice) => paint(notice, 'yellow')), lastLine(view, color)],
   ];
   return joinParagraphs(paragraphs);
 }

@@ -1,4 +1,5 @@
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../compare/comparison.js';
+import { isJudged } from '../../compare/gate.js';
 import type { CaseIdentity, Device, RunRecord, Warning } from '../../stored/results.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
@@ -118,6 +119,10 @@ function titleOf(cases: CaseComparison[]): string {
     : 'No case could be judged';
 }
 
+function judgedCount(cases: CaseComparison[], total: number): string {
+  return `${formatCount(cases.filter(isJudged).length)} of ${counted(total, 'case')} judged`;
+}
+
 function describeThreshold(threshold: number | undefined): string {
   const slowdown = threshold
     ? `a confident slowdown past the threshold of ${Number((threshold * 100).toPrecision(6))}%`
@@ -160,7 +165,7 @@ export function comparisonView(
   return {
     title: titleOf(cases),
     regressed: regressions.length > 0,
-    tally: tally.join(', '),
+    tally: [tally.join(', '), judgedCount(cases, words.length)].filter(Boolean).join('; '),
     runs: (runs ?? []).map(({ path, run }, index) => ({
       role: index === 0 ? 'base' : 'new',
       name: run?.label ? `${run.label} (${path})` : path,
