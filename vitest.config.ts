@@ -20,8 +20,6 @@ export default defineConfig({
       deps: {
         // Node loads the built command itself, as it does for a user.
         external: [/\/dist\//],
-        // jsep keeps its hooks globally, so the sources get a copy apart from the built command's.
-        inline: ['jsep'],
       },
     },
     // A first OpenCL build on a busy machine takes seconds. No test asserts on speed.

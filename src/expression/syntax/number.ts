@@ -9,6 +9,9 @@ const SCALES = new Map<string, bigint>([
 
 const NUMBER = /^(?:(0[xX][\da-fA-F]+)|(\d+\.?\d*|\.\d+)([eE][+-]?\d+)?(?:([KMG]i|[kMG])B?|B)?)/;
 
+/** As in C, the binary exponent is required. */
+const HEX_FLOAT = /^0x(?=\.?[\da-f])([\da-f]*)(?:\.([\da-f]*))?p([+-]?\d+)/i;
+
 export interface NumberToken {
   value: bigint | number;
   length: number;
@@ -16,8 +19,20 @@ export interface NumberToken {
   suffix: string;
 }
 
+function scanHexFloat(text: string): NumberToken | undefined {
+  const [all, whole, fraction = '', power] = HEX_FLOAT.exec(text) ?? [];
+  if (!all) return undefined;
+  const exponent = Number(power) - 4 * fraction.length;
+  // Scale in two halves, since the power alone can lie outside the range of a double.
+  const half = Math.trunc(exponent / 2);
+  const digits = Number(`0x${whole}${fraction}`);
+  return { value: digits && digits * 2 ** half * 2 ** (exponent - half), length: all.length, suffix: '' };
+}
+
 /** Reads the unsigned number at the start of a text. */
 export function scanNumber(text: string): NumberToken | undefined {
+  const hexFloat = scanHexFloat(text);
+  if (hexFloat) return hexFloat;
   const match = NUMBER.exec(text);
   if (!match) return undefined;
   const [all, hex, digits = '', exponent = '', unit = ''] = match;
