@@ -10,6 +10,8 @@ import { numberOf } from './compiler/context.js';
 import { spanning, within } from './compiler/range.js';
 import { constant, emit, emitAs, emitFloat, type Term } from './compiler/term.js';
 import { ROUNDING, toScalar } from './evaluate.js';
+import { toInteger } from './operations/floats.js';
+import { isWide } from './operations/fractions.js';
 import { indexBelow } from './operations/loops.js';
 import type { Page, Scope } from './scope.js';
 import { parse } from './syntax/parse.js';
@@ -52,7 +54,9 @@ export function compileFill(
   count: number,
 ): PageWriter {
   const index = indexBelow(constant(BigInt(count)));
-  const term = compile(parse(expression), contextFor(scope.child().define('i', index))) as Term;
+  const node = parse(expression);
+  const number = compile(node, contextFor(scope.child().define('i', index))) as Term;
+  const term = !isFloat(scalar) && isWide(number) ? toInteger(number, node, false) : number;
   const info = SCALARS[scalar];
   const code = new Code();
   const refuse = code.refer((value: bigint | number, at: number) =>

@@ -28,6 +28,8 @@ export interface Linear {
   factors: [Variable, number][];
 }
 
+export type Fraction = [numerator: Term, denominator: Term];
+
 /** A typed expression: a constant, or a way to emit the code that computes it. */
 export interface Term extends Traits {
   kind: Kind;
@@ -39,6 +41,8 @@ export interface Term extends Traits {
   /** Emits the low 32 bits, signed, where that is cheaper than computing the whole integer. */
   low?: (code: Code) => string;
   linear?: Linear;
+  /** The exact value of a float that was computed from integers alone. */
+  fraction?: Fraction;
   /** All the values that it can have, where it is an `if` between a few constants. */
   choices?: Value[];
 }

@@ -1,8 +1,9 @@
 // Arithmetic on doubles, and conversions from doubles to integers.
 
 import type { Code } from '../compiler/code.js';
-import { computed, emit, emitFloat, folded, inherit, type Term } from '../compiler/term.js';
+import { computed, emit, emitBig, emitFloat, folded, inherit, type Term } from '../compiler/term.js';
 import { faultAt, type Span, show, textOf } from '../fault.js';
+import { isWide, refined, wholePart } from './fractions.js';
 
 /** `inline` gives the code; without it, generated code calls `exact`. */
 export function floatOperation(
@@ -59,6 +60,19 @@ export function fma(a: number, b: number, c: number): number {
  */
 export function toInteger(a: Term, at: Span, checking: boolean): Term {
   if (a.kind === 'int') return a;
+  const whole = isWide(a) && wholePart(a);
+  if (!whole) return wholeDouble(a, at, checking);
+  if (whole.holds.constant) return whole.value;
+  const rough = wholeDouble(refined(a), at, checking);
+  if (whole.holds.constant === false) return rough;
+  return computed('int', inherit([whole.value, rough]), (code) => {
+    const value = code.declare(emit(code, whole.value));
+    code.block(`if (!${emit(code, whole.holds)})`, () => code.line(`${value} = ${emitBig(code, rough)};`));
+    return value;
+  });
+}
+
+function wholeDouble(a: Term, at: Span, checking: boolean): Term {
   const exact = (x: number): bigint => {
     if (Number.isInteger(x)) return BigInt(x);
     throw faultAt(

@@ -19,9 +19,10 @@ import { nameFault } from '../syntax/names.js';
 import type { Node } from '../syntax/parse.js';
 import { type Components, component, lengthOf } from './components.js';
 import { hasExtension } from './device.js';
-import { floatOperation, fma, round, toFloat, toInteger } from './floats.js';
+import { floatOperation, fma, round, toInteger } from './floats.js';
+import { isWide, roundedExactly, withAbsoluteFraction } from './fractions.js';
 import * as integers from './integers.js';
-import { choose, failingOnNaN, isComponents } from './logic.js';
+import { branch, choose, failingOnNaN, isComponents } from './logic.js';
 import { fold, quantify, sum } from './loops.js';
 import { add, multiply, power } from './operators.js';
 
@@ -41,7 +42,11 @@ function testing(exact: (x: number) => boolean): Form {
 }
 
 function rounded(a: Term, exact: (x: number) => number, call: Call): Term {
-  return a.kind === 'int' ? a : toInteger(floatOperation([a], exact), call.at, call.watcher !== undefined);
+  if (a.kind === 'int') return a;
+  const rough = toInteger(floatOperation([a], exact), call.at, call.watcher !== undefined);
+  if (!a.fraction || !isWide(a)) return rough;
+  const { holds, value } = roundedExactly(a.fraction, exact);
+  return branch(holds, value, rough);
 }
 
 function onIntegers(apply: (a: Term, b: Term, at: Span) => Term): Form {
@@ -131,7 +136,7 @@ const FORMS: Record<string, Form | Form[]> = {
   ...Object.fromEntries(casts),
   half: onFloat(f16round),
   float: onFloat(Math.fround),
-  double: (call, x) => toFloat(numberOf(x, call)),
+  double: (call, x) => floatOperation([numberOf(x, call)], Number, (value) => value),
   if: (call, condition, yes, no) =>
     choose(conditionOf(condition, call), call.compile(yes, call), call.compile(no, call), call.at, call),
   min: extremes('min'),
@@ -140,7 +145,7 @@ const FORMS: Record<string, Form | Form[]> = {
     extreme('min', extreme('max', numberOf(x, call), numberOf(low, call), call), numberOf(high, call), call),
   abs: (call, x) => {
     const a = numberOf(x, call);
-    return a.kind === 'int' ? integers.absolute(a) : floatOperation([a], Math.abs);
+    return a.kind === 'int' ? integers.absolute(a) : withAbsoluteFraction(floatOperation([a], Math.abs), a);
   },
   floor: (call, x) => rounded(numberOf(x, call), Math.floor, call),
   ceil: (call, x) => rounded(numberOf(x, call), Math.ceil, call),

@@ -19,6 +19,7 @@ import { faultAt, type Span, textOf } from '../fault.js';
 import type { Operand } from '../scope.js';
 import { type Components, component, lengthOf } from './components.js';
 import { toFloat } from './floats.js';
+import { isWide, refined, wholePart } from './fractions.js';
 import { quantify } from './loops.js';
 
 // JavaScript compares a BigInt with a double exactly, so these serve for any two numbers.
@@ -110,7 +111,14 @@ export function compare(
   if (!isNumber(left) && !(equality && left.kind === right.kind))
     mismatch(at.left, left, KIND_NAMES[equality ? right.kind : 'int']);
   if (isNumber(left) && !isNumber(right)) mismatch(at.right, right, KIND_NAMES.int);
-  return compareTerms(operator, left, right, { node: at, scalars: true }, context);
+  const site = { node: at, scalars: true };
+  const [a, b] = isWide(left) || isWide(right) ? [wholePart(left), wholePart(right)] : [];
+  if (!a || !b) return compareTerms(operator, left, right, site, context);
+  return branch(
+    and(a.holds, b.holds),
+    compareTerms(operator, a.value, b.value, site, context),
+    compareTerms(operator, refined(left), refined(right), site, context),
+  );
 }
 
 export function not(a: Term): Term {

@@ -3,10 +3,16 @@ import { constant, type Term } from '../compiler/term.js';
 import type { Span } from '../fault.js';
 import type { Node } from '../syntax/parse.js';
 import { floatOperation } from './floats.js';
+import { withFraction } from './fractions.js';
 import * as integers from './integers.js';
 import { and, compare, not, or } from './logic.js';
 
 type Arithmetic = (a: Term, b: Term, at: Span) => Term;
+
+function onDoubles(operator: string, exact: (a: number, b: number) => number): Arithmetic {
+  const inline = (x: string, y: string): string => `${x} ${operator} ${y}`;
+  return (a, b, at) => withFraction(floatOperation([a, b], exact, inline), operator, a, b, at);
+}
 
 /** Exact on two integers, and on doubles otherwise. */
 function mixed(
@@ -15,9 +21,7 @@ function mixed(
   onFloats: (a: number, b: number) => number,
 ): Arithmetic {
   return (a, b, at) =>
-    a.kind === 'int' && b.kind === 'int'
-      ? onIntegers(a, b, at)
-      : floatOperation([a, b], onFloats, (x, y) => `${x} ${operator} ${y}`);
+    a.kind === 'int' && b.kind === 'int' ? onIntegers(a, b, at) : onDoubles(operator, onFloats)(a, b, at);
 }
 
 export const add = mixed('+', integers.add, (a, b) => a + b);
@@ -40,15 +44,7 @@ const ON_NUMBERS = new Map<string, Arithmetic>([
   ['-', mixed('-', integers.subtract, (a, b) => a - b)],
   ['*', multiply],
   ['%', mixed('%', integers.remainder, (a, b) => a % b)],
-  [
-    '/',
-    (a, b) =>
-      floatOperation(
-        [a, b],
-        (x, y) => x / y,
-        (x, y) => `${x} / ${y}`,
-      ),
-  ],
+  ['/', onDoubles('/', (a, b) => a / b)],
   ['**', power],
 ]);
 
@@ -84,15 +80,16 @@ export function binary(node: Node & { type: 'binary' }, context: Context): Term 
   );
 }
 
-export function unary({ operator, operand }: Node & { type: 'unary' }, context: Context): Term {
+export function unary(node: Node & { type: 'unary' }, context: Context): Term {
+  const { operator, operand } = node;
   if (operator === '!') return not(conditionOf(operand, context));
   if (operator === '~') return integers.subtract(constant(-1n), integerOf(operand, context));
   const a = numberOf(operand, context);
-  return a.kind === 'int'
-    ? integers.subtract(constant(0n), a)
-    : floatOperation(
-        [a],
-        (x) => -x,
-        (x) => `-${x}`,
-      );
+  if (a.kind === 'int') return integers.subtract(constant(0n), a);
+  const negated = floatOperation(
+    [a],
+    (x) => -x,
+    (x) => `-${x}`,
+  );
+  return withFraction(negated, '-', constant(0n), a, node);
 }
