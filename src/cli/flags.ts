@@ -52,12 +52,26 @@ export function shard(text: string): Shard {
   throw new InvalidArgumentError(`It is a share such as 2/8: counted from 1, of at most ${MAX_SHARDS}.`);
 }
 
+/** Commas separate values, so `1,024` would be 1 and 24. */
+function catchSeparators(name: string, values: string): void {
+  // Nobody pads a value with a zero unless the first is padded too.
+  if (!/^\s*0\d/.test(values) && /\d,0\d/.test(values))
+    throw new InvalidArgumentError(
+      'A comma separates two values, so write a number without thousands separators, and with a decimal point.',
+    );
+  // `8,192` may be meant either way, and `64,128` hardly.
+  const joined = Number(values.replaceAll(',', ''));
+  if (/^\d{1,3}(,\d{3})+$/.test(values) && Number.isInteger(Math.log2(joined)))
+    console.error(`warning: --set ${name}=${values} gives ${values.replaceAll(',', ' and ')}, not ${joined}`);
+}
+
 function assignment(text: string, earlier: Selection['set'] = {}): Selection['set'] {
   const [, name, values] = /^\s*([^=\s]+)\s*=(.*)$/s.exec(text) ?? [];
   if (name === undefined || values === undefined)
     throw new InvalidArgumentError('It is a name and its values, as in n=1Mi,4Mi.');
   if (Object.hasOwn(earlier, name))
     throw new InvalidArgumentError(`${name} is set twice: give its values with commas between.`);
+  catchSeparators(name, values);
   return { ...earlier, [name]: values.split(',') };
 }
 

@@ -1,4 +1,5 @@
 import { expect, test } from 'vitest';
+import { bench, scratch } from '../support/bench.js';
 import { benchmark, boundOf, identities, parametersOf } from './support.js';
 
 test('--set replaces the values of a parameter, and takes suffixes', () => {
@@ -30,6 +31,29 @@ test.each([
   ['n', [''], /empty/],
 ])('--set %s=%s is refused', (name, values, message) => {
   expect(() => parametersOf('', { set: { [name]: values } })).toThrow(message);
+});
+
+test('--set refuses a word for a `let` value that is never one', () => {
+  const lines = `let: { fast: true, big: n > 2, same: big, twice: 2 * n, T: float, U: "if(big, 'a', 'b')" }`;
+  expect(() => parametersOf(lines, { set: { fast: ['ture'] } })).toThrow(/is a word.*did you mean `true`/s);
+  for (const name of ['big', 'same', 'twice'])
+    expect(() => parametersOf(lines, { set: { [name]: ['yes'] } })).toThrow('is a word');
+  expect(parametersOf(lines, { set: { fast: ['false'], T: ['int'], U: ['c'] } })).toEqual([
+    { n: 4, fast: false, T: 'int', U: 'c' },
+  ]);
+});
+
+test.each([
+  ['1,024', 2, 'thousands separators'],
+  ['1,000,000', 2, 'thousands separators'],
+  ['0,05', 2, 'decimal point'],
+  ['65,536', 0, 'gives 65 and 536, not 65536'],
+  ['0,64,128', 0, ''],
+  ['01,02', 0, ''],
+])('--set n=%s exits with %d', async (values, code, message) => {
+  const cwd = scratch({ 'suite.yaml': benchmark() });
+  const ended = await bench(['plan', 'suite.yaml', '--set', `n=${values}`], { cwd });
+  expect(ended).toMatchObject({ code, stderr: message && expect.stringContaining(message) });
 });
 
 test('--filter is a glob on the names of benchmarks', () => {

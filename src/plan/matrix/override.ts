@@ -1,6 +1,8 @@
 // `--set name=a,b`
 
 import { suggest } from '../../expression/fault.js';
+import { type Node, parse } from '../../expression/syntax/parse.js';
+import { SuiteError } from '../../protocol/diagnostic.js';
 import { InputError } from '../../protocol/errors.js';
 import type { Value } from '../../protocol/expression.js';
 import { firstRepeat, literal, valueKey, wordFault } from '../../suite/literal.js';
@@ -11,6 +13,32 @@ export type Overrides = Record<string, string[]>;
 
 function namesOf({ axes, lets }: Benchmark): string[] {
   return [...axes.flatMap(({ names }) => names), ...lets].map(({ name }) => name);
+}
+
+/** Whether an expression can give a word, as far as its text tells. `named` answers that for a name. */
+function mayBeWord(node: Node, named: (name: string) => boolean): boolean {
+  if (node.type === 'literal') return typeof node.value === 'string';
+  if (node.type === 'name') return named(node.name);
+  if (node.type === 'call')
+    return node.name === 'if' && node.args.slice(1).some((arg) => mayBeWord(arg, named));
+  return node.type === 'member';
+}
+
+/** The parameters and `let` values of a benchmark that are never words. */
+function wordless({ axes, lets }: Benchmark): Set<string> {
+  const found = new Set<string>();
+  for (const { names, rows } of axes)
+    for (const [column, { name }] of names.entries())
+      if (rows.length > 0 && rows.every((row) => typeof row[column] !== 'string')) found.add(name);
+  for (const { name, value } of lets) {
+    try {
+      if (!mayBeWord(parse(value), (other) => !found.has(other))) found.add(name);
+    } catch (error) {
+      // Setting a value replaces its expression, and so any fault in that.
+      if (!(error instanceof SuiteError)) throw error;
+    }
+  }
+  return found;
 }
 
 function parseValues(name: string, texts: string[], benchmarks: Benchmark[]): Value[] {
@@ -28,15 +56,16 @@ function parseValues(name: string, texts: string[], benchmarks: Benchmark[]): Va
     .flatMap(({ names, rows }) =>
       names.flatMap((each, column) => (each.name === name ? rows.map((row) => row[column]) : [])),
     );
+  const takesWords = benchmarks.some((each) => namesOf(each).includes(name) && !wordless(each).has(name));
   const values = texts.map((text) => {
     const value = literal(text.trim());
     if (typeof value === 'number' && !Number.isFinite(value)) refuse(`\`${text}\` is too large for a float`);
     if (typeof value !== 'string' || listed.includes(value)) return value;
     const fault = value === '' ? (['a value is empty'] as const) : wordFault(value);
     if (fault) refuse(fault[0], fault[1]);
-    return listed.length === 0 || listed.some((each) => typeof each === 'string')
+    return takesWords
       ? value
-      : refuse(`\`${value}\` is a word, and the suite's values are not`);
+      : refuse(`\`${value}\` is a word, and the suite's values are not`, suggest(value, ['true', 'false']));
   });
   const repeat = firstRepeat(values.map((value) => [value]));
   if (repeat >= 0) refuse(`${texts[repeat]} stands twice, which gives two cases one identity`);
