@@ -1,18 +1,20 @@
 // The library. What it exports is kept for ever, so it exports little, and no type of the engine's own.
 
+import { compare as compareResults } from './compare/compare.js';
+import type { CompareOptions, Comparison } from './compare/comparison.js';
 import { runPlan } from './execute/run.js';
+import { check, checkOptions, RULES, wholeFrom } from './options.js';
 import { identityOf } from './plan/case.js';
 import { makePlan, type Plan as Planned } from './plan/plan.js';
 import { InputError } from './protocol/errors.js';
 import type { Format } from './report/formats.js';
 import { render as renderReport } from './report/render.js';
+import { readResults as readFile } from './results/read.js';
 import type { CaseIdentity, CaseResult, Device, Results } from './stored/results.js';
 import { type Loaded, loadSuites } from './suite/load.js';
 
-export { compare } from './compare/compare.js';
 export type { CaseComparison, CompareOptions, Comparison, Verdict } from './compare/comparison.js';
 export { InputError, NoDeviceError } from './protocol/errors.js';
-export { readResults } from './results/read.js';
 export type {
   CaseIdentity,
   CaseResult,
@@ -95,6 +97,7 @@ function listOf<T>(given: T | readonly T[] | undefined): T[] {
  */
 export function load(paths: string | readonly string[]): Suites {
   if (listOf(paths).length === 0) refuse('`load` needs a suite');
+  check('paths', paths, RULES.texts);
   const inner = loadSuites(listOf(paths));
   const suites = { paths: [...inner.paths] };
   loaded.set(suites, inner);
@@ -102,7 +105,8 @@ export function load(paths: string | readonly string[]): Suites {
 }
 
 /** Chooses cases, without a device. Throws an `InputError` with every fault, each at its file and line. */
-export function plan(suites: Suites, { set = {}, filter }: PlanOptions = {}): Plan {
+export function plan(suites: Suites, options: PlanOptions = {}): Plan {
+  const { set = {}, filter } = checkOptions(options, { set: RULES.settings, filter: RULES.texts });
   const inner = makePlan(loaded.get(suites) ?? refuse('`plan` takes what `load` returns'), {
     set: Object.fromEntries(Object.entries(set).map(([name, values]) => [name, listOf(values).map(String)])),
     filter: listOf(filter),
@@ -122,14 +126,13 @@ export function plan(suites: Suites, { set = {}, filter }: PlanOptions = {}): Pl
  * Rejects with a `NoDeviceError`, or with an `InputError` for a fault that shows only on a device.
  */
 export async function run(chosen: Plan, options: RunOptions = {}): Promise<Results> {
-  const { devices, seed, rounds, signal, onProgress } = options;
-  for (const [name, value, least] of [
-    ['seed', seed, 0],
-    ['rounds', rounds, 1],
-  ] as const) {
-    if (value !== undefined && !(Number.isSafeInteger(value) && value >= least))
-      refuse(`\`${name}\` is ${value}, but must be a whole number from ${least}`);
-  }
+  const { devices, seed, rounds, signal, onProgress } = checkOptions(options, {
+    devices: RULES.texts,
+    seed: wholeFrom(0),
+    rounds: wholeFrom(1),
+    signal: RULES.signal,
+    onProgress: RULES.callback,
+  });
   return runPlan(planned.get(chosen) ?? refuse('`run` takes what `plan` returns'), {
     devices: listOf(devices),
     seed,
@@ -140,11 +143,36 @@ export async function run(chosen: Plan, options: RunOptions = {}): Promise<Resul
   });
 }
 
+/** Reads a results file, or the one in a folder. Throws an `InputError` for one that is missing or damaged. */
+export function readResults(path: string): Results {
+  check('path', path, RULES.text);
+  return readFile(path);
+}
+
+/**
+ * Gives a verdict on each case that `base` and `next` both have.
+ * Throws an `InputError` where their devices cannot be paired.
+ */
+export function compare(base: Results, next: Results, options: CompareOptions = {}): Comparison {
+  check('base', base, RULES.results);
+  check('next', next, RULES.results);
+  return compareResults(base, next, checkOptions(options, { pairs: RULES.pairs, threshold: RULES.share }));
+}
+
 /** The text of one report over any number of runs. A Markdown report has no charts, since they are files. */
 export async function render(
   results: Results | readonly Results[],
   options: RenderOptions = {},
 ): Promise<string> {
-  const { format, baseline, labels, template } = options;
+  check('results', results, RULES.manyResults);
+  const { format, baseline, labels, template } = checkOptions(options, {
+    format: RULES.text,
+    baseline: RULES.text,
+    labels: [
+      'a list of strings',
+      (value) => listOf(value).every((label) => typeof (label ?? '') === 'string'),
+    ],
+    template: RULES.text,
+  });
   return (await renderReport(listOf(results), { format, baseline, labels: listOf(labels), template })).text;
 }
