@@ -21,6 +21,8 @@ const SLIPS = [
   ['requires: !has(1) && true', 'quote the expression'],
   ['bytes: !!int 4', 'suites have no tags'],
   ['bytes: n > 1 ? 2 : 3', 'if(c, a, b)'],
+  ['code: kernel void k(global float *a) { a[0] = a[1] > 0 ? 1 : 2; }', 'write `code: |`'],
+  ['validate: a[a[i]] == a[0] > 0 ? 1 : 2', 'if(c, a, b)'],
   ['validate:\n  - a[i] == n > 1 ? 2 : 3', 'if(c, a, b)'],
   ['validate:\n  - [1, 2, 3, 4] == a', 'quote the expression'],
   ["requires: 'gpu' == device.type", 'quote the expression'],

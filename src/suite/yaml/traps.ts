@@ -22,15 +22,26 @@ export function explainSyntax({ code, message }: YAMLError, line: string): Expla
   if (code === 'RESOURCE_EXHAUSTION') return ['the file nests too deeply'];
   if (/\u00a0/.test(line))
     return ['this line has a no-break space, which YAML takes for a letter', 'retype its spaces'];
-  if (/[[{].*[\w)]\[/.test(line))
+  if (/(^|[\s{,])code:\s+[^\s"'|>]/.test(line))
+    return [
+      'YAML takes a `: ` in unquoted code for the end of a key, and inside `{ }` any bracket or comma for its own',
+      'write `code: |`, and the code on the lines below it',
+    ];
+  // This error comes from a `: ` outside all brackets, whatever brackets the value has.
+  const inFlow = code !== 'BLOCK_AS_IMPLICIT_KEY';
+  if (inFlow && /[[{].*[\w)]\[/.test(line))
     return [
       'inside `{ }` or `[ ]`, YAML takes the `[` of an index for the start of a list',
       `${QUOTE}, as in \`{ fill: "a[i]" }\``,
     ];
-  if (/[[{].*\$\{/.test(line))
+  if (inFlow && /[[{].*\$\{/.test(line))
     return ['inside `{ }` or `[ ]`, YAML takes the `{` after `$` for the start of a map', 'quote the text'];
   const plain = message.replace(/ at line \d+, column \d+.*/s, '');
-  if (/\?.* : /.test(line)) return [`this is not YAML: ${plain}`, 'there is no `?:`; write `if(c, a, b)`'];
+  if (/\?.* : /.test(line))
+    return [
+      `this is not YAML: ${plain}`,
+      'an expression has no `?:`, so write `if(c, a, b)`; quote text that is C',
+    ];
   return [
     `this is not YAML: ${plain}`,
     /: .*: |^\s*(-|\w+:) +[^\w\s{]/.test(line)
