@@ -14,6 +14,11 @@ const OUTPUT_LIMIT = 8192;
  * records a crash.
  */
 const EXIT_WAIT_MS = 100;
+/**
+ * A timeout is counted in this many ticks, not read from a clock. While the process is suspended, as by Ctrl-Z,
+ * only one tick passes.
+ */
+const TICKS = 20;
 const LONGEST_TIMER_MS = 2 ** 31 - 1;
 /** The worker leads a process group, so that Ctrl-C reaches only the parent, and its compilers die with it. */
 const GROUPED = process.platform !== 'win32';
@@ -90,12 +95,14 @@ export class WorkerProcess {
     return new Promise((resolve, reject) => {
       let phase = first;
       const settle = (action: () => void): void => {
-        clearTimeout(timer);
+        clearInterval(timer);
         this.#listener = undefined;
         action();
       };
-      const timer = setTimeout(
+      let ticks = 0;
+      const timer = setInterval(
         () => {
+          if (++ticks < TICKS) return;
           settle(
             () =>
               void this.kill().then(() =>
@@ -103,12 +110,13 @@ export class WorkerProcess {
               ),
           );
         },
-        Math.min(timeout / 1e6, LONGEST_TIMER_MS),
+        Math.min(Math.ceil(timeout / 1e6 / TICKS), LONGEST_TIMER_MS),
       );
       this.#listener = (event) => {
         if ('phase' in event) {
           phase = event.phase;
           onPhase?.(event);
+          ticks = 0;
           timer.refresh();
         } else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));
         else
