@@ -6,6 +6,7 @@ import {
   existsSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   rmSync,
   statfsSync,
   statSync,
@@ -92,9 +93,17 @@ export function requireRoom(folder: string, cases: number): void {
   }
 }
 
+/** The charts that a run's Markdown report shows. Other pictures in the folder are the user's. */
+function chartsIn(folder: string, names: string[]): string[] {
+  const report = names.includes('report.md') ? readFileSync(join(folder, 'report.md'), 'utf8') : '';
+  const linked = new Set(Array.from(report.matchAll(/[("](report-[^()"\s]+\.svg)[)"]/g), ([, link]) => link));
+  return names.filter((name) => linked.has(encodeURIComponent(name)));
+}
+
 /** Refuses a folder that holds an earlier run, or with `force` clears that run away. */
 export function claimFolder(folder: string, force: boolean): void {
-  const earlier = writing(folder, () => readdirSync(folder)).filter((name) => OUTPUTS.includes(name));
+  const names = writing(folder, () => readdirSync(folder));
+  const earlier = names.filter((name) => OUTPUTS.includes(name));
   if (earlier.length > 0 && !force) {
     const resume =
       earlier.includes(JOURNAL_FILE) || earlier.includes(SLURM_FILE) ? ' go on with --resume,' : '';
@@ -103,7 +112,7 @@ export function claimFolder(folder: string, force: boolean): void {
     );
   }
   writing(folder, () => {
-    for (const name of earlier) rmSync(join(folder, name));
+    for (const name of [...chartsIn(folder, names), ...earlier]) rmSync(join(folder, name));
   });
 }
 
