@@ -32,6 +32,11 @@ export interface TuneSettings {
   strategy: StrategyName;
   metric?: string;
   per: string[];
+  /**
+   * The seed with which a space too large to hold is sampled. It must differ from the search's own, or the
+   * search draws the very cases that were sampled first. A journal without it used the search's.
+   */
+  sampleSeed?: number;
 }
 
 export interface SearchOutcome {
@@ -41,7 +46,11 @@ export interface SearchOutcome {
   winners: { result: MeasuredCase; flags: string; defines: string[] }[];
 }
 
-function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
+function resolveSettings(
+  given: Partial<TuneSettings>,
+  plan: Plan,
+  { resume, seed = 0 }: RunOptions,
+): TuneSettings {
   const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
   if (earlier) {
     for (const name of ['budget', 'strategy', 'metric', 'per'] as const)
@@ -59,7 +68,7 @@ function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: R
     throw new InputError(
       `--per ${unknown}: no benchmark has a parameter of this name\n  hint: they have ${[...known].join(', ') || 'none'}`,
     );
-  return { budget, strategy, metric, per };
+  return { budget, strategy, metric, per, sampleSeed: seed + 2 ** 32 };
 }
 
 function previewOf(region: Region): Case[] {
@@ -97,7 +106,9 @@ export async function tune(
   );
   const { devices } = runner;
   const { seed, rounds } = runner.record;
-  const regions = plan.spaces.flatMap((space) => regionsOf(space, settings.per, seededRandom(seed)));
+  const regions = plan.spaces.flatMap((space) =>
+    regionsOf(space, settings.per, seededRandom(settings.sampleSeed ?? seed)),
+  );
   const trials = regions.reduce((total, region) => total + mostTrials(budget, region), 0);
 
   const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
