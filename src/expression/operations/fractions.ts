@@ -49,7 +49,9 @@ export function withFraction(result: Term, operator: string, a: Term, b: Term, a
   const whole = above !== undefined && below ? above / below : 0n;
   if (abs(whole) > LARGEST_SAFE && abs(whole) < 1n << 64n && BigInt(Number(whole)) !== whole)
     return constant(whole);
-  return { ...result, fraction };
+  const exact = { ...result, fraction };
+  // A remainder of a wide quotient is small, but its double has inherited the error.
+  return !isWide(exact) && (isWide(a) || isWide(b)) ? { ...roundedOnce(fraction, result), fraction } : exact;
 }
 
 /** The same for `abs(a)`. */
@@ -71,10 +73,6 @@ function derive(
   return folded(fraction, exact, () => computed(kind, inherit(fraction), code, ANY));
 }
 
-function hasLostBits(above: bigint, below: bigint): boolean {
-  return below !== 0n && (abs(above) > LARGEST_SAFE || abs(below) > LARGEST_SAFE);
-}
-
 /** Whether an integer or a quotient is whole, and its value if so. From 2⁵² on, it is what `div` gives. */
 export function wholePart(term: Term): { holds: Term; value: Term } | undefined {
   if (term.kind === 'int') return { holds: constant(true), value: term };
@@ -86,23 +84,31 @@ export function wholePart(term: Term): { holds: Term; value: Term } | undefined 
   );
 }
 
-/** A wide quotient as a double that was rounded only at the end, so that no difference in it has cancelled. */
-export function refined(term: Term): Term {
-  if (!term.fraction || !isWide(term)) return term;
-  const exact = (x: bigint, y: bigint, rough: number): number =>
-    hasLostBits(x, y) ? Number(x / y) + Number(x % y) / Number(y) : rough;
-  const operands = [...term.fraction, term];
-  const [above, below] = term.fraction;
+/** `rough` stands where the denominator is zero. */
+function roundedOnce([above, below]: Fraction, rough: Term): Term {
+  const exact = (x: bigint, y: bigint, otherwise: number): number =>
+    y === 0n
+      ? otherwise
+      : abs(x) <= LARGEST_SAFE
+        ? Number(x) / Number(y)
+        : Number(x / y) + Number(x % y) / Number(y);
+  const operands = [above, below, rough];
   return folded(operands, exact as (...values: (bigint | number)[]) => number, () =>
     computed(
       'float',
       inherit(operands),
-      (code) => `${code.refer(exact)}(${emitBig(code, above)}, ${emitBig(code, below)}, ${emit(code, term)})`,
+      (code) =>
+        `${code.refer(exact)}(${emitBig(code, above)}, ${emitBig(code, below)}, ${emit(code, rough)})`,
     ),
   );
 }
 
-/** Rounds a quotient exactly as `round` does a double. `holds` says whether the double would not do. */
+/** A wide quotient as a double that was rounded only at the end, so that no difference in it has cancelled. */
+export function refined(term: Term): Term {
+  return term.fraction && isWide(term) ? roundedOnce(term.fraction, term) : term;
+}
+
+/** Rounds a quotient exactly as `round` does a double. `holds` says whether its denominator is not zero. */
 export function roundedExactly(
   fraction: Fraction,
   round: (x: number) => number,
@@ -114,5 +120,5 @@ export function roundedExactly(
     const rest = twice === 0n ? 0 : 0.5 + Math.sign(Number(twice - abs(y))) / 4;
     return x / y + BigInt(round(x < 0n === y < 0n ? rest : -rest));
   };
-  return { holds: derive('bool', fraction, hasLostBits), value: derive('int', fraction, exact) };
+  return { holds: derive('bool', fraction, (_, y) => y !== 0n), value: derive('int', fraction, exact) };
 }
