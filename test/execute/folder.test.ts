@@ -30,6 +30,15 @@ test('an earlier run is replaced only with --force, and other files stay', async
   ]);
 });
 
+test("--force clears the earlier run's charts, and no picture of the user's", async () => {
+  const cwd = scratch({ 'suite.yaml': countingSuite('[1, 2, 3]'), 'out/report-mine.svg': '<svg/>' });
+  const pictures = () => readdirSync(join(cwd, 'out')).filter((name) => name.endsWith('.svg'));
+  await bench(RUN, { cwd, backend: scripted() });
+  expect(pictures().length).toBeGreaterThan(1);
+  await bench([...RUN, '--force', '--set', 'n=1'], { cwd, backend: scripted() });
+  expect(pictures()).toEqual(['report-mine.svg']);
+});
+
 test("another machine's lock holds until it falls silent", () => {
   const folder = scratch({ '.lock-1-elsewhere': '' });
   expect(() => lockFolder(folder)).toThrow('process 1 on elsewhere');

@@ -1,6 +1,6 @@
-import { spawn } from 'node:child_process';
+import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { readdirSync, readFileSync } from 'node:fs';
+import { openSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
 import { expect, onTestFinished, test } from 'vitest';
@@ -56,6 +56,35 @@ test('no worker outlives kill -9 of the command while a kernel spins', async () 
   expect(isRunning(worker)).toBe(true);
   process.kill(pid, 'SIGKILL');
   await until(() => !isRunning(worker));
+});
+
+test('time spent suspended, as by Ctrl-Z, does not count towards a timeout', async () => {
+  const cwd = scratch({ 'suite.yaml': countingSuite('[1, 2]', 'n == 2') });
+  const { child } = start(['run', 'suite.yaml', '--out', 'out', '--timeout', '2s', ...DEVICE], { cwd });
+  const lines = () => journalLines(join(cwd, 'out'));
+  await until(() => lines().some((line) => line.includes('[\\"n\\",1]')));
+  await sleep(100);
+  child.kill('SIGSTOP');
+  await sleep(2100);
+  const before = lines().length;
+  child.kill('SIGCONT');
+  await sleep(300);
+  expect(lines()).toHaveLength(before);
+});
+
+test('a full standard output is one line and exit 2, and the run is kept', () => {
+  const cwd = scratch({ 'suite.yaml': countingSuite('1') });
+  const { status, stderr } = spawnSync(
+    process.execPath,
+    [CLI, 'run', 'suite.yaml', '--out', 'out', ...DEVICE],
+    {
+      cwd,
+      encoding: 'utf8',
+      stdio: ['ignore', openSync('/dev/full', 'w'), 'pipe'],
+    },
+  );
+  expect([status, stderr]).toEqual([2, expect.stringMatching(/standard output: the disk is full\n$/)]);
+  expect(resultsIn(join(cwd, 'out')).cases).toMatchObject([{ status: 'ok' }]);
 });
 
 test('Ctrl-C during planning exits 130 and touches nothing, even with --force', async () => {

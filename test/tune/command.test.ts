@@ -101,3 +101,14 @@ test.each([
   expect(stderr).toMatch(message);
   expect([code, readdirSync(cwd)]).toEqual([2, ['s.yaml']]);
 });
+
+test('random draws are even in a space too large to keep', async () => {
+  const suite = countingSuite('{ from: 1, to: 150 }\n      m: { from: 1, to: 1000 }');
+  const { searches } = await tune(['--strategy', 'random', '--budget', '48'], {
+    cwd: scratch({ 's.yaml': suite }),
+    backend: scripted(),
+  });
+  const late = searches()[0].trials.filter(({ parameters }) => parameters.n > 100).length;
+  expect(late).toBeGreaterThan(8);
+  expect(late).toBeLessThan(25);
+});
