@@ -20,6 +20,7 @@ export interface RunFlags extends SelectionFlags {
   rounds?: number;
   timeout?: number;
   label?: string;
+  timings?: boolean;
 }
 
 /** More rounds than this would not usefully narrow an interval. */
@@ -99,5 +100,6 @@ export function withRunFlags(command: Command): Command {
     )
     .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration)
     .option('--label <name>', 'a name for this run in reports')
+    .option('--timings', 'show where the time went: start-up, builds, fills, checks, sampling, reports')
     .option('--json', 'print the results as JSON in place of the table');
 }

@@ -34,13 +34,14 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
+  (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const [{ openSession, closeSession }, { progressView }, { runPlan }] = await Promise.all([
     import('./session.js'),
     import('./output/progress.js'),
     import('../execute/run.js'),
   ]);
   const session = openSession(suites, flags);
-  const progress = progressView();
+  const progress = progressView(session.options.timings);
   const results = await runPlan(session.plan, {
     ...session.options,
     dump: flags.dump,

@@ -3,8 +3,10 @@
 import { join, parse, resolve } from 'node:path';
 import { quote } from 'shlex';
 import type { RunnerOptions } from '../execute/runner.js';
+import { Timings } from '../execute/timings.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
+import { preloadReports } from '../report/preload.js';
 import { renderTerminal } from '../report/terminal/run.js';
 import { newFolder, RESUME_HINT, serializeResults, writeResults, writing } from '../results/folder.js';
 import { hasJournal, readJournal } from '../results/journal.js';
@@ -14,10 +16,12 @@ import { loadSuites } from '../suite/load.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { RunFlags } from './flags.js';
 import { interruptibly, signals } from './interruption.js';
+import { describeTimings } from './output/timings.js';
 
 export interface Session {
   plan: Plan;
-  options: RunnerOptions & { folder: () => string; signal: AbortSignal };
+  options: RunnerOptions & { folder: () => string; signal: AbortSignal; timings: Timings };
+  showsTimings?: boolean;
 }
 
 /** For a command without a folder: Ctrl-C asks for an orderly end. */
@@ -63,9 +67,14 @@ export function openSession(suites: string[], flags: RunFlags): Session {
   const plan = planOf(suites, flags, order);
   let folder = flags.resume ?? flags.out;
   const { device: devices, seed, rounds, timeout, label, force } = flags;
+  const timings = new Timings();
+  timings.add({ 'start-up': performance.now() * 1e6 });
   return {
     plan,
+    showsTimings: flags.timings,
     options: {
+      timings,
+      meanwhile: preloadReports,
       devices,
       seed,
       rounds,
@@ -103,13 +112,14 @@ export async function publish(results: Results, folder: string, json = false, hi
 }
 
 export async function closeSession(
-  { options }: Session,
+  { options, showsTimings }: Session,
   results: Results,
   command: string,
   json?: boolean,
 ): Promise<void> {
   const folder = options.folder();
-  await publish(results, folder, json, RESUME_HINT);
+  await options.timings.during('reports', () => publish(results, folder, json, RESUME_HINT));
+  if (showsTimings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
   const interrupted = results.run?.complete === false;
   if (interrupted) console.error(`Interrupted. To go on: bench ${command} --resume ${quote(folder)}`);
   process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(results);

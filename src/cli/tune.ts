@@ -22,6 +22,7 @@ function parseNames(text: string, earlier: string[] = []): string[] {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
+  (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const [{ openSession, closeSession }, { progressView }, { describeWinners }, { tune }] = await Promise.all([
     import('./session.js'),
     import('./output/progress.js'),
@@ -29,7 +30,7 @@ async function action(suites: string[], flags: Flags): Promise<void> {
     import('../tune/tune.js'),
   ]);
   const session = openSession(suites, flags);
-  const progress = progressView();
+  const progress = progressView(session.options.timings);
   const { results, outcomes } = await tune(session.plan, flags, {
     ...session.options,
     onProgress: progress.update,

@@ -1,5 +1,6 @@
 import { type FoundDevice, STARTUP } from './discover.js';
-import { WorkerProcess } from './worker-process.js';
+import { takeWorker } from './spare-worker.js';
+import type { WorkerProcess } from './worker-process.js';
 
 /** Keeps a worker open on a device, and starts another whenever one is lost. */
 export class DeviceWorker {
@@ -17,7 +18,7 @@ export class DeviceWorker {
     if (this.#closed) throw new Error('the device is closed');
     if (!this.process?.alive) {
       const { facts, address, environment } = this.#device;
-      this.process = new WorkerProcess(environment);
+      this.process = takeWorker(environment);
       this.#opening = this.process.ask('open', { facts, address }, STARTUP);
     }
     const worker = this.process;

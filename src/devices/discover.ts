@@ -4,7 +4,7 @@ import type { DeviceAddress, ListedDevice, Probe } from '../protocol/messages.js
 import type { DeviceFacts } from '../stored/device.js';
 import { matchDevices } from '../stored/select-device.js';
 import { onlyDriver, registeredDrivers } from './drivers.js';
-import { WorkerProcess } from './worker-process.js';
+import { keepSpare, takeWorker } from './spare-worker.js';
 
 /** A cold GPU driver can take many seconds to start. */
 export const STARTUP = { timeout: 30e9, phase: 'start-up' } as const;
@@ -29,14 +29,16 @@ interface ProbeResult extends Omit<Probe, 'devices'> {
 }
 
 async function probe(environment: NodeJS.ProcessEnv): Promise<ProbeResult> {
-  const worker = new WorkerProcess(environment);
+  const worker = takeWorker(environment);
   try {
     const found = await worker.ask('probe', null, STARTUP);
+    // A platform that failed may have left the process in any state.
+    if (found.problems.length === 0 && found.devices.length > 0) keepSpare(worker, environment);
+    else await worker.kill();
     return { ...found, devices: found.devices.map((device) => ({ ...device, environment })) };
   } catch (error) {
-    throw new Error(`${messageOf(error)}\n${await worker.takeOutput()}`.trim());
-  } finally {
     await worker.kill();
+    throw new Error(`${messageOf(error)}\n${await worker.takeOutput()}`.trim());
   }
 }
 

@@ -1,7 +1,8 @@
 import { type ChildProcess, fork } from 'node:child_process';
 
+import type { Socket } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
-import type { Phase, PhaseChange, Reply, Requests } from '../protocol/messages.js';
+import type { News, Phase, PhaseChange, Reply, Requests } from '../protocol/messages.js';
 
 // Always the built file, so that this also works where the sources are run directly, as in tests.
 const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
@@ -38,6 +39,7 @@ export interface Deadline {
   timeout: number;
   phase: Phase | 'start-up';
   onPhase?: (change: PhaseChange) => void;
+  onNews?: (news: News) => void;
 }
 
 /** A child process that answers one request at a time. */
@@ -90,7 +92,7 @@ export class WorkerProcess {
   ask<K extends keyof Requests>(
     type: K,
     ask: Requests[K]['ask'],
-    { timeout, phase: first, onPhase }: Deadline,
+    { timeout, phase: first, onPhase, onNews }: Deadline,
   ): Promise<Requests[K]['answer']> {
     return new Promise((resolve, reject) => {
       let phase = first;
@@ -118,7 +120,8 @@ export class WorkerProcess {
           onPhase?.(event);
           ticks = 0;
           timer.refresh();
-        } else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));
+        } else if ('activity' in event) onNews?.(event);
+        else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));
         else
           settle(() =>
             reject(
@@ -131,6 +134,13 @@ export class WorkerProcess {
       if (this.alive) this.#child.send({ type, ask }, () => {});
       else this.#listener({ exit: 'had died' });
     });
+  }
+
+  /** Whether the program waits for this process. One that it leaves behind ends by itself. */
+  holdsProgram(holds: boolean): void {
+    const { stdout, stderr, channel } = this.#child;
+    for (const handle of [this.#child, channel, stdout as Socket | null, stderr as Socket | null])
+      handle?.[holds ? 'ref' : 'unref']();
   }
 
   /** What has been printed since the last call. */

@@ -1,13 +1,18 @@
 import { type FoundDevice, type Survey, surveyDevices } from '../devices/discover.js';
+import { startSpare } from '../devices/spare-worker.js';
 import { type Executor, WorkerExecutor } from './executor.js';
+import type { Timings } from './timings.js';
 
 /** All that a run knows of OpenCL. Tests of scheduling pass one that follows a script. */
 export interface Backend {
+  /** Lets the drivers start while the command loads and plans. */
+  warmUp?(): void;
   discover(): Promise<Survey>;
-  open(device: FoundDevice): Executor;
+  open(device: FoundDevice, timings?: Timings): Executor;
 }
 
 export const WORKER_BACKEND: Backend = {
+  warmUp: startSpare,
   discover: () => surveyDevices(),
-  open: (device) => new WorkerExecutor(device),
+  open: (device, timings) => new WorkerExecutor(device, timings),
 };

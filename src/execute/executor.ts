@@ -3,14 +3,24 @@ import { type FoundDevice, STARTUP } from '../devices/discover.js';
 import { WorkerLost, type WorkerProcess } from '../devices/worker-process.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf } from '../protocol/job.js';
-import type { Calibration, Failure, Outcome, PhaseChange, RoundRequest } from '../protocol/messages.js';
+import type {
+  Activity,
+  Calibration,
+  Failure,
+  News,
+  Outcome,
+  Phase,
+  PhaseChange,
+  RoundRequest,
+} from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { Builders } from './builders.js';
+import { Timings } from './timings.js';
 
 /** Runs jobs on one device. Timeouts are in nanoseconds. */
 export interface Executor {
-  /** Nothing where it cannot be measured. */
-  calibrate(): Promise<Calibration | undefined>;
+  /** Nothing where it cannot be measured. `meanwhile` is done while the device opens. */
+  calibrate(meanwhile?: () => Promise<void>): Promise<Calibration | undefined>;
   /** Builds programs side by side. What fails here shows when its case is run. */
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
@@ -40,6 +50,13 @@ const EFFECTS: Partial<Record<Failure['status'], string>> = {
   invalid: 'makes a later run write outside a buffer',
 };
 
+const ACTIVITY_OF: Record<Phase, Activity> = {
+  build: 'builds',
+  validation: 'checks',
+  sampling: 'sampling',
+  'check of later runs': 'checks',
+};
+
 /** Runs jobs in a worker process, where a crash or a hang costs only the case. */
 export class WorkerExecutor implements Executor {
   readonly #worker: DeviceWorker;
@@ -47,14 +64,17 @@ export class WorkerExecutor implements Executor {
   /** The workers that have run a case. */
   readonly #used = new WeakSet<WorkerProcess>();
 
-  constructor(device: FoundDevice) {
+  readonly #timings: Timings;
+
+  constructor(device: FoundDevice, timings: Timings = new Timings()) {
+    this.#timings = timings;
     this.#worker = new DeviceWorker(device);
     this.#builders = new Builders(device);
   }
 
-  async calibrate(): Promise<Calibration | undefined> {
+  async calibrate(meanwhile?: () => Promise<void>): Promise<Calibration | undefined> {
     try {
-      const worker = await this.#worker.open();
+      const [worker] = await Promise.all([this.#worker.open(), meanwhile?.()]);
       const floor = await worker.ask('calibrate', null, STARTUP);
       // What the driver printed as it started belongs to no case.
       await worker.takeOutput();
@@ -71,23 +91,36 @@ export class WorkerExecutor implements Executor {
 
   async #attempt(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
     const phase = request.validate ? 'validation' : 'sampling';
+    const timings = this.#timings;
     let [fresh, carried] = [true, [] as string[]];
     const onPhase = (change: PhaseChange): void => {
       carried = change.carried ?? [];
+      timings.now = { activity: ACTIVITY_OF[change.phase] };
     };
+    const onNews = (news: News): void => {
+      timings.now = news;
+    };
+    onPhase({ phase });
     const outcome = await this.#worker
       .open()
-      .then((worker) => {
+      .then(async (worker): Promise<Outcome> => {
         fresh = !this.#used.has(worker);
         this.#used.add(worker);
-        return worker.ask('run', { job, request }, { timeout, phase, onPhase });
+        const { spent, ...answer } = await worker.ask(
+          'run',
+          { job, request },
+          { timeout, phase, onPhase, onNews },
+        );
+        timings.add(spent);
+        return answer;
       })
       .catch(failureOf);
     const output = (await this.#worker.process?.takeOutput()) ?? '';
     if (outcome.status === 'ok' || outcome.status === 'restart') return { ...outcome, output };
     if (outcome.tainted) await this.#worker.process?.kill();
-    // An earlier case may have damaged the worker's memory, so only a crash in a fresh one is this case's own.
-    if (outcome.status === 'crashed' && !fresh) return this.#attempt(job, request, timeout);
+    // Earlier cases may have damaged the worker's memory or filled the device's, so only a fresh one can tell.
+    const doubted = outcome.status === 'crashed' || (outcome.status === 'skipped' && outcome.tainted);
+    if (doubted && !fresh) return this.#attempt(job, request, timeout);
     const effect = !outcome.checks && carried.length > 0 && EFFECTS[outcome.status];
     return effect
       ? { status: 'restart', leftovers: { buffers: carried, effect }, output }

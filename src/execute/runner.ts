@@ -15,6 +15,7 @@ import { requireSame, requireSameDevices, requireSameFiles } from './resume.js';
 import { DEFAULT_ROUNDS } from './rounds.js';
 import { RunLog } from './run-log.js';
 import { type RoundProgress, Scheduler } from './scheduler.js';
+import { Timings } from './timings.js';
 
 /** The most samples that one results file holds: about 150 MB of JSON. */
 export const MAX_STORED_SAMPLES = 5_000_000;
@@ -41,6 +42,9 @@ export interface RunnerOptions {
   resume?: JournalContents;
   /** Default: OpenCL, in worker processes. */
   backend?: Backend;
+  timings?: Timings;
+  /** Work of the caller's own, for while the first device starts. Nothing is timed before it is done. */
+  meanwhile?: () => Promise<void>;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
   /** Told of platforms that cannot be used. */
@@ -100,7 +104,8 @@ export class Runner {
     purpose: Pick<Invocation, 'command' | 'extra'>,
     options: RunnerOptions,
   ): Promise<Runner> {
-    const survey = await (options.backend ?? WORKER_BACKEND).discover();
+    const { backend = WORKER_BACKEND, timings = new Timings() } = options;
+    const survey = await timings.during('start-up', () => backend.discover());
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
     const { set = {}, filter = [] } = plan.selection;
     const invocation = {
@@ -165,9 +170,15 @@ export class Runner {
     sampleLimit: number,
     work: (scheduler: Scheduler) => Promise<T>,
   ): Promise<T> {
-    const { signal, onProgress, backend = WORKER_BACKEND } = this.#options;
+    const {
+      signal,
+      onProgress,
+      meanwhile,
+      backend = WORKER_BACKEND,
+      timings = new Timings(),
+    } = this.#options;
     const { plan, log, invocation, record } = this;
-    const executor = backend.open(device);
+    const executor = backend.open(device, timings);
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
@@ -181,6 +192,8 @@ export class Runner {
           timeout: invocation.timeout,
           dump: invocation.dump,
           sampleLimit,
+          timings,
+          meanwhile,
           signal,
           onProgress,
         }),

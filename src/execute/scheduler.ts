@@ -14,6 +14,7 @@ import type { Executor } from './executor.js';
 import { planRound, roundsFor } from './rounds.js';
 import type { RunLog } from './run-log.js';
 import { type Task, taskFor } from './task.js';
+import type { Timings } from './timings.js';
 
 /**
  * Rounds go over a block of cases at a time. A block ends before its programs would overflow the worker's
@@ -45,6 +46,9 @@ export interface SchedulerSetup {
   dump?: string;
   /** The most samples that adaptive sampling may take of a case. */
   sampleLimit: number;
+  timings: Timings;
+  /** Done while the device starts. */
+  meanwhile?: () => Promise<void>;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
 }
@@ -121,9 +125,9 @@ export class Scheduler {
   }
 
   async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
-    const { log, executor, device, signal } = this.#setup;
+    const { log, executor, device, signal, timings, meanwhile } = this.#setup;
     if (tasks.length > 0 && !log.calibrations.has(device.id) && !signal?.aborted) {
-      const found = await executor.calibrate();
+      const found = await timings.during('start-up', () => executor.calibrate(meanwhile));
       if (found)
         log.add({
           device: device.id,
@@ -147,7 +151,7 @@ export class Scheduler {
 
   /** Before a case that needs a build, builds the next few programs too, side by side. Nothing is being timed then. */
   async #buildAhead(tasks: Task[], place: number): Promise<void> {
-    const { executor, timeout } = this.#setup;
+    const { executor, timeout, timings } = this.#setup;
     const programs: ProgramPlan[] = [];
     // An endless build must not get a neighbour's longer time.
     let shortest = Infinity;
@@ -159,7 +163,10 @@ export class Scheduler {
       for (const { key } of fresh) this.#prepared.add(key);
       programs.push(...fresh);
     }
-    if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
+    if (programs.length > 1)
+      await timings.during('builds', () =>
+        executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest),
+      );
   }
 
   /** With `restart`, the case begins again, and its rounds so far are dropped. */
@@ -176,6 +183,7 @@ export class Scheduler {
       onProgress,
     } = this.#setup;
     const { job, record, settings } = task;
+    this.#setup.timings.case = record;
     const earlier = restart ? [] : log.roundsOf(key);
     const { buffers: checked, leftovers = restart } = earlier[0]?.validation ?? {};
     const round = earlier.length;

@@ -32,8 +32,6 @@ export interface PagedContents {
   coverage?: Coverage;
   /** Drops the loaded pages, if they are copies of data that may have changed. */
   forget?(): void;
-  /** Gives up access to the pages, if they are views of the buffer itself and not copies. */
-  release?(): void;
 }
 
 export interface BufferValue {

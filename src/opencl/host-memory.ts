@@ -14,10 +14,19 @@ export interface HostBlock {
   release(): void;
 }
 
+/** Any thread may free it. */
+export function allocateBytes(bytes: number): Pointer {
+  return koffi.alloc('uint8_t', bytes);
+}
+
+export function freeBytes(pointer: Pointer): void {
+  koffi.free(pointer);
+}
+
 /** Page-aligned, since drivers take a slow path for other pointers. */
 export function allocateHost(bytes: number): HostBlock {
-  const start: Pointer = koffi.alloc('uint8_t', bytes + Number(PAGE));
-  return { pointer: ((start + PAGE - 1n) / PAGE) * PAGE, release: () => koffi.free(start) };
+  const start = allocateBytes(bytes + Number(PAGE));
+  return { pointer: ((start + PAGE - 1n) / PAGE) * PAGE, release: () => freeBytes(start) };
 }
 
 /** A window on native memory, valid until that is released. One of 4 GiB or more aborts the process. */

@@ -34,16 +34,23 @@ export interface WorkSizes {
 
 /** An in-order queue and its events. The host side of a transfer must stay untouched until `finish`. */
 export class Queue {
-  readonly #handle: Pointer;
+  readonly handle: Pointer;
+  /** Pinned memory of this thread's own, through which it moves pages. */
+  staging: Pointer | undefined;
   readonly #events: EventSlot[] = [];
   #eventsInUse = 0;
 
-  constructor(context: Context, profiling: boolean) {
-    this.#handle = cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0);
+  /** From the handle of another thread's queue. */
+  constructor(handle: Pointer) {
+    this.handle = handle;
+  }
+
+  static create(context: Context, profiling: boolean): Queue {
+    return new Queue(cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0));
   }
 
   finish(): void {
-    cl.clFinish(this.#handle);
+    cl.clFinish(this.handle);
   }
 
   /** A slot for the event of one command. It is valid until `releaseEvents`, and is then used again. */
@@ -69,7 +76,7 @@ export class Queue {
     const dimensions = work.global.length;
     return (event) =>
       cl.clEnqueueNDRangeKernel(
-        this.#handle,
+        this.handle,
         kernel.handle,
         dimensions,
         offset ?? null,
@@ -83,18 +90,18 @@ export class Queue {
 
   read(from: Resource, offset: number, bytes: number, to: HostSide): Command {
     return (event) =>
-      cl.clEnqueueReadBuffer(this.#handle, from.handle, 0, offset, bytes, to, 0, null, event?.cell ?? null);
+      cl.clEnqueueReadBuffer(this.handle, from.handle, 0, offset, bytes, to, 0, null, event?.cell ?? null);
   }
 
   write(to: Resource, offset: number, bytes: number, from: HostSide): Command {
     return (event) =>
-      cl.clEnqueueWriteBuffer(this.#handle, to.handle, 0, offset, bytes, from, 0, null, event?.cell ?? null);
+      cl.clEnqueueWriteBuffer(this.handle, to.handle, 0, offset, bytes, from, 0, null, event?.cell ?? null);
   }
 
   copy(from: Resource, to: Resource, bytes: number, toOffset = 0): Command {
     return (event) =>
       cl.clEnqueueCopyBuffer(
-        this.#handle,
+        this.handle,
         from.handle,
         to.handle,
         0,
@@ -109,7 +116,7 @@ export class Queue {
   fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
     return (event) =>
       cl.clEnqueueFillBuffer(
-        this.#handle,
+        this.handle,
         to.handle,
         pattern,
         pattern.byteLength,
@@ -125,7 +132,7 @@ export class Queue {
     const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueReadImage(
-        this.#handle,
+        this.handle,
         from.handle,
         0,
         origin,
@@ -143,7 +150,7 @@ export class Queue {
     const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueWriteImage(
-        this.#handle,
+        this.handle,
         to.handle,
         0,
         origin,
@@ -161,14 +168,14 @@ export class Queue {
   fillImage(to: Resource, extent: number[], color: ArrayBufferView): Command {
     const size = sizes(extent);
     return (event) =>
-      cl.clEnqueueFillImage(this.#handle, to.handle, color, ORIGIN, size, 0, null, event?.cell ?? null);
+      cl.clEnqueueFillImage(this.handle, to.handle, color, ORIGIN, size, 0, null, event?.cell ?? null);
   }
 
   copyImage(from: Resource, to: Resource, extent: number[]): Command {
     const size = sizes(extent);
     return (event) =>
       cl.clEnqueueCopyImage(
-        this.#handle,
+        this.handle,
         from.handle,
         to.handle,
         ORIGIN,
@@ -184,7 +191,7 @@ export class Queue {
     const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueCopyImageToBuffer(
-        this.#handle,
+        this.handle,
         from.handle,
         to.handle,
         origin,
@@ -200,7 +207,7 @@ export class Queue {
     const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
       cl.clEnqueueCopyBufferToImage(
-        this.#handle,
+        this.handle,
         from.handle,
         to.handle,
         fromOffset,
@@ -215,7 +222,7 @@ export class Queue {
   /** Waits until the buffer is mapped. */
   map(buffer: Resource, bytes: number, mode: keyof typeof MAP_FLAGS): Mapping {
     const pointer = cl.clEnqueueMapBuffer(
-      this.#handle,
+      this.handle,
       buffer.handle,
       1,
       MAP_FLAGS[mode],
@@ -231,7 +238,7 @@ export class Queue {
   mapImage(image: Resource, extent: number[], mode: keyof typeof MAP_FLAGS): Mapping {
     const [row, slice] = [new BigUint64Array(1), new BigUint64Array(1)];
     const pointer = cl.clEnqueueMapImage(
-      this.#handle,
+      this.handle,
       image.handle,
       1,
       MAP_FLAGS[mode],
@@ -252,6 +259,6 @@ export class Queue {
   }
 
   #unmap({ handle }: Resource, pointer: Pointer): void {
-    cl.clEnqueueUnmapMemObject(this.#handle, handle, pointer, 0, null, null);
+    cl.clEnqueueUnmapMemObject(this.handle, handle, pointer, 0, null, null);
   }
 }

@@ -120,12 +120,25 @@ export interface Requests {
   build: { ask: ProgramPlan; answer: number };
   /** The kernels of a program, or why it does not build. */
   describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
-  run: { ask: { job: Job; request: RoundRequest }; answer: Outcome };
+  run: { ask: { job: Job; request: RoundRequest }; answer: Outcome & { spent: Spent } };
 }
 
 export type Request = { [K in keyof Requests]: { type: K; ask: Requests[K]['ask'] } }[keyof Requests];
 
-export type Reply = PhaseChange | { answer: unknown } | { error: string };
+/** What a run's time is spent on. */
+export const ACTIVITIES = ['start-up', 'builds', 'fills', 'checks', 'sampling', 'reports'] as const;
+export type Activity = (typeof ACTIVITIES)[number];
+
+/** Nanoseconds. */
+export type Spent = Partial<Record<Activity, number>>;
+
+/** What is going on, and for long work how much of it is done, from 0 to 1. */
+export interface News {
+  activity: Activity;
+  share?: number;
+}
+
+export type Reply = PhaseChange | News | { answer: unknown } | { error: string };
 
 /** The most built programs that a worker keeps. */
 export const PROGRAMS_KEPT = 256;

@@ -1,9 +1,12 @@
 // The child process in which drivers and kernels run, and may crash.
 
 import { Worker } from 'node:worker_threads';
+import { loadOpenCL } from '../opencl/api.js';
 import { flushNativeOutput } from '../opencl/host-memory.js';
+import { listPlatforms } from '../opencl/platform.js';
 import { messageOf } from '../protocol/errors.js';
 import type { Reply, Request } from '../protocol/messages.js';
+import { takeSpent } from './activity.js';
 import { probe } from './probe.js';
 import { describeKernels } from './programs/describe.js';
 import { runJob } from './run-job.js';
@@ -16,6 +19,16 @@ function send(reply: Reply): Promise<void> {
 }
 
 let session: Session;
+
+/** The loader starts the drivers when it is first asked for them, which need not wait for a request. */
+function startDrivers(): void {
+  try {
+    loadOpenCL();
+    listPlatforms();
+  } catch {
+    // The first request meets the same error, and reports it.
+  }
+}
 
 async function answer({ type, ask }: Request): Promise<unknown> {
   switch (type) {
@@ -31,7 +44,8 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'describe':
       return describeKernels(session, ask);
     case 'run':
-      return runJob(session, ask.job, ask.request, send);
+      takeSpent();
+      return { ...(await runJob(session, ask.job, ask.request, send)), spent: takeSpent() };
   }
 }
 
@@ -49,3 +63,4 @@ process.on('message', async (request: Request) => {
   flushNativeOutput();
   await send(reply);
 });
+startDrivers();

@@ -5,6 +5,7 @@ import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
 import type { Failure, Outcome, PhaseChange, RoundRequest, Success } from '../protocol/messages.js';
+import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
 import { Review } from './later-runs/review.js';
@@ -22,7 +23,7 @@ type Announce = (change: PhaseChange) => Promise<void>;
 
 async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Outcome> {
   const { job, request, facts, usage, start } = open;
-  open.begin();
+  during('fills', () => open.begin());
   const declared = job.buffers
     .filter(({ name, reset }) => reset && usage.run.uses.has(name))
     .map(({ name }) => name);
@@ -32,7 +33,7 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   const outcome: Success = { status: 'ok', facts };
   if (request.validate) {
     facts.buildTime = programs.reduce((total, { buildTime }) => total + buildTime, 0);
-    outcome.validation = validate(open);
+    outcome.validation = during('checks', () => validate(open));
   }
   if (!request.sampling) return outcome;
   const buffers = outcome.validation?.buffers ?? request.checked;
@@ -52,12 +53,13 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   if (!request.validate && programs.some(({ launched }) => !launched)) open.perform('run');
   for (const program of programs) program.launched = true;
 
-  outcome.round = measure(open, resets, request.sampling);
+  const { sampling } = request;
+  outcome.round = during('sampling', () => measure(open, resets, sampling));
   open.touch([...usage.run.writes, ...changed]);
   if (!buffers) return outcome;
   const times = outcome.round.samples[job.timer];
   if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
-  const leftovers = new Review(open, buffers, resets).run(times);
+  const leftovers = during('checks', () => new Review(open, buffers, resets).run(times));
   return leftovers ? { status: 'restart', leftovers } : outcome;
 }
 

@@ -10,6 +10,7 @@ import type { Checksum } from './memory/checksum.js';
 import { Pool } from './memory/pool.js';
 import { Programs } from './programs/program-cache.js';
 import { Recent } from './recent.js';
+import { Crew } from './threads/crew.js';
 import type { Examination } from './validation/examine.js';
 
 /** Enough for the distinct inputs and outputs of a sweep, and a few megabytes at most. */
@@ -20,7 +21,8 @@ export class Session {
   readonly facts: DeviceFacts;
   readonly context: Context;
   readonly programs: Programs;
-  readonly pool = new Pool();
+  readonly pool: Pool;
+  readonly crew: Crew;
   /** The checksums of starting contents, by their names. */
   readonly fillChecksums = new Recent<Checksum>(REMEMBERED);
   /** Whether contents follow a pattern, by their checksums. */
@@ -47,7 +49,9 @@ export class Session {
     this.context = new Context(platform, device);
     this.programs = new Programs(this.context, this.facts);
     this.#ownPrograms = new Programs(this.context, this.facts);
-    this.queues = { device: new Queue(this.context, true), host: new Queue(this.context, false) };
+    this.queues = { device: Queue.create(this.context, true), host: Queue.create(this.context, false) };
+    this.pool = new Pool(this.facts);
+    this.crew = new Crew(this.context, this.queues.host, !facts.unifiedMemory);
   }
 
   /** One of the framework's own kernels. */

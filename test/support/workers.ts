@@ -45,7 +45,7 @@ export const TWO_SAMPLES: Backend = {
 
 /** Makes the built command use this backend for as long as `work` takes. */
 export async function withBackend<T>(backend: Backend, work: () => Promise<T>) {
-  Object.assign(WORKER_BACKEND, { discover: backend.discover, open: backend.open });
+  Object.assign(WORKER_BACKEND, { warmUp: undefined, discover: backend.discover, open: backend.open });
   try {
     return await work();
   } finally {

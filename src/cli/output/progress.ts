@@ -1,17 +1,30 @@
 import { createLogUpdate } from 'log-update';
 import type { RunProgress } from '../../execute/run.js';
-import { describeCase } from '../../stored/identity.js';
+import type { Timings } from '../../execute/timings.js';
+import type { Activity } from '../../protocol/messages.js';
+import { type CaseIdentity, describeCase } from '../../stored/identity.js';
 
 export interface ProgressView {
   update(progress: RunProgress): void;
   stop(): void;
 }
 
-const BAR_WIDTH = 24;
+const BAR_WIDTH = 16;
 /** Often enough to look alive, and seldom enough to take no processor time from a measurement. */
 const REDRAW_MS = 100;
 
-function label({ case: identity }: RunProgress): string {
+const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';
+const DOING: Record<Activity, string> = {
+  'start-up': 'starting',
+  builds: 'building',
+  fills: 'filling',
+  checks: 'checking',
+  sampling: 'sampling',
+  reports: 'writing',
+};
+const DOING_WIDTH = 'checking 100%'.length;
+
+function label(identity: CaseIdentity): string {
   return describeCase(identity).replace(/\p{Cc}/gu, ' ');
 }
 
@@ -22,14 +35,23 @@ function clock(seconds: number): string {
   return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
-/** One line that is redrawn on a timer, from the latest progress. */
-function bar(): ProgressView {
+/** One line that is redrawn on a timer, from the latest progress and what is going on now. */
+function bar(timings: Timings): ProgressView {
   const { stderr } = process;
   const draw = createLogUpdate(stderr, { showCursor: true });
+  const gauge = (done: number): string =>
+    `${'█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${Math.floor(100 * done)}%`;
   let first: { time: number; done: number } | undefined;
-  let line = '';
-  let timer: NodeJS.Timeout | undefined;
-  const redraw = (): void => draw(line.slice(0, stderr.columns));
+  let overall = gauge(0);
+  let frame = 0;
+  const redraw = (): void => {
+    const { activity, share } = timings.now;
+    const doing = `${DOING[activity]}${share === undefined ? '' : ` ${Math.floor(100 * share)}%`}`;
+    const spinner = SPINNER[frame++ % SPINNER.length];
+    const line = `${overall}  ${spinner} ${doing.padEnd(DOING_WIDTH)}  ${timings.case ? label(timings.case) : ''}`;
+    draw(line.slice(0, stderr.columns));
+  };
+  const timer = setInterval(redraw, REDRAW_MS).unref();
   return {
     update(progress): void {
       const now = { time: performance.now(), done: progress.done };
@@ -37,15 +59,12 @@ function bar(): ProgressView {
       // A search gives no forecast, so its remaining time is extrapolated from the time so far.
       const scaled = (((now.time - first.time) / 1000) * (1 - now.done)) / (now.done - first.done);
       const seconds = Math.ceil(progress.left === undefined ? scaled : progress.left / 1e9);
-      line = [
-        `${'█'.repeat(Math.round(now.done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${Math.floor(100 * now.done)}%`,
+      overall = [
+        gauge(now.done),
         Number.isFinite(seconds) ? `${clock(seconds)} left` : '',
         `round ${progress.round}/${progress.rounds}`,
-        label(progress),
       ].join('  ');
-      if (timer) return;
-      redraw();
-      timer = setInterval(redraw, REDRAW_MS).unref();
+      if (first === now) redraw();
     },
     stop(): void {
       clearInterval(timer);
@@ -63,7 +82,7 @@ function lines(): ProgressView {
       const share = `[${String(Math.floor(100 * done)).padStart(3)}%]`;
       if (device.id !== last.device) console.error(`${device.name} (${device.platform})`);
       if (round === 1 || (result && result.status !== 'ok'))
-        console.error(`${share} ${label(progress)}: ${result?.status ?? 'ok'}`);
+        console.error(`${share} ${label(progress.case)}: ${result?.status ?? 'ok'}`);
       else if (round !== last.round) console.error(`${share} round ${round} of ${rounds}`);
       last = { device: device.id, round };
     },
@@ -71,8 +90,8 @@ function lines(): ProgressView {
   };
 }
 
-export function progressView(): ProgressView {
+export function progressView(timings: Timings): ProgressView {
   // A terminal that reports no size, as under some CI systems, has no room for the bar.
   const { isTTY, columns, rows } = process.stderr;
-  return isTTY && columns > 0 && rows > 0 ? bar() : lines();
+  return isTTY && columns > 0 && rows > 0 ? bar(timings) : lines();
 }

@@ -96,7 +96,7 @@ export class Code {
       // The first stretches are short, so that the lines between stretches have run before V8 optimises the
       // loop. V8 throws optimised code away when it reaches a line that has never run.
       const longest =
-        this.#open.length > 0 ? LONGEST_STRETCH : `${first} + ${FIRST_STRETCH}, ${LONGEST_STRETCH}`;
+        this.#open.length > 0 ? LONGEST_STRETCH : `${first} - ${from} + ${FIRST_STRETCH}, ${LONGEST_STRETCH}`;
       const length = this.declare(`Math.min(${count} - ${first}, ${longest})`);
       const [head, settled]: [string[], string[]] = [[], []];
       this.#lines.push(head, settled, this.#retyping);

@@ -4,18 +4,18 @@ import type { Formula } from '../../protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
 import { BufferScope, meaningOf } from '../memory/buffer-scope.js';
 import { storedContents } from '../memory/paging.js';
-import type { FillContext } from './context.js';
+import type { FillContext, HostContext } from './context.js';
 
 /** The writer reads other buffers as they are when it begins at the first page. */
 export function writer(
   { expression, indices }: Formula,
   { plan }: Allocation,
-  context: FillContext,
+  context: HostContext,
 ): PageWriter {
   const { job, session, queue, memory } = context;
   const buffers = new BufferScope(job, session.facts, ({ name }) => {
     const source = memory.get(name);
-    return storedContents(queue, source.storage, source.plan.type);
+    return storedContents(queue, source.storage, source.plan.type, context.mirrorOf?.(name, false));
   });
   const scope = buffers.scope.child().defineValues(indices);
   const write = compileFill(expression, scope, plan.type.scalar, componentsOf(plan));

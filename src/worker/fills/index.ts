@@ -1,9 +1,15 @@
 import type { PageWriter } from '../../expression/fill.js';
+import type { Queue } from '../../opencl/queue.js';
+import { componentsOf } from '../../protocol/element.js';
 import type { Fill } from '../../protocol/fills.js';
+import { sourcesOf } from '../../protocol/fills.js';
 import type { OfKind } from '../../protocol/kinds.js';
+import { during } from '../activity.js';
 import type { Allocation } from '../memory/allocations.js';
+import { borrow, type Loan, lend } from '../memory/lending.js';
 import { filler } from '../memory/paging.js';
-import type { FillContext } from './context.js';
+import { inRanges, type Parts } from '../threads/parts.js';
+import type { FillContext, HostContext } from './context.js';
 import * as file from './file.js';
 import * as formula from './formula.js';
 import * as list from './list.js';
@@ -11,8 +17,8 @@ import * as poison from './poison.js';
 import * as random from './random.js';
 
 interface FillKind<F> {
-  /** Computes any page of the contents on the host. */
-  writer(fill: F, target: Allocation, context: FillContext): PageWriter;
+  /** Computes any page of the contents on the host. Several threads may each have one, and take some pages. */
+  writer(fill: F, target: Allocation, context: HostContext): PageWriter;
   /** Has the device write the same bits, if it can and that is quicker. Says whether it did. */
   fillOnDevice?(fill: F, target: Allocation, context: FillContext): boolean;
   /** A text that is equal only where the buffer's contents are. */
@@ -25,7 +31,7 @@ function kindOf({ kind }: Fill): FillKind<Fill> {
   return KINDS[kind];
 }
 
-export function writerFor(fill: Fill, target: Allocation, context: FillContext): PageWriter {
+export function writerFor(fill: Fill, target: Allocation, context: HostContext): PageWriter {
   return kindOf(fill).writer(fill, target, context);
 }
 
@@ -33,9 +39,31 @@ export function contentsName(fill: Fill, target: Allocation, context: FillContex
   return kindOf(fill).contentsName(fill, target, context);
 }
 
+/** Roughly, the operations that one component takes. */
+const COMPONENT_COST = 8;
+
+/** The pages of a fill on the host, for the threads that share it. */
+export function partsOf(
+  { fill, name, loan }: { fill: Fill; name: string; loan: Loan },
+  queue: Queue,
+): Parts<true> {
+  const context = borrow(loan, queue);
+  const target = context.memory.get(name);
+  const { pages, write } = filler(queue, target.storage, target.plan.type, writerFor(fill, target, context));
+  return inRanges(pages, COMPONENT_COST * componentsOf(target.plan), (from, to) => {
+    write(from, to);
+    return true;
+  });
+}
+
 /** The last of its commands may still be running when this returns. */
 export function fillBuffer(fill: Fill, target: Allocation, context: FillContext): void {
-  if (kindOf(fill).fillOnDevice?.(fill, target, context)) return;
-  context.queue.finish();
-  filler(context.queue, target.storage, target.plan.type, writerFor(fill, target, context))();
+  during('fills', () => {
+    if (kindOf(fill).fillOnDevice?.(fill, target, context)) return;
+    const { name } = target.plan;
+    context.queue.finish();
+    lend(context, [{ name, writes: true }, ...sourcesOf(fill).map((source) => ({ name: source }))], (loan) =>
+      context.session.crew.share(partsOf, import.meta.url, { fill, name, loan }),
+    );
+  });
 }

@@ -1,9 +1,11 @@
 import type { PageWriter } from '../../expression/fill.js';
 import { type Scalar, spell } from '../../protocol/expression.js';
 import type { Allocation } from '../memory/allocations.js';
-import { constantFillCommand } from '../memory/copy.js';
+import { constantFillCommand, patternOf } from '../memory/copy.js';
 import { copyInto, pageOf } from '../memory/pages.js';
+import { inParts } from '../memory/staging.js';
 import type { FillContext } from './context.js';
+import { SMALLEST_ON_DEVICE } from './random-kernel.js';
 
 interface List {
   values: Scalar[];
@@ -18,16 +20,18 @@ export function writer({ values }: List, { plan }: Allocation): PageWriter {
   };
 }
 
-export function fillOnDevice(
-  { values }: List,
-  { plan, storage }: Allocation,
-  { queue }: FillContext,
-): boolean {
+export function fillOnDevice({ values }: List, { plan, storage }: Allocation, context: FillContext): boolean {
   const [value, second] = values;
   if (storage.kind === 'host' || value === undefined || second !== undefined) return false;
-  // An image is filled by colour, which keeps a float but not every pattern of a normalized integer.
-  if (storage.kind === 'image' && plan.type.scalar !== 'float') return false;
-  constantFillCommand(queue, storage, plan, value)();
+  if (storage.kind === 'buffer') {
+    constantFillCommand(context.queue, storage, plan, value)();
+    return true;
+  }
+  if (storage.bytes < SMALLEST_ON_DEVICE) return false;
+  // A fill by colour would not keep every pattern of bits, as a copy from a buffer does.
+  inParts(context, storage, 'write', storage.bytes, ({ buffer, bytes }) =>
+    context.queue.fill(buffer, patternOf(plan.type.scalar, value, bytes), bytes)(),
+  );
   return true;
 }
 

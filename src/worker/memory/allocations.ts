@@ -15,8 +15,8 @@ export interface Allocation {
 }
 
 export function poolKey(plan: BufferPlan): string {
-  const { name, memory, access, image, type } = plan;
-  return JSON.stringify([name, memory, access, image && [image, type], bytesOf(plan)]);
+  const { memory, access, image, type } = plan;
+  return JSON.stringify([memory, access, image && [image, type], bytesOf(plan)]);
 }
 
 /** The memory of one case's buffers. It comes from the session's pool where it can, and goes back there. */
@@ -48,9 +48,11 @@ export class Allocations {
   }
 
   acquire(plans: BufferPlan[]): void {
-    const pooled = this.#session.pool.take(plans.map(poolKey));
-    for (const plan of plans) {
-      const { storage, holds } = pooled.get(poolKey(plan)) ?? { storage: this.#allocate(plan) };
+    const pooled = this.#session.pool.take(
+      plans.map((plan) => ({ key: poolKey(plan), name: plan.name, bytes: bytesOf(plan) })),
+    );
+    for (const [place, plan] of plans.entries()) {
+      const { storage, holds } = pooled[place] ?? { storage: this.#allocate(plan) };
       this.#byName.set(plan.name, { plan, ordinal: this.#declared.indexOf(plan), storage, holds });
     }
   }
@@ -79,7 +81,9 @@ export class Allocations {
   /** `holds` names what a buffer is now known to hold, so that the next case need not fill it again. */
   release(holds: (allocation: Allocation) => string | undefined): void {
     this.#queue.finish();
-    for (const each of this.#byName.values())
-      this.#session.pool.keep(poolKey(each.plan), { storage: each.storage, holds: holds(each) });
+    for (const each of this.#byName.values()) {
+      const { plan, storage } = each;
+      this.#session.pool.keep({ key: poolKey(plan), name: plan.name, storage, holds: holds(each) });
+    }
   }
 }

@@ -16,7 +16,7 @@ export class BufferScope {
   readonly scope: Scope;
   readonly #opened = new Map<string, PagedContents>();
 
-  constructor({ constants, buffers }: Job, device: DeviceFacts, view: View) {
+  constructor({ constants, buffers }: Pick<Job, 'constants' | 'buffers'>, device: DeviceFacts, view: View) {
     const contents = (buffer: BufferValue): PagedContents => {
       const key = `${buffer.old} ${buffer.name}`;
       const source = this.#opened.get(key) ?? view(buffer);
@@ -30,11 +30,6 @@ export class BufferScope {
   /** Drops the pages that were read, since the buffers may have changed. */
   forget(): void {
     for (const source of this.#opened.values()) source.forget?.();
-  }
-
-  /** Unmaps the buffers that were read in place. No command may touch one of those until then. */
-  release(): void {
-    for (const source of this.#opened.values()) source.release?.();
   }
 }
 

@@ -1,7 +1,6 @@
 // Checksums of buffers. They tell whether a buffer has changed, or holds what another run left, at the
 // speed of the device's memory. The host computes the same sums for buffers too small to be worth a kernel.
 
-import type { Resource } from '../../opencl/context.js';
 import type { Queue } from '../../opencl/queue.js';
 import { SCALARS } from '../../protocol/element.js';
 import { poisonOf } from '../fills/poison.js';
@@ -9,7 +8,8 @@ import { MIXERS } from '../fills/random-data.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';
 import { pack, pageOf } from './pages.js';
-import { boxes, type Storage, transfer } from './storage.js';
+import { inParts, type Part } from './staging.js';
+import { transfer } from './storage.js';
 
 export interface Checksum {
   /** 96 bits. A change to any one word changes it for certain. */
@@ -24,10 +24,7 @@ export interface Checksum {
 
 /** Below this, the host is done before the kernel would be built. */
 export const SMALLEST_ON_DEVICE = 2 ** 20;
-/** The most bytes of one launch, which keeps its counts within 32 bits. */
-const LARGEST_PART = 2 ** 30;
-/** Kernels cannot read host memory or any image, so those pass through a buffer of this size. */
-const STAGING = 2 ** 25;
+
 /** The kernel takes a multiple of this many bytes, and the host the rest. */
 const GRANULE = 64;
 const SUMS = 5;
@@ -93,42 +90,22 @@ function sumOnHost(
   return Uint32Array.of(first, second, linear, poison, nonFinite);
 }
 
-/** Enqueues a part's way to a buffer that a kernel can read, and gives that buffer and the offset in it. */
-function reach(
-  session: Session,
-  queue: Queue,
-  storage: Storage,
-  offset: number,
-  bytes: number,
-): [Resource, number] {
-  if (storage.kind === 'buffer') return [storage.whole, storage.front + offset];
-  const staging = session.ownBuffer('staging', STAGING);
-  if (storage.kind === 'host') queue.write(staging, 0, bytes, storage.pointer + BigInt(offset))();
-  else {
-    for (const [box, done] of boxes(storage.extent, offset / storage.pixel, bytes / storage.pixel))
-      queue.copyImageToBuffer(storage.resource, staging, box, done * storage.pixel)();
-  }
-  return [staging, 0];
-}
-
 const ZEROS = new Uint32Array(SUMS);
 
 /** Enqueues the sums of a part. They are there once the queue has finished. */
 function sumOnDevice(
   session: Session,
   queue: Queue,
-  { storage }: Allocation,
   marks: Int32Array,
-  offset: number,
-  bytes: number,
+  { buffer, at, offset, bytes }: Part,
 ): Uint32Array {
   const { type, computeUnits, maxWorkGroupSize } = session.facts;
   const [width, group] = type === 'cpu' ? [16, 1] : [4, Math.min(256, maxWorkGroupSize)];
   const kernel = session.ownKernel(sourceFor(width), 'checksum');
-  const [source, from] = reach(session, queue, storage, offset, bytes);
+
   const [sums, result] = [session.ownBuffer('sums', ZEROS.byteLength), new Uint32Array(SUMS)];
-  kernel.setResource(0, source);
-  for (const [place, value] of [from / 4 / width, bytes / 4 / width, offset / 4].entries())
+  kernel.setResource(0, buffer);
+  for (const [place, value] of [at / 4 / width, bytes / 4 / width, offset / 4].entries())
     kernel.setValue(1 + place, Uint32Array.of(value));
   kernel.setValue(4, marks);
   kernel.setResource(5, sums);
@@ -148,10 +125,10 @@ function begin(
   const { storage } = allocation;
   const marks = marksOf(allocation);
   const onDevice = storage.bytes < smallestOnDevice ? 0 : storage.bytes - (storage.bytes % GRANULE);
-  const step = storage.kind === 'buffer' ? LARGEST_PART : STAGING;
   const parts: Uint32Array[] = [];
-  for (let offset = 0; offset < onDevice; offset += step)
-    parts.push(sumOnDevice(session, queue, allocation, marks, offset, Math.min(step, onDevice - offset)));
+  inParts({ session, queue }, storage, 'read', onDevice, (part) =>
+    parts.push(sumOnDevice(session, queue, marks, part)),
+  );
   const left = storage.bytes - onDevice;
   const rest = new Int32Array(Math.ceil(left / 4));
   const view = new Uint8Array(rest.buffer, 0, left);

@@ -3,7 +3,7 @@
 import type { Pointer } from '../../opencl/api.js';
 import { copyHost } from '../../opencl/host-memory.js';
 import type { Command, Mapping, Queue } from '../../opencl/queue.js';
-import { SCALARS } from '../../protocol/element.js';
+import { SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { Scalar } from '../../protocol/expression.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import { pack, pageOf } from './pages.js';
@@ -63,18 +63,19 @@ export function mappedCopyCommand(queue: Queue, from: Storage, to: Storage): Com
   };
 }
 
+/** Some drivers fill one pattern at a time, so the longest that divides the bytes is the quickest. */
+export function patternOf(scalar: ScalarName, value: Scalar, bytes: number): Uint8Array {
+  const size = [128, 64, 32, 16, 8, 4, 2, 1].find((each) => bytes % each === 0) ?? 1;
+  return pack(pageOf(scalar, Array<Scalar>(size / SCALARS[scalar].bytes).fill(value)), scalar);
+}
+
 export function constantFillCommand(
   queue: Queue,
   to: OnDevice,
   { type, image }: BufferPlan,
   value: Scalar,
 ): Command {
-  if (to.kind === 'buffer') {
-    // Some drivers fill one pattern at a time, so the longest that divides the buffer is the quickest.
-    const size = [128, 64, 32, 16, 8, 4, 2, 1].find((bytes) => to.bytes % bytes === 0) ?? 1;
-    const values = Array<Scalar>(size / SCALARS[type.scalar].bytes).fill(value);
-    return queue.fill(to.resource, pack(pageOf(type.scalar, values), type.scalar), to.bytes);
-  }
+  if (to.kind === 'buffer') return queue.fill(to.resource, patternOf(type.scalar, value, to.bytes), to.bytes);
   const info = SCALARS[type.scalar];
   const color = info.kind === 'float' || image?.normalized ? new Float32Array(4) : new Int32Array(4);
   return queue.fillImage(

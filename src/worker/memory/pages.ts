@@ -7,6 +7,7 @@ import type { Scalar } from '../../protocol/expression.js';
 import { packHalves, unpackHalves } from './halves.js';
 
 interface PageClass {
+  BYTES_PER_ELEMENT: number;
   new (length: number): Page;
   new (buffer: ArrayBufferLike, offset?: number, length?: number): Page;
 }

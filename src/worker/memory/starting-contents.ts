@@ -35,7 +35,8 @@ export class StartingContents {
   nameOf(allocation: Allocation): string | undefined {
     const name =
       this.#refillable(allocation) && contentsName(allocation.plan.fill, allocation, this.#context);
-    return name ? `${poolKey(allocation.plan)} ${typeName(allocation.plan.type)} ${name}` : undefined;
+    const { plan } = allocation;
+    return name ? `${plan.name} ${poolKey(plan)} ${typeName(plan.type)} ${name}` : undefined;
   }
 
   /** Whether a buffer starts with nothing that a kernel could use. */

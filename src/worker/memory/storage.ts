@@ -3,7 +3,7 @@
 import type { Pointer } from '../../opencl/api.js';
 import type { Context, Resource } from '../../opencl/context.js';
 import { allocateHost, copyHost } from '../../opencl/host-memory.js';
-import type { Box, Queue } from '../../opencl/queue.js';
+import type { Box, HostSide, Queue } from '../../opencl/queue.js';
 import { bytesOf, sizeOf } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 
@@ -86,6 +86,25 @@ export function* boxes(
   }
 }
 
+/** The size of a queue's `staging`: a page of the widest components. */
+export const STAGED_BYTES = 2 ** 21;
+
+function transferDirectly(
+  queue: Queue,
+  storage: OnDevice,
+  direction: 'read' | 'write',
+  offset: number,
+  bytes: number,
+  hostSide: (offset: number) => HostSide,
+): void {
+  if (storage.kind === 'buffer') queue[direction](storage.resource, offset, bytes, hostSide(0))();
+  else {
+    for (const [box, done] of boxes(storage.extent, offset / storage.pixel, bytes / storage.pixel))
+      queue[`${direction}Image`](storage.resource, box, hostSide(done * storage.pixel))();
+  }
+  queue.finish();
+}
+
 /** Moves whole elements between a storage and the host, and waits for them. */
 export function transfer(
   queue: Queue,
@@ -94,20 +113,24 @@ export function transfer(
   offset: number,
   view: ArrayBufferView,
 ): void {
+  const { buffer, byteOffset, byteLength: bytes } = view;
+  const { staging } = queue;
   if (storage.kind === 'host') {
     const pointer = storage.pointer + BigInt(offset);
-    if (direction === 'read') copyHost(view, pointer, view.byteLength);
-    else copyHost(pointer, view, view.byteLength);
-  } else if (storage.kind === 'buffer') {
-    queue.perform(queue[direction](storage.resource, offset, view.byteLength, view));
+    if (direction === 'read') copyHost(view, pointer, bytes);
+    else copyHost(pointer, view, bytes);
+  } else if (staging && bytes <= STAGED_BYTES) {
+    if (direction === 'write') copyHost(staging, view, bytes);
+    transferDirectly(queue, storage, direction, offset, bytes, (at) => staging + BigInt(at));
+    if (direction === 'read') copyHost(view, staging, bytes);
   } else {
-    for (const [box, done] of boxes(
-      storage.extent,
-      offset / storage.pixel,
-      view.byteLength / storage.pixel,
-    )) {
-      const part = new Uint8Array(view.buffer, view.byteOffset + done * storage.pixel);
-      queue.perform(queue[`${direction}Image`](storage.resource, box, part));
-    }
+    transferDirectly(
+      queue,
+      storage,
+      direction,
+      offset,
+      bytes,
+      (at) => new Uint8Array(buffer, byteOffset + at),
+    );
   }
 }

@@ -4,6 +4,7 @@ import { type Parameter, Program } from '../../opencl/program.js';
 import { type Failure, PROGRAMS_KEPT } from '../../protocol/messages.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
+import { during } from '../activity.js';
 import { CaseFailure } from '../case-failure.js';
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
@@ -53,7 +54,7 @@ export class Programs {
   }
 
   build(plan: ProgramPlan): Built {
-    const entry = this.#kept.get(plan.key) ?? this.buildUncached(plan);
+    const entry = this.#kept.get(plan.key) ?? during('builds', () => this.buildUncached(plan));
     this.#kept.delete(plan.key);
     this.#kept.set(plan.key, entry);
     if ('status' in entry) throw new CaseFailure(entry);

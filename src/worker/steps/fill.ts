@@ -13,11 +13,11 @@ export function prepare(step: FillStep): PreparedStep {
     const { storage, plan } = target;
     if (typeof step.with !== 'object')
       return constantFillCommand(queue, storage as OnDevice, plan, step.with);
-    const write = filler(queue, storage, plan.type, writerFor(step.with, target, context));
+    const { pages, write } = filler(queue, storage, plan.type, writerFor(step.with, target, context));
     return () => {
       // Earlier commands may still be reading or writing the host's memory.
       queue.finish();
-      write();
+      write(0, pages);
     };
   };
   return { step, command };

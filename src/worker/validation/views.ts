@@ -3,33 +3,34 @@
 import { PAGE, type Page } from '../../expression/scope.js';
 import { componentsOf, isFloat } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
+import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { View } from '../memory/buffer-scope.js';
 import { copyInto } from '../memory/pages.js';
-import { mappedContents, paged, storedContents } from '../memory/paging.js';
+import { paged, storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
 
 /** A check read a part of a large buffer's earlier contents that was not kept. */
 export class NotKept extends Error {}
 
-/** A CPU device's buffers are mapped, until the scope that reads them is released. */
-export function plainView(open: OpenCase): View {
+export function plainView(context: HostContext): View {
   return ({ name, old }) => {
-    const allocation = open.memory.get(name);
+    const allocation = context.memory.get(name);
     const { plan, storage } = allocation;
-    const stored = old ? open.start.snapshotOf(name) : storage;
-    if (!stored) return paged(plan.type, componentsOf(plan), writerFor(plan.fill, allocation, open));
+    const stored = old ? context.start?.snapshotOf(name) : storage;
+    const mirror = context.mirrorOf?.(name, old);
+    if (!stored)
+      return paged(plan.type, componentsOf(plan), writerFor(plan.fill, allocation, context), mirror);
     if (stored.bytes < storage.bytes) {
-      const kept = storedContents(open.queue, stored, plan.type);
+      const kept = storedContents(context.queue, stored, plan.type);
       return paged(plan.type, componentsOf(plan), (page, start) => {
         const source = start / PAGE < kept.pages.length - 1 && kept.load(start / PAGE);
         if (!source) throw new NotKept();
         copyInto(page, source);
       });
     }
-    const mapped = open.session.facts.type === 'cpu' && mappedContents(open.queue, stored, plan.type);
-    return mapped || storedContents(open.queue, stored, plan.type);
+    return storedContents(context.queue, stored, plan.type, mirror);
   };
 }
 
@@ -59,10 +60,9 @@ export function disturbing(open: OpenCase, names: Set<string>, wildly: boolean, 
     const source = view(buffer);
     if (buffer.old || !names.has(buffer.name)) return source;
     const { plan } = open.memory.get(buffer.name);
-    const contents = paged(plan.type, componentsOf(plan), (page, start) => {
+    return paged(plan.type, componentsOf(plan), (page, start) => {
       copyInto(page, source.pages[start / PAGE] ?? source.load(start / PAGE));
       disturb(page, start, plan, wildly);
     });
-    return { ...contents, release: source.release };
   };
 }

@@ -36,10 +36,9 @@ function presentReads({ reads }: CheckPlan): string[] {
 
 /** The one value with which a buffer starts, judged by its first page; nothing where it starts with several. */
 function startingConstant({ open, changed }: Subject, name: string): number | undefined {
-  const contents = plainView(open)({ name, old: changed.has(name) });
-  const page = [...contents.load(0)];
-  contents.release?.();
-  return page.every((value) => Object.is(value, page[0])) ? Number(page[0]) : undefined;
+  const page: ArrayLike<number | bigint> = plainView(open)({ name, old: changed.has(name) }).load(0);
+  for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
+  return Number(page[0]);
 }
 
 /** A kernel in `after` may itself compare the output, and leave a flag as it was. That is taken on trust. */

@@ -1,0 +1,96 @@
+// Shares a long computation among the host's cores. The worker's own thread takes part, and returns only
+// once the others are idle again, so none of them runs while a case is being timed.
+
+import { availableParallelism } from 'node:os';
+import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
+import type { Context } from '../../opencl/context.js';
+import type { Queue } from '../../opencl/queue.js';
+import { reportShare } from '../activity.js';
+import { STAGED_BYTES } from '../memory/storage.js';
+import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
+
+/** Memory is the limit of a check long before this many cores are. */
+const MOST_THREADS = 32;
+/** In milliseconds: the work that repays waking the threads, and the work that repays starting them. */
+const WORTH = { waking: 15, starting: 150 };
+
+export class Crew {
+  readonly #context: Context;
+  readonly #queue: Queue;
+  readonly #pins: boolean;
+  readonly #size = Math.min(MOST_THREADS, availableParallelism()) - 1;
+  #ports: MessagePort[] | undefined;
+  /** The milliseconds of work that could have been shared, had the threads been there. */
+  #missed = 0;
+
+  /** The threads share `queue`. `pins` says that transfers are quicker through pinned memory. */
+  constructor(context: Context, queue: Queue, pins: boolean) {
+    this.#context = context;
+    this.#queue = queue;
+    this.#pins = pins;
+  }
+
+  /** The threads and their pinned memory last as long as the process. */
+  #start(): MessagePort[] {
+    const bytes = (this.#size + 1) * STAGED_BYTES;
+    const pinned = this.#pins && this.#context.createBuffer(bytes, { access: 'read-write', inHost: true });
+    const first = pinned ? this.#queue.map(pinned, bytes, 'both').pointer : undefined;
+    this.#queue.staging = first;
+    return Array.from({ length: this.#size }, (_, place) => {
+      const { port1, port2 } = new MessageChannel();
+      const staging = first && first + BigInt((place + 1) * STAGED_BYTES);
+      const workerData: ThreadSetup = { port: port2, queue: this.#queue.handle, staging };
+      new Worker(new URL('./thread.js', import.meta.url), { workerData, transferList: [port2] }).unref();
+      return port1;
+    });
+  }
+
+  /** Gives the threads that are worth calling for this many parts, which would take this many milliseconds. */
+  #threadsFor(parts: number, time: number): MessagePort[] {
+    if (time < WORTH.waking || Math.min(parts, this.#size) < 1) return [];
+    if (this.#missed + time >= WORTH.starting) this.#ports ??= this.#start();
+    return this.#ports?.slice(0, parts) ?? [];
+  }
+
+  /**
+   * The results of all parts, in order; nothing if one of them gives nothing. `module` is the URL of the
+   * module that exports `partsOf`, from which the other threads get it. The device must be idle.
+   */
+  share<D, T>(partsOf: (data: D, queue: Queue) => Parts<T>, module: string, data: D): T[] | undefined {
+    const { count, run } = partsOf(data, this.#queue);
+    if (count === 1) {
+      const result = run(0);
+      return result === undefined ? undefined : [result];
+    }
+    const counters = new Counters();
+    const results = new Map<number, T | undefined>();
+    const began = performance.now();
+    let called: MessagePort[] = [];
+    try {
+      for (let part = counters.claim(); part < count; part = counters.claim()) {
+        results.set(part, run(part));
+        if (results.get(part) === undefined) return undefined;
+        reportShare((part + 1) / count);
+        if (called.length > 0) continue;
+        const left = count - part - 1;
+        called = this.#threadsFor(left - 1, ((performance.now() - began) / (part + 1)) * left);
+        for (const port of called)
+          port.postMessage({ module, data, counters: counters.cells } satisfies Call);
+      }
+    } finally {
+      counters.cancel();
+      counters.awaitThreads(called.length);
+      for (const port of called)
+        for (const [part, result] of receiveMessageOnPort(port)?.message ?? []) results.set(part, result);
+      this.#missed += performance.now() - began;
+    }
+    const ordered: T[] = [];
+    for (let part = 0; part < count; part++) {
+      // A part that threw on another thread is run again here, where its error can be thrown as it is.
+      const result = results.has(part) ? results.get(part) : run(part);
+      if (result === undefined) return undefined;
+      ordered.push(result);
+    }
+    return ordered;
+  }
+}

@@ -1,0 +1,74 @@
+// What the worker's own thread and the others agree on.
+
+import type { MessagePort } from 'node:worker_threads';
+import type { Pointer } from '../../opencl/api.js';
+
+/** A computation in parts that do not depend on each other. A part that gives nothing ends it. */
+export interface Parts<T> {
+  count: number;
+  run(part: number): T | undefined;
+}
+
+export interface Call {
+  /** The URL of a module that exports `partsOf(data, queue)`. */
+  module: string;
+  data: unknown;
+  counters: Int32Array<SharedArrayBuffer>;
+}
+
+export interface ThreadSetup {
+  port: MessagePort;
+  queue: Pointer;
+  staging: Pointer | undefined;
+}
+
+/** A part of about this many operations takes a few milliseconds. */
+const PART_COST = 2 ** 21;
+const MOST_PARTS = 512;
+
+/**
+ * Splits rows into ranges. Their size is a power of two, so that few pages are read by two parts, and does not
+ * depend on the number of threads, so that sums come out the same on every machine.
+ */
+export function inRanges<T>(
+  rows: number,
+  cost: number,
+  run: (from: number, to: number) => T | undefined,
+): Parts<T> {
+  const wanted = Math.max(1, Math.min(MOST_PARTS, cost / PART_COST));
+  const size = 2 ** Math.ceil(Math.log2(Math.max(1, rows / wanted)));
+  return {
+    count: Math.max(1, Math.ceil(rows / size)),
+    run: (part) => run(part * size, Math.min(rows, (part + 1) * size)),
+  };
+}
+
+const [NEXT_PART, THREADS_DONE] = [0, 1];
+
+/** Hands out the parts of one computation, and counts the threads that have finished with it. */
+export class Counters {
+  readonly cells: Int32Array<SharedArrayBuffer>;
+
+  constructor(cells: Int32Array<SharedArrayBuffer> = new Int32Array(new SharedArrayBuffer(8))) {
+    this.cells = cells;
+  }
+
+  /** The number of a part that no thread has taken, or one past the last. */
+  claim(): number {
+    return Atomics.add(this.cells, NEXT_PART, 1);
+  }
+
+  cancel(): void {
+    Atomics.store(this.cells, NEXT_PART, MOST_PARTS);
+  }
+
+  threadDone(): void {
+    Atomics.add(this.cells, THREADS_DONE, 1);
+    Atomics.notify(this.cells, THREADS_DONE);
+  }
+
+  awaitThreads(count: number): void {
+    for (let done = 0; done < count; done = Atomics.load(this.cells, THREADS_DONE))
+      Atomics.wait(this.cells, THREADS_DONE, done);
+  }
+}

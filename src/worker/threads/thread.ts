@@ -1,0 +1,27 @@
+// One thread of the crew.
+
+import { workerData } from 'node:worker_threads';
+import { loadOpenCL } from '../../opencl/api.js';
+import { Queue } from '../../opencl/queue.js';
+import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
+
+const { port, queue: handle, staging } = workerData as ThreadSetup;
+
+port.on('message', async ({ module, data, counters: cells }: Call) => {
+  const counters = new Counters(cells);
+  const results: [part: number, result: unknown][] = [];
+  try {
+    loadOpenCL();
+    const queue = Object.assign(new Queue(handle), { staging });
+    const { count, run }: Parts<unknown> = (await import(module)).partsOf(data, queue);
+    for (let part = counters.claim(); part < count; part = counters.claim()) {
+      const result = run(part);
+      results.push([part, result]);
+      if (result === undefined) counters.cancel();
+    }
+  } catch {
+    // The worker's own thread runs any part that has no result, and meets the error itself.
+  }
+  port.postMessage(results);
+  counters.threadDone();
+});
