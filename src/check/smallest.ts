@@ -3,7 +3,8 @@
 import { type Task, taskFor } from '../execute/task.js';
 import type { Space } from '../plan/matrix/space.js';
 import type { Plan } from '../plan/plan.js';
-import { launchesOf } from '../protocol/job.js';
+import { STAGES } from '../protocol/job.js';
+import { certainSteps, effects } from '../protocol/steps/index.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { FailedCase } from '../stored/results.js';
 
@@ -18,9 +19,12 @@ export interface SizedCase {
 }
 
 function weigh(task: Task): SizedCase {
+  const steps = certainSteps(STAGES.flatMap((stage) => task.job[stage]));
   return {
     task,
-    items: launchesOf(task.job).reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
+    items: steps
+      .flatMap((step) => effects(step).launches ?? [])
+      .reduce((sum, { global }) => sum + global.reduce((a, b) => a * b), 0),
     bytes: Object.values(task.record.sizes?.buffers ?? {}).reduce((a, b) => a + b, 0),
   };
 }

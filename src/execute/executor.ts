@@ -121,7 +121,7 @@ export class WorkerExecutor implements Executor {
     // Earlier cases may have damaged the worker's memory or filled the device's, so only a fresh one can tell.
     const doubted = outcome.status === 'crashed' || (outcome.status === 'skipped' && outcome.tainted);
     if (doubted && !fresh) return this.#attempt(job, request, timeout);
-    const effect = !outcome.checks && carried.length > 0 && EFFECTS[outcome.status];
+    const effect = !outcome.checks && carried.length > 0 && (outcome.effect ?? EFFECTS[outcome.status]);
     return effect
       ? { status: 'restart', leftovers: { buffers: carried, effect }, output }
       : { ...outcome, output };

@@ -25,7 +25,7 @@ export interface RunOptions extends Omit<RunnerOptions, 'onProgress'> {
 function leastSamples(plan: Plan, cases: Case[], device: DeviceFacts): number {
   if (plan.open.size === 0) return plan.leastSamples;
   return cases.reduce((total, each) => {
-    const { bound, skipped } = plan.bindings.of(each, device);
+    const { bound, skipped } = plan.bindings.outline(each, device);
     return total + (bound && !skipped ? bound.settings.iterations.min : 0);
   }, 0);
 }

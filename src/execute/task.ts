@@ -5,7 +5,7 @@ import type { Plan } from '../plan/plan.js';
 import { formatDiagnostic } from '../protocol/diagnostic.js';
 import { bytesOf } from '../protocol/element.js';
 import type { Job } from '../protocol/job.js';
-import { usageOf } from '../protocol/steps/index.js';
+import { certainSteps, usageOf } from '../protocol/steps/index.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { ResolvedSizes } from '../stored/measurement.js';
 import type { CaseRecord, FailedCase } from '../stored/results.js';
@@ -29,7 +29,7 @@ function sizesOf({ run, buffers }: Job): ResolvedSizes {
       0,
       LAUNCHES_RECORDED,
     ),
-    steps: run.length,
+    steps: certainSteps(run).length,
   };
 }
 

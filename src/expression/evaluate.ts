@@ -86,6 +86,13 @@ export function evaluate(
   return resultOf(termOf(expression, scope, wanted), expression);
 }
 
+/** A condition on the contents of buffers, to be asked again and again. */
+export function compileCondition(expression: Expression, scope: Scope): () => boolean {
+  const code = new Code();
+  code.line(`return ${emit(code, termOf(expression, scope, 'condition'))};`);
+  return code.finish('');
+}
+
 /** `what` names the place, such as "a global size". */
 export function toWhole(value: Value, expression: Expression, what: string, hint?: string): bigint {
   if (typeof value === 'bigint') return value;

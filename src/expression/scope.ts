@@ -41,6 +41,8 @@ export interface BufferValue {
   /** In components, and in bytes. Unknown terms until the case and its device are known. */
   count: Term;
   bytes: Term;
+  /** In elements, width first. It means nothing while `count` is unknown. */
+  shape?: number[];
   /** Whether this is `old(buffer)`, which reads the starting contents. */
   old: boolean;
   /** Set where an `if` chooses the buffer by something that is not known yet. */
@@ -63,6 +65,9 @@ export interface Unusable {
 
 export type Binding = Operand | Unusable;
 
+/** The functions by which a metric reads what a case's steps and checks came to. */
+export type Measure = 'elapsed' | 'turns' | 'max_error' | 'error_norm';
+
 /** What expressions in a scope can use apart from names. */
 export interface Environment {
   /** Unknown until a case is bound to a device. */
@@ -78,8 +83,8 @@ export interface Environment {
   allCases?: boolean;
   /** Set in checks. */
   checking?: boolean;
-  /** Set in metrics. Gives the time of a named step or clock, or undefined for an unknown name. */
-  elapsed?: (name: string) => Term | undefined;
+  /** Set in metrics. Each gives what was measured under a name, or undefined for an unknown name. */
+  measured?: Partial<Record<Measure, (name: string) => Term | undefined>>;
 }
 
 /** The names that an expression can reach. */

@@ -3,12 +3,33 @@ import { cl } from './api.js';
 const COMMAND_START = 0x1282;
 const COMMAND_END = 0x1283;
 
-/** Receives the event of one command at a time. */
+/** Receives the event of one command at a time. For a step of several commands, it spans those of its parts. */
 export class EventSlot {
   readonly cell = new BigUint64Array(1);
   readonly #stamp = new BigUint64Array(1);
 
+  #parts: [slot: EventSlot, name?: string][] = [];
+
+  /** A slot for one command of the step. With a name, its time is among `namedTimes`. */
+  part(name?: string): EventSlot {
+    const slot = new EventSlot();
+    this.#parts.push([slot, name]);
+    return slot;
+  }
+
+  /** The nanoseconds of each named part, at any depth. */
+  namedTimes(): [name: string, time: number][] {
+    return this.#parts.flatMap(([slot, name]): [string, number][] => [
+      ...(name ? [[name, slot.until(slot)] as [string, number]] : []),
+      ...slot.namedTimes(),
+    ]);
+  }
+
   #read(name: number): bigint {
+    if (this.#parts.length > 0) {
+      const stamps = this.#parts.map(([slot]) => slot.#read(name));
+      return stamps.reduce((a, b) => (a < b === (name === COMMAND_START) ? a : b));
+    }
     cl.clGetEventProfilingInfo(this.cell[0] ?? null, name, this.#stamp.byteLength, this.#stamp, null);
     return this.#stamp[0] ?? 0n;
   }
@@ -21,5 +42,6 @@ export class EventSlot {
   release(): void {
     if (this.cell[0]) cl.clReleaseEvent(this.cell[0]);
     this.cell[0] = 0n;
+    if (this.#parts.length > 0) for (const [slot] of this.#parts.splice(0)) slot.release();
   }
 }

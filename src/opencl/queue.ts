@@ -8,7 +8,10 @@ const MAP_FLAGS = { read: 1, both: 3, overwrite: 4 };
 const ORIGIN = sizes([0, 0, 0]);
 
 /** Enqueues something without waiting for it. All that can be worked out beforehand already is. */
-export type Command = (event?: EventSlot) => void;
+export type Command = ((event?: EventSlot) => void) & {
+  /** Set where it holds named steps, whose times it can record only in an event. */
+  wantsEvent?: boolean;
+};
 
 export type HostSide = Pointer | ArrayBufferView;
 
@@ -47,6 +50,20 @@ export class Queue {
 
   static create(context: Context, profiling: boolean): Queue {
     return new Queue(cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0));
+  }
+
+  /** Has the device begin what is enqueued. */
+  flush(): void {
+    cl.clFlush(this.handle);
+  }
+
+  /** Makes what is enqueued from now on wait for all that the other queue holds. The host does not wait. */
+  follow(other: Queue): void {
+    const marker = new EventSlot();
+    cl.clEnqueueMarkerWithWaitList(other.handle, 0, null, marker.cell);
+    other.flush();
+    cl.clEnqueueBarrierWithWaitList(this.handle, 1, marker.cell, null);
+    marker.release();
   }
 
   finish(): void {

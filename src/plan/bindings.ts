@@ -28,22 +28,35 @@ export class Bindings {
     this.#files = files;
   }
 
-  /** A case that depends on no fact of a device has one binding for all devices. */
+  /** The case, ready to run. */
   of(each: Case, device?: DeviceFacts): BindingResult {
+    return this.#on(each, device, false);
+  }
+
+  /** The case's faults and settings. This is quick even where its loops are long. */
+  outline(each: Case, device?: DeviceFacts): BindingResult {
+    return this.#on(each, device, true);
+  }
+
+  /** A case that depends on no fact of a device has one binding for all devices. */
+  #on(each: Case, device: DeviceFacts | undefined, skim: boolean): BindingResult {
     const { benchmark, values } = each;
     if (!this.#numbers.has(benchmark)) this.#numbers.set(benchmark, this.#numbers.size);
     const key = JSON.stringify([this.#numbers.get(benchmark), ...values.map(([, value]) => String(value))]);
     const general = this.#kept.get(key);
-    const result = general && !general.open ? general : this.#bind(key + (device?.id ?? ''), each, device);
+    const result =
+      general && !general.open ? general : this.#bind(key + (device?.id ?? ''), each, device, skim);
     if (!result.bound || !device) return result;
     const obstacles = launchesOf(result.bound.job).map((launch) => launchObstacle(launch, device));
     return { ...result, skipped: obstacles.find(Boolean) };
   }
 
-  #bind(key: string, each: Case, device: DeviceFacts | undefined): BindingResult {
+  #bind(key: string, each: Case, device: DeviceFacts | undefined, skim: boolean): BindingResult {
     const known = this.#kept.get(key);
     if (known) return known;
-    const result = bindCase(each, this.#files, device);
+    const result = bindCase(each, this.#files, device, skim);
+    // The turns that were passed over may clear a fault, such as that of too many steps.
+    if (result.skimmed) return result.faults.count > 0 ? this.#bind(key, each, device, false) : result;
     this.#kept.set(key, result);
     this.#weight += weightOf(result);
     while (this.#weight > MOST_STEPS_KEPT) {

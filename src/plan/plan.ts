@@ -67,7 +67,7 @@ function filtered(benchmarks: Benchmark[], patterns: string[] = []): Benchmark[]
 }
 
 function bindInto(faults: Faults, each: Case, bindings: Bindings, device?: DeviceFacts): BindingResult {
-  const result = bindings.of(each, device);
+  const result = bindings.outline(each, device);
   if (result.faults.count > 0) {
     const context = [describeParameters(identityOf(each).parameters), device && `on ${device.name}`]
       .filter(Boolean)

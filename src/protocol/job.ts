@@ -18,13 +18,21 @@ export function onHost(memory: Memory): boolean {
 export interface BufferPlan extends ElementArray {
   name: string;
   image?: { shape: number[]; normalized: boolean };
+  /** Set where a plain buffer has rows: one to three sizes, width first. */
+  shape?: number[];
   memory: Memory;
   access: Access;
   fill: Fill;
   reset: boolean;
 }
 
+/** In elements, width first. A buffer with no rows has one size, its length. */
+export function shapeOf({ image, shape, length }: Pick<BufferPlan, 'image' | 'shape' | 'length'>): number[] {
+  return image?.shape ?? shape ?? [length];
+}
+
 export interface CheckPlan extends Check {
+  name?: string;
   reads: { name: string; old: boolean }[];
 }
 

@@ -52,6 +52,8 @@ export interface Failure {
   checks?: CheckResult[];
   /** Set where the worker's context or memory can no longer be trusted. */
   tainted?: boolean;
+  /** If what earlier runs left may be the cause, this completes "what a run leaves in these buffers …". */
+  effect?: string;
 }
 
 /** The samples so far are not those of the checked run. The case must begin again, with these `leftovers`. */

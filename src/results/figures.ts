@@ -4,17 +4,26 @@ import { confidenceInterval, relativeMargin } from '../stats/interval.js';
 import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
 import type { CaseFacts } from '../stored/facts.js';
 import type { Round, Validation } from '../stored/journal.js';
-import type { CacheState, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
+import type { CacheState, CheckResult, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
 import type { CaseRecord, Device, Interval, MeasuredCase, Metric } from '../stored/results.js';
 import { clockFault } from './clock.js';
 import { leftoversWarning, warningsFor } from './warnings.js';
+
+/** What a metric is computed from. */
+interface Readings {
+  time: number;
+  elapsed: Map<string, number>;
+  turns?: Record<string, number>;
+  checks: CheckResult[];
+}
 
 interface MetricRule {
   name: string;
   unit: string;
   better?: Direction;
   work?: number;
-  valueAt(times: { time: number; elapsed: Map<string, number> }): number;
+  workAt?(readings: Readings): number;
+  valueAt(readings: Readings): number;
 }
 
 export interface Measurement {
@@ -49,20 +58,17 @@ function whyStopped(
 
 function stepTimes(rounds: Round[], statistic: Statistic): [string, number][] {
   const names = rounds[0]?.steps.map(([name]) => name) ?? [];
-  return names.map((name, place) => [
+  return names.map((name) => [
     name,
-    STATISTICS[statistic](rounds.flatMap(({ steps }) => steps[place]?.[1] ?? [])),
+    STATISTICS[statistic](rounds.flatMap(({ steps }) => new Map(steps).get(name) ?? [])),
   ]);
 }
 
-function metricOf(
-  { unit, better, valueAt }: MetricRule,
-  time: number,
-  elapsed: Map<string, number>,
-  interval?: Interval,
-): Metric {
-  const value = valueAt({ time, elapsed });
-  const ends = interval ? [interval.low, interval.high].map((end) => valueAt({ time: end, elapsed })) : [];
+function metricOf({ unit, better, valueAt }: MetricRule, readings: Readings, interval?: Interval): Metric {
+  const value = valueAt(readings);
+  const ends = interval
+    ? [interval.low, interval.high].map((end) => valueAt({ ...readings, time: end }))
+    : [];
   // A metric that does not move with the time has an uncertainty of its own, which is not known.
   const known = ends.every(Number.isFinite) && ends[0] !== ends[1];
   return {
@@ -102,8 +108,14 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     ...clocks.map(([name, values]): [string, number] => [name, STATISTICS[statistic](values)]),
     ...steps.map(([name, value]): [string, number] => [name, ownFault ? Number.NaN : value]),
   ]);
+  const readings = {
+    time: time[statistic],
+    elapsed,
+    turns: measurement.facts?.turns,
+    checks: validation.checks,
+  };
   const metrics = measurement.metrics.flatMap((rule): [string, Metric][] => {
-    const metric = metricOf(rule, time[statistic], elapsed, interval);
+    const metric = metricOf(rule, readings, interval);
     if (Number.isFinite(metric.value)) return [[rule.name, metric]];
     warnings.push({
       code: 'metric',
@@ -139,7 +151,9 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     time,
     metrics: Object.fromEntries(metrics),
     work: Object.fromEntries(
-      measurement.metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
+      measurement.metrics.flatMap(({ name, work, workAt }) =>
+        work === undefined ? [] : [[name, workAt?.(readings) ?? work]],
+      ),
     ),
     steps: steps.length > 0 && !ownFault ? Object.fromEntries(steps) : undefined,
     stopped,

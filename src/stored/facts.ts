@@ -8,6 +8,8 @@ export interface CaseFacts {
   firstLaunch?: number;
   /** For each buffer that the run changed and a check reads, the share of its components that the checks read. */
   coverage?: Record<string, number>;
+  /** The turns of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
+  turns?: Record<string, number>;
 }
 
 export interface FactDisplay {
@@ -23,4 +25,5 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   buildTime: { unit: 'ns' },
   firstLaunch: { unit: 'ns' },
   coverage: { title: 'checked', unit: 'share', usual: 1 },
+  turns: { title: 'turns' },
 };

@@ -30,6 +30,8 @@ export interface Mismatch {
 export interface CheckResult {
   /** The check as the suite spells it. */
   check: string;
+  /** Its `name`, where it has one. */
+  name?: string;
   points: number;
   /** How many of the points are false. */
   failures: number;

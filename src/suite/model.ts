@@ -40,6 +40,7 @@ export interface ProgramSpec {
 export interface BufferSpec extends Named {
   type: Text;
   length?: Expression;
+  shape?: Expression[];
   image?: Expression[];
   normalized?: Expression;
   memory?: Text;
@@ -51,6 +52,7 @@ export interface BufferSpec extends Named {
 export type LoopSpec = Loop & Named;
 
 export interface CheckSpec {
+  name?: string;
   condition: Expression;
   loops: LoopSpec[];
   sample?: Expression;

@@ -21,6 +21,7 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
     at: key,
     type: fields.required(node, 'type', fields.text),
     length: fields.optional(node, 'length', fields.expression),
+    shape: fields.optional(node, 'shape', fields.expressions),
     image: fields.optional(node, 'image', fields.expressions),
     normalized: fields.optional(node, 'normalized', fields.expression),
     memory: fields.optional(node, 'memory', fields.text),
@@ -28,18 +29,20 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
     fill: readFill(field(node, 'fill') ?? { kind: 'null', at: key }, fields),
     reset: fields.optional(node, 'reset', fields.expression),
   };
-  const { length, image, fill, normalized } = buffer;
-  if (length && image)
-    fields.faults.add(length.at, `\`${name}\` has both \`length\` and \`image\``, 'keep one');
+  const { image, fill, normalized } = buffer;
+  const [sizedBy, rival] = ['length', 'shape', 'image'].filter((part) => field(node, part));
+  const sizes = sizedBy && field(node, sizedBy);
+  if (sizes && rival)
+    fields.faults.add(sizes.at, `\`${name}\` has both \`${sizedBy}\` and \`${rival}\``, 'keep one');
   if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
-  if (!length && !image && !givesLength(fill)) {
+  if (!sizes && !givesLength(fill)) {
     buffer.length = { text: '', at: key };
     const excused = node.kind !== 'map' || entriesOf(node).some((entry) => entry.value.kind === 'broken');
     if (!excused)
       fields.faults.add(
         key,
         `\`${name}\` has no \`length\``,
-        'only an `image`, or a `fill` that is a list or a file, needs none',
+        'only a `shape`, an `image`, or a `fill` that is a list or a file, needs none',
       );
   }
   return buffer;
@@ -48,6 +51,7 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
 function readCheck(node: Tree, fields: Fields): CheckSpec {
   if (node.kind !== 'map') return { condition: fields.expression(node), loops: [] };
   return {
+    name: textOf(field(node, 'name')),
     condition: fields.required(node, 'check', fields.expression),
     loops: readLoops(field(node, 'for'), fields),
     sample: fields.optional(node, 'sample', fields.expression),
@@ -55,6 +59,17 @@ function readCheck(node: Tree, fields: Fields): CheckSpec {
       entriesOf(parts).map(({ name, value }) => [name, fields.expression(value)]),
     ),
   };
+}
+
+function readChecks(node: Tree | undefined, fields: Fields): CheckSpec[] {
+  const names = new Set<string | undefined>();
+  return itemsOf(node).map((item) => {
+    const check = readCheck(item, fields);
+    if (check.name !== undefined && names.has(check.name))
+      fields.faults.add((field(item, 'name') ?? item).at, `two checks are named '${check.name}'`);
+    names.add(check.name);
+    return check;
+  });
 }
 
 function readIterations(node: Tree | undefined, fields: Fields): IterationsSpec {
@@ -138,7 +153,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     reference: steps.read(field(node, 'reference')),
     run: fields.required(node, 'run', (run) => steps.read(run)),
     after: steps.read(field(node, 'after')),
-    checks: itemsOf(field(node, 'validate')).map((check) => readCheck(check, fields)),
+    checks: readChecks(field(node, 'validate'), fields),
     iterations: readIterations(field(node, 'iterations'), fields),
     warmup: fields.optional(node, 'warmup', fields.expression),
     batch: fields.optional(node, 'batch', fields.expression),

@@ -2,7 +2,7 @@ import { type Job, programsOf, STAGES, type Stage } from '../protocol/job.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import type { PreparedStep } from './steps/context.js';
-import { prepareStep } from './steps/index.js';
+import { stepPreparer } from './steps/index.js';
 
 /** A job whose programs are built and whose steps are prepared. */
 export interface BuiltJob {
@@ -15,8 +15,9 @@ export interface BuiltJob {
 export function buildJob(session: Session, written: Job, onRelease: (release: () => void) => void): BuiltJob {
   const programs = programsOf(written).map((plan) => session.programs.build(plan));
   const [job, steps] = [{ ...written }, {} as BuiltJob['steps']];
+  const prepare = stepPreparer({ session, job: written, onRelease });
   for (const stage of STAGES) {
-    steps[stage] = written[stage].map((step) => prepareStep(step, { session, job: written, onRelease }));
+    steps[stage] = written[stage].map(prepare);
     job[stage] = steps[stage].map(({ step }) => step);
   }
   return { job, programs, steps };

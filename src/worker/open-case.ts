@@ -11,7 +11,8 @@ import { ContentsTracker } from './memory/contents-tracker.js';
 import { Guards } from './memory/guard.js';
 import { StartingContents } from './memory/starting-contents.js';
 import type { Session } from './session.js';
-import type { CommandContext } from './steps/context.js';
+import { type CommandContext, lastingCommand } from './steps/context.js';
+import { TurnCounter } from './steps/turn-counter.js';
 
 /** These buffers and those that their fills read, in the order declared. */
 function withSources({ buffers }: Job, wanted: string[]): BufferPlan[] {
@@ -38,6 +39,7 @@ export class OpenCase implements FillContext {
   readonly guards: Guards;
   readonly checksums: ContentsTracker;
   readonly start: StartingContents;
+  readonly turns = new TurnCounter();
   /** Whatever is set here reaches the journal, the results and the reports. */
   readonly facts: CaseFacts = {};
   /** The buffers that may no longer have their starting contents. */
@@ -81,8 +83,8 @@ export class OpenCase implements FillContext {
   }
 
   #commandContext(checked: boolean): CommandContext {
-    const { session, job, request, queue, memory, guards } = this;
-    return { session, job, request, queue, memory, guards, checked };
+    const { session, job, request, queue, memory, guards, turns } = this;
+    return { session, job, request, queue, memory, guards, turns, checked };
   }
 
   /** Notes that these buffers may have changed. */
@@ -100,19 +102,10 @@ export class OpenCase implements FillContext {
     this.touch(this.usage[stage].writes);
   }
 
-  /** The commands of `run`, for timing. One is made anew where a buffer has been allocated again. */
+  /** The commands of `run`, for timing. */
   timedCommands(): Command[] {
     const context = this.#commandContext(false);
-    const { memory } = this;
-    return this.#steps.run.map((step) => {
-      let command = step.command(context);
-      let { generation } = memory;
-      return (event) => {
-        if (generation !== memory.generation) command = step.command(context);
-        generation = memory.generation;
-        command(event);
-      };
-    });
+    return this.#steps.run.map((step) => lastingCommand(step, context));
   }
 
   requireGuardsIntact(): void {

@@ -13,6 +13,7 @@ import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase } from './open-case.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
+import { endsSooner } from './steps/turn-counter.js';
 import { measure } from './timing/measure.js';
 import { rememberStart, validate } from './validation/validate.js';
 
@@ -54,9 +55,12 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   for (const program of programs) program.launched = true;
 
   const { sampling } = request;
+  const checkedTurns = facts.turns;
   outcome.round = during('sampling', () => measure(open, resets, sampling));
   open.touch([...usage.run.writes, ...changed]);
   if (!buffers) return outcome;
+  if (carried.length > 0 && endsSooner(facts.turns, checkedTurns))
+    return { status: 'restart', leftovers: { buffers: carried, effect: 'ends the next run in fewer turns' } };
   const times = outcome.round.samples[job.timer];
   if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
   const leftovers = during('checks', () => new Review(open, buffers, resets).run(times));

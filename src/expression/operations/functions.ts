@@ -14,7 +14,7 @@ import {
 } from '../compiler/context.js';
 import { computed, constant, emit, folded, inherit, type Term, unknown } from '../compiler/term.js';
 import { faultAt, type Span, suggest, textOf } from '../fault.js';
-import type { Operand } from '../scope.js';
+import type { Measure, Operand } from '../scope.js';
 import { nameFault } from '../syntax/names.js';
 import type { Node } from '../syntax/parse.js';
 import { type Components, component, lengthOf } from './components.js';
@@ -111,20 +111,36 @@ const sizeof: Form = (call, node) => {
   return folded([operand], exact, () => computed('int', inherit([operand]), size, TYPE_SIZES));
 };
 
-const elapsed: Form = (call, node) => {
-  const lookup = call.scope.environment.elapsed;
-  if (!lookup) throw faultAt(call.at, '`elapsed` is known only in `metrics`');
-  const name = wordOf(node, call);
-  if (name.constant === undefined && !name.needs)
-    throw faultAt(node, 'the name of a step cannot change within a loop');
-  const time = name.constant === undefined ? unknown('float', name.needs) : lookup(String(name.constant));
-  if (time) return time;
-  throw faultAt(
-    node,
-    `no step of \`run\` is named '${name.constant}'`,
-    "`elapsed` takes a step's `name`, 'host', 'enqueue' or 'wait'",
-  );
+const NAMED_CHECK = { owner: 'check', hint: 'give the check a `name`' };
+
+/** What the argument of each names, and the hint for a name that nothing has. */
+const MEASURES: Record<Measure, { owner: string; hint: string }> = {
+  elapsed: { owner: 'step of `run`', hint: "`elapsed` takes a step's `name`, 'host', 'enqueue' or 'wait'" },
+  turns: { owner: 'loop of `run` with `until`', hint: "`turns` takes the loop's `name`, or else its index" },
+  max_error: NAMED_CHECK,
+  error_norm: NAMED_CHECK,
 };
+
+function measured(measure: Measure): Form {
+  const { owner, hint } = MEASURES[measure];
+  return (call, node) => {
+    const lookup = call.scope.environment.measured?.[measure];
+    if (!lookup) throw faultAt(call.at, `\`${measure}\` is known only in \`metrics\``);
+    const name = wordOf(node, call);
+    if (name.constant === undefined && !name.needs)
+      throw faultAt(node, `the name of a ${owner} cannot change within a loop`);
+    const value = name.constant === undefined ? unknown('float', name.needs) : lookup(String(name.constant));
+    if (value) return value;
+    throw faultAt(node, `no ${owner} is named '${name.constant}'`, hint);
+  };
+}
+
+function side(dimension: number): Form {
+  return (call, node) => {
+    const { count, shape } = bufferOf(node, call);
+    return count.constant === undefined ? count : constant(BigInt(shape?.[dimension] ?? 1));
+  };
+}
 
 const casts = Object.entries(SCALARS).flatMap(([name, scalar]): [string, Form][] =>
   scalar.kind === 'int'
@@ -194,7 +210,10 @@ const FORMS: Record<string, Form | Form[]> = {
       call,
     ),
   has: (call, name) => hasExtension(wordOf(name, call), call),
-  elapsed,
+  width: side(0),
+  height: side(1),
+  depth: side(2),
+  ...Object.fromEntries(Object.keys(MEASURES).map((name) => [name, measured(name as Measure)])),
 };
 
 const MAX_ARGUMENTS = 64;

@@ -12,7 +12,7 @@ import type { Benchmark } from '../../suite/model.js';
 import type { Case } from '../case.js';
 import type { StepContext } from '../steps/context.js';
 import { bindSteps } from '../steps/index.js';
-import { allKnown, Binder } from './binder.js';
+import { allKnown, Binder, type BindingState } from './binder.js';
 import { bindBuffer } from './buffers.js';
 import { bindCheck } from './checks.js';
 import { type BoundMetric, bindMetric } from './metrics.js';
@@ -40,6 +40,8 @@ export interface BindingResult {
   open: boolean;
   /** How many steps were unrolled. */
   steps?: number;
+  /** Set where some turns of a loop stand in for others. Such a binding shows faults, but must not be run. */
+  skimmed?: boolean;
 }
 
 /** The kind that all of a parameter's values have, if they have one. */
@@ -81,7 +83,7 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   );
   const eachCheck = benchmark.checks.map((spec) => bindCheck(binder, spec));
   const settings = bindSettings(binder, benchmark);
-  const metrics = allKnown(benchmark.metrics.map((spec) => bindMetric(binder, benchmark, spec)));
+  const metrics = allKnown(benchmark.metrics.map((spec) => bindMetric(binder, benchmark, spec, run)));
 
   if (run && settings) checkRun(benchmark, run, settings, plans, faults);
   for (const check of eachCheck)
@@ -135,8 +137,14 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   return faults;
 }
 
-export function bindCase({ benchmark, values }: Case, files: Files, device?: DeviceFacts): BindingResult {
-  const shared = { files, faults: new Faults(), abstract: false, open: false, steps: 0 };
+/** With `skim`, only the first and the last turns of a long loop are worked out. */
+export function bindCase(
+  { benchmark, values }: Case,
+  files: Files,
+  device?: DeviceFacts,
+  skim = false,
+): BindingResult {
+  const shared: BindingState = { files, faults: new Faults(), abstract: false, open: false, steps: 0, skim };
   const binder = new Binder(
     new Scope({ device, explain: explainer(benchmark) }).defineValues(values),
     shared,
@@ -150,5 +158,5 @@ export function bindCase({ benchmark, values }: Case, files: Files, device?: Dev
     if (shared.faults.count > before) return { faults: shared.faults, open: true };
   }
   const bound = bindBody(binder, benchmark, constants);
-  return { faults: shared.faults, bound, open: shared.open, steps: shared.steps };
+  return { faults: shared.faults, bound, open: shared.open, steps: shared.steps, skimmed: shared.skimmed };
 }

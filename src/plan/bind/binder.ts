@@ -29,6 +29,9 @@ export interface BindingState {
   open: boolean;
   /** How many steps have been unrolled. */
   steps: number;
+  /** Whether a long loop may be judged by its ends, and whether one was. */
+  skim?: boolean;
+  skimmed?: boolean;
 }
 
 export function allKnown<T>(values: (T | undefined)[] | undefined): T[] | undefined {

@@ -61,20 +61,21 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   const memory = binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
   const access = binder.choice(spec.access, ['read-write', 'read', 'write']);
   const [reset, normalized] = [spec.reset, spec.normalized].map((flag) => binder.condition(flag, false));
-  const shape = allKnown(spec.image?.map((size) => binder.whole(size, "an image's size", 1, 2 ** 30)));
+  const what = spec.image ? "an image's size" : 'a size of a shape';
+  const shape = allKnown((spec.image ?? spec.shape)?.map((size) => binder.whole(size, what, 1, 2 ** 30)));
   const written = spec.length
     ? binder.whole(spec.length, 'a length', 1, MAX_LENGTH)
     : shape?.reduce((a, b) => a * b, 1);
   const count = type && written && componentsOf({ type, length: written });
   const { fill, data } = bindFill(spec.fill, binder, { scalar: type?.scalar, count }) ?? {};
-  const sized = written !== undefined || !(spec.length || spec.image);
+  const sized = written !== undefined || !(spec.length || spec.shape || spec.image);
   const length = type && sized ? binder.attempt(() => lengthOf(spec, type, written, data)) : undefined;
 
   const size = unknown('int', NEEDS.case);
   binder.define(
     spec,
     type && length
-      ? bufferValue({ name, type, length })
+      ? bufferValue({ name, type, length, shape })
       : {
           kind: 'buffer',
           name,
@@ -87,5 +88,6 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   if (!type || !memory || normalized === undefined) return undefined;
   if (spec.image && !binder.attempt(() => checkImage(spec, type, normalized, memory))) return undefined;
   if (!length || !fill || !access || reset === undefined) return undefined;
-  return { name, type, length, image: shape && { shape, normalized }, memory, access, fill, reset };
+  const rows = spec.image ? { image: shape && { shape, normalized } } : { shape };
+  return { name, type, length, ...rows, memory, access, fill, reset };
 }

@@ -31,6 +31,6 @@ export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefine
     const reads = new Map(
       compiled.reads.map(({ buffer: { name, old } }) => [`${old} ${name}`, { name, old }]),
     );
-    return { ...check, reads: [...reads.values()] };
+    return { ...check, name: spec.name, reads: [...reads.values()] };
   });
 }

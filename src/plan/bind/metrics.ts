@@ -1,51 +1,116 @@
 import { constant, NEEDS, type Term, unknown } from '../../expression/compiler/term.js';
 import { evaluate, refuseCostly, termOf } from '../../expression/evaluate.js';
-import type { Scope } from '../../expression/scope.js';
-import type { Direction } from '../../stored/measurement.js';
+import type { Measure, Scope } from '../../expression/scope.js';
+import { allSteps, type Step } from '../../protocol/steps/index.js';
+import type { CheckResult, Direction } from '../../stored/measurement.js';
 import { type Benchmark, type MetricSpec, RATE_UNITS } from '../../suite/model.js';
 import { flatten } from '../../suite/steps/index.js';
+import { labelOf } from '../steps/until.js';
 import type { Binder } from './binder.js';
 
-/** A case's times, in nanoseconds per run. */
-export interface Times {
+/** What a case came to. Times are in nanoseconds per run. */
+export interface Measured {
   time: number;
   /** By the name of a step or a clock. */
   elapsed: Map<string, number>;
+  /** Of one run, by the label of a loop with `until`. */
+  turns?: Record<string, number>;
+  checks?: CheckResult[];
 }
 
 export interface BoundMetric {
   name: string;
   unit: string;
   better?: Direction;
-  /** Set for a rate: the work of one run. */
+  /** Set for a rate: the work of one run. Where that depends on `turns`, it is the work of a single turn. */
   work?: number;
-  valueAt(times: Times): number;
+  /** Set for a rate whose work depends on `turns`. */
+  workAt?(measured: Measured): number;
+  valueAt(measured: Measured): number;
 }
 
 const CLOCKS = ['host', 'enqueue', 'wait'];
+const LATER = unknown('float', NEEDS.contents);
 
-function timedScope(scope: Scope, benchmark: Benchmark, time: Term, elapsed: (name: string) => Term): Scope {
-  const known = (name: string): boolean =>
-    CLOCKS.includes(name) || flatten(benchmark.run).some((step) => step.name === name);
-  return scope.child({ elapsed: (name) => (known(name) ? elapsed(name) : undefined) }).define('time', time);
+/** Gives `time`, or a measure under a name. `turns` without a name is the total of all loops. */
+type Reading = (measure: Measure | 'time', name?: string) => Term;
+
+function metricScope(outer: Scope, { run, checks }: Benchmark, { rate }: MetricSpec, read: Reading): Scope {
+  const steps = flatten(run);
+  const loops = steps.flatMap((step) => (step.kind === 'until' ? labelOf(step) : []));
+  const among =
+    (measure: Measure, known: (string | undefined)[]) =>
+    (name: string): Term | undefined =>
+      known.includes(name) ? read(measure, name) : undefined;
+  const turns = among('turns', loops);
+  const checkNames = checks.map(({ name }) => name);
+  const others = {
+    elapsed: among('elapsed', [...CLOCKS, ...steps.map(({ name }) => name)]),
+    max_error: among('max_error', checkNames),
+    error_norm: among('error_norm', checkNames),
+  };
+  const scope = outer.child({ measured: rate ? { turns } : { turns, ...others } });
+  if (loops.length > 0 && !outer.lookup('turns')) scope.define('turns', read('turns'));
+  return rate ? scope : scope.define('time', read('time'));
 }
 
-export function bindMetric(binder: Binder, benchmark: Benchmark, spec: MetricSpec): BoundMetric | undefined {
+function readingOf({ time, elapsed, turns, checks }: Measured, run: Step[]): Reading {
+  const check = (name?: string): CheckResult | undefined => checks?.find((each) => each.name === name);
+  const values: Record<Measure | 'time', (name?: string) => number | undefined> = {
+    time: () => time / 1e9,
+    // A step that the case does not perform takes no time.
+    elapsed: (name = '') =>
+      (elapsed.get(name) ?? (allSteps(run).some((step) => step.name === name) ? Number.NaN : 0)) / 1e9,
+    turns: (name) =>
+      Object.entries(turns ?? {}).reduce(
+        (total, [label, count]) => total + ((name ?? label) === label ? count : 0),
+        0,
+      ),
+    max_error: (name) => check(name)?.maxError,
+    error_norm: (name) => check(name)?.errorNorm,
+  };
+  return (measure, name) => constant(values[measure](name) ?? Number.NaN);
+}
+
+export function bindMetric(
+  binder: Binder,
+  benchmark: Benchmark,
+  spec: MetricSpec,
+  run: Step[] = [],
+): BoundMetric | undefined {
   const { name, value } = spec;
+  const scopeWith = (read: Reading): Scope => metricScope(binder.scope, benchmark, spec, read);
+  const valueAt = (measured: Measured): number =>
+    Number(
+      binder.shared.faults.attempt(() => evaluate(value, scopeWith(readingOf(measured, run)), 'number')),
+    );
   if (spec.rate) {
-    const work = binder.amount(value, 'the work of a run');
-    const unit = RATE_UNITS[name as keyof typeof RATE_UNITS];
-    return work === undefined
-      ? undefined
-      : { name, unit, better: 'higher', work, valueAt: ({ time }) => work / (time / 1e9) };
+    const oneTurn = binder.within(scopeWith(() => constant(1)));
+    const work = oneTurn.amount(value, 'the work of a run');
+    if (work === undefined) return undefined;
+    const varies =
+      (termOf(
+        value,
+        scopeWith(() => LATER),
+        'number',
+      ).needs &
+        NEEDS.contents) !==
+      0;
+    return {
+      name,
+      unit: RATE_UNITS[name as keyof typeof RATE_UNITS],
+      better: 'higher',
+      work,
+      workAt: varies ? valueAt : undefined,
+      valueAt: (measured) => (varies ? valueAt(measured) : work) / (measured.time / 1e9),
+    };
   }
   const unit = spec.unit ? binder.text(spec.unit) : '';
   const better = spec.better && binder.choice(spec.better, ['higher', 'lower']);
-  const later = unknown('float', NEEDS.contents);
   const sound = binder.attempt(() => {
     const term = termOf(
       value,
-      timedScope(binder.scope, benchmark, later, () => later),
+      scopeWith(() => LATER),
       'number',
     );
     if (term.fault) throw term.fault;
@@ -53,12 +118,5 @@ export function bindMetric(binder: Binder, benchmark: Benchmark, spec: MetricSpe
     return true;
   });
   if (!sound || unit === undefined || (spec.better && !better)) return undefined;
-  const valueAt = ({ time, elapsed }: Times): number => {
-    // A step that the case does not perform takes no time.
-    const scope = timedScope(binder.scope, benchmark, constant(time / 1e9), (step) =>
-      constant((elapsed.get(step) ?? 0) / 1e9),
-    );
-    return Number(binder.shared.faults.attempt(() => evaluate(value, scope, 'number')));
-  };
   return { name, unit, better, valueAt };
 }

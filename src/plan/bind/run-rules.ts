@@ -1,6 +1,6 @@
 // What must hold between the parts of a case.
 
-import { effects, type Step, usageOf } from '../../protocol/steps/index.js';
+import { allSteps, certainSteps, effects, type Step, usageOf } from '../../protocol/steps/index.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Benchmark } from '../../suite/model.js';
 import type { BufferPlans } from './buffers.js';
@@ -22,10 +22,19 @@ export function checkRun(
       '`run` performs no step',
       'leave such a case out, with `where` or `requires`',
     );
-  for (const step of timer === 'device' ? run : []) {
-    const what = effects(step).unseen;
-    if (what)
-      faults.add(step.at, `${what} in \`run\` needs \`timer: host\``, "the device's clock does not see it");
+  for (const step of allSteps(run)) {
+    const { unseen, waits, inner } = effects(step);
+    if (unseen && timer === 'device')
+      faults.add(step.at, `${unseen} in \`run\` needs \`timer: host\``, "the device's clock does not see it");
+    if (waits && batch > 1)
+      faults.add(step.at, `${waits} needs \`batch: 1\``, 'it waits for the device, and a batch has one wait');
+    const named = timer === 'host' && inner?.all.find(({ name }) => name);
+    if (named)
+      faults.add(
+        named.at,
+        `under \`timer: host\`, a step inside \`${step.kind}\` cannot be timed apart`,
+        'name the whole, or use `timer: device`',
+      );
   }
   if (batch === 1 || !benchmark.batch) return;
   const { at } = benchmark.batch;
@@ -39,6 +48,6 @@ export function checkRun(
     );
   if (cache === 'cold')
     faults.add(at, '`cache: cold` needs `batch: 1`', 'caches cannot be evicted between the runs of a batch');
-  if (batch * run.length > MAX_COMMANDS)
+  if (batch * certainSteps(run).length > MAX_COMMANDS)
     faults.add(at, `a sample would enqueue more than ${MAX_COMMANDS} commands`, 'lower `batch`');
 }

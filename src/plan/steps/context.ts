@@ -27,9 +27,11 @@ export interface StepContext {
 /** The most steps of one case with its loops unrolled; each turn of a loop counts as one too. */
 const MAX_STEPS = 100_000;
 
-/** Counts one more step, and says whether the case is still within the limit. */
-export function countStep({ shared }: Binder, at: Location): boolean {
-  if (++shared.steps === MAX_STEPS + 1)
+/** Counts more steps, and says whether the case is still within the limit. */
+export function countStep({ shared }: Binder, at: Location, count = 1): boolean {
+  const before = shared.steps;
+  shared.steps += count;
+  if (before <= MAX_STEPS && shared.steps > MAX_STEPS)
     shared.faults.add(
       at,
       `the case has more than ${MAX_STEPS} steps`,

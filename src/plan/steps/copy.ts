@@ -1,9 +1,11 @@
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import { bytesOf, typeName } from '../../protocol/element.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
-import type { Copy } from '../../protocol/steps/copy.js';
+import { hasGaps, overlap } from '../../protocol/steps/area.js';
+import type { Copy, Part } from '../../protocol/steps/copy.js';
 import type { CopySpec } from '../../suite/steps/copy.js';
 import { bufferOf, type StepContext } from './context.js';
+import { bindPart } from './part.js';
 
 function requireAlike(from: BufferPlan, to: BufferPlan, at: Location): void {
   if (from === to) fail(at, `\`${from.name}\` is copied to itself`);
@@ -11,6 +13,7 @@ function requireAlike(from: BufferPlan, to: BufferPlan, at: Location): void {
     fail(
       at,
       `a copy is between buffers of equal size, but \`${from.name}\` has ${bytesOf(from)} bytes and \`${to.name}\` has ${bytesOf(to)}`,
+      'copy a part, with `from`, `at` or `size`',
     );
   const [a, b] = [from, to].map(({ image, type }) => image && JSON.stringify([image, typeName(type)]));
   if (a && b && a !== b)
@@ -21,11 +24,31 @@ function requireAlike(from: BufferPlan, to: BufferPlan, at: Location): void {
     );
 }
 
+function requireCopyable(from: BufferPlan, to: BufferPlan, part: Part, via: Copy['via'], at: Location): void {
+  if (from === to && overlap(part.from, part.to))
+    fail(at, `the two parts of \`${from.name}\` overlap`, 'copy through another buffer');
+  if (from === to && via === 'map')
+    fail(at, `\`${from.name}\` cannot be mapped as both ends of a copy`, 'leave `via` out');
+  const [a, b] = [from, to].map(({ image, type }) => image && `${image.normalized} ${typeName(type)}`);
+  if (a && b && a !== b)
+    fail(at, `the images \`${from.name}\` and \`${to.name}\` differ in type`, 'copy through a plain buffer');
+  const [plain, area] = a ? [to, part.to] : [from, part.from];
+  if ((a || b) && !plain.image && !onHost(plain.memory) && via !== 'map' && hasGaps(area))
+    fail(
+      at,
+      `OpenCL copies between an image and whole rows of a device buffer, and this part of \`${plain.name}\` is narrower`,
+      'copy through a buffer of the size of the part',
+    );
+}
+
 export function bind(spec: CopySpec, context: StepContext): Copy[] | undefined {
   const [from, to] = [bufferOf(spec.from, context), bufferOf(spec.to, context)];
   const written = context.binder.choice(spec.via, ['enqueue', 'map']);
-  if (!from || !to || !written) return undefined;
-  requireAlike(from, to, spec.from.at);
+  const partial = spec.origin ?? spec.destination ?? spec.size;
+  const part = partial && bindPart(spec, context.binder, from, to);
+  if (!from || !to || !written || (partial && !part)) return undefined;
   const via = written === 'enqueue' && onHost(from.memory) && onHost(to.memory) ? 'host' : written;
-  return [{ ...context.base, kind: 'copy', from: from.name, to: to.name, via }];
+  if (part) requireCopyable(from, to, part, via, spec.from.at);
+  else requireAlike(from, to, spec.from.at);
+  return [{ ...context.base, kind: 'copy', from: from.name, to: to.name, via, part }];
 }

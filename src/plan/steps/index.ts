@@ -8,6 +8,8 @@ import * as copy from './copy.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
 import * as repeat from './repeat.js';
+import * as together from './together.js';
+import * as until from './until.js';
 
 interface StepKind<S> {
   /** The steps that it comes to. It throws a fault, and gives nothing where a part is not known yet. */
@@ -20,6 +22,8 @@ const KINDS: { [K in StepSpec['kind']]: StepKind<OfKind<StepSpec, K>> } = {
   fill,
   allocate,
   repeat,
+  until,
+  together,
 };
 
 function bindStep(spec: StepSpec, outer: StepContext): Step[] | undefined {

@@ -7,6 +7,7 @@ import { bindArgument } from '../arguments/index.js';
 import { allKnown, type Binder } from '../bind/binder.js';
 import { bindProgram } from '../bind/program.js';
 import type { StepContext } from './context.js';
+import { everyIndex } from './turns.js';
 
 function bindSizes(
   spec: LaunchSpec,
@@ -34,7 +35,8 @@ function bindSizes(
 }
 
 export function bind(spec: LaunchSpec, context: StepContext): Launch[] | undefined {
-  const { binder, plans, programs, indices, base } = context;
+  const { binder, plans, programs, base } = context;
+  const indices = spec.args ? [] : everyIndex(context);
   const bound = bindProgram(binder, spec.program, spec.at);
   const kernel = binder.text(spec.kernel);
   const args = allKnown((spec.args ?? []).map((argument) => bindArgument(argument, binder, plans)));

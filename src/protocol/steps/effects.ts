@@ -1,4 +1,6 @@
 import type { Location } from '../diagnostic.js';
+import type { Area } from './area.js';
+import type { Step } from './index.js';
 import type { Launch } from './launch.js';
 
 /** What every step has. */
@@ -7,7 +9,7 @@ export interface StepBase {
   name?: string;
 }
 
-/** What a step does, for the rules that apply to steps of any kind. */
+/** What a step itself does, apart from the steps inside it, for the rules that apply to steps of any kind. */
 export interface Effects {
   /** The buffers that it is meant only to read. */
   inputs: string[];
@@ -15,9 +17,15 @@ export interface Effects {
   writes: string[];
   /** Those of `writes` whose whole contents it replaces. */
   replaces: string[];
+  /** Set where it touches only these parts of its buffers. */
+  areas?: Record<'inputs' | 'writes', Area>;
   /** Set where it uses further buffers, which are known only after the build. */
   open?: boolean;
   /** How a message names what it does that no event can time. Absent where events see all of it. */
   unseen?: string;
+  /** How a message names it, if the host has to wait in it although events can time it. */
+  waits?: string;
   launches?: Launch[];
+  /** The steps inside it: all of them, and those that every run performs. */
+  inner?: { all: Step[]; certain: Step[] };
 }

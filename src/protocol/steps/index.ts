@@ -5,17 +5,46 @@ import type { Effects } from './effects.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
 
-export type Step = launch.Launch | copy.Copy | fill.FillStep | allocate.Allocate;
+import * as together from './together.js';
+import * as until from './until.js';
+
+export type Step =
+  launch.Launch | copy.Copy | fill.FillStep | allocate.Allocate | until.Until | together.Together;
 
 interface StepKind<S> {
   effects(step: S): Effects;
 }
 
-const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = { launch, copy, fill, allocate };
+const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
+  launch,
+  copy,
+  fill,
+  allocate,
+  until,
+  together,
+};
 
 export function effects(step: Step): Effects {
   const kind: StepKind<Step> = KINDS[step.kind];
   return kind.effects(step);
+}
+
+/** These steps and all that stand inside them. One that a loop repeats is listed once. */
+export function allSteps(...lists: Step[][]): Step[] {
+  const found = new Set<Step>();
+  const add = (step: Step): void => {
+    if (found.size < found.add(step).size) effects(step).inner?.all.forEach(add);
+  };
+  for (const list of lists) list.forEach(add);
+  return [...found];
+}
+
+/** The single steps that every run of these performs, as often as it does. */
+export function certainSteps(steps: Step[]): Step[] {
+  return steps.flatMap((step) => {
+    const { inner } = effects(step);
+    return inner ? certainSteps(inner.certain) : step;
+  });
 }
 
 /** The effects of several steps together. */
@@ -30,7 +59,7 @@ export interface Usage {
 }
 
 export function usageOf(...lists: Step[][]): Usage {
-  const all = lists.flat().map(effects);
+  const all = allSteps(...lists).map(effects);
   return {
     uses: new Set(all.flatMap(({ inputs, writes }) => [...writes, ...inputs])),
     inputs: new Set(all.flatMap(({ inputs }) => inputs)),

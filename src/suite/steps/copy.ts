@@ -8,6 +8,10 @@ export interface CopySpec {
   from: Expression;
   to: Expression;
   via?: Text;
+  /** Where a part begins in the source and in the target, and its size. */
+  origin?: Expression[];
+  destination?: Expression[];
+  size?: Expression[];
 }
 
 export const keys = ['copy'];
@@ -18,5 +22,8 @@ export function read(node: Tree, { fields }: StepContext): CopySpec {
     from: fields.required(node, 'copy', fields.expression),
     to: fields.required(node, 'to', fields.expression),
     via: fields.optional(node, 'via', fields.text),
+    origin: fields.optional(node, 'from', fields.expressions),
+    destination: fields.optional(node, 'at', fields.expressions),
+    size: fields.optional(node, 'size', fields.expressions),
   };
 }

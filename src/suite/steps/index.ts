@@ -12,8 +12,17 @@ import * as fill from './fill.js';
 import * as launch from './launch.js';
 import * as repeat from './repeat.js';
 
+import * as together from './together.js';
+import * as until from './until.js';
+
 type StepBody =
-  copy.CopySpec | fill.FillStepSpec | allocate.AllocateSpec | repeat.RepeatSpec | launch.LaunchSpec;
+  | copy.CopySpec
+  | fill.FillStepSpec
+  | allocate.AllocateSpec
+  | together.TogetherSpec
+  | until.UntilSpec
+  | repeat.RepeatSpec
+  | launch.LaunchSpec;
 
 export type StepSpec = { at: Location; name?: string; when?: Expression } & StepBody;
 
@@ -30,6 +39,8 @@ const KINDS: { [K in (Step | StepBody)['kind']]: StepKind<OfKind<StepBody, K>> }
   copy,
   fill,
   allocate,
+  together,
+  until,
   repeat,
   launch,
 };

@@ -5,7 +5,7 @@ import { namesIn } from '../../expression/checks/claims.js';
 import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
 import { parse } from '../../expression/syntax/parse.js';
 import { type Expression, spell } from '../../protocol/expression.js';
-import type { Job } from '../../protocol/job.js';
+import { type Job, shapeOf } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 
 /** Gives the contents that an expression sees for a buffer. */
@@ -42,6 +42,6 @@ export function meaningOf(expressions: Expression[], { constants, buffers }: Job
   return JSON.stringify([
     expressions.map(({ text }) => text),
     constants.filter(([name]) => names.has(name)).map(([name, value]) => [name, typeof value, spell(value)]),
-    buffers.filter(({ name }) => names.has(name)).map(({ name, type, length }) => [name, type, length]),
+    buffers.filter(({ name }) => names.has(name)).map((plan) => [plan.name, plan.type, shapeOf(plan)]),
   ]);
 }

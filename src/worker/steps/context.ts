@@ -1,9 +1,11 @@
+import type { EventSlot } from '../../opencl/event.js';
 import type { Command } from '../../opencl/queue.js';
 import type { Job } from '../../protocol/job.js';
 import type { Step } from '../../protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import type { Guards } from '../memory/guard.js';
 import type { Session } from '../session.js';
+import type { TurnCounter } from './turn-counter.js';
 
 /** What a step is given before the case has any buffers. */
 export interface BuildContext {
@@ -11,6 +13,8 @@ export interface BuildContext {
   job: Job;
   /** Registers work for when the case ends, such as releasing a kernel. */
   onRelease(release: () => void): void;
+  /** Prepares a step that stands inside this one. */
+  prepare(step: Step): PreparedStep;
 }
 
 /** What a step's command is made from. It goes into `queue`, which need not be the same for every step. */
@@ -18,6 +22,7 @@ export interface CommandContext extends FillContext {
   guards: Guards;
   /** Set for a run that is checked and not timed, which can afford extra work. */
   checked: boolean;
+  turns: TurnCounter;
 }
 
 export interface PreparedStep {
@@ -25,4 +30,39 @@ export interface PreparedStep {
   step: Step;
   /** For the buffers as they are allocated now. */
   command(context: CommandContext): Command;
+}
+
+/** A step's command, for use again and again. It is made anew where a buffer has been allocated again. */
+export function lastingCommand(step: PreparedStep, context: CommandContext): Command {
+  const { memory } = context;
+  let command = step.command(context);
+  let { generation } = memory;
+  const lasting: Command = (event) => {
+    if (generation !== memory.generation) command = step.command(context);
+    generation = memory.generation;
+    command(event);
+  };
+  lasting.wantsEvent = command.wantsEvent;
+  return lasting;
+}
+
+/** A command inside another step's, which may give its event to that step's. */
+export interface InnerCommand {
+  command: Command;
+  name?: string;
+}
+
+export function innerCommands(steps: PreparedStep[], context: CommandContext): InnerCommand[] {
+  return steps.map((each) => ({ command: lastingCommand(each, context), name: each.step.name }));
+}
+
+export function isTimedApart({ command, name }: InnerCommand): boolean {
+  return Boolean(name || command.wantsEvent);
+}
+
+/** Enqueues one of a list. Only the first and the last, and those that are timed apart, pay for an event. */
+export function enqueueInner(list: InnerCommand[], place: number, event: EventSlot | undefined): void {
+  const inner = list[place] as InnerCommand;
+  const observed = place === 0 || place === list.length - 1 || isTimedApart(inner);
+  inner.command(observed ? event?.part(inner.name) : undefined);
 }

@@ -5,15 +5,29 @@ import type { BuildContext, PreparedStep } from './context.js';
 import * as copy from './copy.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
+import { once } from './once.js';
+import * as together from './together.js';
+import * as until from './until.js';
 
 interface StepKind<S> {
   /** Does all that needs no buffers. It may skip or fail the case. */
   prepare(step: S, context: BuildContext): PreparedStep;
 }
 
-const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = { launch, copy, fill, allocate };
+const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
+  launch,
+  copy,
+  fill,
+  allocate,
+  until,
+  together,
+};
 
-export function prepareStep(step: Step, context: BuildContext): PreparedStep {
-  const kind: StepKind<Step> = KINDS[step.kind];
-  return kind.prepare(step, context);
+/** Prepares the steps of one job. A step that a loop repeats is prepared once. */
+export function stepPreparer(context: Omit<BuildContext, 'prepare'>): BuildContext['prepare'] {
+  const prepare = once((step: Step): PreparedStep => {
+    const kind: StepKind<Step> = KINDS[step.kind];
+    return kind.prepare(step, { ...context, prepare });
+  });
+  return prepare;
 }

@@ -3,7 +3,7 @@ import type { Round } from '../../stored/journal.js';
 import type { OpenCase } from '../open-case.js';
 import { evictor } from './evict.js';
 import { sampleRound } from './sampling.js';
-import { stopwatch } from './stopwatch.js';
+import { type Sample, stopwatch } from './stopwatch.js';
 
 /** One round of a case's samples. The buffers in `resets` get their starting contents before each run. */
 export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): Round {
@@ -24,7 +24,10 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     names: job.run.map(({ name }) => name),
     batch: job.batch,
   });
-  const round = sampleRound({ prepare, runOnce, sample }, job, plan, !session.warm);
+  const counted = (): Sample => open.turns.watch(sample);
+  const round = sampleRound({ prepare, runOnce, sample: counted }, job, plan, !session.warm);
+  const turns = open.turns.takeMedians();
+  if (turns) open.facts.turns = turns;
   session.warm ||= !job.warmup;
   open.requireGuardsIntact();
   return round;

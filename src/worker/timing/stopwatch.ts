@@ -47,7 +47,8 @@ function timeOnHost(queue: Queue, batch: number, enqueue: () => void): Sample {
 function byEvents({ queue, commands, names, batch }: TimedRun): () => Sample {
   const total = commands.length * batch;
   const observed = Array.from({ length: total }, (_, at) => at).filter(
-    (at) => at === 0 || at === total - 1 || names[at % names.length],
+    (at) =>
+      at === 0 || at === total - 1 || names[at % names.length] || commands[at % names.length]?.wantsEvent,
   );
   const events = Array.from<EventSlot | undefined>({ length: total });
   const enqueue = (): void => {
@@ -60,6 +61,7 @@ function byEvents({ queue, commands, names, batch }: TimedRun): () => Sample {
     for (const at of observed) {
       const [name, event] = [names[at % names.length], events[at] as EventSlot];
       if (name) addTo(sample.steps, name, event.until(event) / batch);
+      for (const [part, time] of event.namedTimes()) addTo(sample.steps, part, time / batch);
     }
     queue.releaseEvents();
     return sample;

@@ -3,7 +3,8 @@
 import { deflateRawSync } from 'node:zlib';
 import { bytesOf, SCALARS, sizeOf } from '../../protocol/element.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
-import { type Step, usageOf } from '../../protocol/steps/index.js';
+import { bytesTouched } from '../../protocol/steps/accesses.js';
+import { allSteps, effects, type Step, usageOf } from '../../protocol/steps/index.js';
 import type { Footprint } from '../../stored/journal.js';
 import { type Storage, transfer } from '../memory/storage.js';
 import type { OpenCase } from '../open-case.js';
@@ -57,7 +58,9 @@ export function footprintOf(open: OpenCase): Footprint {
   const { job, memory, usage, start, session } = open;
   const plansOf = (steps: Step[]): BufferPlan[] =>
     [...usageOf(steps).uses].map((name) => memory.get(name).plan);
-  const transfers = job.run.filter((step) => plansOf([step]).some((plan) => onHost(plan.memory)));
+  const transfers = allSteps(job.run).filter(
+    (step) => !effects(step).inner && plansOf([step]).some((plan) => onHost(plan.memory)),
+  );
 
   const used = plansOf(job.run);
   const largest = Math.max(0, ...used.map(bytesOf));
@@ -70,7 +73,7 @@ export function footprintOf(open: OpenCase): Footprint {
 
   return {
     // A run that also crosses the link is bound by that, not by a cache.
-    workingSet: transfers.length > 0 ? 0 : used.reduce((total, plan) => total + bytesOf(plan), 0),
+    workingSet: transfers.length > 0 ? 0 : bytesTouched(job.run, used),
     patterned: inputs.filter((plan) => isPatterned(open, plan)).map(({ name }) => name),
     zeroCopy: plansOf(transfers).some(
       (plan) => plan.memory === 'shared' || (plan.memory === 'device' && session.facts.unifiedMemory),

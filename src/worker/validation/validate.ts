@@ -87,8 +87,10 @@ export function validate(open: OpenCase): Validation {
   const references = changedAmong(open, usage.reference.uses);
 
   const began = performance.now();
-  open.perform('run');
+  open.turns.watch(() => open.perform('run'));
   facts.firstLaunch = nanosecondsSince(began);
+  const turns = open.turns.takeMedians();
+  if (turns) facts.turns = turns;
   open.requireGuardsIntact();
   const changed = new Set(changedAmong(open, usage.run.uses));
   const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
@@ -109,7 +111,8 @@ export function validate(open: OpenCase): Validation {
     const { plan, storage } = memory.get(name);
     dump(request.dump as string, plan, storedContents(open.queue, storage, plan.type));
   }
-  const { checks, doubts, covered } = examine(open, changed, new Set(references));
+  const { checks: found, doubts, covered } = examine(open, changed, new Set(references));
+  const checks = found.map((result, place) => ({ ...result, name: open.job.checks[place]?.name }));
   requireChecksHold(checks);
   const shares = [...covered].map(([name, count]) => [name, count / componentsOf(memory.get(name).plan)]);
   if (shares.length > 0) facts.coverage = Object.fromEntries(shares);

@@ -1,0 +1,77 @@
+// The turns of a loop of steps. A turn that does not look at its index is worked out once for all.
+
+import { constant, NEEDS, unknown } from '../../expression/compiler/term.js';
+import { type Binding, Scope } from '../../expression/scope.js';
+import { expand } from '../../expression/sequence.js';
+import type { LoopSpec } from '../../suite/model.js';
+import { countStep, type StepContext } from './context.js';
+
+/** A case that is only checked has all of this many steps worked out. After those, it has the ends of each loop. */
+const STEPS_CHECKED = 256;
+/** Two turns at each end show both halves of a loop whose buffers alternate. */
+const TURNS_AT_AN_END = 2;
+
+interface BoundTurn<T> {
+  items: T[] | undefined;
+  usesIndex: boolean;
+  /** How many steps it counts for. */
+  steps: number;
+}
+
+/** Notes whether anything has asked for the index. */
+class TurnScope extends Scope {
+  used = false;
+  readonly #index: string;
+
+  constructor(parent: Scope, index: string, value: Binding) {
+    super(parent.environment, parent);
+    this.#index = index;
+    this.define(index, value);
+  }
+
+  override lookup(name: string): Binding | undefined {
+    this.used ||= name === this.#index;
+    return super.lookup(name);
+  }
+}
+
+/** For a step that may take any index by its name, once the build has told its kernel's parameters. */
+export function everyIndex({ binder, indices }: StepContext): StepContext['indices'] {
+  for (const [name] of indices) binder.scope.lookup(name);
+  return indices;
+}
+
+/** What `bindTurn` gives for each turn, one after another. Nothing where a turn is faulty or not known yet. */
+export function bindTurns<T>(
+  [loop, ...loops]: LoopSpec[],
+  context: StepContext,
+  bindTurn: (context: StepContext) => T[] | undefined,
+): T[] | undefined {
+  if (!loop) return bindTurn(context);
+  const { binder } = context;
+  const { shared } = binder;
+  const values = binder.attempt(() => expand(loop.over, binder.scope));
+  const named = loop.name !== '' && binder.claim(loop);
+  const turn = (index: Binding, indices: StepContext['indices']): BoundTurn<T> => {
+    const [scope, before] = [new TurnScope(binder.scope, loop.name, index), shared.steps];
+    const items = bindTurns(loops, { ...context, binder: binder.within(scope), indices }, bindTurn);
+    return { items, usesIndex: scope.used, steps: shared.steps - before };
+  };
+  if (named && shared.abstract)
+    turn('values' in loop.over ? { kind: 'unusable' } : unknown('int', NEEDS.case), []);
+  if (!values || !named || shared.abstract) return undefined;
+
+  let all: T[] | undefined = [];
+  let last: BoundTurn<T> | undefined;
+  for (const [place, value] of values.entries()) {
+    const inMiddle = place >= TURNS_AT_AN_END && place < values.length - TURNS_AT_AN_END;
+    const passOver = shared.skim && inMiddle && shared.steps > STEPS_CHECKED;
+    const same = last && (!last.usesIndex || passOver) ? last : undefined;
+    if (same?.usesIndex) shared.skimmed = true;
+    if (!countStep(binder, loop.at, 1 + (same?.steps ?? 0))) return undefined;
+    last = same ?? turn(constant(value), [...context.indices, [loop.name, value]]);
+    if (!last.items) all = undefined;
+    for (const item of last.items ?? []) all?.push(item);
+  }
+  return all;
+}

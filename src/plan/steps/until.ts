@@ -1,0 +1,67 @@
+import { namesIn } from '../../expression/checks/claims.js';
+import { compile, contextFor } from '../../expression/compiler/compile.js';
+import { NEEDS } from '../../expression/compiler/term.js';
+import { refuseCostly, termOf } from '../../expression/evaluate.js';
+import { parse } from '../../expression/syntax/parse.js';
+import { fail } from '../../protocol/diagnostic.js';
+import { bytesOf } from '../../protocol/element.js';
+import type { Expression } from '../../protocol/expression.js';
+import type { Formula } from '../../protocol/fills.js';
+import { usageOf } from '../../protocol/steps/index.js';
+import type { Turn, Until } from '../../protocol/steps/until.js';
+import { listNames } from '../../protocol/wording.js';
+import type { UntilSpec } from '../../suite/steps/until.js';
+import { allKnown } from '../bind/binder.js';
+import { readingScope } from '../bind/values.js';
+import type { StepContext } from './context.js';
+import { bindTurns } from './turns.js';
+
+/** Each turn fetches whole buffers. Past this size, the fetch would be what is measured. */
+const MOST_BYTES = 2 ** 20;
+
+export function labelOf({ name, loops }: UntilSpec & { name?: string }): string {
+  return name ?? loops[0]?.name ?? '';
+}
+
+function bindCondition(expression: Expression, { binder, plans, indices }: StepContext): Formula | undefined {
+  const scope = readingScope(binder.scope);
+  const term = termOf(expression, scope, 'condition');
+  if (term.fault) throw term.fault;
+  const context = contextFor(scope);
+  compile(parse(expression), context);
+  const reads = [...new Set(context.reads.map(({ buffer }) => buffer.name))];
+  const buffers = allKnown(reads.map((name) => plans.get(name)));
+  if (!buffers || term.needs & (NEEDS.case | NEEDS.device)) return undefined;
+  const large = buffers.find((plan) => bytesOf(plan) > MOST_BYTES);
+  if (large)
+    fail(
+      expression.at,
+      `\`until\` reads buffers of at most ${MOST_BYTES} bytes, and \`${large.name}\` has ${bytesOf(large)}`,
+      'have a kernel leave its verdict in a small buffer, or copy a part into one',
+    );
+  refuseCostly(term, expression);
+  const names = namesIn(parse(expression));
+  return { kind: 'formula', expression, reads, indices: indices.filter(([name]) => names.includes(name)) };
+}
+
+export function bind(spec: UntilSpec, context: StepContext): Until[] | undefined {
+  const { base } = context;
+  const turns = bindTurns(spec.loops, { ...context, base: { at: base.at } }, (turn): Turn[] | undefined => {
+    const steps = turn.bindSteps(spec.steps, turn);
+    const condition = turn.binder.attempt(() => bindCondition(spec.condition, turn));
+    return steps && condition && [{ steps, condition }];
+  });
+  if (!turns) return undefined;
+  if (turns.length === 0)
+    fail(base.at, 'this loop has no turns, so its `until` can never hold', 'raise its count');
+  const distinct = [...new Set(turns)];
+  const { writes, open } = usageOf(distinct.flatMap(({ steps }) => steps));
+  const reads = new Set(distinct.flatMap(({ condition }) => condition.reads));
+  if (!open && ![...reads].some((name) => writes.has(name)))
+    fail(
+      spec.condition.at,
+      'this condition reads no buffer that the loop writes',
+      `the loop writes ${listNames(writes) || 'none'}`,
+    );
+  return [{ ...base, kind: 'until', label: labelOf(spec), turns }];
+}

@@ -1,0 +1,86 @@
+// After each turn the host fetches the buffers of the condition and waits for them, as a real program does.
+
+import { compileCondition } from '../../expression/evaluate.js';
+import type { Command } from '../../opencl/queue.js';
+import { formatDiagnostic } from '../../protocol/diagnostic.js';
+import type { Formula } from '../../protocol/fills.js';
+import { type BufferPlan, onHost } from '../../protocol/job.js';
+import type { Turn, Until } from '../../protocol/steps/until.js';
+import { quoteCheck } from '../../protocol/wording.js';
+import { CaseFailure } from '../case-failure.js';
+import { BufferScope } from '../memory/buffer-scope.js';
+import { copyCommand } from '../memory/copy.js';
+import { storedContents } from '../memory/paging.js';
+import { allocate, type Storage } from '../memory/storage.js';
+import {
+  type BuildContext,
+  type CommandContext,
+  enqueueInner,
+  type InnerCommand,
+  innerCommands,
+  isTimedApart,
+  lastingCommand,
+  type PreparedStep,
+} from './context.js';
+import { once } from './once.js';
+
+function outOfTurns({ turns }: Until, { expression: { at, text } }: Formula): CaseFailure {
+  const message = formatDiagnostic({
+    at,
+    message: `${quoteCheck(text)} is still false after the last of ${turns.length} turns`,
+    hint: 'allow more turns, or see that each turn clears what the condition reads',
+  });
+  return new CaseFailure({ status: 'invalid', message, effect: 'makes a later run use up its turns' });
+}
+
+export function prepare(written: Until, build: BuildContext): PreparedStep {
+  const { session, job } = build;
+  const planOf = (name: string): BufferPlan => job.buffers.find((plan) => plan.name === name) as BufferPlan;
+  const stepsOf = once(({ steps }: Turn) => steps.map(build.prepare));
+  const resolved = once((turn: Turn) => ({ ...turn, steps: stepsOf(turn).map(({ step }) => step) }));
+  const step = { ...written, turns: written.turns.map(resolved) };
+
+  const hostCopyOf = once((name: string): Storage => {
+    const copy = allocate(session.context, session.queues.host, { ...planOf(name), memory: 'host' });
+    build.onRelease(copy.release);
+    return copy;
+  });
+  const buffers = new BufferScope(job, session.facts, ({ name }) =>
+    storedContents(session.queues.host, hostCopyOf(name), planOf(name).type),
+  );
+  const testOf = once(
+    ({ expression, indices }: Formula) =>
+      compileCondition(expression, buffers.scope.child().defineValues(indices)),
+    ({ indices }) => indices.join(),
+  );
+
+  const command = (context: CommandContext): Command => {
+    const fetchOf = once((name: string): InnerCommand => {
+      const fetch = ({ queue, memory }: CommandContext): Command =>
+        copyCommand(queue, memory.get(name).storage, hostCopyOf(name));
+      return { command: lastingCommand({ step, command: fetch }, context) };
+    });
+    const ready = once((turn: Turn) => {
+      const { reads } = turn.condition;
+      const [fromHost, fromDevice] = [true, false].map((side) =>
+        reads.filter((name) => onHost(planOf(name).memory) === side).map(fetchOf),
+      ) as [InnerCommand[], InnerCommand[]];
+      const list = [...innerCommands(stepsOf(turn), context), ...fromDevice];
+      return { list, fromHost, holds: testOf(turn.condition) };
+    });
+    const turns = written.turns.map(ready);
+    const loop: Command = (event) => {
+      for (const [done, { list, fromHost, holds }] of turns.entries()) {
+        for (let place = 0; place < list.length; place++) enqueueInner(list, place, event);
+        context.queue.finish();
+        for (const { command: copy } of fromHost) copy();
+        buffers.forget();
+        if (holds()) return context.turns.add(step.label, done + 1);
+      }
+      throw outOfTurns(step, (step.turns.at(-1) as Turn).condition);
+    };
+    loop.wantsEvent = turns.some(({ list }) => list.some(isTimedApart));
+    return loop;
+  };
+  return { step, command };
+}
