@@ -20,6 +20,8 @@ interface Source {
   text: string;
   hash: string;
   folders: string[];
+  /** Whether it includes a header through a macro, which the hash cannot cover. */
+  hidesHeaders: boolean;
 }
 
 /** Makes the compiler's messages point at the user's own file and line. */
@@ -70,6 +72,7 @@ function assemble(
   return {
     text,
     hash: hashOf(...texts, ...headers.values()),
+    hidesHeaders: [...texts, ...headers.values()].some((each) => /^[ \t]*#[ \t]*include[ \t]+\w/m.test(each)),
     folders: /^[ \t]*#[ \t]*include/m.test(text) ? [...new Set(folders)] : [],
   };
 }
@@ -128,8 +131,10 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
   const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
   // Drivers cache builds by source text, and would miss a changed header but for the hash.
   const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
+  // The same text in another folder may then be another program.
+  const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
   return {
-    plan: { key: `${hash} ${options}`, source: text, options: [...includes, options].join(' ') },
+    plan: { key, source: text, options: [...includes, options].join(' ') },
     hash,
     options,
   };
