@@ -64,7 +64,7 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
   const estimate = estimateChange(base, next);
   return typeof estimate === 'string'
     ? { entry: { ...timed, reason: estimate } }
-    : { entry: timed, estimate };
+    : { entry: estimate.slack ? timed : { ...timed, ratio: Math.exp(estimate.value) }, estimate };
 }
 
 /**

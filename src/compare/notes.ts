@@ -2,6 +2,16 @@ import type { CaseResult, MeasuredCase, Results, Warning } from '../stored/resul
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, problemsDiffer, sizeDifferences } from './conditions.js';
 
+import { arePaired } from './rounds.js';
+
+/** These warn of a machine that varies, which cancels out between cases that take turns. */
+const CANCELLED_BY_PAIRING = ['noisy', 'drift'];
+
+function warningsOf(base: MeasuredCase, next: MeasuredCase): Warning[] {
+  const all = [...base.warnings, ...next.warnings];
+  return arePaired(base, next) ? all.filter(({ code }) => !CANCELLED_BY_PAIRING.includes(code)) : all;
+}
+
 function changed(before: string | undefined, after: string | undefined): boolean {
   return before !== undefined && after !== undefined && before !== after;
 }
@@ -23,7 +33,7 @@ export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
     ...(problemsDiffer(base, next) ? [] : sizeDifferences(base, next)),
     ...rateNote(base, next),
     ...(base.validated && next.validated ? [] : ['unvalidated']),
-    ...new Set([...base.warnings, ...next.warnings].map(({ code }) => code)),
+    ...new Set(warningsOf(base, next).map(({ code }) => code)),
   ];
 }
 
@@ -39,9 +49,9 @@ export function runNotes(base: Results, next: Results, pairs: Comparison['device
   ];
 }
 
-export function exampleWarnings(matches: CaseResult[][]): Warning[] {
-  const measured = matches.filter((match) => match.every(({ status }) => status === 'ok')).flat();
-  return [
-    ...new Map(measured.flatMap(({ warnings = [] }) => warnings.map((each) => [each.code, each]))).values(),
-  ];
+export function exampleWarnings(matches: [CaseResult, CaseResult][]): Warning[] {
+  const all = matches.flatMap(([base, next]) =>
+    base.status === 'ok' && next.status === 'ok' ? warningsOf(base, next) : [],
+  );
+  return [...new Map(all.map((each) => [each.code, each])).values()];
 }

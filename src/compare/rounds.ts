@@ -1,9 +1,21 @@
-import { splitRounds } from '../stats/summary.js';
+import { STATISTICS, splitRounds } from '../stats/summary.js';
 import type { MeasuredCase } from '../stored/results.js';
 
 /** The samples of a case's own timer, round by round. No round is empty. */
 export function roundsOf({ samples, timer, rounds }: MeasuredCase): number[][] {
   return splitRounds(samples[timer], rounds).filter((round) => round.length > 0);
+}
+
+/** Whether the two were timed in turns with each other. */
+export function arePaired(a: MeasuredCase, b: MeasuredCase): boolean {
+  return a.pairing !== undefined && a.pairing.id === b.pairing?.id;
+}
+
+/** The time of a run in each turn. */
+export function turnTimes({ samples, timer, statistic, pairing }: MeasuredCase): number[] {
+  return splitRounds(samples[timer], pairing?.turns ?? [])
+    .filter((turn) => turn.length > 0)
+    .map(STATISTICS[statistic]);
 }
 
 /** A case's headline time, in nanoseconds. */

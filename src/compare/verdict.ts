@@ -1,4 +1,5 @@
-import { chanceWithin, discoveryCutoff, ratioInterval } from '../stats/ratio.js';
+import { isClearOf, marginOf, PAIRED_RISK } from '../stats/pairs.js';
+import { chanceWithin, discoveryCutoff, type LogRatio, ratioInterval } from '../stats/ratio.js';
 import type { Interval } from '../stored/results.js';
 import type { Verdict } from './comparison.js';
 import { disturbanceTest } from './disturbance.js';
@@ -34,10 +35,20 @@ function intervalOf(change: Change, risk: number): Interval {
   return { low: Math.min(tested.low, shown.low), high: Math.max(tested.high, shown.high) };
 }
 
+/** How much stricter a verdict must be on pairs, which were looked at while they were taken. */
+function strictnessOf({ slack }: Change): number {
+  return slack ? 1 : RISK / PAIRED_RISK.verdict;
+}
+
+function chanceOf(change: Change): number {
+  return chanceWithin(change, LEAST_EFFECT) * strictnessOf(change);
+}
+
 function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
-  const chance = chanceWithin(change, LEAST_EFFECT);
+  const chance = chanceOf(change);
   if (chance <= cutoff && !disturbed) {
-    return { verdict: change.value > 0 ? 'slower' : 'faster', interval: intervalOf(change, cutoff) };
+    const interval = intervalOf(change, cutoff / strictnessOf(change));
+    return { verdict: change.value > 0 ? 'slower' : 'faster', interval };
   }
   const interval = intervalOf(change, RISK);
   const unclear = (reason: string): Judgement => ({ verdict: 'unclear', interval, reason });
@@ -45,20 +56,33 @@ function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
     return unclear('the slower run seems disturbed: its fastest samples are far below its times');
   if (chance <= RISK) return unclear('among this many cases, such a change can be chance');
   if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
-  return unclear('the rounds vary too much to tell');
+  return unclear(
+    change.slack ? 'the rounds vary too much to tell' : 'the pairs vary too much to tell in this --time',
+  );
+}
+
+/** Pairs go on until a change is known to this share of itself, or to 1%. */
+const ROUGHEST = 1 / 5;
+
+/** Whether more pairs could neither change the verdict on one of so many cases, nor move it across the threshold. */
+export function isVerdictSettled(ratio: LogRatio, threshold: number, cases: number): boolean {
+  const boundaries = [1 / LEAST_EFFECT, LEAST_EFFECT, ...(threshold > 0 ? [1 + threshold] : [])];
+  const margin = Math.max(LEAST_EFFECT - 1, ROUGHEST * Math.min(Math.abs(ratio.value), 0.5));
+  return isClearOf(ratio, boundaries, cases) && marginOf(ratio) <= margin;
 }
 
 /** Judges all cases of a comparison together, since the chance of a false alarm grows with their number. */
 export function judgeAll(changes: Change[]): Judgement[] {
-  const chances = changes.map((change) => chanceWithin(change, LEAST_EFFECT));
-  const cutoff = discoveryCutoff(chances, RISK);
+  const cutoff = discoveryCutoff(changes.map(chanceOf), RISK);
+  const unpaired = changes.filter(({ slack }) => slack);
   const tests = new Map(
-    [...new Set(changes.map(({ device }) => device))].map((id) => [
+    [...new Set(unpaired.map(({ device }) => device))].map((id) => [
       id,
-      disturbanceTest(changes.filter(({ device }) => device === id).map(({ slack }) => slack)),
+      disturbanceTest(unpaired.filter(({ device }) => device === id).flatMap(({ slack }) => slack ?? [])),
     ]),
   );
-  return changes.map((change) =>
-    judge(change, cutoff, tests.get(change.device)?.(change.value, change.slack) ?? false),
-  );
+  return changes.map((change) => {
+    const { value, slack, device } = change;
+    return judge(change, cutoff, (slack && tests.get(device)?.(value, slack)) ?? false);
+  });
 }

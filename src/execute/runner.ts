@@ -7,6 +7,7 @@ import type { Case } from '../plan/case.js';
 import { checkOnDevices, type Plan } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
 import { requireRoom } from '../results/folder.js';
+import { gitStateOf } from '../results/git.js';
 import { Journal, type JournalContents } from '../results/journal.js';
 import type { Invocation } from '../stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
@@ -105,7 +106,10 @@ export class Runner {
     options: RunnerOptions,
   ): Promise<Runner> {
     const { backend = WORKER_BACKEND, timings = new Timings() } = options;
-    const survey = await timings.during('start-up', () => backend.discover());
+    const [survey, git] = await Promise.all([
+      timings.during('start-up', () => backend.discover()),
+      gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
+    ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
     const { set = {}, filter = [] } = plan.selection;
     const invocation = {
@@ -121,7 +125,7 @@ export class Runner {
       return new Runner(
         plan,
         selectDevices(survey, options.devices),
-        newRecord(plan, options),
+        { ...newRecord(plan, options), git },
         invocation,
         options,
       );
@@ -204,20 +208,18 @@ export class Runner {
     }
   }
 
-  results(cases: CaseResult[]): Results {
+  results(cases: CaseResult[], plan: Plan = this.plan): Results {
     return {
       version: RESULTS_VERSION,
       run: { ...this.record, complete: !this.#options.signal?.aborted },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
-      benchmarks: this.plan.spaces.map(
-        ({ benchmark: { suite, name, description, suiteDescription, group } }) => ({
-          suite,
-          benchmark: name,
-          description,
-          suiteDescription,
-          group,
-        }),
-      ),
+      benchmarks: plan.spaces.map(({ benchmark: { suite, name, description, suiteDescription, group } }) => ({
+        suite,
+        benchmark: name,
+        description,
+        suiteDescription,
+        group,
+      })),
       cases,
     };
   }

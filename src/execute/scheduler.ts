@@ -15,6 +15,7 @@ import { planRound, roundsFor } from './rounds.js';
 import type { RunLog } from './run-log.js';
 import { type Task, taskFor } from './task.js';
 import type { Timings } from './timings.js';
+import { type TurnRules, takeTurns } from './turns/take-turns.js';
 
 /**
  * Rounds go over a block of cases at a time. A block ends before its programs would overflow the worker's
@@ -124,7 +125,19 @@ export class Scheduler {
     return 'status' in task ? task : this.#figures(task, log.roundsOf(key), pass);
   }
 
-  async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
+  /** Times these tasks in turns, and logs nothing of them. `upcoming` are those to build alongside. */
+  async pair(tasks: Task[], rules: TurnRules, upcoming: Task[] = []): Promise<(CaseResult | undefined)[]> {
+    await this.#calibrate(tasks);
+    for (const place of tasks.keys()) await this.#buildAhead([...tasks, ...upcoming], place);
+    return takeTurns(this.#setup, tasks, rules);
+  }
+
+  /** Measures other suites' cases on the same device. */
+  withPlan(plan: Plan): Scheduler {
+    return new Scheduler({ ...this.#setup, plan });
+  }
+
+  async #calibrate(tasks: Task[]): Promise<void> {
     const { log, executor, device, signal, timings, meanwhile } = this.#setup;
     if (tasks.length > 0 && !log.calibrations.has(device.id) && !signal?.aborted) {
       const found = await timings.during('start-up', () => executor.calibrate(meanwhile));
@@ -135,6 +148,11 @@ export class Scheduler {
           clockFault: found.clockFault,
         });
     }
+  }
+
+  async #measureBlock(tasks: Task[], pass: Pass): Promise<void> {
+    const { log, signal } = this.#setup;
+    await this.#calibrate(tasks);
     const keys = tasks.map(({ record }) => this.keyOf(record, pass));
     for (let round = 0; round < pass.rounds; round++) {
       for (const [place, task] of tasks.entries()) {

@@ -50,6 +50,15 @@ export interface RunRecord {
   shard?: { index: number; count: number };
   /** A name for the run in reports. */
   label?: string;
+  /** The state of the first suite's git repository, where it is in one. */
+  git?: GitState;
+}
+
+export interface GitState {
+  /** The full hash. */
+  commit: string;
+  /** Whether a tracked file differed from the commit, or the run read a file that git neither tracks nor ignores. */
+  dirty: boolean;
 }
 
 export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles'>;
@@ -124,6 +133,15 @@ export interface MeasuredCase extends CaseRecord, CaseFacts {
   stopped?: 'precision' | 'time' | 'max' | 'rounds' | 'count' | 'early';
   /** Samples more than 1.5 interquartile ranges outside the quartiles. They are counted, never dropped. */
   outliers?: number;
+  /** Set where it was timed in turns with other cases. */
+  pairing?: Pairing;
+}
+
+export interface Pairing {
+  /** Cases with the same id took turns with each other, and their turns pair up in order. */
+  id: string;
+  /** How many samples each turn gave. */
+  turns: number[];
 }
 
 /** A case without figures. */
