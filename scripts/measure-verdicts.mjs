@@ -1,11 +1,14 @@
-// Measures how far `bench compare` can be trusted on a device. Each pair is two identical runs, which should
-// give no `faster` or `slower`, and a third with more work, which should give nothing but `slower`.
-//   node scripts/measure-verdicts.mjs [--device cpu] [--pairs 20] [--extra 2] [--keep DIR]
+// Measures how far `bench compare` can be trusted on a device. It compares a suite with itself, which should give
+// no `faster` or `slower`, and with one that does more work, which should give nothing but `slower`.
+//   node scripts/measure-verdicts.mjs [--device cpu] [--pairs 20] [--extra 2] [--way suites|runs] [--alone] [--busy] [--keep DIR]
+// `--way` chooses between giving `compare` the suites and giving it the results of separate runs; the default is both.
+// `--alone` gives each of the suite's six cases a command of its own. `--busy` keeps one core busy now and then.
 
+import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { parseArgs } from 'node:util';
-import { BENCH, scratch, timed } from './drive.mjs';
+import { BENCH, median, scratch, timed } from './drive.mjs';
 
 /** Only a loop's length grows with `extra`. Buffers and launches stay, or the verdict would be `unclear`. */
 function suite(extra, most) {
@@ -33,8 +36,8 @@ benchmarks:
         sample: 16
   memory:
     let:
-      n: if(device.type == 'gpu', 512Ki, 16Ki)
-      steps: round(${extra} * 100)
+      n: if(device.type == 'gpu', 512Ki, 8Ki)
+      steps: round(${extra} * 200)
     code: |
       kernel void sum_rows(global const uint *table, global uint *out) {
         uint total = 0;
@@ -42,7 +45,7 @@ benchmarks:
         out[get_global_id(0)] = total;
       }
     buffers:
-      table: { type: uint, length: n * ${Math.round(100 * most)}, fill: random, access: read }
+      table: { type: uint, length: n * ${Math.round(200 * most)}, fill: random, access: read }
       out: { type: uint, length: n }
     run: { kernel: sum_rows, global: n, local: group }
     validate:
@@ -52,9 +55,14 @@ benchmarks:
 `;
 }
 
-function bench(...words) {
-  return timed([...BENCH, ...words]).output;
-}
+/** Spins and rests by turns, for 20 to 500 ms each, until its parent is gone. */
+const BUSY = `
+const parent = process.ppid;
+const spell = () => 20 + 480 * Math.random();
+(function spin() {
+  for (const end = Date.now() + spell(); Date.now() < end; );
+  if (process.ppid === parent) setTimeout(spin, spell());
+})();`;
 
 function summarize(cases) {
   const counts = ['faster', 'slower', 'same', 'unclear'].map(
@@ -69,6 +77,9 @@ const { values } = parseArgs({
     device: { type: 'string', default: 'cpu' },
     pairs: { type: 'string' },
     extra: { type: 'string', default: '2' },
+    way: { type: 'string' },
+    alone: { type: 'boolean' },
+    busy: { type: 'boolean' },
     keep: { type: 'string' },
   },
 });
@@ -82,21 +93,59 @@ if (!(Number.isInteger(pairs) && pairs > 0 && extra > 1)) {
 const folder = values.keep ?? scratch;
 mkdirSync(folder, { recursive: true });
 
-function run(name, work) {
-  const file = join(folder, `work-${work}.yaml`);
-  writeFileSync(file, suite(work, extra));
-  bench('run', file, '--device', values.device, '--out', join(folder, name));
-  return join(folder, name);
+if (values.busy) {
+  const busy = spawn(process.execPath, ['-e', BUSY], { stdio: 'ignore' });
+  busy.unref();
+  process.on('exit', () => busy.kill());
 }
 
-const [identical, heavier] = [[], []];
-for (let pair = 1; pair <= pairs; pair++) {
-  const base = run(`${pair}-base`, 1);
-  const against = (other) => JSON.parse(bench('compare', base, other, '--json')).cases;
-  identical.push(against(run(`${pair}-again`, 1)));
-  heavier.push(against(run(`${pair}-more`, extra)));
-  console.error(`pair ${pair}: ${summarize(identical.at(-1))} | ${summarize(heavier.at(-1))}`);
+const [plain, heavier] = [1, extra].map((work) => {
+  const file = join(folder, `work-${work}.yaml`);
+  writeFileSync(file, suite(work, extra));
+  return file;
+});
+const SELECTIONS = values.alone
+  ? ['arithmetic', 'memory'].flatMap((name) =>
+      [64, 128, 256].map((group) => ['--filter', name, '--set', `group=${group}`]),
+    )
+  : [[]];
+
+/** Each gives what `compare` prints for the plain suite and `file`, and the seconds that all its commands took. */
+const WAYS = {
+  suites: (file, name, flags) =>
+    timed([...BENCH, 'compare', plain, file, '--json', ...flags, ...(values.keep ? ['--save', name] : [])]),
+  runs(file, name, flags) {
+    const sides = [join(name, 'base'), join(name, 'new')];
+    const runs = [plain, file].map((each, at) =>
+      timed([...BENCH, 'run', each, ...flags, '--out', sides[at]]),
+    );
+    const { output, seconds } = timed([...BENCH, 'compare', ...sides, '--json']);
+    return { output, seconds: seconds + runs[0].seconds + runs[1].seconds };
+  },
+};
+if (values.way && !Object.hasOwn(WAYS, values.way)) throw new Error('--way is suites or runs');
+
+/** The verdicts, each with its share of the commands' time. */
+function judge(way, file, name) {
+  return SELECTIONS.flatMap((selection, at) => {
+    const flags = ['--device', values.device, ...selection];
+    const { output, seconds } = WAYS[way](file, join(folder, `${way}-${name}-${at}`), flags);
+    const { cases } = JSON.parse(output);
+    return cases.map((entry) => ({ ...entry, seconds: seconds / cases.length }));
+  });
 }
-const caught = heavier.filter((cases) => cases.some(({ verdict }) => verdict === 'slower')).length;
-console.log(`identical runs: ${summarize(identical.flat())}`);
-console.log(`${extra} times the work: ${summarize(heavier.flat())}; caught in ${caught} of ${pairs} runs`);
+
+for (const way of values.way ? [values.way] : Object.keys(WAYS)) {
+  const [same, more] = [[], []];
+  for (let pair = 1; pair <= pairs; pair++) {
+    same.push(judge(way, plain, `${pair}-again`));
+    more.push(judge(way, heavier, `${pair}-more`));
+    console.error(`${way}, pair ${pair}: ${summarize(same.at(-1))} | ${summarize(more.at(-1))}`);
+  }
+  const seconds = [...same, ...more].flat().map((entry) => entry.seconds);
+  console.log(`${way}, identical: ${summarize(same.flat())}`);
+  console.log(`${way}, ${extra} times the work: ${summarize(more.flat())}`);
+  console.log(
+    `${way}, seconds a case: median ${median(seconds).toFixed(2)}, most ${Math.max(...seconds).toFixed(2)}`,
+  );
+}

@@ -15,6 +15,7 @@ const TEST_PROGRAMS = [
   { commands: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium', variable: 'CHROMIUM' },
   { commands: ['oclgrind'], package: 'oclgrind' },
   { commands: ['cc'], package: 'gcc' },
+  { commands: ['git'], package: 'git' },
 ];
 
 function onPath(command) {

@@ -2,13 +2,14 @@
 // whose first line is a comment with a file's name, such as `// add.cl`, is saved under that name for the
 // suites of its page, beside which `../kernels` holds the shipped kernels.
 
-import { existsSync, readdirSync, readFileSync, symlinkSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { identityOf } from '../src/plan/case.js';
 import { makePlan } from '../src/plan/plan.js';
 import { loadSuites } from '../src/suite/load.js';
 import { bench, DEVICE, ROOT, scratch } from './support/bench.js';
+import { git } from './support/git.js';
 import { TWO_SAMPLES } from './support/workers.js';
 
 /** Of an example with more cases, only the first is run. */
@@ -49,18 +50,24 @@ test.each(suites)('%s: %s runs', async (page, file) => {
 
 test('the commands of the tutorial do what it says', async () => {
   const cwd = folderFor(TUTORIAL);
-  const commands = examplesOf(TUTORIAL).flatMap(({ language, text }) =>
-    language === 'sh' ? text.trim().split('\n') : [],
+  const steps = examplesOf(TUTORIAL).flatMap(({ language, text }) =>
+    language === 'sh' ? text.trim().split('\n') : language === 'diff' ? [text] : [],
   );
   const printed: string[] = [];
-  for (const command of commands) {
-    const args = command.split(' ').slice(1);
+  for (const step of steps) {
+    const [program, ...args] = step.split(' ');
+    const [, file, old, edited] = /^--- (.*)\n-(.*)\n\+(.*)/.exec(step) ?? [];
+    if (file) writeFileSync(join(cwd, file), readFileSync(join(cwd, file), 'utf8').replace(old, edited));
+    if (program === 'git') git(cwd, ...args);
+    if (program !== 'bench') continue;
+    if (args[0] === 'compare') args.push('--time', '1ms', ...DEVICE);
     const quick = args[0] === 'run' ? ['--rounds', '1', ...DEVICE] : [];
     const { code, stdout, stderr } = await bench([...args, ...quick], { cwd, backend: TWO_SAMPLES });
     expect(code, stdout + stderr).toBe(0);
     printed.push(stdout);
   }
   const [first, checked, plan] = printed;
+  expect(printed.at(-1)).toContain('kernel source changed');
   expect(first).toContain('unvalidated');
   expect(checked).not.toContain('unvalidated');
   expect(checked).toContain('B/s');

@@ -1,11 +1,17 @@
+import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../protocol/errors.js';
-import { COMPARISON_FORMATS } from '../report/formats.js';
+import { COMPARISON_FORMATS, checkTemplateFormat } from '../report/formats.js';
 import type { OutputFlags } from '../report/output.js';
+import type { Measured } from '../versus/versus.js';
+import type { SuiteFlags } from './compare-suites.js';
 import { EXIT } from './exit-codes.js';
+import { duration, shard, withMeasuringFlags } from './flags.js';
 
-interface Flags extends OutputFlags {
-  failOnRegression?: number;
+/** The flags that only suites take. */
+const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
+
+interface Flags extends OutputFlags, SuiteFlags {
   strict?: boolean;
   pair?: [string, string][];
   json?: boolean;
@@ -24,32 +30,79 @@ function addPair(text: string, pairs: [string, string][] = []): [string, string]
   return [...pairs, [base, next]];
 }
 
-async function compareRuns(base: string, next: string, flags: Flags): Promise<void> {
+/** A YAML file is a suite, and so is the name of a shipped one where no file or folder has that name. */
+async function isSuite(path: string): Promise<boolean> {
+  if (/^[\w-]+$/.test(path) && !statSync(path, { throwIfNoEntry: false }))
+    return (await import('../suite/shipped.js')).shippedNames().includes(path);
+  return /\.ya?ml$/i.test(path);
+}
+
+/** The two sides as the user named them, and whether they are to be measured now. */
+async function sidesOf(
+  words: string[],
+  flags: Flags,
+): Promise<{ base: string; next: string; suites: boolean }> {
+  const [base, next, extra] = flags.against === undefined ? words : [flags.against, ...words];
+  if (base === undefined || next === undefined || extra !== undefined)
+    throw new InputError(
+      flags.against === undefined
+        ? 'name two runs or two suites\n  hint: to compare a suite with its last commit, use `bench compare --against HEAD SUITE`'
+        : '--against takes a revision and then one suite, as in `bench compare --against HEAD suite.yaml`',
+    );
+  const suites = flags.against !== undefined || (await isSuite(next));
+  if (flags.against === undefined && suites !== (await isSuite(base)))
+    throw new InputError(
+      `${suites ? next : base} is a suite, and ${suites ? base : next} is not\n  hint: compare two suites (.yaml), or the results of two runs`,
+    );
+  if (suites && flags.pair)
+    throw new InputError('--pair is for results; two suites run on the same devices, which --device chooses');
+  const stray = !suites && MEASURING.find((name) => flags[name] !== undefined);
+  if (stray)
+    throw new InputError(`--${stray} is for suites, and these are results, which are already measured`);
+  return { base, next, suites };
+}
+
+async function obtain(base: string, next: string, suites: boolean, flags: Flags): Promise<Measured> {
+  if (suites) return (await import('./compare-suites.js')).measure(base, next, flags);
+  const { readResults } = await import('../results/read.js');
+  return { base: readResults(base), next: readResults(next), notes: [] };
+}
+
+async function compareRuns(words: string[], flags: Flags): Promise<void> {
+  const { base, next, suites } = await sidesOf(words, flags);
+  if (suites) (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { compare } = await import('../compare/compare.js');
   const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../report/output.js');
   const { renderComparison, summaryOf } = await import('../report/render-comparison.js');
   const { gapsOf } = await import('../compare/gate.js');
-  const { readResults } = await import('../results/read.js');
   const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
   const { failOnRegression: threshold, pair: pairs, strict } = flags;
-  const [before, after] = [readResults(base), readResults(next)];
+  const template = readTemplate(flags.template);
+  checkTemplateFormat(template, format);
+  const measured = await obtain(base, next, suites, flags);
+  const { base: before, next: after } = measured;
   const comparison = compare(before, after, { pairs, threshold });
   const complete = [before, after].every(({ run }) => run?.complete !== false);
   const gaps = strict ? gapsOf(comparison, { complete, devicesChosen: pairs !== undefined }) : [];
-  comparison.notes.push(...gaps);
+  comparison.notes.push(...measured.notes, ...gaps);
   const text = renderComparison(comparison, {
     format,
     runs: [
-      { path: base, run: before.run },
+      { path: flags.against === undefined ? base : `${next} at ${base}`, run: before.run },
       { path: next, run: after.run },
     ],
     threshold,
-    template: readTemplate(flags.template),
+    template,
     color: wantsColor(flags),
   });
-  await deliver({ text, files: {} }, flags, [base, next]);
+  try {
+    await deliver({ text, files: {} }, flags, suites ? words.filter(existsSync) : words);
+  } finally {
+    if (flags.save !== undefined) await (await import('./compare-suites.js')).saveSides(measured, flags.save);
+  }
   if (flags.out || format !== 'terminal') console.error([...gaps, summaryOf(comparison)].join('\n'));
-  if (threshold === undefined && !strict) return;
+  if (suites && !complete) process.exitCode = EXIT.interrupted;
+  if (process.exitCode || (threshold === undefined && !strict)) return;
   if (comparison.cases.length === 0 && !strict)
     throw new InputError('the results have no case in common, so 0 cases were judged');
   if (gaps.length > 0 || comparison.cases.some(({ regression }) => regression))
@@ -57,11 +110,14 @@ async function compareRuns(base: string, next: string, flags: Flags): Promise<vo
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('compare')
-    .description('a verdict for each case of two runs: faster, slower, same or unclear')
-    .argument('<base>', 'the earlier results file, or its folder')
-    .argument('<new>', 'the later one')
+    .description('a verdict for each case of two runs or two suites: faster, slower, same or unclear')
+    .usage('[options] <base> <new>\n       bench compare [options] --against <revision> <suite>')
+    .argument(
+      '[sides...]',
+      'the earlier and the later: results files or their folders, or suites to measure now',
+    )
     .option(
       '--fail-on-regression <percent>',
       'exit 1 on a confident slowdown past this, such as 5%, or a case that now fails',
@@ -77,5 +133,15 @@ export function register(program: Command): void {
     .option('--format <format>', COMPARISON_FORMATS.join(', '))
     .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
     .option('--template <file>', 'a Handlebars template to use in place of the shipped one')
-    .action(compareRuns);
+    .optionsGroup('With suites:')
+    .option('--against <revision>', 'take the old side of the suite from git, as in HEAD or origin/main')
+    .option(
+      '--time <duration>',
+      'the most to spend on a case whose verdict is not yet clear (default: 2s)',
+      duration,
+    )
+    .option('--save <dir>', "keep both sides' results there, in base/ and new/")
+    .option('--force', 'replace earlier results in that folder')
+    .option('--shard <share>', 'only this share of the cases, as in 2/8', shard);
+  withMeasuringFlags(command).action(compareRuns);
 }

@@ -82,23 +82,28 @@ export function withSelectionFlags(command: Command): Command {
     .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable);
 }
 
-export function withRunFlags(command: Command): Command {
+/** What to measure, and on which devices. */
+export function withMeasuringFlags(command: Command): Command {
   return withSelectionFlags(command)
     .option(
       '--device <device>',
       "gpu, cpu, an id, or part of a device's or platform's name; repeatable (default: all)",
       repeatable,
     )
+    .option('--seed <number>', 'the seed of all random data (default: 0)', wholeNumber(0))
+    .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration);
+}
+
+export function withRunFlags(command: Command): Command {
+  return withMeasuringFlags(command)
     .option('-o, --out <dir>', 'the folder for results and reports (default: a new one under results/)')
     .option('--force', 'replace an earlier run in that folder')
     .option('--resume <dir>', 'go on with the run in this folder, and run only what is missing')
-    .option('--seed <number>', 'the seed of all random data (default: 0)', wholeNumber(0))
     .option(
       '--rounds <count>',
       'how many rounds to measure each case in (default: 5)',
       wholeNumber(1, MAX_ROUNDS),
     )
-    .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration)
     .option('--label <name>', 'a name for this run in reports')
     .option('--timings', 'show where the time went: start-up, builds, fills, checks, sampling, reports')
     .option('--json', 'print the results as JSON in place of the table');

@@ -48,13 +48,17 @@ export interface Plan {
   open: Set<Benchmark>;
 }
 
+/** The test of whether a `--filter` chooses a benchmark. */
+export function matcherOf(pattern: string): (benchmark: Benchmark) => boolean {
+  // Loaded late, since it would add a twentieth to the time of a plan without a filter.
+  const picomatch: typeof Picomatch = createRequire(import.meta.url)('picomatch');
+  const glob = pattern === '' ? () => false : picomatch(pattern, { dot: true, bash: true });
+  return ({ suite, name }) => name === pattern || glob(pattern.includes('/') ? `${suite}/${name}` : name);
+}
+
 function filtered(benchmarks: Benchmark[], patterns: string[] = []): Benchmark[] {
   const matchers = patterns.map((pattern) => {
-    // Loaded late, since it would add a twentieth to the time of a plan without a filter.
-    const picomatch: typeof Picomatch = createRequire(import.meta.url)('picomatch');
-    const glob = pattern === '' ? () => false : picomatch(pattern, { dot: true, bash: true });
-    const matches = ({ suite, name }: Benchmark): boolean =>
-      name === pattern || glob(pattern.includes('/') ? `${suite}/${name}` : name);
+    const matches = matcherOf(pattern);
     if (benchmarks.some(matches)) return matches;
     const names = benchmarks.map(({ name }) => name);
     throw new InputError(

@@ -6,10 +6,14 @@ import { InputError } from '../protocol/errors.js';
 
 const FOLDER = fileURLToPath(new URL('../../suites/', import.meta.url));
 
+export function shippedNames(): string[] {
+  return readdirSync(FOLDER).map((file) => parse(file).name);
+}
+
 /** The absolute path of a suite. A bare name that is no file here means a shipped suite. */
 export function locateSuite(given: string): string {
   if (!/^[\w-]+$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isFile()) return resolve(given);
-  const names = readdirSync(FOLDER).map((file) => parse(file).name);
+  const names = shippedNames();
   if (names.includes(given)) return join(FOLDER, `${given}.yaml`);
   throw new InputError(
     `there is no file or shipped suite \`${given}\`\n  hint: ${suggest(given, names) ?? `the shipped suites are ${names.join(', ')}`}`,

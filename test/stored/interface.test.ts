@@ -12,7 +12,14 @@ import { shared } from '../support/running.js';
 import { stored } from './support.js';
 
 /** What has been added since the release, spelled as in v1/interface.txt. An entry here is a promise too. */
-const ADDED: string[] = ['bench compare --strict', 'bench run --timings', 'bench tune --timings'];
+const ADDED: string[] = [
+  ...['--strict', '--force'].map((flag) => `bench compare ${flag}`),
+  ...['against', 'time', 'save', 'shard', 'set', 'filter', 'device', 'seed', 'timeout'].map(
+    (flag) => `bench compare --${flag} VALUE`,
+  ),
+  'bench run --timings',
+  'bench tune --timings',
+];
 
 const RELEASED = stored('interface.txt').trimEnd().split('\n');
 

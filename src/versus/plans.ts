@@ -1,0 +1,49 @@
+// The plans of the two sides, made so that a benchmark has one identity on both.
+
+import { makePlan, matcherOf, type Plan, type Selection } from '../plan/plan.js';
+import type { Loaded } from '../suite/load.js';
+import type { Benchmark } from '../suite/model.js';
+
+function titleOf({ suite, name }: Benchmark): string {
+  return JSON.stringify([suite, name]);
+}
+
+/** An old benchmark takes the suite name of its new namesake. Among several namesakes, only equal suites pair. */
+function renamed(base: Benchmark[], next: Benchmark[]): Benchmark[] {
+  const without = (some: Benchmark[], others: Benchmark[]): Benchmark[] => {
+    const titles = new Set(others.map(titleOf));
+    return some.filter((each) => !titles.has(titleOf(each)));
+  };
+  const [left, free] = [without(base, next), without(next, base)];
+  const suitesOf = (some: Benchmark[], wanted: string): string[] => [
+    ...new Set(some.filter(({ name }) => name === wanted).map(({ suite }) => suite)),
+  ];
+  return base.map((each) => {
+    const [suite, rival] = suitesOf(free, each.name);
+    const pairs = left.includes(each) && suitesOf(left, each.name).length === 1 && rival === undefined;
+    return pairs && suite !== undefined ? { ...each, suite } : each;
+  });
+}
+
+function hasValue(benchmarks: Benchmark[], wanted: string): boolean {
+  return benchmarks.some(({ axes, lets }) =>
+    [...axes.flatMap(({ names }) => names), ...lets].some(({ name }) => name === wanted),
+  );
+}
+
+/** A flag may name what only the other side has. One that names nothing on either side is still refused. */
+function planOf(own: Loaded, other: Loaded, { set = {}, filter = [] }: Selection): Plan {
+  const applies = (test: (benchmarks: Benchmark[]) => boolean): boolean =>
+    test(own.benchmarks) || !test(other.benchmarks);
+  const patterns = filter.filter((pattern) => applies((all) => all.some(matcherOf(pattern))));
+  if (patterns.length === 0 && filter.length > 0) return makePlan({ ...own, benchmarks: [] });
+  const values = Object.entries(set).filter(([name]) => applies((all) => hasValue(all, name)));
+  return makePlan(own, { set: Object.fromEntries(values), filter: patterns });
+}
+
+export function plansOf(old: Loaded, next: Loaded, selection: Selection): [base: Plan, next: Plan] {
+  const base = { ...old, benchmarks: renamed(old.benchmarks, next.benchmarks) };
+  // The new side first, since its faults are the ones that the user can mend.
+  const later = planOf(next, base, selection);
+  return [planOf(base, next, selection), later];
+}
