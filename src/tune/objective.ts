@@ -23,7 +23,7 @@ export const TIME: Objective = { name: 'time', unit: 'ns', better: 'lower', read
  */
 const HOPELESS = 1.5;
 /** Identical runs on a steady GPU differ by up to 1%, however tight each one's interval is. */
-const LEAST_EFFECT = 0.01;
+export const LEAST_EFFECT = 0.01;
 
 /** The metric of this name; without one, the first that has a direction, or else the time. */
 export function objectiveOf(benchmark: Benchmark, task: Task | undefined, name?: string): Objective {

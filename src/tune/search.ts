@@ -3,12 +3,14 @@
 import { availableParallelism } from 'node:os';
 import type { RunLog } from '../execute/run-log.js';
 import type { Pass, Scheduler } from '../execute/scheduler.js';
+import type { Task } from '../execute/task.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult } from '../stored/results.js';
-import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, winnersOf } from './objective.js';
+import { pairedWinners, rulesFor } from './finalists.js';
+import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
 import type { Point, Region } from './search-space.js';
 import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
@@ -25,8 +27,10 @@ export interface SearchSetup {
   strategy: StrategyName;
   budget: Budget;
   seed: number;
-  /** How many rounds the finalists are measured in. */
+  /** How many rounds the finalists' turns are stored as. */
   rounds: number;
+  /** Binds cases that are known to run on the device. */
+  tasksOf(cases: Case[]): Task[];
   scheduler: Scheduler;
   log: RunLog;
   signal?: AbortSignal;
@@ -137,9 +141,30 @@ export class Searcher {
     }
   }
 
-  /** Measures the leaders again, in interleaved rounds, since a trial may have led by luck. */
+  /** Times these in turns. A resumed search that had begun on them finishes what its journal has. */
+  async #measureAgain(leaders: Trial[]): Promise<[Trial, CaseResult][]> {
+    const { objective, rounds, scheduler, log, signal, tasksOf } = this.#setup;
+    const cases = leaders.map((trial) => trial.case);
+    if (
+      cases.length < 2 ||
+      objective.reads === 'nothing' ||
+      cases.some((each) => this.#journaled(each, this.#final))
+    )
+      return this.#measure(leaders, this.#final);
+    const tasks = tasksOf(cases);
+    const results = await scheduler.pair(tasks, rulesFor(tasks, objective, rounds));
+    // Turns cannot be taken up again later, so an interruption keeps none.
+    if (signal?.aborted) return [];
+    return leaders.map((trial, place) => {
+      const result = results[place] as CaseResult;
+      log.add({ key: scheduler.keyOf(result, this.#final), result });
+      return [trial, result];
+    });
+  }
+
+  /** Measures the leaders again, since a trial may have led by luck. */
   async decide(): Promise<Winner[]> {
-    const { objective, signal } = this.#setup;
+    const { objective, signal, tasksOf } = this.#setup;
     const ranked = this.trials
       .flatMap((trial) => {
         const { result } = trial;
@@ -162,10 +187,7 @@ export class Searcher {
       const { trust } = ranked[0];
       const count = ranked.slice(0, FINALISTS).filter((each) => each.trust === trust).length;
       const leaders = ranked.splice(0, count).filter(({ givenUp }, rank) => rank === 0 || !givenUp);
-      for (const [trial, result] of await this.#measure(
-        leaders.map(({ trial }) => trial),
-        this.#final,
-      )) {
+      for (const [trial, result] of await this.#measureAgain(leaders.map(({ trial }) => trial))) {
         const figure = figureOf(result, objective);
         trial.result = result;
         if (result.status === 'ok' && figure !== undefined)
@@ -174,6 +196,8 @@ export class Searcher {
       }
     }
     const trusted = finalists.filter(({ result }) => trustIn(result) === mostTrust());
-    return signal?.aborted ? [] : winnersOf(trusted, objective);
+    return signal?.aborted
+      ? []
+      : pairedWinners(trusted, tasksOf(trusted.map((each) => each.case)), objective);
   }
 }

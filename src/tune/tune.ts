@@ -145,6 +145,7 @@ export async function tune(
               budget,
               seed,
               rounds,
+              tasksOf: (some) => tasksOf(some, device),
               scheduler,
               log,
               signal,

@@ -23,13 +23,22 @@ async function race(script: Script, ...flags: string[]) {
 /** Each x is 2% slower than the last: never a tie, and never hopeless. */
 const slope = (x) => 1e6 * (1 + x / 50);
 
-test('the eight leaders are measured again in rounds, so a lucky trial does not win', async () => {
+test('the eight leaders are measured again in turns, so a lucky trial does not win', async () => {
   const { winners, calls } = await race(({ values: { x }, earlier }) =>
     x === 12 && earlier === 0 ? 0.99e6 : slope(x),
   );
   const leaders = [12, 1, 2, 3, 4, 5, 6, 7];
-  expect(calls.slice(20).map(({ values }) => values.x)).toEqual([...leaders, ...leaders]);
+  const order = calls.slice(20).map(({ values }) => values.x);
+  expect([order.slice(0, 8), order.length]).toEqual([leaders, 8 + 6 * 8]);
+  expect(order.slice(16, 24)).toEqual(order.slice(8, 16).reverse());
   expect(winners).toEqual([1]);
+});
+
+test('on a machine whose speed keeps changing, finalists 2% apart are told apart, and those within 1% tie', async () => {
+  const { winners } = await race(
+    ({ values: { x }, earlier }) => (x === 2 ? 1.005 * slope(1) : slope(x)) * (1 + (earlier % 3)),
+  );
+  expect(winners).toEqual([1, 2]);
 });
 
 test('a leader that fails when it is measured again cannot win, and the next in line get their turn', async () => {
