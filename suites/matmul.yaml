@@ -29,6 +29,7 @@ benchmarks:
     parameters:
       side: [8, 16, 32]
       block: [1, 2, 4, 8]
+    baseline: { block: 1 }
     let:
       depth: 16
     where:

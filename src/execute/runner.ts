@@ -3,12 +3,13 @@
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
 import { type FoundDevice, selectDevices } from '../devices/discover.js';
-import type { Case } from '../plan/case.js';
+import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
 import { requireRoom } from '../results/folder.js';
 import { gitStateOf } from '../results/git.js';
 import { Journal, type JournalContents } from '../results/journal.js';
+import { withSpeedups } from '../results/speedups.js';
 import type { Invocation } from '../stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { type Backend, WORKER_BACKEND } from './backend.js';
@@ -209,18 +210,22 @@ export class Runner {
   }
 
   results(cases: CaseResult[], plan: Plan = this.plan): Results {
-    return {
+    return withSpeedups({
       version: RESULTS_VERSION,
       run: { ...this.record, complete: !this.#options.signal?.aborted },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
-      benchmarks: plan.spaces.map(({ benchmark: { suite, name, description, suiteDescription, group } }) => ({
-        suite,
-        benchmark: name,
-        description,
-        suiteDescription,
-        group,
-      })),
+      benchmarks: plan.spaces.map(({ benchmark }) => {
+        const { suite, name, description, suiteDescription, group } = benchmark;
+        return {
+          suite,
+          benchmark: name,
+          description,
+          suiteDescription,
+          group,
+          baseline: baselineOf(benchmark),
+        };
+      }),
       cases,
-    };
+    });
   }
 }

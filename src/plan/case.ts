@@ -24,3 +24,21 @@ export function identityOf({ benchmark, values }: Case): CaseIdentity {
     parameters: Object.fromEntries(values.map(([name, value]) => [name, stored(value)])),
   };
 }
+
+/** A benchmark's baseline. Where it singles out one row of values that move together, the whole row is meant. */
+export function baselineOf(benchmark: Benchmark): Parameters | undefined {
+  const named = new Map(benchmark.baseline);
+  const implied = benchmark.axes.flatMap(({ names, rows }) => {
+    if (!names.some(({ name }) => named.has(name))) return [];
+    const [row, rival] = rows.filter((values) =>
+      names.every(({ name }, column) => {
+        const value = values[column] as Value;
+        return valueKey(named.get(name) ?? value) === valueKey(value);
+      }),
+    );
+    return row && !rival
+      ? names.map(({ name }, column): [string, Value] => [name, row[column] as Value])
+      : [];
+  });
+  return named.size > 0 ? identityOf({ benchmark, values: [...named, ...implied] }).parameters : undefined;
+}

@@ -10,6 +10,7 @@ import {
   samePlan,
 } from '../stored/results.js';
 import { poolDevices } from './like-devices.js';
+import { withSpeedups } from './speedups.js';
 
 export interface ShardFile {
   /** What messages call it. */
@@ -147,7 +148,7 @@ export function mergeShards(files: ShardFile[], { partial = false } = {}): Resul
     benchmarks: first.results.benchmarks,
     ...poolDevices(parts.map(({ results }) => results)),
   };
-  return { ...merged, cases: inOrder(merged) };
+  return withSpeedups({ ...merged, cases: inOrder(merged) });
 }
 
 /** A warning for each device that only some of the shards had. */

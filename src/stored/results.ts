@@ -88,6 +88,8 @@ export interface BenchmarkRecord {
   suiteDescription?: string;
   /** What it measures, where the suite says. Reports derive a group for the others. */
   group?: string;
+  /** The values of some parameters. A case's speed-up is over the case that has these, and is otherwise the same. */
+  baseline?: Parameters;
 }
 
 export interface CaseRecord extends CaseIdentity {
@@ -135,6 +137,15 @@ export interface MeasuredCase extends CaseRecord, CaseFacts {
   outliers?: number;
   /** Set where it was timed in turns with other cases. */
   pairing?: Pairing;
+  /** Over its case of the benchmark's `baseline`, where that has a time on this device. */
+  speedup?: Speedup;
+}
+
+export interface Speedup {
+  /** The baseline's time over the case's own. */
+  value: number;
+  /** At 95%. Absent where either time has none. */
+  interval?: Interval;
 }
 
 export interface Pairing {

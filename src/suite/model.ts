@@ -95,6 +95,8 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   /** Set where some of its names could not be read. */
   incomplete: boolean;
   axes: Axis[];
+  /** The values of some parameters, which mark the cases that the others are measured against. */
+  baseline: [string, Value][];
   lets: (Named & { value: Expression })[];
   where: Expression[];
   requires: Expression[];

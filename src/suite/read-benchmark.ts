@@ -11,7 +11,7 @@ import {
   RATE_UNITS,
 } from './model.js';
 import { readLoops } from './read-loops.js';
-import { readAxes } from './read-parameters.js';
+import { readAxes, readBaseline } from './read-parameters.js';
 import { StepReader } from './steps/index.js';
 import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
 
@@ -141,6 +141,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     group: textOf(field(node, 'group'))?.trim() || undefined,
     incomplete: ['parameters', 'let', 'buffers'].some((part) => (field(node, part) ?? node).kind !== 'map'),
     axes,
+    baseline: readBaseline(node, axes, fields),
     lets: readLets(
       node,
       fields,

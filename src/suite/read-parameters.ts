@@ -1,10 +1,10 @@
-import { alreadyReported } from '../expression/fault.js';
+import { alreadyReported, suggest } from '../expression/fault.js';
 import { Scope } from '../expression/scope.js';
 import { expand } from '../expression/sequence.js';
 import { fail } from '../protocol/diagnostic.js';
 import type { Value, ValueRange } from '../protocol/expression.js';
 import type { Fields } from './fields.js';
-import { firstRepeat, literal, wordFault } from './literal.js';
+import { firstRepeat, literal, valueKey, wordFault } from './literal.js';
 import type { Axis, Named } from './model.js';
 import { type Entry, entriesOf, field, itemsOf, type Tree } from './yaml/tree.js';
 
@@ -89,4 +89,34 @@ export function readAxes(benchmark: Tree, fields: Fields): Axis[] {
       rows: fields.faults.attempt(() => readRows(entry, fields, others)) ?? [],
     };
   });
+}
+
+/** The most values that a hint lists. */
+const VALUES_LISTED = 12;
+
+export function readBaseline(benchmark: Tree, axes: Axis[], fields: Fields): [string, Value][] {
+  const columns = new Map(
+    axes.flatMap(({ names, rows }) =>
+      names.map(({ name }, column) => [name, rows.map((row) => row[column] as Value)] as const),
+    ),
+  );
+  const read = ({ name, key, value: node }: Entry): [string, Value] => {
+    const names = [...columns.keys()];
+    const values =
+      columns.get(name) ??
+      fail(
+        key,
+        `\`${name}\` is not a parameter of this benchmark`,
+        suggest(name, names) ?? `it has ${names.join(', ') || 'none'}`,
+      );
+    if (node.kind !== 'scalar' || values.length === 0) throw alreadyReported();
+    const wanted = valueKey(literal(node.text));
+    const keys = [...new Set(values.map(valueKey))];
+    const listed = `it has ${keys.slice(0, VALUES_LISTED).join(', ')}${keys.length > VALUES_LISTED ? ', …' : ''}`;
+    const found = values.find((each) => valueKey(each) === wanted);
+    return [name, found ?? fail(node.at, `\`${name}\` has no value \`${node.text}\``, listed)];
+  };
+  return entriesOf(field(benchmark, 'baseline')).flatMap(
+    (entry) => fields.faults.attempt(() => [read(entry)]) ?? [],
+  );
 }

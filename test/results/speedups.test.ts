@@ -1,0 +1,72 @@
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readResults } from '../../src/results/read.js';
+import { bench, scratch } from '../support/bench.js';
+import { countingSuite } from '../support/running.js';
+import { type Script, scripted } from '../support/scripted.js';
+
+const suite = (variants: string, baseline: string) =>
+  `${countingSuite(`[1, 2]\n      ${variants}`).replace('iterations: 2', 'iterations: 10')}    baseline: ${baseline}\n`;
+const PLAIN = suite('variant: [naive, tiled]', '{ variant: naive }');
+
+/** The naive variant takes n + 1 times as long, and each round is 1% slower than the last. */
+const script: Script = ({ values: { n, variant }, earlier }) =>
+  1e6 * (variant === 'naive' ? Number(n) + 1 : 1) * (1 + earlier / 100);
+
+async function run(
+  text: string,
+  { flags = [] as string[], times = script, cwd = scratch({ 's.yaml': text }), out = 'out' } = {},
+) {
+  const ended = await bench(['run', 's.yaml', '-o', out, ...flags], { cwd, backend: scripted(times) });
+  return { ...ended, cwd, speedups: () => speedupsIn(join(cwd, out)) };
+}
+
+function speedupsIn(path: string) {
+  return readResults(path).cases.map(({ speedup }) => speedup && Number(speedup.value.toFixed(3)));
+}
+
+test('each case is measured against the one that differs only in the named values', async () => {
+  const { cwd, speedups } = await run(PLAIN);
+  expect(speedups()).toEqual([undefined, 2, undefined, 3]);
+  const { time, speedup } = readResults(join(cwd, 'out')).cases[1];
+  expect(speedup.interval.high / speedup.interval.low).toBeCloseTo(
+    (time.interval.high / time.interval.low) ** Math.SQRT2,
+    2,
+  );
+});
+
+test('values that move together with a named one go with it', async () => {
+  const linked = suite(
+    'kind: [{ variant: naive, tile: 1 }, { variant: tiled, tile: 8 }]',
+    '{ variant: naive }',
+  );
+  expect((await run(linked)).speedups()).toEqual([undefined, 2, undefined, 3]);
+});
+
+test('a wrong or absent baseline gives no speed-up', async () => {
+  const times: Script = (call) =>
+    call.values.variant === 'naive' && call.values.n === 1 ? 'invalid' : script(call);
+  expect((await run(PLAIN, { times })).speedups()).toEqual([undefined, undefined, undefined, 3]);
+  expect((await run(PLAIN, { flags: ['--set', 'variant=tiled'] })).speedups()).toEqual([
+    undefined,
+    undefined,
+  ]);
+});
+
+test('a baseline in another shard counts once the shards are merged', async () => {
+  const cwd = scratch({ 's.yaml': PLAIN });
+  for (const index of [1, 2])
+    await run(PLAIN, { cwd, out: `part${index}`, flags: ['--shard', `${index}/2`] });
+  await bench(['merge', 'part1', 'part2', '-o', 'all'], { cwd });
+  expect(speedupsIn(join(cwd, 'all')).filter(Boolean)).toEqual([2, 3]);
+});
+
+test.each([
+  ['{ varient: naive }', /`varient` is not a parameter.*did you mean `variant`/s],
+  ['{ variant: plain }', /no value `plain`.*it has naive, tiled/s],
+  ['{ variant: [naive] }', /is a list/],
+  ['naive', /must be a map/],
+])('`baseline: %s` is refused', async (baseline, message) => {
+  const { code, stderr } = await run(suite('variant: [naive, tiled]', baseline));
+  expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
