@@ -11,16 +11,12 @@ import type { CaseResult } from '../../stored/results.js';
 import type { SchedulerSetup } from '../scheduler.js';
 import type { Task } from '../task.js';
 import { Contender } from './contender.js';
+import { Pace } from './pace.js';
 
 /** Fewer pairs say too little of their own spread to stop early on. */
 const FIRST_LOOK = 11;
 /** Laps that are taken even when the time is up, unless the limit on samples comes first. */
 const FEWEST_LAPS = 6;
-/** A turn's samples take about as long as starting the turn does, and at least this many nanoseconds. */
-const SHORTEST_TURN = 1e6;
-const MOST_SAMPLES_A_TURN = 32;
-/** A turn begins with an untimed run, unless a sample takes so long that a cold start is lost in it. */
-const LONGEST_WARMED = 1e6;
 
 export interface TurnRules {
   /** Nanoseconds, validation included. However long that takes, the laps get half. */
@@ -50,7 +46,8 @@ async function runLaps(
   signal?: AbortSignal,
 ): Promise<StopReason | 'restart'> {
   let order = contenders;
-  let [taken, look, overhead] = [0, FIRST_LOOK, Infinity];
+  let [taken, look] = [0, FIRST_LOOK];
+  const pace = new Pace();
   /** Asked before a lap, so that the last one can have its late check. */
   const reasonToEnd = (lap: number, count: number): StopReason | undefined => {
     if (taken + count >= samples.max) return 'max';
@@ -67,19 +64,14 @@ async function runLaps(
   for (let lap = 0; !signal?.aborted; lap++) {
     order = (lap % 2 === 0 ? shuffled(order) : order.toReversed()).filter(({ failure }) => !failure);
     if (order.length === 0) break;
-    const sampleTimes = order.map(({ sampleTime }) => sampleTime);
-    const warm = Math.min(...sampleTimes) < LONGEST_WARMED;
-    const length = Math.max(SHORTEST_TURN, lap > 0 ? overhead : 0);
-    const count = Math.max(
-      1,
-      Math.min(
-        Math.round(length / Math.max(...sampleTimes)),
-        MOST_SAMPLES_A_TURN,
-        Math.floor(samples.max / (2 * FIRST_LOOK)),
-        samples.max - taken,
-      ),
-      Math.min(Math.ceil(samples.min / MOST_PAIRS), samples.max - taken),
+
+    // However few or many samples a suite asks for, they must make a useful number of laps.
+    const wanted = Math.max(
+      Math.min(pace.count, Math.floor(samples.max / (2 * FIRST_LOOK))),
+      Math.ceil(samples.min / MOST_PAIRS),
     );
+    const count = Math.min(wanted, samples.max - taken);
+    const warm = Pace.warms(order.map(({ sampleTime }) => sampleTime));
     const ending = reasonToEnd(lap, count);
     const start = now();
     for (const each of order) {
@@ -88,8 +80,11 @@ async function runLaps(
     }
     if (ending) return ending;
     taken += count;
-    const running = (count + Number(warm)) * sampleTimes.reduce((a, b) => a + b);
-    overhead = Math.min(overhead, (now() - start - running) / order.length);
+    pace.note(
+      now() - start,
+      count,
+      order.map(({ sampleTime }) => sampleTime),
+    );
   }
   return 'early';
 }
