@@ -1,8 +1,9 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readResults } from '../../src/results/read.js';
+import { measureSuites } from '../../src/versus/versus.js';
 import { scratch } from '../support/bench.js';
-import type { Script } from '../support/scripted.js';
+import { type Script, scripted } from '../support/scripted.js';
 import { byCost, compareIn, costing } from './support.js';
 
 async function versus(old: string, next: string, flags: string[] = [], script?: Script) {
@@ -55,6 +56,20 @@ test.each(['invalid', 'crashed', 'timeout'] as const)(
     ]);
   },
 );
+
+test('an interruption keeps the finished cases, and no half of a pair', async () => {
+  const cwd = scratch({ 's.yaml': costing(1, '[1, 2, 3]') });
+  const controller = new AbortController();
+  const backend = scripted(
+    ({ values, earlier }) => void (values.n === 2 && earlier === 6 && controller.abort()),
+  );
+  const { base, next } = await measureSuites(join(cwd, 's.yaml'), join(cwd, 's.yaml'), {
+    backend,
+    signal: controller.signal,
+  });
+  for (const side of [base, next])
+    expect(side).toMatchObject({ run: { complete: false }, cases: [{ status: 'ok' }] });
+});
 
 test('benchmarks pair by name whatever the suites are called, and the others are measured alone', async () => {
   const { cases, added, removed } = await versus(

@@ -121,10 +121,10 @@ export class Contender {
     return outcome !== undefined;
   }
 
-  /** Nothing where it was interrupted before its first turn. */
+  /** Nothing where it was interrupted. */
   result(pairing: string, wanted: number, stopped: StopReason): CaseResult | undefined {
     const { turns, task } = this;
-    if (this.failure || turns.length === 0) return this.failure;
+    if (this.failure || stopped === 'early') return this.failure;
     const { device, log } = this.#setup;
     // Neighbouring turns share their luck. So the case's own interval comes from a few rounds, as in any run.
     const count = Math.min(wanted, turns.length);

@@ -89,7 +89,7 @@ async function runLaps(
   return 'early';
 }
 
-/** A result for each task, except those that an abort left without a turn. A case that fails leaves the others to go on. */
+/** A result for each task, unless an abort came first. A case that fails leaves the others to go on. */
 export async function takeTurns(
   setup: SchedulerSetup,
   tasks: Task[],
