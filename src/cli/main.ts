@@ -4,6 +4,7 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, NoDeviceError } from '../protocol/errors.js';
 import { VERSION } from '../protocol/version.js';
+import * as capture from './capture.js';
 import * as check from './check.js';
 import * as compare from './compare.js';
 import * as devices from './devices.js';
@@ -23,7 +24,7 @@ const program = new Command('bench')
   .showHelpAfterError('(add --help for the usage)')
   .exitOverride();
 
-for (const command of [init, run, plan, check, tune, devices, doctor, merge, report, compare])
+for (const command of [init, capture, run, plan, check, tune, devices, doctor, merge, report, compare])
   command.register(program);
 
 guardOutput();

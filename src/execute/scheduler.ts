@@ -62,7 +62,7 @@ export interface Pass {
   giveUpAbove?: (task: Task) => number | undefined;
 }
 
-function dumpFolder(root: string, { device, suite, benchmark, parameters }: CaseRecord): string {
+export function dumpFolder(root: string, { device, suite, benchmark, parameters }: CaseRecord): string {
   const safe = (name: string): string =>
     name.replace(/^\.|[^\p{L}\p{N}_.,=+-]/gu, (odd) => `%${odd.codePointAt(0)?.toString(16)}`);
   return join(

@@ -36,6 +36,11 @@ export class KernelText {
     return Math.max(1, ...(delegates ? asked(this.#file) : own));
   }
 
+  /** Whether the file calls an atomic function, which the kernel may reach through another. */
+  get hasAtomics(): boolean {
+    return /\batom(ic)?_\w+\s*\(/.test(this.#file);
+  }
+
   /** Whether a loop counts up to a name, one at a time or in tiles, rather than striding over the whole launch. */
   loopsTo(name: string): boolean {
     const headers = this.#body.match(/\b(?:for|while)\s*\(.*/g) ?? [];

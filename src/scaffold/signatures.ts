@@ -9,7 +9,7 @@ import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { shown } from '../suite/files.js';
 
 /** The timeout is long because resolving each typedef takes one or two builds of the whole file. */
-const BUILD = { timeout: 300e9, phase: 'build' } as const;
+export const DESCRIBING = { timeout: 300e9, phase: 'build' } as const;
 /** A compiler stops after some errors, so a file's missing macros may show over a few builds. */
 const MOST_BUILDS = 4;
 /**
@@ -51,7 +51,7 @@ export async function readSignatures(path: string, text: string, device: FoundDe
   try {
     const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
-      const answer = await worker.ask('describe', programOf(path, text, defines), BUILD);
+      const answer = await worker.ask('describe', programOf(path, text, defines), DESCRIBING);
       if (Array.isArray(answer)) return { kernels: answer, defines };
       // Keep the first log, since later builds include guessed macros.
       why ||= answer.message;

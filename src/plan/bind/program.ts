@@ -3,7 +3,7 @@ import { dirname, resolve, sep } from 'node:path';
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import { parseType, typeName } from '../../protocol/element.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import { type Files, hashOf, shown } from '../../suite/files.js';
+import { Files, hashOf, shown } from '../../suite/files.js';
 import { blaming } from '../../suite/load.js';
 import type { ProgramSpec } from '../../suite/model.js';
 import { allKnown, type Binder } from './binder.js';
@@ -77,6 +77,11 @@ function assemble(
   };
 }
 
+function joined(paths: string[], files: Files): Source {
+  const parts = paths.map((path) => ({ file: shown(path), line: 1, text: files.text(path, 'source') }));
+  return assemble(parts, paths.map(dirname), files);
+}
+
 function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Source | undefined {
   const { files } = binder.shared;
   if (!source || ('files' in source && source.files.length === 0)) {
@@ -103,13 +108,37 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
     ),
   );
   if (!paths) return undefined;
-  const read = (): Source =>
-    assemble(
-      paths.map((path) => ({ file: shown(path), line: 1, text: files.text(path, 'source') })),
-      paths.map(dirname),
-      files,
-    );
+  const read = (): Source => joined(paths, files);
   return binder.attempt(() => files.once(`source ${paths.join('\n')}`, () => blaming(at, read)));
+}
+
+/** Each of `defines` is a whole `#define` line, with its place. */
+function programOf(
+  source: Source,
+  defines: { file: string; line: number; text: string }[],
+  options: string,
+): BoundProgram {
+  const hash = hashOf(source.hash, ...defines.map(({ text }) => text));
+  const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
+  // Drivers cache builds by source text, and would miss a changed header but for the hash.
+  const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
+  // The same text in another folder may then be another program.
+  const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
+  return {
+    plan: { key, source: text, options: [...includes, options].join(' ') },
+    hash,
+    options,
+  };
+}
+
+/** The program that a benchmark with these sources, defines and options would have. */
+export function programOfFiles(paths: string[], defines: Map<string, string>, options: string): ProgramPlan {
+  const lines = [...defines].map(([name, value]) => ({
+    file: `-D${name}`,
+    line: 1,
+    text: `#define ${name} ${value}\n`,
+  }));
+  return programOf(joined(paths, new Files()), lines, options).plan;
 }
 
 export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
@@ -126,16 +155,5 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
       }),
     ),
   );
-  if (!source || !defines || options === undefined) return undefined;
-  const hash = hashOf(source.hash, ...defines.map(({ text }) => text));
-  const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
-  // Drivers cache builds by source text, and would miss a changed header but for the hash.
-  const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
-  // The same text in another folder may then be another program.
-  const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
-  return {
-    plan: { key, source: text, options: [...includes, options].join(' ') },
-    hash,
-    options,
-  };
+  return source && defines && options !== undefined ? programOf(source, defines, options) : undefined;
 }

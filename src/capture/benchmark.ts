@@ -1,0 +1,186 @@
+// A recorded launch, read in the light of its kernel's signature.
+
+import { type ElementType, parseType, SCALARS, sizeOf, TYPE_NAMES, typeName } from '../protocol/element.js';
+import type { KernelDescription, ParameterDescription } from '../protocol/messages.js';
+import { type BuildOptions, macroLines } from '../scaffold/build-options.js';
+import type { KernelText } from '../scaffold/kernel-text.js';
+import { GROUP_NAMES, listed, namer, quoted, section, verbatim } from '../scaffold/suite-text.js';
+import { bufferOf, type CapturedBuffer, sharesChangedBytes } from './buffers.js';
+import { spellComponent } from './contents.js';
+import { LeftOut, type RecordedArgument, type RecordedLaunch, type RecordedMemory } from './record.js';
+
+export interface CapturedBenchmark {
+  name: string;
+  launch: RecordedLaunch;
+  /** The lines ahead of `buffers`, and those of `run`. */
+  head: string[];
+  run: string[];
+  buffers: CapturedBuffer[];
+  /** Gives a name that nothing in the benchmark has. */
+  claim(wanted: string): string;
+  /** Whether its kernel may use atomics, which read what they write. */
+  atomic: boolean;
+}
+
+export interface CapturedProgram {
+  /** The source's name in the suite's folder. */
+  file: string;
+  options: BuildOptions;
+  text: KernelText;
+}
+
+/** By `cl_addressing_mode`, from its first value on. */
+const FIRST_ADDRESSING = 0x1130;
+const ADDRESSING = ['none', 'clamp-to-edge', 'clamp', 'repeat', 'mirrored-repeat'];
+const FILTER_LINEAR = 0x1141;
+
+/** What the arguments of one launch need of each other. */
+interface Setting {
+  launch: RecordedLaunch;
+  /** The name of the buffer for each memory object. */
+  bufferNames: (string | undefined)[];
+  /** The expression for a work-group's items, where that can be swept. */
+  groupItems?: string;
+  /** Puts a value under `let`, and gives its name. */
+  define(wanted: string, value: string): string;
+}
+
+function isMemory({ space, type }: ParameterDescription): boolean {
+  return space === 'global' || space === 'constant' || type.startsWith('image');
+}
+
+function typedValue(bytes: Buffer, type: ElementType): string {
+  const size = SCALARS[type.scalar].bytes;
+  const values = Array.from({ length: type.width }, (_, at) =>
+    spellComponent(bytes.subarray(at * size, (at + 1) * size), type.scalar),
+  );
+  return `{ type: ${typeName(type)}, value: ${listed(values)} }`;
+}
+
+function valueArgument(
+  { hex, size }: RecordedArgument,
+  parameter: ParameterDescription,
+  setting: Setting,
+): string {
+  const bytes = Buffer.from(hex, 'hex');
+  const { element } = parameter.layout ?? {};
+  if (!parameter.layout)
+    throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, which is of type ${parameter.type}`);
+  if (parameter.layout.bytes !== size)
+    throw new LeftOut(
+      `the program gives ${size} bytes for \`${parameter.name}\`, which has ${parameter.layout.bytes}`,
+    );
+  if (element?.width === 1) return setting.define(parameter.name, spellComponent(bytes, element.scalar));
+  if (element) return typedValue(bytes, element);
+  const standIn = TYPE_NAMES.map((name) => parseType(name) as ElementType).find(
+    (type) => type.scalar.startsWith('u') && type.width !== 3 && sizeOf(type) === size,
+  );
+  if (!standIn) throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, a struct of ${size} bytes`);
+  return typedValue(bytes, standIn);
+}
+
+/** Local memory is often so much for each work-item. It grows with a larger group, and never shrinks. */
+function localArgument(bytes: number, { launch, groupItems }: Setting): string {
+  const each = bytes / (launch.local?.reduce((a, b) => a * b) ?? 1);
+  const grows = groupItems && launch.local && each >= 1;
+  return `{ local: ${grows ? quoted(`max(${bytes}, ${Math.floor(each)} * ${groupItems})`) : bytes} }`;
+}
+
+function argumentOf(recorded: RecordedArgument, parameter: ParameterDescription, setting: Setting): string {
+  const { kind, memory, sampler, hex } = recorded;
+  const { name, space, type } = parameter;
+  if (kind === 'svm') throw new LeftOut(`\`${name}\` is shared virtual memory, which a suite cannot pass`);
+  if (kind === 'unset') throw new LeftOut(`\`${name}\` was set through an extension`);
+  if (space === 'local') return localArgument(recorded.size, setting);
+  if (type === 'sampler_t' && sampler) {
+    const [normalized, addressing, filter] = sampler;
+    return `{ sampler: { normalized: ${normalized !== 0}, addressing: ${ADDRESSING[addressing - FIRST_ADDRESSING]}, filter: ${filter === FILTER_LINEAR ? 'linear' : 'nearest'} } }`;
+  }
+  if (!isMemory(parameter)) return valueArgument(recorded, parameter, setting);
+  if (memory !== undefined) return setting.bufferNames[memory] as string;
+  if (/^0*$/.test(hex)) return 'null';
+  throw new LeftOut(`\`${name}\` is a pipe, or memory that another API or an extension made`);
+}
+
+/** The buffers of a launch, and the name that each memory object has among them. */
+function buffersOf(
+  { args, memories }: RecordedLaunch,
+  parameters: ParameterDescription[],
+  text: KernelText,
+  claim: (wanted: string) => string,
+): { buffers: CapturedBuffer[]; bufferNames: Setting['bufferNames'] } {
+  const isSame = (a: RecordedMemory, b?: RecordedMemory): boolean =>
+    a.whole === b?.whole && a.offset === b.offset && a.size === b.size && !a.shape === !b.shape;
+  const made: [RecordedMemory, CapturedBuffer][] = [];
+  const bufferNames = memories.map((memory) => {
+    const twin = made.find(([other]) => isSame(memory, other));
+    if (twin) return twin[1].name;
+    const given = parameters.filter(
+      (each, at) => isMemory(each) && isSame(memory, memories[args[at]?.memory ?? -1]),
+    );
+    if (!given[0]) return undefined;
+    const name = claim(given[0].name);
+    const clash = made.find(([other]) => sharesChangedBytes(memory, other));
+    if (clash)
+      throw new LeftOut(
+        `it writes where \`${clash[1].name}\` and \`${name}\` overlap, and a suite's buffers cannot`,
+      );
+    made.push([
+      memory,
+      bufferOf(
+        memory,
+        name,
+        given,
+        given.every((each) => text.onlyWrites(each.name)),
+      ),
+    ]);
+    return name;
+  });
+  return { buffers: made.map(([, buffer]) => buffer), bufferNames };
+}
+
+export function benchmarkOf(
+  name: string,
+  launch: RecordedLaunch,
+  { name: kernel, parameters, requiredGroup }: KernelDescription,
+  { file, options, text }: CapturedProgram,
+): CapturedBenchmark {
+  if (parameters?.length !== launch.args.length)
+    throw new LeftOut('the driver does not describe its parameters; try another --device');
+  const { global, local, offset } = launch;
+  const claim = namer();
+  const macros = macroLines(options.macros, claim);
+  // A required size may follow from a macro, so it is left to the kernel.
+  const group = requiredGroup ? [] : (GROUP_NAMES[global.length - 1] as string[]).map(claim);
+  const { buffers, bufferNames } = buffersOf(launch, parameters, text, claim);
+  const values: string[] = [];
+  const define = (wanted: string, value: string): string => {
+    const own = claim(wanted);
+    values.push(`${own}: ${value}`);
+    return own;
+  };
+  const setting = { launch, bufferNames, groupItems: group.join(' * '), define };
+  const args = parameters.map((each, at) => argumentOf(launch.args[at] as RecordedArgument, each, setting));
+  const groupLines = group.map((each, at) => `${each}: ${local?.[at] ?? '0 # the driver chooses'}`);
+  return {
+    name,
+    launch,
+    buffers,
+    claim,
+    atomic: text.hasAtomics,
+    head: [
+      `source: ${file}`,
+      ...section('parameters:', [...macros.parameters, ...groupLines]),
+      ...macros.defines,
+      ...(options.rest ? [`options: ${verbatim(options.rest)}`] : []),
+      ...section('let:', values),
+    ],
+    run: [
+      `kernel: ${verbatim(kernel)}`,
+      `args: [${args.join(', ')}]`,
+      `global: ${listed(global)}`,
+      ...(group.length > 0 ? [`local: ${listed(group)}`] : []),
+      ...(offset?.some(Boolean) ? [`offset: ${listed(offset)}`] : []),
+    ],
+  };
+}

@@ -1,0 +1,200 @@
+// `bench capture`: runs a program, and makes a suite of its launches.
+
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
+import { basename, join, resolve } from 'node:path';
+import { DeviceWorker } from '../devices/device-worker.js';
+import { type FoundDevice, type Survey, selectDevices, surveyDevices } from '../devices/discover.js';
+import { programOfFiles } from '../plan/bind/program.js';
+import { InputError, messageOf } from '../protocol/errors.js';
+import type { KernelDescription } from '../protocol/messages.js';
+import { makeFolder, writing } from '../results/folder.js';
+import { parseBuildOptions } from '../scaffold/build-options.js';
+import { KernelText } from '../scaffold/kernel-text.js';
+import { DESCRIBING } from '../scaffold/signatures.js';
+import { benchmarkOf, type CapturedBenchmark } from './benchmark.js';
+import { SUITE_FILE, SuiteFolder } from './folder.js';
+import { captureLibrary } from './library.js';
+import { type Ending, observe } from './observe.js';
+import { beginRecording, LeftOut, type RecordedKernel, readRecording } from './record.js';
+import { Rehearsal } from './rehearse.js';
+import { SuiteWriter } from './suite.js';
+import { keptLaunch, type Verdict, verdictOf } from './verdict.js';
+
+export interface CaptureOptions {
+  out: string;
+  /** Globs on the names of the kernels to keep. Default: all. */
+  kernel?: string[];
+  /** Which launch of each kernel to keep, counted from 1. */
+  launch: number;
+  /** Bytes of buffer contents in all. */
+  maxData: number;
+  /** Where to try the benchmarks. Default: each on the device that the program used. */
+  device?: string;
+  /** Called when the program has ended. The signal that it gives cuts the trials short. */
+  onEnded(ending: Ending, kernels: number): AbortSignal | undefined;
+}
+
+export interface KernelOutcome extends Verdict {
+  /** The kernel's name, numbered where the program built it in several ways. */
+  name: string;
+  launches: number;
+  /** The mean of a launch, in nanoseconds. */
+  time?: number;
+}
+
+export interface Capture {
+  kernels: KernelOutcome[];
+  /** Absent where no kernel could be kept. */
+  suite?: string;
+}
+
+/** Turns recorded kernels into benchmarks, asking a device's compiler once for each program. */
+class Translator {
+  readonly #folder: SuiteFolder;
+  readonly #compilers = new Map<FoundDevice, DeviceWorker>();
+  readonly #described = new Map<string, KernelDescription[] | { message: string }>();
+
+  constructor(folder: SuiteFolder) {
+    this.#folder = folder;
+  }
+
+  async translate(
+    name: string,
+    kernel: RecordedKernel,
+    device: FoundDevice,
+    stem: string,
+    options: CaptureOptions,
+  ): Promise<CapturedBenchmark> {
+    const launch = keptLaunch(kernel, options);
+    const built = parseBuildOptions(kernel.options);
+    const source = readFileSync(kernel.source as string, 'utf8');
+    const searched = source.includes('include')
+      ? [...built.folders, '.'].map((each) => resolve(kernel.folder, each))
+      : [];
+    const file = this.#folder.addSource(kernel.source as string, `${stem}.cl`, searched);
+    const program = programOfFiles([join(this.#folder.path, file)], built.macros, built.rest);
+    const key = `${device.facts.id} ${program.key}`;
+    const compiler = this.#compilers.get(device) ?? new DeviceWorker(device);
+    this.#compilers.set(device, compiler);
+    const described =
+      this.#described.get(key) ??
+      (await compiler
+        .open()
+        .then((worker) => worker.ask('describe', program, DESCRIBING))
+        .catch((error) => ({ message: messageOf(error) })));
+    this.#described.set(key, described);
+    if (!Array.isArray(described))
+      throw new LeftOut(`${file} does not build apart from the program: ${described.message}`);
+    const description = described.find((each) => each.name === kernel.name);
+    if (!description) throw new LeftOut(`${file} has no such kernel on ${device.facts.name}`);
+    return benchmarkOf(name, launch, description, {
+      file,
+      options: built,
+      text: new KernelText(source, kernel.name),
+    });
+  }
+
+  async close(): Promise<void> {
+    for (const compiler of this.#compilers.values()) await compiler.close();
+  }
+}
+
+function deviceFor({ launch }: RecordedKernel, survey: Survey, selector?: string): FoundDevice {
+  const devices = selectDevices(survey, selector === undefined ? [] : [selector]);
+  const used = launch && 'device' in launch ? launch.device.trim() : undefined;
+  return devices.find(({ facts }) => facts.name === used) ?? (devices[0] as FoundDevice);
+}
+
+async function writeSuite(
+  kernels: RecordedKernel[],
+  { title, scratch, signal }: { title: string; scratch: string; signal?: AbortSignal },
+  options: CaptureOptions,
+): Promise<Capture> {
+  const folder = new SuiteFolder(resolve(options.out));
+  const writer = new SuiteWriter(folder);
+  const translator = new Translator(folder);
+  const outcomes: KernelOutcome[] = [];
+  const made: { benchmark: CapturedBenchmark; outcome: KernelOutcome; device: FoundDevice }[] = [];
+  let survey: Survey | undefined;
+  try {
+    for (const [place, kernel] of kernels.entries()) {
+      const twins = kernels.slice(0, place).filter(({ name }) => name === kernel.name).length;
+      const name = twins > 0 ? `${kernel.name}-${twins + 1}` : kernel.name;
+      const outcome: KernelOutcome = {
+        name,
+        launches: kernel.launches,
+        time: kernel.time,
+        status: 'not chosen',
+        notes: [],
+      };
+      outcomes.push(outcome);
+      if (!kernel.wanted) continue;
+      try {
+        keptLaunch(kernel, options);
+        survey ??= await surveyDevices();
+        const device = deviceFor(kernel, survey, options.device);
+        const shared = kernels.some(
+          (other) => other.wanted && other.source === kernel.source && other.name !== kernel.name,
+        );
+        const benchmark = await translator.translate(
+          name,
+          kernel,
+          device,
+          shared ? 'kernels' : name,
+          options,
+        );
+        made.push({ benchmark, outcome, device });
+      } catch (error) {
+        if (!(error instanceof LeftOut)) throw error;
+        Object.assign(outcome, { status: 'left out', notes: [error.message] });
+      }
+    }
+  } finally {
+    await translator.close();
+  }
+  if (made.length === 0) return { kernels: outcomes };
+
+  for (const device of new Set(made.map((each) => each.device))) {
+    const own = made.filter((each) => each.device === device);
+    const rehearsal = new Rehearsal({ folder, writer, scratch, device: device.facts.id, signal });
+    const results = await rehearsal.settle(own.map(({ benchmark }) => benchmark));
+    for (const { benchmark, outcome } of own)
+      Object.assign(outcome, verdictOf(benchmark, results.get(benchmark), device.facts.name, options));
+  }
+  const text = writer.text(
+    title,
+    made.map(({ benchmark }) => benchmark),
+  );
+  writeFileSync(join(folder.path, SUITE_FILE), text);
+  folder.dropUnusedData(text);
+  return { kernels: outcomes, suite: join(options.out, SUITE_FILE) };
+}
+
+export async function capture(command: string[], options: CaptureOptions): Promise<Capture> {
+  const { out, launch, maxData, kernel: kernels = [], device } = options;
+  const existed = existsSync(out);
+  if (existed && writing(out, () => readdirSync(out)).length > 0)
+    throw new InputError(`${out} is not empty, and is left as it is\n  hint: name another folder with --out`);
+  // A mistake in a flag should not cost a run of the program.
+  if (device !== undefined) selectDevices(await surveyDevices(), [device]);
+  const library = captureLibrary();
+  const recording = resolve(out, '.recording');
+  writing(out, () => {
+    makeFolder(out);
+    beginRecording(recording);
+  });
+  try {
+    const ending = await observe(command, { library, recording, kernels, launch, maxData });
+    const recorded = writing(out, () => readRecording(recording));
+    const signal = options.onEnded(ending, recorded.length);
+    const title = basename(resolve(out));
+    return await writeSuite(recorded, { title, scratch: recording, signal }, options).catch((error) =>
+      writing(out, () => {
+        throw error;
+      }),
+    );
+  } finally {
+    rmSync(recording, { recursive: true, force: true });
+    if (!existed && existsSync(out) && readdirSync(out).length === 0) rmdirSync(out);
+  }
+}

@@ -1,0 +1,135 @@
+// Runs the benchmarks of a capture, to settle how their outputs start and to see that they validate.
+
+import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { runPlan } from '../execute/run.js';
+import { dumpFolder } from '../execute/scheduler.js';
+import { makePlan } from '../plan/plan.js';
+import type { CaseResult } from '../stored/results.js';
+import { loadSuites } from '../suite/load.js';
+import type { CapturedBenchmark } from './benchmark.js';
+import { blankStart, blankTrials } from './blank.js';
+import type { Part } from './buffers.js';
+import { areEqual, type Contents, packedIn } from './contents.js';
+import type { SuiteFolder } from './folder.js';
+import type { SuiteWriter } from './suite.js';
+
+/** Each trial of blank contents is a run, and a kernel seldom has more outputs. */
+const MOST_TRIALS = 6;
+/** How often a benchmark that fails its checks is run again, to see whether it agrees even with itself. */
+const REPEATS = 3;
+const ONCE = ['iterations: 1', 'warmup: 0'];
+
+export interface Stage {
+  folder: SuiteFolder;
+  writer: SuiteWriter;
+  /** A folder for files that are not kept. */
+  scratch: string;
+  /** The id of the device. */
+  device: string;
+  signal?: AbortSignal;
+}
+
+interface Ran {
+  result?: CaseResult;
+  /** What the run left in a part, where it got so far. */
+  left(part: Part): Contents | undefined;
+}
+
+export class Rehearsal {
+  readonly #stage: Stage;
+  #files = 0;
+
+  constructor(stage: Stage) {
+    this.#stage = stage;
+  }
+
+  #newPath(): string {
+    return join(this.#stage.scratch, `${this.#stage.device.replace(/\W/g, '')}-${this.#files++}`);
+  }
+
+  async #run(benchmarks: CapturedBenchmark[], dump?: string): Promise<Map<CapturedBenchmark, Ran>> {
+    const { folder, writer, device, signal } = this.#stage;
+    if (benchmarks.length === 0 || signal?.aborted) return new Map();
+    const path = join(folder.path, '.trial.yaml');
+    writeFileSync(path, writer.text('trial', benchmarks, { defaults: ONCE, dumped: dump !== undefined }));
+    const { cases } = await Promise.resolve()
+      .then(() => runPlan(makePlan(loadSuites([path])), { devices: [device], rounds: 1, dump, signal }))
+      .finally(() => rmSync(path));
+    return new Map(
+      benchmarks.map((benchmark) => {
+        const result = cases.find((each) => each.benchmark === benchmark.name);
+        const left = (part: Part): Contents | undefined => {
+          const { name } = benchmark.buffers.find(({ parts }) => parts.includes(part)) ?? {};
+          const file = dump && result && join(dumpFolder(dump, result), `${name}.npy`);
+          if (!file || !existsSync(file)) return undefined;
+          return packedIn(file, part.after);
+        };
+        return [benchmark, { result, left }];
+      }),
+    );
+  }
+
+  /** Sets `blank` on the outputs that their kernels do not read. */
+  async #findBlanks(benchmarks: CapturedBenchmark[]): Promise<void> {
+    const waiting = new Map(benchmarks.map((each) => [each, blankTrials(each).slice(0, MOST_TRIALS)]));
+    for (;;) {
+      const trials = [...waiting].flatMap(([benchmark, sets]) => {
+        while (sets[0]?.every(({ blank }) => blank)) sets.shift();
+        const parts = sets.shift();
+        return parts ? { benchmark, parts } : [];
+      });
+      if (trials.length === 0) return;
+      for (const part of trials.flatMap(({ parts }) => parts)) part.blank = 'everywhere';
+      const dump = this.#newPath();
+      const ran = await this.#run(
+        trials.map(({ benchmark }) => benchmark),
+        dump,
+      );
+      for (const { benchmark, parts } of trials) {
+        for (const part of parts) {
+          const left = ran.get(benchmark)?.left(part);
+          part.blank = left && blankStart(part, left, this.#newPath());
+        }
+      }
+      rmSync(dump, { recursive: true, force: true });
+    }
+  }
+
+  /** Marks the parts in which runs from the same contents disagree. Gives the benchmarks that have any. */
+  async #findUnsteady(benchmarks: CapturedBenchmark[]): Promise<CapturedBenchmark[]> {
+    const partsOf = ({ buffers }: CapturedBenchmark): Part[] => buffers.flatMap(({ parts }) => parts);
+    const first = await this.#run(benchmarks, this.#newPath());
+    for (let repeat = 1; repeat < REPEATS; repeat++) {
+      for (const [benchmark, again] of await this.#run(benchmarks, this.#newPath())) {
+        for (const part of partsOf(benchmark)) {
+          const [one, other] = [first.get(benchmark)?.left(part), again.left(part)];
+          if (one && other && !areEqual(one, other)) part.unsteady = true;
+        }
+      }
+    }
+    return benchmarks.filter((benchmark) => partsOf(benchmark).some(({ unsteady }) => unsteady));
+  }
+
+  /** Gives the result of each benchmark in its final form; after an abort, of only some. */
+  async settle(benchmarks: CapturedBenchmark[]): Promise<Map<CapturedBenchmark, CaseResult | undefined>> {
+    const results = new Map<CapturedBenchmark, CaseResult | undefined>();
+    const verify = async (some: CapturedBenchmark[]): Promise<void> => {
+      for (const [benchmark, { result }] of await this.#run(some)) results.set(benchmark, result);
+    };
+    const invalid = (): CapturedBenchmark[] =>
+      benchmarks.filter((each) => results.get(each)?.status === 'invalid');
+    await this.#findBlanks(benchmarks);
+    await verify(benchmarks);
+
+    // One output may come out right from blank contents that spoil another.
+    const blanked = invalid().filter(({ buffers }) =>
+      buffers.some(({ parts }) => parts.some(({ blank }) => blank)),
+    );
+    for (const part of blanked.flatMap(({ buffers }) => buffers.flatMap(({ parts }) => parts)))
+      part.blank = undefined;
+    await verify(blanked);
+    await verify(await this.#findUnsteady(invalid()));
+    return results;
+  }
+}

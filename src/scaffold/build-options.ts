@@ -1,0 +1,61 @@
+// A compiler's options, taken apart so that a suite can sweep the macros among them.
+
+import { literal } from '../suite/literal.js';
+import { quoted } from './suite-text.js';
+
+export interface BuildOptions {
+  macros: Map<string, string>;
+  /** The folders of `-I`. */
+  folders: string[];
+  /** The other options, as they were. */
+  rest: string;
+}
+
+/** Drivers differ in what they make of quotes, so a macro that has any stays an option. */
+const PLAIN_MACRO = /^([A-Za-z_]\w*)(?:=([^"'\\]*))?$/;
+
+export function parseBuildOptions(options: string): BuildOptions {
+  const words = options.match(/(?:-[DIU]\s+)?(?:"[^"]*"|\S)+/g) ?? [];
+  const valueIn = (word: string): string => word.slice(2).trim();
+  const removed = new Set(words.filter((word) => word.startsWith('-U')).map(valueIn));
+  const [macros, folders, rest] = [new Map<string, string>(), [] as string[], [] as string[]];
+  for (const word of words) {
+    const [, name, value = '1'] = (word.startsWith('-D') && PLAIN_MACRO.exec(valueIn(word))) || [];
+    if (name && !removed.has(name)) macros.set(name, value);
+    else if (word.startsWith('-I')) folders.push(valueIn(word).replaceAll('"', ''));
+    else rest.push(word);
+  }
+  return { macros, folders, rest: rest.join(' ') };
+}
+
+/** A parameter's value as YAML, and what follows it in the macro. A number keeps its type and its value. */
+function parameterFor(text: string): { value: string; suffix: string } {
+  const integer = /^(0|-?[1-9]\d*)([ul]*)$/i.exec(text);
+  const [, number, suffix = ''] =
+    integer ?? /^(\d+\.\d+(?:e[+-]?\d\d?)?|\d+e[+-]?\d\d?)([fh]?)$/i.exec(text) ?? [];
+  if (number) return { value: number, suffix };
+  // Any other spelling of a number, such as 0x10 or 010, would reach the kernel changed. In brackets it is a word.
+  const word = typeof literal(text) === 'string' ? text : `(${text})`;
+  return {
+    value: /^(u?(char|short|int|long)|half|float|double)\d*$/.test(word) ? word : JSON.stringify(word),
+    suffix,
+  };
+}
+
+/** The entries of `parameters` that stand for these macros, and the line of `defines`. */
+export function macroLines(
+  macros: BuildOptions['macros'],
+  claim: (name: string) => string,
+): { parameters: string[]; defines: string[] } {
+  const all = [...macros].map(([macro, text]) =>
+    text === '' ? { macro } : { macro, name: claim(macro), ...parameterFor(text) },
+  );
+  const parameters = all.flatMap((each) => ('name' in each ? `${each.name}: ${each.value}` : []));
+  if (all.length === 0) return { parameters, defines: [] };
+  if (all.every((each) => 'name' in each && each.name === each.macro && !each.suffix))
+    return { parameters, defines: [`defines: [${[...macros.keys()].join(', ')}]`] };
+  const entries = all.map(
+    (each) => `${quoted(each.macro)}: ${quoted('name' in each ? `\${${each.name}}${each.suffix}` : '')}`,
+  );
+  return { parameters, defines: [`defines: { ${entries.join(', ')} }`] };
+}

@@ -1,0 +1,2 @@
+#include "../include/twice.h"
+typedef float real;
