@@ -10,12 +10,15 @@ import { fileURLToPath } from 'node:url';
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
 const forTests = process.argv.includes('--tests');
 
-/** What the tests need beside PoCL: any of the commands will do, and the package gives one. */
+/** What the tests need beside PoCL: any of the commands or the file will do, and the package gives one. */
 const TEST_PROGRAMS = [
   { commands: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium', variable: 'CHROMIUM' },
   { commands: ['oclgrind'], package: 'oclgrind' },
   { commands: ['cc'], package: 'gcc' },
+  { commands: ['c++'], package: 'g++' },
   { commands: ['git'], package: 'git' },
+  { file: '/usr/include/CL/cl.h', package: 'ocl-icd-opencl-dev' },
+  { file: '/usr/lib/python3/dist-packages/pyopencl', package: 'python3-pyopencl' },
 ];
 
 function onPath(command) {
@@ -65,7 +68,8 @@ async function installPackages() {
   const manager = PACKAGE_MANAGERS.find(({ command }) => onPath(command));
   const needsDevice = !hasDevice();
   const missing = TEST_PROGRAMS.filter(
-    ({ commands, variable }) => forTests && !commands.some(onPath) && !process.env[variable],
+    ({ commands = [], file = '', variable }) =>
+      forTests && !commands.some(onPath) && !existsSync(file) && !process.env[variable],
   );
   const programs = missing.map((program) => program.package);
   if (!needsDevice && programs.length === 0) return;

@@ -74,7 +74,15 @@ test('the tarball holds the built code, suites, kernels, schemas and templates, 
   const tops = new Set(
     paths.map((path) => path.split('/')[0]).filter((top) => !/^(README|LICENSE)/.test(top ?? '')),
   );
-  expect([...tops].sort()).toEqual(['dist', 'kernels', 'package.json', 'reports', 'schemas', 'suites']);
+  expect([...tops].sort()).toEqual([
+    'dist',
+    'kernels',
+    'native',
+    'package.json',
+    'reports',
+    'schemas',
+    'suites',
+  ]);
   expect(paths.filter((path) => /^reports\/examples|stale/.test(path))).toEqual([]);
 });
 

@@ -1,0 +1,33 @@
+import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
+import type { Results } from '../../src/stored/results.js';
+import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
+import { TWO_SAMPLES } from '../support/workers.js';
+
+export const HERE = join(ROOT, 'test/capture');
+
+/** Compiles a program of this folder into a new one, as `./program`. */
+export function compiled(name: string, libraries = ['-lOpenCL', '-pthread']) {
+  const cwd = scratch();
+  execFileSync('cc', [join(HERE, name), '-o', 'program', ...libraries], { cwd });
+  return cwd;
+}
+
+/** In a process of its own, since the program writes to the real standard output. */
+export async function capture(cwd: string, ...args: string[]) {
+  const ended = await bench(['capture', ...args], { cwd, env: {} });
+  const rows = ended.stderr.matchAll(/^ {2}(\S+) +(\d+) .*% {2}(.*)$/gm);
+  const table = Object.fromEntries(
+    Array.from(rows, ([, name, launches, status]) => [name, `${launches} ${status}`]),
+  );
+  return { ...ended, table };
+}
+
+export async function cases(cwd: string, ...args: string[]) {
+  const { stdout, stderr } = await bench(['run', ...args, '--json', '--rounds', '1', ...DEVICE], {
+    cwd,
+    backend: TWO_SAMPLES,
+  });
+  if (!stdout) throw new Error(stderr);
+  return (JSON.parse(stdout) as Results).cases;
+}
