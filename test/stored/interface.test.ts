@@ -13,6 +13,12 @@ import { stored } from './support.js';
 
 /** What has been added since the release, spelled as in v1/interface.txt. An entry here is a promise too. */
 const ADDED: string[] = [
+  'bench capture -- <program> [arguments...]',
+  ...['--device', '--kernel', '--launch', '--max-data', '--out', '-o'].map(
+    (flag) => `bench capture ${flag} VALUE`,
+  ),
+  'bench capture --help',
+  'bench capture -h',
   ...['--strict', '--force'].map((flag) => `bench compare ${flag}`),
   ...['against', 'time', 'save', 'shard', 'set', 'filter', 'device', 'seed', 'timeout'].map(
     (flag) => `bench compare --${flag} VALUE`,
