@@ -13,6 +13,7 @@ const forTests = process.argv.includes('--tests');
 /** What the tests need beside PoCL: any of the commands or the file will do, and the package gives one. */
 const TEST_PROGRAMS = [
   { commands: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium', variable: 'CHROMIUM' },
+  { commands: ['pdftotext'], package: 'poppler-utils' },
   { commands: ['oclgrind'], package: 'oclgrind' },
   { commands: ['cc'], package: 'gcc' },
   { commands: ['c++'], package: 'g++' },

@@ -2,6 +2,7 @@
 description: Read bandwidth against the working set. Each step down is a cache that the set has outgrown.
 
 defaults:
+  group: on-chip memory
   source: ../kernels/cache.cl
   let:
     width: if(device.type == 'cpu', 16, 4)
@@ -31,7 +32,6 @@ benchmarks:
       size: { from: 16Ki, to: 1Gi, times: 2 }
 
   once:
-    group: on-chip memory
     description: One lap of a set that may fit the last cache, after a run that left it there or after an eviction.
     parameters:
       size: [16Mi, 32Mi]

@@ -1,6 +1,7 @@
 import { standaloneSvg } from './charts/standalone.js';
 import { fill } from './templates.js';
 import type { Chart, ReportView } from './view/model.js';
+import { withBenchmarks } from './view/report.js';
 import { abridge } from './view/table.js';
 
 /** Rows in all tables together. GitHub refuses a comment of more than 65,536 characters. */
@@ -34,5 +35,6 @@ export function renderMarkdown(view: ReportView, chartPrefix?: string, template?
     table: template === undefined ? abridge(benchmark.table, most) : benchmark.table,
   }));
   const roofline = view.roofline && filed(view.roofline);
-  return { text: fill('report.md', { ...view, benchmarks, roofline }, template), files };
+  const groups = withBenchmarks(view.groups, benchmarks);
+  return { text: fill('report.md', { ...view, benchmarks, groups, roofline }, template), files };
 }

@@ -1,8 +1,8 @@
 import { readFileSync } from 'node:fs';
 import Handlebars from 'handlebars';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { escapeMarkdown, fence } from './text/markdown-text.js';
-import { printable } from './text/text.js';
+import { escapeMarkdown, fence, markdownProse } from './text/markdown-text.js';
+import { printable, splitCode } from './text/text.js';
 
 const FOLDER = new URL('../../reports/', import.meta.url);
 
@@ -11,10 +11,22 @@ const PARTIALS = [
   'chart.html',
   'table.html',
   'problems.html',
+  'groups.html',
+  'summary.html',
+  'benchmark.html',
+  'reasons.html',
+  'groups.md',
   'chart.md',
   'table.md',
   'problems.md',
 ];
+
+/** Each list is joined in this order, into the page's one style sheet and its one script. */
+const STYLES = ['base', 'top', 'charts', 'tables', 'phone', 'print'];
+const SCRIPTS = ['page', 'filter', 'samples', 'tables', 'charts'];
+
+/** The scripts import only from each other, which they need not once they are one module. */
+const MODULE_WORDS = /^import .*\n|^export /gm;
 
 /** Handlebars escapes for HTML alone, so in Markdown each `{{x}}` is rewritten to `{{{markdown x}}}`. */
 class MarkdownEscaper extends Handlebars.Visitor {
@@ -49,13 +61,20 @@ function shipped(name: string): Handlebars.TemplateDelegate {
   return template;
 }
 
-function runtime(): Handlebars.RuntimeOptions {
+function htmlProse(message: unknown): string {
+  return splitCode(message)
+    .map((part) => Handlebars.escapeExpression(part))
+    .map((part, index) => (index % 2 === 1 ? `<code>${part}</code>` : part))
+    .join('');
+}
+
+function runtime(name: string): Handlebars.RuntimeOptions {
   return {
-    helpers: { markdown: escapeMarkdown, fence },
+    helpers: { markdown: escapeMarkdown, fence, prose: name.endsWith('.md') ? markdownProse : htmlProse },
     partials: {
-      ...Object.fromEntries(PARTIALS.map((name) => [name, shipped(`partials/${name}`)])),
-      style: () => read('page.css'),
-      script: () => read('page.js'),
+      ...Object.fromEntries(PARTIALS.map((each) => [each, shipped(`partials/${each}`)])),
+      style: () => STYLES.map((each) => read(`styles/${each}.css`)).join(''),
+      script: () => SCRIPTS.map((each) => read(`scripts/${each}.js`).replace(MODULE_WORDS, '')).join('\n'),
     },
   };
 }
@@ -67,9 +86,9 @@ export function precompile(names: string[]): void {
 
 /** Fills the shipped template `name`, such as `report.html`, or the `replacement` that a user wrote for it. */
 export function fill(name: string, view: object, replacement?: string): string {
-  if (replacement === undefined) return printable(shipped(name)(view, runtime()));
+  if (replacement === undefined) return printable(shipped(name)(view, runtime(name)));
   try {
-    return printable(compile(name, replacement)(view, runtime()));
+    return printable(compile(name, replacement)(view, runtime(name)));
   } catch (error) {
     throw new InputError(`the template is faulty: ${messageOf(error)}`);
   }

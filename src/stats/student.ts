@@ -1,4 +1,4 @@
-// Student's t distribution, from stdlib. scripts/bundle-student.mjs makes the two files, which are loaded on
+// Student's t distribution, from stdlib. scripts/bundle.mjs makes the two files, which are loaded on
 // first use. Degrees of freedom need not be whole.
 
 import { createRequire } from 'node:module';

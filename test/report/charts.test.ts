@@ -115,6 +115,7 @@ test('a search shows its progress and its ties, and its winner is the best figur
     winners: ['k=2', 'k=3'],
   });
   expect(texts(benchmark?.charts[0]?.panels[0], 'circle')).toHaveLength(3);
+  expect(benchmark?.charts[0]?.legend.at(-1)?.name).toBe('the winner, measured again');
 });
 
 test('any results render in every format, without a broken number', async () => {
@@ -149,4 +150,44 @@ test('any results render in every format, without a broken number', async () => 
     }
   });
   await fc.assert(property, { seed: 6, numRuns: 40 });
+});
+
+const stopsOf = (panel = '') => JSON.parse(texts(panel, 'metadata')[0]);
+
+test('a line breaks at a failed case, and the readout names the failure', () => {
+  const [chart] = chartsOf(
+    [1, 2, 3, 4, 5].map((k) => (k === 3 ? failed({ k }, 'invalid', 'no') : rated({ k }, k))),
+  );
+  expect(texts(chart?.panels[0], '[aria-label="line"] path')).toHaveLength(2);
+  expect(stopsOf(chart?.panels[0])[2]).toMatchObject({ heading: 'k=3', lines: [[0, 'invalid']] });
+});
+
+test('a thinned line keeps a single dip', () => {
+  const [chart] = chartsOf(Array.from({ length: 1500 }, (_, k) => rated({ k }, k === 701 ? 1 : 50)));
+  expect(stopsOf(chart?.panels[0]).map(({ heading }) => heading)).toContain('k=701');
+});
+
+test('long labels keep the part that differs', () => {
+  const labels = (kind: string[]) =>
+    texts(chartsOf(sweep({ kind }))[0]?.panels[0], '[aria-label="y-axis tick label"] text');
+  expect(labels(['-cl-fast-relaxed-math -DUNROLL=4', '-cl-fast-relaxed-math -DUNROLL=8'])).toEqual([
+    '…laxed-math -DUNROLL=4',
+    '…laxed-math -DUNROLL=8',
+  ]);
+  expect(new Set(labels(['x', 'the_same_long_beginning_of_a', 'the_same_long_beginning_of_b'])).size).toBe(3);
+});
+
+test("the roofline's readout has the intensity, and an impossible rate does not raise the roof", () => {
+  const metrics = (flops: number) => ({
+    bytes: { value: 8e9, unit: 'B/s' },
+    flops: { value: flops, unit: 'FLOP/s' },
+  });
+  const warnings = [{ code: 'impossible', message: '' }];
+  const { roofline } = viewOf([
+    results([
+      timed({ k: 1 }, 9, { metrics: metrics(2e9) }),
+      timed({ k: 2 }, 9, { metrics: metrics(9e15), warnings }),
+    ]),
+  ]);
+  expect(stopsOf(roofline?.panels[0])).toMatchObject([{ heading: '0.25 FLOP per byte · 8.000 GB/s · k=1' }]);
 });

@@ -106,7 +106,7 @@ test("users' text in Markdown is escaped or fenced, and keeps tables in shape", 
   const prose = (await text('markdown', awkward())).replace(/^(`{3,})\n[\s\S]*?\n\1$/gm, '');
   expect(prose).not.toContain('<script');
   const tables = prose.match(/(^\|.*\n)+/gm) ?? [];
-  expect(tables).toHaveLength(6);
+  expect(tables).toHaveLength(7);
   for (const table of tables) {
     expect(
       new Set(

@@ -1,45 +1,14 @@
-import type { Browser, BrowserContextOptions } from 'playwright-core';
-import { afterAll, beforeAll, expect, test } from 'vitest';
+import { execFileSync } from 'node:child_process';
+
+import type { Browser } from 'puppeteer-core';
+import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
 import { compare } from '../../src/compare/compare.js';
 import { render } from '../../src/report/render.js';
 import { renderComparison } from '../../src/report/render-comparison.js';
-import { launchChromium } from './browser.js';
-import { AWKWARD, awkward, failed, matrix, rated, results } from './made-up.js';
+import { IN_FIREFOX, launch, open, PHONE } from './browser.js';
+import { AWKWARD, awkward, buffers, device, failed, matrix, rated, results, timed } from './made-up.js';
 
-let browser: Browser;
-beforeAll(async () => {
-  browser = await launchChromium();
-});
-afterAll(() => browser?.close());
-
-/** `incidents` collects whatever a quiet page never causes. */
-async function open(html: string, options: BrowserContextOptions = {}) {
-  const page = await browser.newPage(options);
-  const incidents: string[] = [];
-  page.on('console', (message) => incidents.push(message.text()));
-  page.on('pageerror', (error) => incidents.push(error.message));
-  page.on('request', (request) => incidents.push(request.url()));
-  page.on('dialog', (dialog) => {
-    incidents.push(dialog.message());
-    return dialog.dismiss();
-  });
-  await page.setContent(html);
-  const column = (index: number) => page.locator(`.cases tbody td:nth-child(${index})`).allInnerTexts();
-  return { page, incidents, column };
-}
-
-/** Returns the parser's complaint, if it has one. */
-async function faultsAsXml(documents: string[]) {
-  const { page } = await open('');
-  return page.evaluate(
-    (texts) =>
-      texts.flatMap(
-        (text) =>
-          new DOMParser().parseFromString(text, 'text/xml').querySelector('parsererror')?.textContent ?? [],
-      ),
-    documents,
-  );
-}
+const htmlOf = async (...files) => (await render(files)).text;
 
 const sweep = results([
   rated({ n: 2 ** 20, width: 4 }, 9),
@@ -48,77 +17,249 @@ const sweep = results([
   failed({ n: 512, width: 1 }, 'skipped', 'too small'),
 ]);
 
-test('sorts by number, filters, and plots samples, with no error and no request', async () => {
-  const { page, incidents, column } = await open((await render([sweep])).text);
-  await page.getByText('4 cases').click();
-  await page.getByRole('button', { name: /^n\W*$/ }).click();
-  expect(await column(1)).toEqual(['512', '8Ki', '1Mi', '1Gi']);
-  await page.getByRole('button', { name: 'time' }).click();
-  expect(await column(3)).toEqual(['833.3 ns', '111.1 µs', '2.000 ms', '']);
-  await page.getByRole('button', { name: 'GB/s' }).dblclick();
-  expect(await column(5)).toEqual(['1,200', '9.000', '0.500', '']);
-  await page.getByRole('searchbox').fill('skipped');
-  expect(await column(1)).toEqual(['512']);
-  await page.getByRole('searchbox').fill('width=4');
-  expect(await column(1)).toEqual(['1Gi', '1Mi']);
-  await page.locator('.cases summary').first().click();
-  await expect.poll(() => page.locator('.cases circle').count()).toBe(15);
-  expect(incidents).toEqual([]);
-});
+const long = results(Array.from({ length: 230 }, (_, n) => rated({ n: 7200 + n }, n + 1)));
 
-test('shows a long table a page at a time, and sorts all of it', async () => {
-  const long = results(Array.from({ length: 450 }, (_, n) => rated({ n }, n + 1)));
-  const { page, column } = await open((await render([long])).text);
-  await page.getByText('450 cases').click();
-  expect(await column(1)).toHaveLength(200);
-  await page.getByRole('button', { name: 'Show more' }).click();
-  expect(await column(1)).toHaveLength(400);
-  await page.getByRole('button', { name: 'GB/s' }).dblclick();
-  expect((await column(1))[0]).toBe('449');
+const flops = (value: number) => ({
+  metrics: { flops: { value, unit: 'FLOP/s', better: 'higher' as const } },
 });
+const noisy = { warnings: [{ code: 'noisy', message: 'raise `iterations`' }] };
 
-test('gives its charts, rows and samples with scripts off', async () => {
-  const { page, column } = await open((await render([sweep])).text, { javaScriptEnabled: false });
-  expect(await page.locator('svg.plot').first().isVisible()).toBe(true);
-  await page.getByText('4 cases').click();
-  expect(await column(1)).toEqual(['1Mi', '1Gi', '8Ki', '512']);
-  await page.locator('.cases summary').first().click();
-  expect(await page.locator('.cases details[open]').innerText()).toContain('µs: 110.9 110.9 110.9 |');
-});
-
-test('fits a phone, and follows the dark scheme', async () => {
-  const wide = results(
-    matrix({ n: [1, 2, 3], id: ['a', 'b', 'c', 'd'] }).map(({ n = 0, id }) =>
-      rated({ n }, 5, { device: `${id}` }),
+/** A sweep of 50 sizes in which the second card is 1.4 times as fast, and two other benchmarks. */
+const cards = results(
+  [
+    ...matrix({ step: Array.from({ length: 50 }, (_, step) => step), id: ['a', 'b'] }).map(({ step, id }) =>
+      rated({ size: 4096 * (Number(step) + 1) }, (31602 - 10 * Number(step)) * (id === 'b' ? 1.4 : 1), {
+        device: `${id}`,
+      }),
     ),
-  );
-  const { page } = await open((await render([wide])).text, {
-    viewport: { width: 360, height: 700 },
-    colorScheme: 'dark',
+    timed({}, 1000, { benchmark: 'fma', ...flops(66e12) }),
+    timed({}, 1000, { benchmark: 'fma', device: 'b', ...flops(65.6e12) }),
+    rated({}, 4, { benchmark: 'upload', ...buffers(8) }),
+    rated({}, 2, { benchmark: 'upload', device: 'b', ...buffers(8), ...noisy }),
+  ],
+  { devices: [device('a', { name: 'NVIDIA H100 80GB HBM3' }), device('b', { name: 'NVIDIA H200' })] },
+);
+
+describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
+  let browser: Browser;
+  beforeAll(async () => {
+    browser = await launch();
   });
-  await page.getByText('12 cases').click();
-  expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBe(360);
-  expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe('rgb(13, 17, 23)');
-});
+  afterEach(async () => {
+    for (const page of (await browser.pages()).slice(1)) await page.close();
+  });
+  afterAll(() => browser?.close());
+  // Firefox cannot yet be told to turn scripts off, or to pose as a printer or a dark screen.
+  const chromium = test.skipIf(IN_FIREFOX);
 
-test("users' text stays text in a report and in a comparison", async () => {
-  const pages = [
-    (await render([awkward()])).text,
-    renderComparison(compare(awkward(), awkward()), { format: 'html' }),
-  ];
-  for (const html of pages) {
-    const { page, incidents } = await open(html);
-    expect(await page.locator('script').count()).toBe(1);
-    expect(await page.locator('main').innerText()).toContain(`${AWKWARD}/${AWKWARD}0`);
+  test("the first screen has each group's ratio, and a warning's reason is a click away", async () => {
+    const { page, texts, incidents } = await open(browser, await htmlOf(cards));
+    expect(await texts('.groups tbody th a')).toEqual(['device memory', 'arithmetic', 'transfers']);
+    expect(await texts('.groups strong')).toEqual(['1.40× faster', 'level']);
+    expect(await texts('.groups .estimate')).toEqual(['about 2× slower']);
+    expect(await page.$eval('.groups', (table) => table.getBoundingClientRect().bottom)).toBeLessThan(720);
+    expect(await texts('.summary .why code')).toEqual([]);
+    await page.click('.summary .why summary');
+    expect(await texts('.summary .why code')).toEqual(['iterations']);
     expect(incidents).toEqual([]);
-  }
-});
+  });
 
-test('every SVG file and the JUnit export are well-formed XML', async () => {
-  const { files } = await render([awkward()], { format: 'markdown', chartPrefix: '' });
-  const junit = await render([awkward()], { format: 'junit' });
-  expect(Object.keys(files)).toHaveLength(8);
-  expect(await faultsAsXml([...Object.values(files), junit.text])).toEqual([]);
-  expect(await faultsAsXml(['<a>&</a>'])).toHaveLength(1);
-  expect([...Object.values(files), junit.text].join()).not.toContain('<script');
+  test('the readout names every series, by pointer, keyboard and touch, and the legend hides one', async () => {
+    const { page, texts, incidents } = await open(browser, await htmlOf(cards));
+    const reading = () => texts('.readout p');
+    await page.$eval('svg.plot', (svg) => svg.focus());
+    await page.keyboard.press('ArrowRight');
+    expect(await reading()).toEqual([
+      'size=8Ki',
+      '● NVIDIA H100 80GB HBM3 31,592 GB/s ± 0.2%',
+      '■ NVIDIA H200 44,229 GB/s ± 0.2%',
+    ]);
+    await page.keyboard.press('Escape');
+    expect(await reading()).toEqual([]);
+    const box = await page.$eval('svg.plot', (svg) => svg.getBoundingClientRect().toJSON());
+    await page.mouse.move(box.right - 3, box.top + 100);
+    await expect.poll(reading).toContain('size=200Ki');
+    await page.touchscreen.tap(box.left + 3, box.top + 100);
+    await expect.poll(reading).toContain('size=4Ki');
+    await page.click('.legend [data-series="1"] button');
+    expect(await page.$eval('svg.plot .s1', (marks) => getComputedStyle(marks).display)).toBe('none');
+    await page.hover('svg.plot');
+    await expect.poll(reading).toEqual([expect.stringMatching(/^size=/), expect.stringContaining('H100')]);
+    expect(incidents).toEqual([]);
+  });
+
+  test('the filter takes values as people type them', async () => {
+    const { page, column, filter } = await open(browser, await htmlOf(cards));
+    await page.click('.table > summary');
+    const expected = {
+      'device=H100': 50,
+      'device=NVIDIA H200': 50,
+      'device = "nvidia h200" size=4Ki': 1,
+      'device=NVIDIA': 100,
+      'size=4096': 2,
+      'size=409': 0,
+      '4 KiB': 2,
+      '31602': 1,
+      '31,602': 1,
+      'size=': 100,
+    };
+    const found = {};
+    for (const query of Object.keys(expected)) {
+      await filter(query);
+      found[query] = (await column(1)).length;
+    }
+    expect(found).toEqual(expected);
+  });
+
+  test('sorts by number, filters, and plots samples, with no error and no request', async () => {
+    const { page, incidents, column, sortBy, filter, texts } = await open(browser, await htmlOf(sweep));
+    await page.click('.table > summary');
+    await sortBy('n');
+    expect(await column(1)).toEqual(['512', '8Ki', '1Mi', '1Gi']);
+    await sortBy('time');
+    expect(await column(3)).toEqual(['833.3 ns', '111.1 µs', '2.000 ms', '']);
+    await sortBy('GB/s');
+    await sortBy('GB/s');
+    expect(await column(5)).toEqual(['1,200', '9.000', '0.500', '']);
+    await page.type('input', 'skipped');
+    expect(await column(1)).toEqual(['512']);
+    await filter('width=4');
+    expect(await column(1)).toEqual(['1Gi', '1Mi']);
+    await page.click('.taken summary');
+    await expect.poll(async () => (await page.$$('.cases circle')).length).toBe(15);
+    expect(await texts('.taken text')).toContain('round 5');
+    expect(incidents).toEqual([]);
+  });
+
+  test('shows a long table a page at a time, sorts all of it, and prints every row', async () => {
+    const { page, column, sortBy } = await open(browser, await htmlOf(long));
+    const printedRows = async () => {
+      const text = execFileSync('pdftotext', ['-layout', '-', '-'], {
+        input: await page.pdf(),
+        encoding: 'utf8',
+      });
+
+      const pages = text.split('\f').filter((each) => /^ *7\d{3} .* 0\.2%/m.test(each));
+      expect(pages.filter((each) => !/^ *n +time +± +GB\/s/m.test(each))).toEqual([]);
+      return new Set(text.match(/^ *7\d{3}(?= .* 0\.2%)/gm)).size;
+    };
+    await page.click('.table > summary');
+    expect(await column(1)).toHaveLength(200);
+    expect(await printedRows()).toBe(230);
+    await sortBy('GB/s');
+    await sortBy('GB/s');
+    expect((await column(1))[0]).toBe('7429');
+    await page.click('.controls button');
+    expect(await column(1)).toHaveLength(230);
+    // A closed table is printed too.
+    await page.click('.table > summary');
+    expect(await printedRows()).toBe(230);
+  });
+
+  test('neither the contents nor the headings cover a control that takes the focus', async () => {
+    const { page } = await open(browser, await htmlOf(long));
+    await page.click('.table > summary');
+    await page.focus('.cases tr:nth-child(40) summary');
+    await page.keyboard.down('Shift');
+    for (let row = 0; row < 30; row++) await page.keyboard.press('Tab');
+    await page.keyboard.up('Shift');
+    const uncovered = await page.evaluate(() => {
+      const { x, y } = document.activeElement.getBoundingClientRect();
+      return document.elementFromPoint(x + 3, y + 3) === document.activeElement;
+    });
+    expect(uncovered).toBe(true);
+    expect(await page.$eval('.bar', (bar) => [scrollY > 0, bar.getBoundingClientRect().top])).toEqual([
+      true,
+      0,
+    ]);
+  });
+
+  test('on a phone nothing is clipped, and the text of charts is 11 pixels or more', async () => {
+    const { page } = await open(browser, await htmlOf(cards), PHONE);
+    await page.click('.table > summary');
+    const { outside, sizes } = await page.evaluate(() => {
+      const shown = (selector) =>
+        [...document.querySelectorAll(selector)].filter(
+          (node) => node.checkVisibility() && node.getBoundingClientRect().width > 0,
+        );
+      const edge = document.documentElement.clientWidth;
+      return {
+        outside: shown('header *, main *')
+          .filter(
+            (node) => node.getBoundingClientRect().right > edge || node.getBoundingClientRect().left < 0,
+          )
+          .map((node) => node.outerHTML.slice(0, 80)),
+        sizes: shown('.plot text').map(
+          (text) =>
+            Number.parseFloat(getComputedStyle(text).fontSize) * text.ownerSVGElement.getScreenCTM().a,
+        ),
+      };
+    });
+    expect(outside).toEqual([]);
+    expect(sizes.length).toBeGreaterThan(10);
+    expect(Math.min(...sizes)).toBeGreaterThanOrEqual(11);
+  });
+
+  chromium('on paper no text is under 8 points, and a dark screen gets a dark page', async () => {
+    const { page } = await open(browser, await htmlOf(cards), { width: 718, height: 1000 });
+    await page.emulateMediaFeatures([{ name: 'prefers-color-scheme', value: 'dark' }]);
+    expect(await page.evaluate(() => getComputedStyle(document.body).backgroundColor)).toBe(
+      'rgb(13, 17, 23)',
+    );
+    await page.emulateMediaType('print');
+    const pixels = await page.evaluate(() =>
+      [...document.querySelectorAll('body *')]
+        .filter((node) => node.getBoundingClientRect().width > 0)
+        .map(
+          (node) =>
+            Number.parseFloat(getComputedStyle(node).fontSize) *
+            (node.ownerSVGElement?.getScreenCTM().a ?? 1),
+        ),
+    );
+    expect(Math.min(...pixels) * 0.75).toBeGreaterThanOrEqual(8);
+  });
+
+  chromium('gives its charts, rows and samples with scripts off', async () => {
+    const { page, column, texts } = await open(browser, await htmlOf(sweep), undefined, false);
+    expect(await texts('svg.plot')).toHaveLength(1);
+    await page.click('.table > summary');
+    expect(await column(1)).toEqual(['1Mi', '1Gi', '8Ki', '512']);
+    await page.click('.taken summary');
+    expect((await texts('.taken[open]'))[0]).toContain('µs: 110.9 110.9 110.9 |');
+  });
+
+  test("users' text stays text in a report, its readout and a comparison", async () => {
+    const pages = [
+      await htmlOf(awkward()),
+      renderComparison(compare(awkward(), awkward()), { format: 'html' }),
+    ];
+    for (const html of pages) {
+      const { page, incidents, texts } = await open(browser, html);
+      expect(await page.$$('script')).toHaveLength(1);
+      expect((await texts('main'))[0]).toContain(`${AWKWARD}/${AWKWARD}0`);
+      await page.$$eval('svg.plot', (panels) => panels.map((panel) => panel.focus()));
+      expect(await page.$$('.readout script')).toHaveLength(0);
+      expect(incidents).toEqual([]);
+    }
+  });
+
+  chromium('every SVG file and the JUnit export are well-formed XML', async () => {
+    const { page } = await open(browser, '');
+    const faultsAsXml = (documents: string[]) =>
+      page.evaluate(
+        (texts) =>
+          texts.flatMap(
+            (text) =>
+              new DOMParser().parseFromString(text, 'text/xml').querySelector('parsererror')?.textContent ??
+              [],
+          ),
+        documents,
+      );
+    const { files } = await render([awkward()], { format: 'markdown', chartPrefix: '' });
+    const junit = await render([awkward()], { format: 'junit' });
+    expect(Object.keys(files)).toHaveLength(8);
+    expect(await faultsAsXml([...Object.values(files), junit.text])).toEqual([]);
+    expect(await faultsAsXml(['<a>&</a>'])).toHaveLength(1);
+    expect([...Object.values(files), junit.text].join()).not.toContain('<script');
+  });
 });

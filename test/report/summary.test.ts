@@ -95,9 +95,9 @@ test('the command that repeats a run survives a shell, and has the seed', () => 
   expect(split(viewOf([awkward()]).runs[0]?.command ?? '')).toEqual(['bench', 'run', AWKWARD, '--seed', '7']);
 });
 
-test('many samples are thinned, and the row says so', () => {
-  const round = Array.from({ length: 500 }, (_, index) => 1000 + index);
+test('many samples are thinned, but keep their extremes, and the row says so', () => {
+  const round = Array.from({ length: 500 }, (_, index) => ({ 101: 9000, 333: 200 })[index] ?? 1000 + index);
   const samples = viewOf([results([sampled({}, [round, round])])]).benchmarks[0]?.table.rows[0]?.samples;
-  expect(samples?.count).toBe('250 of 1000');
-  expect(samples?.values).toMatch(/^µs: 1 .* 1\.499 \| 1 .* 1\.499$/);
+  expect(samples?.count).toBe('244 of 1000');
+  expect(samples?.values).toMatch(/^µs: 1 .* 9 .* 0\.2 .* 1\.499 \| 1 .* 9 .* 0\.2 .* 1\.499$/);
 });

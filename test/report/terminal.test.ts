@@ -10,12 +10,12 @@ test('aligns a table, and ends with the best figure of each benchmark', () => {
     `Device a  Platform, driver 1.0
 
 suite/kernel  median device time
-     n      time           bandwidth
-   1Mi  80.00 µs  ± 0.2%  12.50 GB/s
-  64Mi  317.1 ns  ± 0.2%  3,154 GB/s
+     n      time              bandwidth
+   1Mi  80.00 µs  ± 0.2%     12.50 GB/s
+  64Mi  317.1 ns  ± 0.2%  3,154    GB/s
 
 Best on Device a  2 ok
-  suite/kernel  3,154  GB/s  ± 0.2%  n=64Mi
+  suite/kernel  3,154 GB/s  ± 0.2%  n=64Mi
 `,
   );
 });
@@ -69,7 +69,7 @@ test('takes a time of zero without samples, and does not let it win', () => {
     results([sampled({ n: 1 }, [[0]], { samples, rounds: [] }), timed({ n: 2 }, 50)]),
   );
   expect(text).toContain('0 ns');
-  expect(lastLine(text)).toMatch(/50\.00 {2}ns .* n=2/);
+  expect(lastLine(text)).toMatch(/50\.00 ns .* n=2/);
 });
 
 test("lets no control character of a user's text through, and colour changes no layout", () => {

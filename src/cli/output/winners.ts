@@ -1,6 +1,6 @@
 // What `bench tune` prints at the end.
 
-import { figureOf, formatMargin, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
+import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
 import { describeCase } from '../../stored/identity.js';
 import type { Results } from '../../stored/results.js';
 import type { SearchOutcome } from '../../tune/tune.js';
@@ -13,7 +13,7 @@ function outcomeLines({ search, device, winners }: SearchOutcome, complete: bool
   if (!best) return [head, complete ? '  No winner: no case gave a figure.' : '  No winner yet.'];
   const [top, ...ties] = winners.map(({ result, flags }) => {
     const figure = figureOf(result, quantity);
-    const shown = figure ? `${formatValue(figure.value, quantity)} ${formatMargin(figure)}`.trim() : '';
+    const shown = figure ? `${formatValue(figure.value, quantity)} ${caseMargin(result, figure)}`.trim() : '';
     return { shown, flags };
   });
   return [

@@ -1,5 +1,6 @@
-import type { MeasuredCase } from '../../stored/results.js';
+import type { CaseIdentity, MeasuredCase } from '../../stored/results.js';
 import { groupBy } from '../lineup/group.js';
+import { bufferTotal } from '../lineup/sizes.js';
 import { formatParameter, own, type ParameterValue, parameterNames } from '../text/parameters.js';
 
 /** A parameter that varies, with any that move together with it. */
@@ -23,7 +24,7 @@ const LEAST_GROWTH = 2;
 /** Shown where a case lacks the parameter, as happens between two versions of a suite. */
 const ABSENT = '–';
 
-export function valueOn(name: string, { parameters }: MeasuredCase): ParameterValue {
+export function valueOn(name: string, { parameters }: CaseIdentity): ParameterValue {
   return own(parameters, name) ?? ABSENT;
 }
 
@@ -37,18 +38,16 @@ export function axisTitle({ name, companions }: Axis): string {
 }
 
 /** `n=4Mi width=4` */
-export function settingOn(axes: Axis[], result: MeasuredCase): string {
+export function settingOn(axes: Axis[], result: CaseIdentity): string {
   const names = axes.flatMap(({ name, companions }) => [name, ...companions]);
   return names.map((name) => `${name}=${formatParameter(valueOn(name, result))}`).join(' ');
 }
 
 function growsBuffers(name: string, cases: MeasuredCase[]): boolean {
-  const totalOf = ({ sizes }: MeasuredCase): number =>
-    Object.values(sizes?.buffers ?? {}).reduce((a, b) => a + b, 0);
   const others = (result: MeasuredCase): string =>
     result.device + JSON.stringify({ ...result.parameters, [name]: 0 });
   return groupBy(cases, others).some((group) => {
-    const totals = group.map(totalOf).sort((a, b) => a - b);
+    const totals = group.map((result) => bufferTotal(result) ?? 0).sort((a, b) => a - b);
     return (totals[0] ?? 0) > 0 && (totals.at(-1) ?? 0) >= LEAST_GROWTH * (totals[0] ?? 0);
   });
 }

@@ -1,23 +1,20 @@
-import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import { type Quantity, scaleOf } from '../lineup/figure.js';
+import { formatAmount, scaleOf } from '../lineup/figure.js';
 import { groupBy } from '../lineup/group.js';
-import { oneLine, shorten } from '../text/text.js';
-import { formatNumber, formatTime } from '../text/units.js';
+import { distinguish } from '../text/text.js';
+import { formatTime } from '../text/units.js';
 import { dots } from './dots.js';
-import { colorAt } from './palette.js';
-import { CHARACTER_WIDTH, drawPanel, panelSize, type Size } from './panel.js';
-import { highOf, isDoubtful, lowOf, type Point, tooltipOf } from './points.js';
+import { classAt, colorAt } from './palette.js';
+import { CHARACTER_WIDTH, drawPanel, drawPanels, type Panels, type Size } from './panel.js';
+import * as Plot from './plot.js';
+import { highOf, isDoubtful, lowOf, type Point, readingOf, type Subject, tooltipOf } from './points.js';
+import type { Stop } from './readout.js';
 import { logTicks, TICK_WIDTH, valueScale } from './scales.js';
 
 export interface Bar extends Point {
   /** An index into the chart's row labels. */
   row: number;
   series: number;
-}
-
-export interface BarPanels extends Size {
-  panels: string[];
 }
 
 /** Pixels for each bar: one line of text and a small gap. */
@@ -36,8 +33,9 @@ const LONGEST_LABEL = 22;
 export function barPanels(
   facets: { title: string; bars: Bar[] }[],
   rows: string[],
-  quantity: Quantity,
-): BarPanels {
+  subject: Pick<Subject, 'quantity' | 'devices'>,
+): Panels {
+  const { quantity } = subject;
   const all = facets.flatMap(({ bars }) => bars);
   const scale = valueScale(all, quantity);
   const slots = [...new Set(all.map(({ series }) => series))].sort((a, b) => a - b);
@@ -47,25 +45,19 @@ export function barPanels(
   const perRow = grouped ? slots.length : 1;
   const pitch = perRow + ROW_GAP;
   const y = ({ row, series }: Bar): number => row * pitch + (grouped ? slots.indexOf(series) : 0);
-  const labels = rows.map((label) => shorten(oneLine(label), LONGEST_LABEL));
-  const { divisor } = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
+  const labels = distinguish(rows, LONGEST_LABEL);
+  const unit = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
   const figureText = (value: number): string =>
-    quantity.kind === 'time' ? formatTime(value) : formatNumber(value / divisor);
+    quantity.kind === 'time' ? formatTime(value) : formatAmount(value, quantity, unit);
   const margins = {
     marginTop: facets.some(({ title }) => title) ? 24 : 6,
     marginBottom: 38,
-    marginLeft: 14 + CHARACTER_WIDTH * Math.max(...labels.map(({ length }) => length)),
+    marginLeft: 14 + (CHARACTER_WIDTH + 0.4) * Math.max(...labels.map(({ length }) => length)),
     marginRight:
       20 + CHARACTER_WIDTH * all.reduce((most, { value }) => Math.max(most, figureText(value).length), 0),
   };
-  const size = {
-    width: panelSize(facets.length).width,
-    height: Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom,
-  };
-  const tickRoom = Math.max(
-    2,
-    Math.floor((size.width - margins.marginLeft - margins.marginRight) / TICK_WIDTH),
-  );
+  const height = Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom;
+  const middleOf = (row: number): number => row * pitch + (perRow - 1) / 2;
   const shapes = (bars: Bar[], series: number): Plot.Markish[] =>
     scale.type === 'log'
       ? [
@@ -75,8 +67,9 @@ export function barPanels(
             x2: 'value',
             stroke: colorAt(series),
             strokeOpacity: 0.45,
+            className: classAt(series),
           }),
-          ...dots(bars, series, quantity, { x: 'value', y, r: 4 }),
+          ...dots(bars, series, subject, { x: 'value', y, r: 4 }),
         ]
       : [
           Plot.rect(bars, {
@@ -87,42 +80,63 @@ export function barPanels(
             fill: colorAt(series),
             fillOpacity: (bar: Bar) => (isDoubtful(bar) ? 0.25 : 1),
             stroke: colorAt(series),
-            title: (bar: Bar) => tooltipOf(bar, quantity),
+            className: classAt(series),
+            title: (bar: Bar) => tooltipOf(bar, subject),
           }),
         ];
-  const panels = facets.map(({ title, bars }) =>
-    drawPanel(title, size, {
-      ...margins,
-      opacity: { type: 'identity' },
-      x: {
-        ...scale,
-        ticks: scale.type === 'log' ? logTicks(scale.domain, tickRoom) : tickRoom - 1,
-        grid: true,
-        labelAnchor: 'center',
-        labelArrow: false,
-      },
-      y: {
-        domain: [rows.length * pitch - (1 + ROW_GAP) / 2, -(1 + ROW_GAP) / 2],
-        ticks: rows.map((_, row) => row * pitch + (perRow - 1) / 2),
-        tickFormat: (_: number, row: number) => labels[row] ?? '',
-        tickSize: 0,
-        label: null,
-      },
-      marks: [
-        groupBy(bars, ({ series }) => series).map((group) => shapes(group, group[0].series)),
-        Plot.ruleY(
-          bars.filter(({ interval }) => interval),
-          { y, x1: lowOf, x2: highOf, strokeOpacity: 0.75 },
-        ),
-        Plot.text(bars, {
-          y,
-          x: highOf,
-          text: ({ value }: Bar) => figureText(value),
-          textAnchor: 'start',
-          dx: 8,
-        }),
-      ],
+  const annotations = (bars: Bar[], series: number): Plot.Markish[] => [
+    Plot.ruleY(
+      bars.filter(({ interval }) => interval),
+      { y, x1: lowOf, x2: highOf, strokeOpacity: 0.75, className: classAt(series) },
+    ),
+    Plot.text(bars, {
+      y,
+      x: highOf,
+      text: ({ value }: Bar) => figureText(value),
+      textAnchor: 'start',
+      dx: 8,
+      className: classAt(series),
     }),
-  );
-  return { panels, ...size };
+  ];
+  const stopsOf = (bars: Bar[]): Stop[] =>
+    groupBy(bars, ({ row }) => row)
+      .sort(([a], [b]) => a.row - b.row)
+      .map((group) => ({
+        y: middleOf(group[0].row),
+        heading: rows[group[0].row] ?? '',
+        lines: group.map((bar) => [bar.series, readingOf(bar, quantity)]),
+      }));
+  const draw = ({ title, bars }: (typeof facets)[0], size: Size): string => {
+    const tickRoom = Math.max(
+      2,
+      Math.floor((size.width - margins.marginLeft - margins.marginRight) / TICK_WIDTH),
+    );
+    return drawPanel(
+      title,
+      size,
+      {
+        ...margins,
+        opacity: { type: 'identity' },
+        x: {
+          ...scale,
+          ticks: scale.type === 'log' ? logTicks(scale.domain, tickRoom) : Math.max(2, tickRoom - 1),
+          grid: true,
+          labelAnchor: 'center',
+          labelArrow: false,
+        },
+        y: {
+          domain: [rows.length * pitch - (1 + ROW_GAP) / 2, -(1 + ROW_GAP) / 2],
+          ticks: rows.map((_, row) => middleOf(row)),
+          tickFormat: (_: number, row: number) => labels[row] ?? '',
+          tickSize: 0,
+          label: null,
+        },
+        marks: groupBy(bars, ({ series }) => series).map((group) =>
+          [shapes, annotations].map((marks) => marks(group, group[0].series)),
+        ),
+      },
+      stopsOf(bars),
+    );
+  };
+  return drawPanels(facets, draw, { heightOf: () => height });
 }

@@ -49,7 +49,7 @@ export function barChart(subject: Subject, axes: Axis[], axis: Axis | undefined)
     ...barPanels(
       panels.filter(({ bars }) => bars.length > 0),
       labels,
-      quantity,
+      subject,
     ),
   };
 }

@@ -1,7 +1,6 @@
-import * as Plot from '@observablehq/plot';
-import type { Quantity } from '../lineup/figure.js';
-import { colorAt, symbolAt } from './palette.js';
-import { isDoubtful, type Point, tooltipOf } from './points.js';
+import { classAt, colorAt, symbolAt } from './palette.js';
+import * as Plot from './plot.js';
+import { isDoubtful, type Point, type Subject, tooltipOf } from './points.js';
 
 export const HOLLOW_NOTE = 'Hollow marks have a warning or are unvalidated.';
 
@@ -9,7 +8,7 @@ export const HOLLOW_NOTE = 'Hollow marks have a warning or are unvalidated.';
 export function dots(
   points: Point[],
   series: number,
-  quantity: Quantity,
+  subject: Pick<Subject, 'quantity' | 'devices'>,
   options: Plot.DotOptions,
 ): Plot.Markish[] {
   return [false, true].map((hollow) => {
@@ -17,12 +16,13 @@ export function dots(
     if (chosen.length === 0) return null;
     return Plot.dot(chosen, {
       r: 3.2,
+      className: classAt(series),
       symbol: symbolAt(series) as Plot.SymbolType,
       fill: colorAt(series),
       fillOpacity: hollow ? 0.08 : 1,
       stroke: colorAt(series),
       strokeWidth: 1.2,
-      title: (point: Point) => tooltipOf(point, quantity),
+      title: (point: Point) => tooltipOf(point, subject),
       ...options,
     });
   });

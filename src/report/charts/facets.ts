@@ -2,7 +2,7 @@ import { type Group, groupBy } from '../lineup/group.js';
 import type { Key } from '../view/model.js';
 import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
 import { keyAt, MOST_SERIES } from './palette.js';
-import { bestBy, type Point, type Subject } from './points.js';
+import { bestBy, type Gap, type Point, type Subject } from './points.js';
 
 export interface Facet {
   title: string;
@@ -11,6 +11,8 @@ export interface Facet {
 
 export interface Faceting {
   facets: Facet[];
+  /** The axes that got panels. */
+  spread: Axis[];
   /** Sentences for the caption, on the axes that got no panels. */
   notes: string[];
 }
@@ -63,13 +65,13 @@ export function facet({ points, quantity }: Subject, axes: Axis[], shown: Axis[]
     title: settingOn(spread, group[0].result),
     points: group,
   }));
-  return { facets: facets.sort(inOrderOf(spread)), notes };
+  return { facets: facets.sort(inOrderOf(spread)), spread, notes };
 }
 
 export interface Series {
   /** Absent where the series are devices. */
   axis?: Axis;
-  indexOf: (point: Point) => number;
+  indexOf: (point: Point | Gap) => number;
   legend: Key[];
 }
 
@@ -77,7 +79,7 @@ export interface Series {
 export function seriesOf({ points, devices }: Subject, spare: Axis[]): Series {
   const fitting = spare.filter(({ values }) => values.length <= MOST_SERIES);
   const [axis] = devices.length > 1 ? [] : fitting.sort((a, b) => b.values.length - a.values.length);
-  const indexOf = ({ device, result }: Point): number =>
+  const indexOf = ({ device, result }: Point | Gap): number =>
     axis ? axis.values.indexOf(valueOn(axis.name, result)) : device;
   const legend = groupBy(points, indexOf)
     .sort(([a], [b]) => indexOf(a) - indexOf(b))

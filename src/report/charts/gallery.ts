@@ -1,5 +1,6 @@
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
+import { sizesDiffer } from '../lineup/sizes.js';
 import type { Chart } from '../view/model.js';
 import type { TitledSearch } from '../view/searches.js';
 import { axesOf } from './axes.js';
@@ -24,6 +25,8 @@ function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): D
   const subject = subjectOf(entries, headline, columns);
   if (subject.points.length < 2) return [];
   const axes = axesOf(subject.points.map(({ result }) => result));
+  // Bars of times for different work would invite a comparison that means nothing.
+  if (axes.length === 0 && headline.better === 'lower' && sizesDiffer(entries)) return [];
   return chooseCharts(axes).map((choice, index) => {
     if (choice.kind === 'lines') return lineChart(subject, axes, choice.x);
     if (choice.kind === 'heat') return heatChart(subject, axes, choice.x, choice.y, index > 0);
@@ -64,7 +67,7 @@ export class Gallery {
   }
 
   #hang(drawing: Drawing, id: string): Chart {
-    this.#left -= drawing.panels.reduce((sum, { length }) => sum + length, 0);
+    this.#left -= [...drawing.panels, ...(drawing.narrow ?? [])].reduce((sum, { length }) => sum + length, 0);
     return { ...drawing, id };
   }
 }

@@ -1,22 +1,23 @@
-import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
-import { formatValue, scaleOf, titleOf } from '../lineup/figure.js';
+import { trustIn } from '../../results/warnings.js';
+import { formatAmount, formatValue, scaleOf, titleOf } from '../lineup/figure.js';
 import { type Group, groupBy } from '../lineup/group.js';
 import { formatParameter } from '../text/parameters.js';
-import { shorten } from '../text/text.js';
-import { formatNumber } from '../text/units.js';
-import { type Axis, axisTitle, valueOn } from './axes.js';
+import { distinguish } from '../text/text.js';
+
+import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
 import { facet } from './facets.js';
 import {
   CHARACTER_WIDTH,
   captionOf,
   type Drawing,
   drawPanel,
+  drawPanels,
   MOST_PANELS,
-  panelSize,
   type Size,
 } from './panel.js';
-import { bestPoint, isDoubtful, type Point, type Subject, tooltipOf } from './points.js';
+import * as Plot from './plot.js';
+import { bestPoint, isDoubtful, type Point, readingOf, type Subject, tooltipOf } from './points.js';
 
 const MARGINS = { marginTop: 40, marginLeft: 58, marginRight: 8, marginBottom: 38 };
 
@@ -55,15 +56,20 @@ function heatPanel(
   title: string,
   points: Group<Point>,
   peers: Point[],
-  { quantity }: Subject,
+  subject: Subject,
   axes: [Axis, Axis],
   size: Size,
 ): string {
-  const [least, most] = extent(peers.map(({ value }) => value));
+  const { quantity } = subject;
+  // A figure that is less trusted than the others does not set the colours.
+  const trust = trustIn(bestPoint(peers as Group<Point>, quantity).result);
+  const [least, most] = extent(
+    peers.filter(({ result }) => trustIn(result) === trust).map(({ value }) => value),
+  );
   const range = Math.max(most - least, Math.abs(most) * NARROWEST_RANGE) || 1;
-  const goodness = ({ value }: Point): number =>
-    1 - (quantity.better === 'higher' ? most - value : value - least) / range;
-  const { divisor, unit } = scaleOf(quantity, most);
+  const goodness = ({ value, result }: Point): number =>
+    trustIn(result) < trust ? 0 : 1 - (quantity.better === 'higher' ? most - value : value - least) / range;
+  const scale = scaleOf(quantity, most);
   const cell = {
     x: ({ result }: Point) => valueOn(axes[0].name, result),
     y: ({ result }: Point) => valueOn(axes[1].name, result),
@@ -75,31 +81,44 @@ function heatPanel(
   const room = { x: inner.width / LABELLED_CELL.width, y: inner.height / LABELLED_CELL.height };
   const labelled = axes[0].values.length <= room.x && axes[1].values.length <= room.y;
   const text = (point: Point): string =>
-    (labelled ? formatNumber(point.value / divisor) : '') + (isDoubtful(point) ? '*' : '');
+    (labelled ? formatAmount(point.value, quantity, scale) : '') + (isDoubtful(point) ? '*' : '');
   const best = bestPoint(points, quantity);
-  const legend = labelled ? unit : `${formatValue(least, quantity)} to ${formatValue(most, quantity)}`;
-  return drawPanel(title, size, {
-    ...MARGINS,
-    x: band(axes[0], Math.floor(room.x * 1.4)),
-    y: { ...band(axes[1], Math.floor(room.y)), reverse: true },
-    color: { type: 'linear', scheme: 'viridis', domain: [0, 1] },
-    marks: [
-      Plot.cell(points, {
-        ...cell,
-        fill: goodness,
-        rx: 2,
-        title: (point: Point) => tooltipOf(point, quantity),
-      }),
-      Plot.cell([best], { ...cell, stroke: '#d55e00', strokeWidth: 2.5, rx: 2 }),
-      [true, false].map((light) =>
-        Plot.text(
-          points.filter((point) => text(point) && goodness(point) >= LIGHT_FROM === light),
-          { ...cell, text, fill: light ? '#111' : '#fff', pointerEvents: 'none' },
+  const legend = labelled ? scale.unit : `${formatValue(least, quantity)} to ${formatValue(most, quantity)}`;
+  const stops = points
+    .map((point) => ({
+      x: cell.x(point),
+      y: cell.y(point),
+      heading: settingOn(axes, point.result),
+      lines: [[point.device, readingOf(point, quantity)] as [number, string]],
+    }))
+    .sort((a, b) => Number(b.y) - Number(a.y) || Number(a.x) - Number(b.x));
+  return drawPanel(
+    title,
+    size,
+    {
+      ...MARGINS,
+      x: band(axes[0], Math.floor(room.x * 1.4)),
+      y: { ...band(axes[1], Math.floor(room.y)), reverse: true },
+      color: { type: 'linear', scheme: 'viridis', domain: [0, 1] },
+      marks: [
+        Plot.cell(points, {
+          ...cell,
+          fill: goodness,
+          rx: 2,
+          title: (point: Point) => tooltipOf(point, subject),
+        }),
+        Plot.cell([best], { ...cell, stroke: '#d55e00', strokeWidth: 2.5, rx: 2 }),
+        [true, false].map((light) =>
+          Plot.text(
+            points.filter((point) => text(point) && goodness(point) >= LIGHT_FROM === light),
+            { ...cell, text, fill: light ? '#111' : '#fff', pointerEvents: 'none' },
+          ),
         ),
-      ),
-      Plot.text([legend], { frameAnchor: 'top-right', dy: -16, fillOpacity: 0.75 }),
-    ],
-  });
+        Plot.text([legend], { frameAnchor: 'top-right', dy: -16, fillOpacity: 0.75 }),
+      ],
+    },
+    stops,
+  );
 }
 
 /**
@@ -110,29 +129,26 @@ export function heatChart(subject: Subject, axes: Axis[], x: Axis, y: Axis, seco
   const devices = groupBy(subject.points, ({ device }) => device).length;
   const { facets, notes } = facet(subject, axes, [x, y], secondary ? 1 : Math.floor(MOST_PANELS / devices));
   const shown = facets.flatMap(({ points }) => points);
+  const names = subject.devices.length > 1 ? subject.devices : [];
+  const short = distinguish(names, LONGEST_DEVICE);
   const parts = facets
     .flatMap(({ title, points }) =>
-      groupBy(points, ({ device }) => device).map((group) => ({ title, group })),
+      groupBy(points, ({ device }) => device).map((group) => ({
+        title: [(title ? short : names)[group[0].device], title].filter(Boolean).join(' · '),
+        group,
+      })),
     )
     .sort((a, b) => a.group[0].device - b.group[0].device);
-  const { width, height } = panelSize(x.values.length > MOST_IN_SMALL_PANEL ? 1 : parts.length);
-  const size = {
-    width,
-    height: Math.min(height, MARGINS.marginTop + MARGINS.marginBottom + y.values.length * TALLEST_CELL),
-  };
-  const panels = parts.map(({ title, group }) => {
-    const [{ device }] = group;
-    const name = subject.devices.length > 1 ? (subject.devices[device] ?? '') : '';
-    const heading = name && title ? `${shorten(name, LONGEST_DEVICE)} · ${title}` : name || title;
-    return heatPanel(
-      heading,
-      group,
-      shown.filter((point) => point.device === device),
-      subject,
-      [x, y],
-      size,
-    );
-  });
+  const peersOf = ([{ device }]: Group<Point>): Point[] => shown.filter((point) => point.device === device);
+  const panels = drawPanels(
+    parts,
+    ({ title, group }, size) => heatPanel(title, group, peersOf(group), subject, [x, y], size),
+    {
+      large: x.values.length > MOST_IN_SMALL_PANEL || undefined,
+      heightOf: (height) =>
+        Math.min(height, MARGINS.marginTop + MARGINS.marginBottom + y.values.length * TALLEST_CELL),
+    },
+  );
   return {
     title: `${titleOf(subject.quantity)} by ${axisTitle(x)} and ${axisTitle(y)}`,
     note: captionOf([
@@ -141,7 +157,6 @@ export function heatChart(subject: Subject, axes: Axis[], x: Axis, y: Axis, seco
       shown.some(isDoubtful) && 'A figure with * has a warning or is unvalidated.',
     ]),
     legend: [],
-    panels,
-    ...size,
+    ...panels,
   };
 }

@@ -1,12 +1,14 @@
-import * as Plot from '@observablehq/plot';
 import { titleOf } from '../lineup/figure.js';
-import { groupBy, thin } from '../lineup/group.js';
-import { type Axis, axisTitle, valueOn } from './axes.js';
+import { groupBy, thinToExtremes } from '../lineup/group.js';
+import { formatSize } from '../text/units.js';
+import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
 import { dots, HOLLOW_NOTE } from './dots.js';
 import { facet, seriesOf } from './facets.js';
-import { colorAt } from './palette.js';
-import { captionOf, type Drawing, drawPanel, frame, MOST_PANELS, panelSize } from './panel.js';
-import { highOf, isDoubtful, lowOf, type Point, type Subject } from './points.js';
+import { classAt, colorAt } from './palette.js';
+import { captionOf, type Drawing, drawPanel, drawPanels, frame, MOST_PANELS } from './panel.js';
+import * as Plot from './plot.js';
+import { type Gap, highOf, isDoubtful, lowOf, type Point, readingOf, type Subject } from './points.js';
+import type { Stop } from './readout.js';
 import { parameterScale, TICK_WIDTH, valueScale } from './scales.js';
 
 /** More marks than this on a line run into each other. */
@@ -15,51 +17,130 @@ const MOST_DOTS = 40;
 /** About one for each pixel of a panel. */
 const MOST_VERTICES = 400;
 
-/** Lines with bands for their intervals, over a numeric parameter. */
+/** Every second line is dashed, and has smaller marks, so that one that lies under it still shows. */
+const STYLES = [
+  { dashes: undefined, radius: 3.9 },
+  { dashes: '5 4', radius: 2.6 },
+];
+
+/** One series in one panel. */
+interface Line {
+  series: number;
+  /** By their place on the x axis. A place with a figure has no gap. */
+  cases: Map<number, Point | Gap>;
+  /** The points that are drawn, in stretches that no gap interrupts. */
+  stretches: Point[][];
+}
+
+type Place = (each: Point | Gap) => number;
+
+const isPoint = (each: Point | Gap): each is Point => 'value' in each;
+
+function lineOf(series: number, points: Point[], gaps: Gap[], x: Place): Line {
+  const cases = new Map([...gaps, ...points].map((each) => [x(each), each]));
+  const ordered = [...cases.values()].sort((a, b) => x(a) - x(b));
+  const drawn = new Set(thinToExtremes(ordered.filter(isPoint), MOST_VERTICES, ({ value }) => value));
+  const stretches: Point[][] = [[]];
+  for (const each of ordered) {
+    if (!isPoint(each)) stretches.push([]);
+    else if (drawn.has(each)) stretches.at(-1)?.push(each);
+  }
+  return { series, cases, stretches: stretches.filter(({ length }) => length > 0) };
+}
+
+function marksOf(
+  { series, stretches }: Line,
+  subject: Subject,
+  x: Place,
+  dotted: boolean,
+  alone: boolean,
+): Plot.Markish[] {
+  const stretchOf = new Map(stretches.flatMap((stretch, index) => stretch.map((point) => [point, index])));
+  const points = [...stretchOf.keys()];
+  const shared = { x, z: (point: Point) => stretchOf.get(point), className: classAt(series) };
+  const style = alone ? undefined : STYLES[series % STYLES.length];
+  const marked = dotted ? points : stretches.filter(({ length }) => length === 1).flat();
+  return [
+    Plot.areaY(points, { ...shared, y1: lowOf, y2: highOf, fill: colorAt(series), fillOpacity: 0.16 }),
+    Plot.line(points, {
+      ...shared,
+      y: 'value',
+      stroke: colorAt(series),
+      strokeWidth: 1.7,
+      strokeDasharray: style?.dashes,
+    }),
+    ...dots(marked, series, subject, { x, y: 'value', r: style?.radius ?? 3.2 }),
+  ];
+}
+
+/** A stop wherever some line has a vertex or, in a short sweep, a gap. */
+function stopsOf(lines: Line[], { quantity }: Subject, axis: Axis, x: Place): Stop[] {
+  const short = axis.values.length <= MOST_VERTICES;
+  const shown = lines.flatMap(({ cases, stretches }) => (short ? [...cases.values()] : stretches.flat()));
+  return [...new Map(shown.map((each) => [x(each), each.result]))]
+    .sort(([a], [b]) => a - b)
+    .map(([place, result]) => ({
+      x: place,
+      heading: axis.bytes ? `${axis.name}=${formatSize(place)}` : settingOn([axis], result),
+      lines: lines.flatMap(({ series, cases }): Stop['lines'] => {
+        const each = cases.get(place);
+        return each ? [[series, isPoint(each) ? readingOf(each, quantity) : each.result.status]] : [];
+      }),
+    }));
+}
+
+/** Lines with bands for their intervals, over a numeric parameter. A line breaks at a case without a figure. */
 export function lineChart(subject: Subject, axes: Axis[], axis: Axis): Drawing {
   const { quantity } = subject;
   const series = seriesOf(
     subject,
     axes.filter((other) => other !== axis),
   );
-  const { facets, notes } = facet(subject, axes, series.axis ? [axis, series.axis] : [axis], MOST_PANELS);
+  const { facets, spread, notes } = facet(
+    subject,
+    axes,
+    series.axis ? [axis, series.axis] : [axis],
+    MOST_PANELS,
+  );
   const shown = facets.flatMap(({ points }) => points);
-  const size = panelSize(facets.length);
-  const scales = [
-    parameterScale(axis, Math.floor(size.width / TICK_WIDTH)),
-    valueScale(shown, quantity),
-  ] as const;
-  const x = ({ result }: Point): number => Number(valueOn(axis.name, result));
-  const dotted = axis.values.length <= MOST_DOTS;
-  const panels = facets.map(({ title, points }) => {
-    const marks = groupBy(points, series.indexOf).flatMap((group) => {
-      const index = series.indexOf(group[0]);
-      const line = thin(
-        group.toSorted((a, b) => x(a) - x(b)),
-        MOST_VERTICES,
-      );
-      return [
-        Plot.areaY(line, { x, y1: lowOf, y2: highOf, fill: colorAt(index), fillOpacity: 0.16 }),
-        Plot.line(line, { x, y: 'value', stroke: colorAt(index), strokeWidth: 1.7 }),
-        ...(dotted || line.length === 1 ? dots(line, index, quantity, { x, y: 'value' }) : []),
-      ];
-    });
-    return drawPanel(title, size, {
-      ...frame(title ? 1 : 0, ...scales),
-      marks: [Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }), ...marks],
-    });
+  const x: Place = ({ result }) => Number(valueOn(axis.name, result));
+  const [least, most] = [Number(axis.values[0]), Number(axis.values.at(-1))];
+  const lineKey = (each: Point | Gap): string => `${series.indexOf(each)} ${settingOn(spread, each.result)}`;
+  const inRange = subject.gaps.filter((gap) => x(gap) >= least && x(gap) <= most);
+  const gaps = new Map(groupBy(inRange, lineKey).map((group) => [lineKey(group[0]), group]));
+  const parts = facets.map(({ title, points }) => {
+    const lines = groupBy(points, series.indexOf)
+      .map((group) => lineOf(series.indexOf(group[0]), group, gaps.get(lineKey(group[0])) ?? [], x))
+      .sort((a, b) => a.series - b.series);
+    return { title, lines, stops: stopsOf(lines, subject, axis, x) };
   });
+  const dotted = axis.values.length <= MOST_DOTS;
+  const y = valueScale(shown, quantity);
   return {
     title: `${titleOf(quantity)} by ${axisTitle(axis)}`,
     note: captionOf([
       ...notes,
       shown.some(({ interval }) => interval) && 'Bands are 95% intervals.',
       dotted && shown.some(isDoubtful) && HOLLOW_NOTE,
+      parts.some(({ lines }) => lines.some(({ stretches }) => stretches.length > 1)) &&
+        'A line breaks where a case failed or was skipped.',
       axis.values.length > MOST_VERTICES &&
-        `Each line is drawn through ${MOST_VERTICES} evenly chosen cases.`,
+        `Each line is drawn through at most ${MOST_VERTICES} cases, with its peaks and dips among them.`,
     ]),
     legend: series.legend,
-    panels,
-    ...size,
+    ...drawPanels(parts, ({ title, lines, stops }, size) => {
+      const marks = lines.map((line) => marksOf(line, subject, x, dotted, lines.length === 1));
+      const options = frame(
+        title ? 1 : 0,
+        parameterScale(axis, Math.floor((size.width - 40) / TICK_WIDTH)),
+        y,
+      );
+      return drawPanel(
+        title,
+        size,
+        { ...options, marks: [Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }), marks] },
+        stops,
+      );
+    }),
   };
 }

@@ -18,10 +18,15 @@ export function colorAt(index: number): string {
   return COLORS[index % COLORS.length] ?? 'currentColor';
 }
 
+/** The class by which the page's legend hides and shows a series. */
+export function classAt(index: number): string {
+  return `s${index}`;
+}
+
 export function symbolAt(index: number): string {
   return SHAPES[index % SHAPES.length]?.[0] ?? 'circle';
 }
 
 export function keyAt(index: number, name: string): Key {
-  return { name, color: colorAt(index), glyph: SHAPES[index % SHAPES.length]?.[1] ?? '●' };
+  return { name, series: index, color: colorAt(index), glyph: SHAPES[index % SHAPES.length]?.[1] ?? '●' };
 }

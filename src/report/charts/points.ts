@@ -1,15 +1,9 @@
-import type { MeasuredCase } from '../../stored/results.js';
+import { trustIn } from '../../results/warnings.js';
+import type { FailedCase, MeasuredCase } from '../../stored/results.js';
 import type { Entry } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { marksOf } from '../lineup/doubts.js';
-import {
-  type Figure,
-  figureOf,
-  formatMargin,
-  formatValue,
-  isBetter,
-  type Quantity,
-} from '../lineup/figure.js';
+import { caseMargin, type Figure, figureOf, formatValue, isBetter, type Quantity } from '../lineup/figure.js';
 import { type Group, groupBy } from '../lineup/group.js';
 import { formatParameters } from '../text/parameters.js';
 
@@ -25,6 +19,13 @@ export interface Subject {
   points: Point[];
   quantity: Quantity;
   devices: string[];
+  /** The cases without figures. */
+  gaps: Gap[];
+}
+
+export interface Gap {
+  result: FailedCase;
+  device: number;
 }
 
 export function subjectOf(entries: Entry[], quantity: Quantity, columns: Column[]): Subject {
@@ -35,11 +36,18 @@ export function subjectOf(entries: Entry[], quantity: Quantity, columns: Column[
       ? { value: figure.value, interval: figure.interval, result, device: columns.indexOf(column) }
       : [];
   });
-  return { points, quantity, devices: columns.map(({ name }) => name) };
+  const gaps = entries.flatMap(({ result, column }) =>
+    result.status === 'ok' ? [] : { result, device: columns.indexOf(column) },
+  );
+  return { points, quantity, devices: columns.map(({ name }) => name), gaps };
 }
 
+/** The best of the most trusted points. */
 export function bestPoint(points: Group<Point>, quantity: Quantity): Point {
-  return points.reduce((a, b) => (isBetter(b.value, a.value, quantity) ? b : a));
+  return points.reduce((a, b) => {
+    const trust = trustIn(b.result) - trustIn(a.result);
+    return trust > 0 || (trust === 0 && isBetter(b.value, a.value, quantity)) ? b : a;
+  });
 }
 
 /** The best point of each group. */
@@ -54,10 +62,24 @@ export function isDoubtful({ result }: Point): boolean {
 export const lowOf = ({ value, interval }: Figure): number => interval?.low ?? value;
 export const highOf = ({ value, interval }: Figure): number => interval?.high ?? value;
 
-/** A point's tooltip. */
-export function tooltipOf(point: Point, quantity: Quantity): string {
-  const figure = `${formatValue(point.value, quantity)} ${formatMargin(point)}`.trimEnd();
-  return [figure, formatParameters(point.result.parameters), marksOf(point.result).join(', ')]
+/** `3,157 GB/s ± 0.1% noisy` */
+export function readingOf(point: Point, quantity: Quantity): string {
+  return [
+    formatValue(point.value, quantity),
+    caseMargin(point.result, point),
+    marksOf(point.result).join(', '),
+  ]
+    .filter(Boolean)
+    .join(' ');
+}
+
+/** What a mark tells where no script runs, as in an SVG file. */
+export function tooltipOf(
+  point: Point,
+  { quantity, devices }: Pick<Subject, 'quantity' | 'devices'>,
+): string {
+  const device = devices.length > 1 && devices[point.device];
+  return [device, formatParameters(point.result.parameters), readingOf(point, quantity)]
     .filter(Boolean)
     .join('\n');
 }

@@ -1,13 +1,16 @@
-import * as Plot from '@observablehq/plot';
 import { extent } from 'simple-statistics';
+import { TRUST, trustIn } from '../../results/warnings.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { figureOf, formatValue, type Quantity } from '../lineup/figure.js';
 import { benchmarkTitle, type Group, groupBy, thin } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
 import { dots, HOLLOW_NOTE } from './dots.js';
 import { keyAt, MOST_SERIES } from './palette.js';
-import { captionOf, type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';
-import { isDoubtful, type Point, subjectOf } from './points.js';
+import { captionOf, type Drawing, drawPanel, drawPanels, frame, type Size } from './panel.js';
+import * as Plot from './plot.js';
+import { isDoubtful, type Point, readingOf, subjectOf } from './points.js';
+import type { Stop } from './readout.js';
 import { formatTick, logScale, logTicks } from './scales.js';
 
 const FLOPS: Quantity = { kind: 'rate', name: 'flops', unit: 'FLOP/s', better: 'higher' };
@@ -29,7 +32,7 @@ interface RoofPoint extends Point {
 function pointsOf({ entries }: Benchmark, columns: Column[]): Omit<RoofPoint, 'series'>[] {
   const points = subjectOf(entries, FLOPS, columns).points.flatMap((point) => {
     const bandwidth = figureOf(point.result, BYTES)?.value ?? 0;
-    return bandwidth > 0 && point.value > 0
+    return bandwidth > 0 && point.value > 0 && trustIn(point.result) > TRUST.impossible
       ? { ...point, bandwidth, intensity: point.value / bandwidth }
       : [];
   });
@@ -38,6 +41,18 @@ function pointsOf({ entries }: Benchmark, columns: Column[]): Omit<RoofPoint, 's
     const sound = group.filter((point) => !isDoubtful(point));
     return (sound.length > 0 ? sound : group).reduce((a, b) => (b.value > a.value ? b : a));
   });
+}
+
+function stopOf(point: RoofPoint): Stop {
+  const intensity = `${formatTick(Number(point.intensity.toPrecision(3)))} FLOP per byte`;
+  return {
+    x: point.intensity,
+    y: point.value,
+    heading: [intensity, formatValue(point.bandwidth, BYTES), formatParameters(point.result.parameters)]
+      .filter(Boolean)
+      .join(' · '),
+    lines: [[point.series, readingOf(point, FLOPS)]],
+  };
 }
 
 function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): string {
@@ -54,21 +69,36 @@ function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): str
     tickFormat: formatTick,
     label: 'FLOP per byte',
   } as const;
-  return drawPanel(title, size, {
-    ...frame(2, x, y),
-    marks: [
-      Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
-      Plot.line(roof, { strokeOpacity: 0.6, strokeDasharray: '5 3' }),
-      Plot.text([`roof: ${formatValue(bandwidth, BYTES)}, ${formatValue(peak, FLOPS)}`], {
-        frameAnchor: 'top-right',
-        dy: -16,
-        fillOpacity: 0.75,
-      }),
-      groupBy(points, ({ series }) => series).map((group) =>
-        dots(thin(group, MOST_INTENSITIES), group[0].series, FLOPS, { x: 'intensity', y: 'value', r: 3.8 }),
-      ),
-    ],
-  });
+  const drawn = groupBy(points, ({ series }) => series).map((group) => thin(group, MOST_INTENSITIES));
+  const stops = drawn
+    .flat()
+    .sort((a, b) => a.intensity - b.intensity)
+    .map(stopOf);
+  return drawPanel(
+    title,
+    size,
+    {
+      ...frame(2, x, y),
+      marks: [
+        Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
+        Plot.line(roof, { strokeOpacity: 0.6, strokeDasharray: '5 3' }),
+        Plot.text([`roof: ${formatValue(bandwidth, BYTES)}, ${formatValue(peak, FLOPS)}`], {
+          frameAnchor: 'top-right',
+          dy: -16,
+          fillOpacity: 0.75,
+        }),
+        drawn.map((group) =>
+          dots(
+            group,
+            group[0]?.series ?? 0,
+            { quantity: FLOPS, devices: [] },
+            { x: 'intensity', y: 'value', r: 3.8 },
+          ),
+        ),
+      ],
+    },
+    stops,
+  );
 }
 
 /** A panel for each device that has cases with both `bytes` and `flops`. */
@@ -82,7 +112,7 @@ export function rooflineChart(benchmarks: Benchmark[], columns: Column[]): Drawi
     points.map((point) => ({ ...point, series: Math.min(index, named) })),
   );
   const devices = groupBy(all, ({ device }) => device).sort(([a], [b]) => a.device - b.device);
-  const size = panelSize(devices.length);
+  const parts = devices.map((points) => ({ title: columns[points[0].device]?.name ?? '', points }));
   const names = [
     ...sets.slice(0, named).map(({ title }) => title),
     ...(named < sets.length ? ['others'] : []),
@@ -95,7 +125,6 @@ export function rooflineChart(benchmarks: Benchmark[], columns: Column[]): Drawi
       all.some(isDoubtful) && HOLLOW_NOTE,
     ]),
     legend: names.map((name, index) => keyAt(index, name)),
-    panels: devices.map((points) => rooflinePanel(columns[points[0].device]?.name ?? '', points, size)),
-    ...size,
+    ...drawPanels(parts, ({ title, points }, size) => rooflinePanel(title, points, size)),
   };
 }

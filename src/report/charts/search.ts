@@ -1,9 +1,11 @@
-import * as Plot from '@observablehq/plot';
-import { isBetter, quantityOf, TIME } from '../lineup/figure.js';
-import { thin } from '../lineup/group.js';
+import { formatValue, isBetter } from '../lineup/figure.js';
+import { thinToExtremes } from '../lineup/group.js';
+import { formatParameters } from '../text/parameters.js';
 import type { TitledSearch } from '../view/searches.js';
-import { colorAt, keyAt } from './palette.js';
-import { type Drawing, drawPanel, frame, panelSize, type Size } from './panel.js';
+import { classAt, colorAt, keyAt } from './palette.js';
+import { type Drawing, drawPanel, drawPanels, frame, type Size } from './panel.js';
+import * as Plot from './plot.js';
+import type { Stop } from './readout.js';
 import { formatTick, valueScale } from './scales.js';
 
 /** More dots than this overlap too much to read. The line of the best so far is never thinned. */
@@ -18,8 +20,29 @@ function trialsOf({ trials }: TitledSearch): Trial[] {
   return trials.flatMap(({ value }, index) => (value === undefined ? [] : { trial: index + 1, value }));
 }
 
+function stopsOf(
+  { trials, quantity, winners }: TitledSearch,
+  drawn: Trial[],
+  records: Trial[],
+  finals: Trial[],
+): Stop[] {
+  const line = (series: number, { value }: Trial): Stop['lines'][0] => [series, formatValue(value, quantity)];
+  return [
+    ...drawn.map((each) => ({
+      x: each.trial,
+      heading: `trial ${each.trial} · ${formatParameters(trials[each.trial - 1]?.parameters ?? {})}`,
+      lines: [line(0, each), line(1, records.findLast(({ trial }) => trial <= each.trial) ?? each)],
+    })),
+    ...finals.map((each) => ({
+      x: each.trial,
+      heading: formatParameters(winners[0] ?? {}),
+      lines: [line(2, each)],
+    })),
+  ];
+}
+
 function searchPanel(search: TitledSearch, size: Size): string {
-  const quantity = search.objective === 'time' ? TIME : quantityOf(search.objective, search);
+  const { quantity, final } = search;
   const trials = trialsOf(search);
   const records: Trial[] = [];
   for (const trial of trials) {
@@ -28,43 +51,63 @@ function searchPanel(search: TitledSearch, size: Size): string {
   }
   const last = Math.max(search.trials.length, 2);
   const ending = records.slice(-1).map(({ value }) => ({ trial: last, value }));
+  // The winner stands a little apart, after the last trial.
+  const finals = final === undefined ? [] : [{ trial: last + (last - 1) / 16, value: final }];
+  const drawn = thinToExtremes(trials, MOST_TRIALS, ({ value }) => value);
   const x = {
-    domain: [1, last],
+    domain: [1, finals[0]?.trial ?? last],
     inset: 6,
     label: 'trial',
     ticks: Math.min(6, last - 1),
     tickFormat: formatTick,
   };
   const y = valueScale(
-    trials.map(({ value }) => ({ value, device: 0 })),
+    [...trials, ...finals].map(({ value }) => ({ value, device: 0 })),
     quantity,
   );
   const place = { x: 'trial', y: 'value' };
-  return drawPanel(search.title.replace(/^on /, ''), size, {
-    ...frame(1, x, y),
-    marks: [
-      Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
-      Plot.dot(thin(trials, MOST_TRIALS), { ...place, r: 2, fill: colorAt(0), fillOpacity: 0.55 }),
-      Plot.line([...records, ...ending], {
-        ...place,
-        curve: 'step-after',
-        stroke: colorAt(1),
-        strokeWidth: 2,
-      }),
-      Plot.dot(records.slice(-1), { ...place, symbol: 'square', r: 3.5, fill: colorAt(1) }),
-    ],
-  });
+  return drawPanel(
+    search.title,
+    size,
+    {
+      ...frame(1, x, y),
+      marks: [
+        Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
+        Plot.dot(drawn, { ...place, className: classAt(0), r: 2, fill: colorAt(0), fillOpacity: 0.55 }),
+        Plot.line([...records, ...ending], {
+          ...place,
+          curve: 'step-after',
+          stroke: colorAt(1),
+          strokeWidth: 2,
+          className: classAt(1),
+        }),
+        Plot.dot(records.slice(-1), {
+          ...place,
+          symbol: 'square',
+          r: 3.5,
+          fill: colorAt(1),
+          className: classAt(1),
+        }),
+        Plot.dot(finals, { ...place, symbol: 'triangle', r: 4.5, fill: colorAt(2), className: classAt(2) }),
+      ],
+    },
+    stopsOf(search, drawn, records, finals),
+  );
 }
 
 /** The best figure so far against the number of trials, a panel for each search. */
 export function searchChart(searches: TitledSearch[]): Drawing | undefined {
   const fruitful = searches.filter((search) => trialsOf(search).length > 0);
   if (fruitful.length === 0) return undefined;
-  const size = panelSize(fruitful.length);
+  const winner = fruitful.some(({ final }) => final !== undefined)
+    ? [keyAt(2, 'the winner, measured again')]
+    : [];
   return {
     title: 'progress of the search',
-    legend: [keyAt(0, 'a trial'), keyAt(1, 'the best so far')],
-    panels: fruitful.map((search) => searchPanel(search, size)),
-    ...size,
+    legend: [keyAt(0, 'a trial'), keyAt(1, 'the best so far'), ...winner],
+    ...drawPanels(
+      fruitful.map((search) => ({ ...search, title: search.title.replace(/^on /, '') })),
+      searchPanel,
+    ),
   };
 }

@@ -2,6 +2,7 @@ import { fill } from '../templates.js';
 import { oneLine, shorten } from '../text/text.js';
 import type { Chart } from '../view/model.js';
 import { CHARACTER_WIDTH } from './panel.js';
+import { withoutReadout } from './readout.js';
 
 /** A pull request shows about 900 pixels; two large panels are scaled down only a little. */
 const WIDEST = 1040;
@@ -25,7 +26,7 @@ export function standaloneSvg(chart: Chart): string {
     return { ...key, name, x: Math.round(PADDING + x - width), y };
   });
   const panels = chart.panels.map((svg, index) => ({
-    svg,
+    svg: withoutReadout(svg),
     x: PADDING + (index % across) * chart.width,
     y: PADDING + y + Math.floor(index / across) * chart.height,
   }));

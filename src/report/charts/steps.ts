@@ -1,8 +1,10 @@
-import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { stepNames, TIME } from '../lineup/figure.js';
 import { groupBy, thin } from '../lineup/group.js';
+import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
 import { formatParameters } from '../text/parameters.js';
+import { formatSize } from '../text/units.js';
 import { barPanels } from './bar-panel.js';
 import { HOLLOW_NOTE } from './dots.js';
 import { seriesOf } from './facets.js';
@@ -21,8 +23,13 @@ export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | 
   if (names.length < 2) return undefined;
   const stepped = entries.filter((entry) => stepNames(measuredIn([entry])).length > 0);
   const cases = groupBy(stepped, ({ key }) => key);
-  const facets = thin(cases, MOST_CASES).map((group) => ({
-    title: formatParameters(group[0].result.parameters),
+  const unequal = sizesDiffer(stepped);
+  const sizeOf = ({ result }: Entry): string =>
+    unequal && result.status === 'ok' ? ` with ${formatSize(bufferTotal(result) ?? 0)}` : '';
+  // Devices share a panel only where they ran the same size.
+  const alike = thin(cases, MOST_CASES).flatMap((twins) => groupBy(twins, sizeOf));
+  const facets = alike.map((group) => ({
+    title: (formatParameters(group[0].result.parameters) + sizeOf(group[0])).trim(),
     bars: subjectOf(group, TIME, columns).points.flatMap(({ result, device }) =>
       Object.entries(result.steps ?? {}).map(([name, value]) => ({
         result,
@@ -40,6 +47,6 @@ export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | 
       facets.some(({ bars }) => bars.some(isDoubtful)) && HOLLOW_NOTE,
     ]),
     legend: seriesOf(subjectOf(stepped, TIME, columns), []).legend,
-    ...barPanels(facets, names, STEP_TIME),
+    ...barPanels(facets, names, { quantity: STEP_TIME, devices: columns.map(({ name }) => name) }),
   };
 }

@@ -28,9 +28,12 @@ export function measuredIn(entries: Entry[], column?: Column): MeasuredCase[] {
 }
 
 export function benchmarksOf(files: Results[], columns: Column[]): Benchmark[] {
-  const records = new Map(
-    files.flatMap(({ benchmarks = [] }) => benchmarks.map((record) => [benchmarkKey(record), record])),
-  );
+  const records = new Map<string, BenchmarkRecord>();
+  for (const record of files.flatMap(({ benchmarks = [] }) => benchmarks)) {
+    // A group that one file names holds for the files that name none.
+    const group = record.group ?? records.get(benchmarkKey(record))?.group;
+    records.set(benchmarkKey(record), { ...record, group });
+  }
   const all = columns.flatMap((column) =>
     [...column.cases].map(([key, result]) => ({ key, column, result })),
   );

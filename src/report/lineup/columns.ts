@@ -2,6 +2,7 @@ import { InputError } from '../../protocol/errors.js';
 import { caseKey } from '../../stored/identity.js';
 import type { CaseResult, Device, Results, Search } from '../../stored/results.js';
 import { matchDevices } from '../../stored/select-device.js';
+import { noiseOf } from './doubts.js';
 
 /** What a report sets side by side: a device, or one of several runs of a device. */
 export interface Column {
@@ -15,6 +16,8 @@ export interface Column {
   /** By `caseKey`, in the order of the results. */
   cases: Map<string, CaseResult>;
   searches: Search[];
+  /** Set where most of its figures are noisy: their share. */
+  noise?: string;
 }
 
 /** Without the trade marks and clock rate that CPU names carry. */
@@ -74,7 +77,10 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
       } else columns.push(part);
     }
   }
-  return named(columns);
+  return named(columns).map((column) => ({
+    ...column,
+    noise: noiseOf([...column.cases.values()]),
+  }));
 }
 
 /** The column that `wanted` names, or the first. */

@@ -1,6 +1,8 @@
 import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../stored/results.js';
-import { counted } from '../text/units.js';
-import { type Group, groupBy } from './group.js';
+import { counted, formatCount } from '../text/units.js';
+import { type Group, groupBy, isMeasured } from './group.js';
+
+export const NOISY = 'noisy';
 
 const UNVALIDATED = 'unvalidated';
 
@@ -23,7 +25,47 @@ export function doubtsOf({ validated, warnings, checks = [] }: MeasuredCase): Wa
 
 /** The words that stand beside a figure. */
 export function marksOf(result: MeasuredCase): string[] {
-  return [...new Set(doubtsOf(result).map(({ code }) => code))];
+  return codesOf(doubtsOf(result));
+}
+
+/** Whether nothing but noise makes a figure doubtful, so that it is still roughly right. */
+export function isSteadyOrNoisy(result: MeasuredCase): boolean {
+  return marksOf(result).every((code) => code === NOISY || code === 'drift');
+}
+
+/** Fewer noisy figures than this say nothing about the machine. */
+const FEWEST_NOISY = 5;
+
+/** Where most of a device's figures are noisy, their share: `34 of 35 figures`. */
+export function noiseOf(cases: CaseResult[]): string | undefined {
+  const measured = cases.filter(isMeasured);
+  const noisy = measured.filter(hasWideMargin).length;
+  if (noisy < FEWEST_NOISY || noisy <= measured.length / 2) return undefined;
+  return `${formatCount(noisy)} of ${counted(measured.length, 'figure')}`;
+}
+
+/** One sentence for all the devices on noisy machines, or none. */
+export function noiseNotice(devices: { name: string; noise?: string }[]): string[] {
+  const shares = devices.flatMap(({ name, noise }) => (noise ? `${noise} on ${name}` : []));
+  if (shares.length === 0) return [];
+  return [
+    `The machine was noisy: ${shares.join(' and ')} have a ± above 5%. Stop other work on it, or run with more \`--rounds\`.`,
+  ];
+}
+
+/** Whether a case is noisy by its ±, as opposed to having too few samples for one. */
+export function hasWideMargin({ warnings, time }: MeasuredCase): boolean {
+  return time.interval !== undefined && warnings.some(({ code }) => code === NOISY);
+}
+
+/** A figure's doubts, less the noise that its ± shows where `noiseNotice` has already explained it. */
+export function ownDoubts(result: MeasuredCase, noisyMachine: boolean): Warning[] {
+  const told = noisyMachine && hasWideMargin(result);
+  return doubtsOf(result).filter(({ code }) => !(told && code === NOISY));
+}
+
+export function codesOf(doubts: Warning[]): string[] {
+  return [...new Set(doubts.map(({ code }) => code))];
 }
 
 export interface Doubt extends Warning {
@@ -33,8 +75,8 @@ export interface Doubt extends Warning {
 }
 
 /** One entry for each warning code. */
-export function groupDoubts(cases: MeasuredCase[]): Doubt[] {
-  const all = cases.flatMap((result) => doubtsOf(result).map((warning) => ({ result, warning })));
+export function groupDoubts(cases: MeasuredCase[], doubts = doubtsOf): Doubt[] {
+  const all = cases.flatMap((result) => doubts(result).map((warning) => ({ result, warning })));
   return groupBy(all, ({ warning }) => warning.code).map(([first, ...rest]) => ({
     ...first.warning,
     cases: [first.result, ...rest.map(({ result }) => result)],

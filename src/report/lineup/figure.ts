@@ -3,7 +3,14 @@ import { confidenceInterval, relativeMargin } from '../../stats/interval.js';
 import type { Direction } from '../../stored/measurement.js';
 import type { Interval, MeasuredCase, Metric } from '../../stored/results.js';
 import { own } from '../text/parameters.js';
-import { formatPercent, formatScaled, rateScale, type Scale, timeScale } from '../text/units.js';
+import {
+  formatNumber,
+  formatPercent,
+  formatScaled,
+  rateScale,
+  type Scale,
+  timeScale,
+} from '../text/units.js';
 
 /** Something that is measured: the time, one of the four rates, or a suite's own metric. */
 export interface Quantity {
@@ -107,6 +114,17 @@ function marginOf({ value, interval }: Figure): number | undefined {
 export function formatMargin(figure: Figure): string {
   const margin = marginOf(figure);
   return margin === undefined ? '' : `± ${formatPercent(margin)}`;
+}
+
+/** A case's one ±, which is that of its time. A metric that does not follow the time has none. */
+export function caseMargin(result: MeasuredCase, figure: Figure): string {
+  return figure.interval ? formatMargin(timeFigure(result)) : '';
+}
+
+/** A figure's number. A rate never has three decimals, since `3.415` is too easily read as `3,415`. */
+export function formatAmount(value: number, { kind }: Quantity, { divisor }: Scale): string {
+  const amount = value / divisor;
+  return kind === 'rate' && amount >= 0.9995 && amount < 9.9995 ? amount.toFixed(2) : formatNumber(amount);
 }
 
 export function isBetter(a: number, b: number, { better }: Pick<Quantity, 'better'>): boolean {

@@ -1,6 +1,7 @@
 import type { Results } from '../../stored/results.js';
 import { type Benchmark, benchmarksOf } from './benchmarks.js';
 import { type Column, columnsOf, findBaseline } from './columns.js';
+import { type BenchmarkGroup, groupsOf } from './groups.js';
 
 export interface LineupOptions {
   /** The device that ratios refer to: a label, an id, or part of a name or platform. Default: the first. */
@@ -20,11 +21,14 @@ export interface Lineup {
   /** Absent where there is nothing to compare. */
   baseline?: Column;
   benchmarks: Benchmark[];
+  /** The same benchmarks, by what they measure. */
+  groups: BenchmarkGroup[];
 }
 
 export function lineUp(files: Results[], { baseline, labels = [], origins = [] }: LineupOptions): Lineup {
   const columns = columnsOf(files, labels, origins);
   const chosen = findBaseline(columns, baseline);
+  const benchmarks = benchmarksOf(files, columns);
   return {
     files,
     fileNames: files.map(
@@ -32,6 +36,7 @@ export function lineUp(files: Results[], { baseline, labels = [], origins = [] }
     ),
     columns,
     baseline: columns.length > 1 ? chosen : undefined,
-    benchmarks: benchmarksOf(files, columns),
+    benchmarks,
+    groups: groupsOf(benchmarks),
   };
 }

@@ -1,6 +1,8 @@
-import type { MeasuredCase, Search } from '../../stored/results.js';
+import { TRUST, trustIn } from '../../results/warnings.js';
+import type { MeasuredCase } from '../../stored/results.js';
 import { bestOf } from '../lineup/best.js';
-import { errorNormOf, marksOf } from '../lineup/doubts.js';
+import type { Column } from '../lineup/columns.js';
+import { codesOf, errorNormOf, hasWideMargin, ownDoubts } from '../lineup/doubts.js';
 import {
   figureOf,
   formatMargin,
@@ -13,7 +15,7 @@ import {
   titleOf,
 } from '../lineup/figure.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
-import { counted, formatScaled, formatTime } from '../text/units.js';
+import { counted, decimalPads, formatNumber, formatTime } from '../text/units.js';
 import { type GridColumn, grid, type Paint } from './grid.js';
 
 /** About a screen. A longer sweep is better read in the report, which sorts and filters. */
@@ -33,7 +35,7 @@ function selectRows(cases: MeasuredCase[], headline: Quantity): MeasuredCase[] {
 }
 
 /** The table of one benchmark's measured cases on one device. */
-export function caseTable(cases: MeasuredCase[], searches: Search[], paint: Paint): string[] {
+export function caseTable(cases: MeasuredCase[], { searches, noise }: Column, paint: Paint): string[] {
   const headline = headlineOf(cases);
   const best = bestOf(cases, headline, searches);
   const rows = cases.length > MOST_ROWS ? selectRows(cases, headline) : cases;
@@ -45,10 +47,15 @@ export function caseTable(cases: MeasuredCase[], searches: Search[], paint: Pain
   const metric = (quantity: Quantity): GridColumn => {
     const scale = sharedScale(rows, quantity);
     const starred = quantity.name === headline.name && rows.length > 1 && !best?.caveat;
-    const cells = rows.map((result) => {
+    const amounts = rows.map((result) => {
       const figure = figureOf(result, quantity);
-      const style = starred && result === best?.result ? 'bold' : undefined;
-      return figure ? paint(formatScaled(figure.value, scale), style) : '';
+      return figure ? formatNumber(figure.value / scale.divisor) : '';
+    });
+    const pads = decimalPads(amounts);
+    const cells = rows.map((result, row) => {
+      const text = `${amounts[row]}${' '.repeat(pads[row]?.length ?? 0)}${scale.unit && ` ${scale.unit}`}`;
+      const leads = starred && result === best?.result && trustIn(result) === TRUST.validated;
+      return amounts[row] ? paint(text, leads ? 'bold' : undefined) : '';
     });
     return { title: titleOf(quantity), right: true, cells };
   };
@@ -58,7 +65,11 @@ export function caseTable(cases: MeasuredCase[], searches: Search[], paint: Pain
         column(name, ({ parameters }) => formatParameter(own(parameters, name) ?? '')),
       ),
       column('time', (result) => formatTime(timeFigure(result).value)),
-      { cells: rows.map((result) => paint(formatMargin(timeFigure(result)), 'dim')) },
+      {
+        cells: rows.map((result) =>
+          paint(formatMargin(timeFigure(result)), hasWideMargin(result) ? 'yellow' : 'dim'),
+        ),
+      },
       ...metricsOf(rows).map(metric),
       ...stepNames(rows).map((name) =>
         column(name, ({ steps }) => {
@@ -67,7 +78,11 @@ export function caseTable(cases: MeasuredCase[], searches: Search[], paint: Pain
         }),
       ),
       column('error norm', (result) => (errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '')),
-      { cells: rows.map((result) => paint(marksOf(result).join(' '), 'yellow')) },
+      {
+        cells: rows.map((result) =>
+          paint(codesOf(ownDoubts(result, noise !== undefined)).join(' '), 'yellow'),
+        ),
+      },
     ],
     paint,
   );

@@ -1,58 +1,77 @@
 import { measuredIn } from '../lineup/benchmarks.js';
 import type { Lineup } from '../lineup/lineup.js';
-import type { SummaryRow } from '../view/model.js';
+import type { GroupLine, SummaryRow } from '../view/model.js';
 import { overviewOf } from '../view/overview.js';
-import { grid, joinParagraphs, type Paint, painter } from './grid.js';
+import { grid, joinParagraphs, type Paint, painter, type Style } from './grid.js';
+import { figureColumns, remarksOf } from './peaks.js';
 import { doubtLines } from './problems.js';
 import { renderTerminal } from './run.js';
 
-function summaryLines({ title, quantity, cells }: SummaryRow, paint: Paint): string[] {
-  const remarks = cells.map(({ parameters = '', marks = [], note, missing = '', failed }) =>
-    [
-      paint(parameters),
-      paint(marks.join(' '), 'yellow'),
-      paint(note ? `(${note})` : '', 'dim'),
-      paint(missing, failed ? 'red' : 'dim'),
-    ]
-      .filter(Boolean)
-      .join('  '),
-  );
+const STYLES: Record<string, Style> = { faster: 'green', slower: 'red' };
+
+function summaryLines({ title, quantity, unequal, cells }: SummaryRow, paint: Paint): string[] {
   const columns = [
     { cells: cells.map(({ device }) => paint(device.name)) },
+    ...figureColumns(cells, paint, ({ leads }) => (leads ? 'green' : undefined)),
     {
       right: true,
-      cells: cells.map(({ figure = '', winner }) => paint(figure, winner ? 'green' : undefined)),
+      cells: cells.map(({ ratio = '', uncounted }) => paint(ratio, uncounted ? 'dim' : 'bold')),
     },
-    { cells: cells.map(({ margin = '' }) => paint(margin, 'dim')) },
-    { right: true, cells: cells.map(({ ratio = '' }) => paint(ratio, 'bold')) },
-    { cells: remarks },
+    { cells: cells.map((cell) => remarksOf(cell, paint, cell.missing)) },
   ];
-  return [`${paint(title, 'bold')}  ${paint(quantity, 'dim')}`, ...grid(columns, paint)];
+  const about = quantity + (unequal ? '; the sizes differ' : '');
+  return [`${paint(title, 'bold')}  ${paint(about, 'dim')}`.trimEnd(), ...grid(columns, paint)];
 }
 
-/** The tables of a single device; or, of several, each benchmark's best figures side by side. */
+/** A line for each group, for the device with that index. */
+function groupLines(groups: GroupLine[], index: number, paint: Paint): string[] {
+  const cells = groups.flatMap((group) => group.cells[index] ?? []);
+  return grid(
+    [
+      { cells: groups.map(({ title }) => paint(title)) },
+      {
+        right: true,
+        cells: cells.map(({ ratio = 'no ratio', kind }) =>
+          paint(ratio, kind ? (STYLES[kind] ?? 'bold') : 'dim'),
+        ),
+      },
+      {
+        cells: cells.map(({ estimate = '', basis = '', omitted }) =>
+          paint([`${estimate} ${basis}`.trim(), omitted].filter(Boolean).join('; '), 'dim'),
+        ),
+      },
+    ],
+    paint,
+  );
+}
+
+/**
+ * The tables of a single device; or, of several, each benchmark's best figures side by side. The groups'
+ * ratios come last, since that is what stays on the screen.
+ */
 export function renderOverview(lineup: Lineup, color: boolean): string {
   if (!lineup.baseline) return lineup.files.map((file) => renderTerminal(file, { color })).join('\n');
   const paint = painter(color);
-  const { notices, baseline, devices, summary } = overviewOf(lineup);
-  const totals = [
+  const { notices, baseline, devices, groups, unlisted } = overviewOf(lineup);
+  const entries = lineup.benchmarks.flatMap((benchmark) => benchmark.entries);
+  const measured = groups.flatMap(({ lines }) => lines);
+  const tallies = [
     { cells: devices.map(({ name }) => paint(name)) },
-    {
-      right: true,
-      cells: devices.map((device) => paint(device.baseline ? 'baseline' : (device.ratio ?? ''), 'bold')),
-    },
-    { cells: devices.map(({ standing = '' }) => paint(standing)) },
     { cells: devices.map(({ tally, failed }) => paint(tally, failed ? 'red' : 'dim')) },
   ];
-  const heading = `${paint('Overall', 'bold')}  ${paint(`geometric mean of the ratios to ${baseline}`, 'dim')}`;
-  const paragraphs = [
-    ...summary.map((row) => summaryLines(row, paint)),
-    doubtLines(
-      lineup.benchmarks.flatMap(({ entries }) => measuredIn(entries)),
-      paint,
-    ),
+  return joinParagraphs([
+    ...groups.flatMap(({ rows }) => rows.map((row) => summaryLines(row, paint))),
+    doubtLines(measuredIn(entries), new Set(measuredIn(entries.filter(({ column }) => column.noise))), paint),
     notices.map((notice) => paint(notice, 'yellow')),
-    [heading, ...grid(totals, paint)],
-  ];
-  return joinParagraphs(paragraphs);
+    [paint('Cases', 'bold'), ...grid(tallies, paint)],
+    ...devices.map((device, index) =>
+      device.baseline || measured.length === 0
+        ? []
+        : [
+            `${paint(device.name, 'bold')} against ${paint(baseline ?? '')}`,
+            ...groupLines(measured, index, paint),
+            ...(unlisted ? [paint(`  and ${unlisted}, above`, 'dim')] : []),
+          ],
+    ),
+  ]);
 }

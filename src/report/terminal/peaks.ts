@@ -1,39 +1,65 @@
-import type { CaseResult, Search } from '../../stored/results.js';
-import { bestOf } from '../lineup/best.js';
-import { isFailure, marksOf, tally } from '../lineup/doubts.js';
-import { formatMargin, headlineOf, scaleOf } from '../lineup/figure.js';
-import { benchmarkKey, benchmarkTitle, groupBy, isMeasured } from '../lineup/group.js';
-import { formatParameters } from '../text/parameters.js';
-import { formatNumber } from '../text/units.js';
-import { grid, type Paint } from './grid.js';
+import { codesOf } from '../lineup/doubts.js';
+import { decimalPads } from '../text/units.js';
+import type { GroupView, SummaryCell } from '../view/model.js';
+import { type GridColumn, grid, type Paint, type Style } from './grid.js';
 
-/** One line for each benchmark of a device: its best figure, and the parameters that gave it. */
-export function peakLines(cases: CaseResult[], searches: Search[], paint: Paint): string[] {
-  const rows = groupBy(cases, benchmarkKey).map((group) => {
-    const measured = group.filter(isMeasured);
-    const headline = headlineOf(measured);
-    const best = bestOf(measured, headline, searches);
-    const title = paint(benchmarkTitle(group[0]));
-    const failed = group.filter(isFailure);
-    if (!best) return [title, '', '', '', paint(tally(group), failed.length > 0 ? 'red' : 'yellow')];
-    const { divisor, unit } = scaleOf(headline, best.figure.value);
-    const remarks = [
-      paint(formatParameters(best.result.parameters)),
-      paint(marksOf(best.result).join(' '), 'yellow'),
-      paint(best.caveat ? `(${best.caveat})` : '', 'dim'),
-      paint(failed.length > 0 ? `(${tally(failed)})` : '', 'red'),
-    ];
-    return [
-      title,
-      paint(formatNumber(best.figure.value / divisor), 'bold'),
-      paint(unit),
-      paint(formatMargin(best.figure), 'dim'),
-      remarks.filter(Boolean).join('  '),
-    ];
-  });
-  const columns = [false, true, false, false, false].map((right, index) => ({
-    right,
-    cells: rows.map((row) => row[index] ?? ''),
-  }));
-  return grid(columns, paint);
+/** The figure with its decimal points in line, and its ±. */
+export function figureColumns(
+  cells: SummaryCell[],
+  paint: Paint,
+  styleOf: (cell: SummaryCell) => Style | undefined,
+): GridColumn[] {
+  // Times that are each in a unit of their own gain nothing from it.
+  const times = cells.every(({ unit = 's' }) => /^[nµm]?s$/.test(unit));
+  const pads = times ? [] : decimalPads(cells.map(({ amount = '' }) => amount));
+  const widest = cells.reduce((most, { unit = '' }) => Math.max(most, unit.length), 0);
+  const figure = (cell: SummaryCell, row: number): string =>
+    cell.amount
+      ? `${paint(cell.amount, styleOf(cell))}${' '.repeat(pads[row]?.length ?? 0)} ${paint(cell.unit?.padEnd(widest) ?? '')}`
+      : '';
+  return [
+    { right: true, cells: cells.map(figure) },
+    { cells: cells.map(({ uncertainty = '', wide }) => paint(uncertainty, wide ? 'yellow' : 'dim')) },
+  ];
+}
+
+/** What follows a figure. `missing` tells of the cases that have none. */
+export function remarksOf(cell: SummaryCell, paint: Paint, missing = ''): string {
+  const { parameters = '', reasons = [], size, note, failed } = cell;
+  return [
+    paint(parameters),
+    paint(size ? `with ${size}` : ''),
+    paint(codesOf(reasons).join(' '), 'yellow'),
+    paint(note ? `(${note})` : '', 'dim'),
+    paint(missing, failed ? 'red' : 'dim'),
+  ]
+    .filter(Boolean)
+    .join('  ');
+}
+
+/** One line for each benchmark of the only device: its best figure, and the parameters that gave it. */
+export function peakLines(groups: GroupView[], paint: Paint): string[] {
+  const rows = groups.flatMap((group) =>
+    group.rows.flatMap(({ title, cells }, place) =>
+      cells.map((cell) => ({
+        title,
+        cell,
+        heading: place === 0 && groups.length > 1 ? group.title : '',
+      })),
+    ),
+  );
+  const cells = rows.map(({ cell }) => cell);
+  const missing = ({ amount, failed, missing }: SummaryCell): string | undefined => {
+    if (!amount) return missing;
+    return failed ? `(${missing})` : '';
+  };
+  return grid(
+    [
+      { cells: rows.map(({ heading }) => paint(heading, 'dim')) },
+      { cells: rows.map(({ title }) => paint(title)) },
+      ...figureColumns(cells, paint, ({ untrusted }) => (untrusted ? 'dim' : 'bold')),
+      { cells: cells.map((cell) => remarksOf(cell, paint, missing(cell))) },
+    ],
+    paint,
+  );
 }

@@ -1,5 +1,5 @@
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
-import { groupDoubts, groupFailures } from '../lineup/doubts.js';
+import { groupDoubts, groupFailures, ownDoubts } from '../lineup/doubts.js';
 import { formatCase, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
@@ -21,11 +21,13 @@ export function failureLines(cases: CaseResult[], paint: Paint): string[] {
   return lines;
 }
 
-/** What each mark beside a figure means, and what to do about it. */
-export function doubtLines(cases: MeasuredCase[], paint: Paint): string[] {
-  return groupDoubts(cases).flatMap(({ code, message, remedy, cases: marked, varies }) => {
-    const scope = counted(marked.length, 'case') + (varies ? `, such as ${formatCase(marked[0])}` : '');
-    const head = `${paint(code, 'yellow')} ${paint(`(${scope})`, 'dim')}`;
-    return [head, `  ${paint(message)}`, ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : [])];
-  });
+/** What each mark beside a figure means, and what to do about it. `noisy` are the cases on noisy machines. */
+export function doubtLines(cases: MeasuredCase[], noisy: Set<MeasuredCase>, paint: Paint): string[] {
+  return groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result))).flatMap(
+    ({ code, message, remedy, cases: marked, varies }) => {
+      const scope = counted(marked.length, 'case') + (varies ? `, such as ${formatCase(marked[0])}` : '');
+      const head = `${paint(code, 'yellow')} ${paint(`(${scope})`, 'dim')}`;
+      return [head, `  ${paint(message)}`, ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : [])];
+    },
+  );
 }

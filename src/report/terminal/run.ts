@@ -1,18 +1,25 @@
-import type { CaseResult, Device, Results, Search } from '../../stored/results.js';
-import { incompleteness, tally } from '../lineup/doubts.js';
-import { benchmarkKey, benchmarkTitle, type Group, groupBy, isMeasured } from '../lineup/group.js';
+import type { Device, Results } from '../../stored/results.js';
+import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import type { Column } from '../lineup/columns.js';
+import { incompleteness, noiseNotice, tally } from '../lineup/doubts.js';
+import { benchmarkTitle, isMeasured } from '../lineup/group.js';
+import { lineUp } from '../lineup/lineup.js';
+import { overviewOf } from '../view/overview.js';
 import { caseTable } from './cases.js';
 import { joinParagraphs, type Paint, painter } from './grid.js';
 import { peakLines } from './peaks.js';
 import { doubtLines, failureLines } from './problems.js';
 
-function benchmarkLines(cases: Group<CaseResult>, searches: Search[], paint: Paint): string[] {
-  const measured = cases.filter(isMeasured);
+function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): string[] {
+  const measured = measuredIn(benchmark.entries);
   const methods = new Set(measured.map(({ statistic, timer }) => `${statistic} ${timer} time`));
   return [
-    `${paint(benchmarkTitle(cases[0]), 'bold')}  ${paint([...methods].join(', '), 'dim')}`.trimEnd(),
-    ...caseTable(measured, searches, paint),
-    ...failureLines(cases, paint),
+    `${paint(benchmarkTitle(benchmark), 'bold')}  ${paint([...methods].join(', '), 'dim')}`.trimEnd(),
+    ...caseTable(measured, column, paint),
+    ...failureLines(
+      benchmark.entries.map(({ result }) => result),
+      paint,
+    ),
   ];
 }
 
@@ -23,22 +30,30 @@ function deviceLine({ name, platform, driver }: Device, paint: Paint): string {
 /** The tables of a run, device by device, and then one line for each benchmark's best figure. */
 export function renderTerminal(results: Results, options: { color?: boolean } = {}): string {
   const paint = painter(options.color ?? false);
-  const { searches = [] } = results;
-  const devices = results.devices
-    .map((device) => ({ device, cases: results.cases.filter((result) => result.device === device.id) }))
-    .filter(({ cases }) => cases.length > 0);
-  const paragraphs = [
-    ...devices.flatMap(({ device, cases }) => [
-      [deviceLine(device, paint)],
-      ...groupBy(cases, benchmarkKey).map((group) => benchmarkLines(group, searches, paint)),
-    ]),
-    doubtLines(results.cases.filter(isMeasured), paint),
-    [paint(incompleteness(results) ?? '', 'yellow')],
-    devices.length === 0 ? ['No cases.'] : [],
-    ...devices.map(({ device, cases }) => [
-      `${paint(`Best on ${device.name}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
-      ...peakLines(cases, searches, paint),
-    ]),
+  const devices = results.devices.flatMap((device) => {
+    const lineup = lineUp([{ ...results, devices: [device] }], {});
+    return lineup.columns.map((column) => ({ lineup, column, cases: [...column.cases.values()] }));
+  });
+  const noisy = devices.filter(({ column }) => column.noise);
+  const notices = [
+    incompleteness(results) ?? '',
+    ...noiseNotice(noisy.map(({ column: { device, noise } }) => ({ name: device.name, noise }))),
   ];
-  return joinParagraphs(paragraphs);
+  return joinParagraphs([
+    ...devices.flatMap(({ lineup, column }) => [
+      [deviceLine(column.device, paint)],
+      ...lineup.benchmarks.map((benchmark) => benchmarkLines(benchmark, column, paint)),
+    ]),
+    doubtLines(
+      results.cases.filter(isMeasured),
+      new Set(noisy.flatMap(({ cases }) => cases.filter(isMeasured))),
+      paint,
+    ),
+    notices.filter(Boolean).map((notice) => paint(notice, 'yellow')),
+    devices.length === 0 ? ['No cases.'] : [],
+    ...devices.map(({ lineup, column, cases }) => [
+      `${paint(`Best on ${column.device.name}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
+      ...peakLines(overviewOf(lineup).groups, paint),
+    ]),
+  ]);
 }

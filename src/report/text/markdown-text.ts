@@ -1,4 +1,4 @@
-import { oneLine } from './text.js';
+import { oneLine, splitCode } from './text.js';
 
 const ENTITIES: Record<string, string> = { '<': '&lt;', '>': '&gt;', '&': '&amp;' };
 
@@ -10,6 +10,14 @@ export function escapeMarkdown(value: unknown): string {
     .replace(/[<>&]/g, (character) => ENTITIES[character] ?? character)
     .replace(/^(?:[-+](?![\d.])|=)/, '\\$&')
     .replace(/^(\d+)([.)])(?= |$)/, '$1\\$2');
+}
+
+/** As `escapeMarkdown`, but what stands between backticks stays code. Not for a table cell. */
+export function markdownProse(value: unknown): string {
+  const plain = (part: string): string => part.replace(/\S.*\S|\S/s, escapeMarkdown);
+  return splitCode(oneLine(String(value ?? '')).trim())
+    .map((part, index) => (index % 2 === 1 ? `\`${part}\`` : plain(part)))
+    .join('');
 }
 
 /** A code block, fenced by more backticks than the text holds in a row. */

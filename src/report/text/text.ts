@@ -21,3 +21,30 @@ export function shorten(text: string, length: number): string {
   if (text.length <= length) return text;
   return `${printable(text.slice(0, length - 1))}…`;
 }
+
+function sharedStart(texts: string[][]): number {
+  const [first = []] = texts;
+  const differs = first.findIndex((letter, at) => texts.some((text) => text[at] !== letter));
+  return differs < 0 ? first.length : differs;
+}
+
+/** Labels of at most `length` characters. What they all begin or end with is cut before what tells them apart. */
+export function distinguish(labels: string[], length: number): string[] {
+  const texts = labels.map((label) => [...oneLine(label)]);
+  const excess = Math.max(...texts.map((text) => text.length)) - length;
+  if (excess <= 0) return texts.map((text) => text.join(''));
+  const alike = new Set(labels).size < 2;
+  const head = alike ? 0 : Math.min(sharedStart(texts), excess + 1);
+  const rests = head > 1 ? texts.map((text) => ['…', ...text.slice(head)]) : texts;
+  const tailCut = rests.map((text) => shorten(text.join(''), length));
+  if (new Set(tailCut).size === new Set(labels).size) return tailCut;
+  const half = Math.floor(length / 2);
+  return rests.map((text) =>
+    (text.length > length ? [...text.slice(0, length - half - 1), '…', ...text.slice(-half)] : text).join(''),
+  );
+}
+
+/** A message's words, and what it has between backticks, by turns. */
+export function splitCode(message: unknown): string[] {
+  return String(message ?? '').split(/`([^`\n]+)`/);
+}

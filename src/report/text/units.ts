@@ -76,3 +76,17 @@ export function formatRatio(ratio: number): string {
   if (ratio >= 1.0005 && ratio < 1.005) return `${ratio.toFixed(3)}×`;
   return `${ratio >= 99.95 ? formatCount(ratio) : ratio.toPrecision(3)}×`;
 }
+
+/**
+ * Blanks to put after each text of a right-aligned column, so that its decimal points line up. They are as
+ * wide as the digits and the point that they stand for. A text that is not a plain number gets none.
+ */
+export function decimalPads(texts: string[]): string[] {
+  const places = texts
+    .map((text) => /^-?[\d,]+(?:\.(\d+))?$/.exec(text))
+    .map((match) => match && (match[1] ?? '').length);
+  const most = places.reduce((a: number, b) => Math.max(a, b ?? 0), 0);
+  return places.map((own) =>
+    own === null || own === most ? '' : (own === 0 ? '\u2008' : '') + '\u2007'.repeat(most - own),
+  );
+}

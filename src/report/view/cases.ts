@@ -3,7 +3,7 @@ import { type CaseFacts, FACTS } from '../../stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
+import { doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
 import {
   figureOf,
   formatMargin,
@@ -15,12 +15,14 @@ import {
   titleOf,
 } from '../lineup/figure.js';
 import { groupBy } from '../lineup/group.js';
+import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
 import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
 import { formatFact } from '../text/fact.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { linesOf, shorten } from '../text/text.js';
-import { formatNumber, formatTime } from '../text/units.js';
+import { formatNumber, formatSize, formatTime } from '../text/units.js';
 import type { Cell, Table } from './model.js';
+import { reasonOf } from './reasons.js';
 import { sampleView } from './samples.js';
 import { type Field, tabulate } from './table.js';
 
@@ -81,9 +83,16 @@ function speedupField(baseline: Column, headline: Quantity): Field<Entry> {
   };
 }
 
-function remarkOf(result: CaseResult): string {
-  return result.status === 'ok' ? marksOf(result).join(', ') : `${result.status}: ${gistOf(result.message)}`;
+function notesCell(result: CaseResult, explained: boolean): Cell | string {
+  if (result.status !== 'ok') return `${result.status}: ${gistOf(result.message)}`;
+  const text = marksOf(result).join(', ');
+  return text && explained ? { text, words: true, reasons: doubtsOf(result).map(reasonOf) } : text;
 }
+
+const SIZE_FIELD = figureField('buffers', (result) => {
+  const total = bufferTotal(result);
+  return total === undefined ? undefined : { text: formatSize(total), order: String(total) };
+});
 
 function kindOf(result: CaseResult): string | undefined {
   if (result.status === 'ok') return marksOf(result).length > 0 ? 'warning' : undefined;
@@ -94,12 +103,13 @@ function kindOf(result: CaseResult): string | undefined {
 export function caseTable(
   { entries, headline }: Benchmark,
   baseline: Column | undefined,
-  samples: number,
+  room: { samples: number; reasons: boolean },
 ): Table {
   const measured = measuredIn(entries);
   const fields: Field<Entry>[] = [
     ...parameterNames(entries.map(({ result }) => result)).map(parameterField),
     { title: 'device', words: true, cell: ({ column }) => baseline && column.name },
+    ...(sizesDiffer(entries) ? [SIZE_FIELD] : []),
     figureField('time', (result) => timeCell(timeOf(result))),
     figureField('±', (result) => formatMargin(timeFigure(result)).replace('± ', '')),
     ...metricsOf(measured).map((quantity) => metricField(quantity, measured)),
@@ -109,10 +119,10 @@ export function caseTable(
       errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
     ),
     ...factFields(),
-    { title: 'notes', words: true, cell: ({ result }) => remarkOf(result) },
+    { title: 'notes', words: true, cell: ({ result }) => notesCell(result, room.reasons) },
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({
     kind: kindOf(result),
-    samples: result.status === 'ok' ? sampleView(result, samples) : undefined,
+    samples: result.status === 'ok' ? sampleView(result, room.samples) : undefined,
   }));
 }

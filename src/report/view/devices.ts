@@ -1,12 +1,11 @@
-import { mean } from 'simple-statistics';
 import { keyAt } from '../charts/palette.js';
 import { shortName } from '../lineup/columns.js';
 import { isFailure, tally } from '../lineup/doubts.js';
 import type { Lineup } from '../lineup/lineup.js';
-import { describeSpeedup, type Speedup } from '../lineup/speedup.js';
+import { describeSpeedup, meanRatio, type Speedup } from '../lineup/speedup.js';
+import type { Standing } from '../lineup/standings.js';
 import { counted } from '../text/units.js';
 import type { DeviceView } from './model.js';
-import type { Standing } from './summary.js';
 
 /** `wins 3 and ties 1 of 5 benchmarks` */
 function describeLeads(table: Standing[][], index: number): string | undefined {
@@ -20,7 +19,7 @@ function describeLeads(table: Standing[][], index: number): string | undefined {
 /** The geometric mean of the speed-ups. It is a tie only if all of them are. */
 function overall(speedups: Speedup[]): Speedup {
   return {
-    ratio: Math.exp(mean(speedups.map(({ ratio }) => Math.log(ratio)))),
+    ratio: meanRatio(speedups),
     tie: speedups.every(({ tie }) => tie),
   };
 }

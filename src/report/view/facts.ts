@@ -37,6 +37,7 @@ const FACTS: Fact[] = [
   fact('Double precision', 'doubles', yesOrNo),
   fact('Images', 'images', yesOrNo),
   fact('Timer resolution', 'timerResolution', formatTime),
+  fact('Fault of the event clock', 'clockFault'),
   fact('Empty launch, by event', 'launchFloor', ({ device }) => formatTime(device)),
   fact('Empty launch, by host clock', 'launchFloor', ({ host }) => formatTime(host)),
 ];

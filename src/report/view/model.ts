@@ -11,8 +11,14 @@ export interface ReportView {
   /** The name of the device that ratios refer to; absent where there is only one. */
   baseline?: string;
   devices: DeviceView[];
+  /** For each device but the baseline, a sentence on where it is faster, level and slower. */
+  findings: string[];
+  /** How many benchmarks have no line at the top, for want of room. */
+  unlisted?: string;
   summary: SummaryRow[];
   benchmarks: BenchmarkView[];
+  /** The same rows and benchmarks, by what they measure. */
+  groups: (GroupView & { benchmarks: BenchmarkView[] })[];
   roofline?: Chart;
   /** Each has a value for each device. */
   facts: { name: string; values: string[] }[];
@@ -24,6 +30,57 @@ export interface Key {
   name: string;
   color: string;
   glyph: string;
+  /** A series' marks have the class `s0`, `s1` and so on. */
+  series: number;
+}
+
+export interface GroupView {
+  title: string;
+  anchor: string;
+  /** Its lines at the top of the report: one, or one for each benchmark where these are unlike. */
+  lines: GroupLine[];
+  rows: SummaryRow[];
+}
+
+export interface GroupLine {
+  title: string;
+  anchor: string;
+  /** `6 benchmarks`, or a single benchmark's quantity. */
+  about: string;
+  /** One for each device. */
+  cells: GroupCell[];
+}
+
+export interface GroupCell {
+  device: Key;
+  /** To the baseline, over the figures that have no warning: `1.40× faster`, or `level`. */
+  ratio?: string;
+  kind?: 'faster' | 'slower' | 'level' | 'mixed';
+  /** Where noise leaves no ratio, what the noisy figures suggest: `about 150× slower`. */
+  estimate?: string;
+  /** The range and the number of benchmarks behind the ratio, or why there is none. */
+  basis?: string;
+  /** `2 doubtful left out` */
+  omitted?: string;
+  /** Whether it is faster than every other device. */
+  leads?: boolean;
+  /** The best validated figure, and the case that gave it. */
+  peak?: { figure: string; source: string; anchor: string; bound: string } & Doubts;
+}
+
+/** What stands beside a figure. */
+export interface Doubts {
+  /** The case's one ±, which is that of its time. */
+  uncertainty?: string;
+  /** Whether that ± is too wide to trust. */
+  wide?: boolean;
+  /** Its warnings, as they are worded for this case. Noise that a notice explains is not among them. */
+  reasons?: Reason[];
+}
+
+export interface Reason extends Warning {
+  /** Whether the figure may be wrong, as opposed to imprecise or misleading. */
+  grave: boolean;
 }
 
 export interface DeviceView extends Key {
@@ -32,7 +89,7 @@ export interface DeviceView extends Key {
   tally: string;
   /** Whether any case failed. Skipping is not failing. */
   failed: boolean;
-  /** The geometric mean of the summary's ratios. */
+  /** The geometric mean of the summary's ratios. It mixes unlike things, so only users' templates show it. */
   ratio?: string;
   /** On how many benchmarks it leads. */
   standing?: string;
@@ -42,14 +99,31 @@ export interface SummaryRow {
   title: string;
   anchor: string;
   quantity: string;
+  /** Whether the devices ran problems of different sizes. */
+  unequal: boolean;
   /** One for each device. */
   cells: SummaryCell[];
 }
 
-export interface SummaryCell {
+export interface SummaryCell extends Doubts {
   device: Key;
   figure?: string;
+  /** The figure in two parts, in a unit that its group shares. */
+  amount?: string;
+  unit?: string;
+  /** `amount` before its decimal point and from there on, so that a column's points can line up. */
+  whole?: string;
+  fraction?: string;
+  /** The ± of the figure itself, which for a rate differs from `uncertainty`. */
   margin?: string;
+  /** Its buffers in all, where the devices' times are for different sizes. */
+  size?: string;
+  /** Whether it is validated, and ahead of every other device beyond a tie. */
+  leads?: boolean;
+  /** Whether it is unvalidated or impossible. */
+  untrusted?: boolean;
+  /** Whether a warning on either side keeps `ratio` out of the group's. */
+  uncounted?: boolean;
   parameters?: string;
   ratio?: string;
   /** Speed as a percentage of the fastest device's. */
@@ -69,6 +143,8 @@ export interface BenchmarkView {
   description?: string;
   method: string;
   tally: string;
+  /** Sentences on how to read its figures, such as that the devices ran different sizes. */
+  remarks: string[];
   charts: Chart[];
   searches: SearchView[];
   problems: Problem[];
@@ -90,6 +166,9 @@ export interface Problem {
   scope: string;
   message: string;
   remedy?: string;
+  /** Whether a notice already says it for the whole report. */
+  told?: boolean;
+  grave?: boolean;
 }
 
 export interface Chart {
@@ -100,6 +179,8 @@ export interface Chart {
   legend: Key[];
   /** `<svg>` elements, all of `width` by `height` pixels. */
   panels: string[];
+  /** The same panels drawn for a phone and for paper, where `panels` are too wide for those. */
+  narrow?: string[];
   width: number;
   height: number;
   /** The relative URL of the chart's SVG file, where one is written. */
@@ -130,12 +211,11 @@ export interface Cell {
   rank?: string;
   /** Whether the cell holds words, as opposed to a figure. */
   words?: boolean;
-  /** Whether its column holds words, even if this cell is empty. */
-  wide?: boolean;
+
   /** Blanks to put after a figure, so that the decimal points of its column line up. */
   pad?: string;
   /** The warnings that the text names, as they are worded for this row's case. */
-  reasons?: Warning[];
+  reasons?: Reason[];
 }
 
 export interface RunView {

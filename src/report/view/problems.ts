@@ -1,11 +1,12 @@
 import type { CaseResult } from '../../stored/results.js';
 import { type Entry, measuredIn } from '../lineup/benchmarks.js';
-import { groupDoubts, groupFailures, isFailure } from '../lineup/doubts.js';
+import { groupDoubts, groupFailures, hasWideMargin, isFailure, NOISY } from '../lineup/doubts.js';
 import { groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
 import type { Problem } from './model.js';
+import { isGrave } from './reasons.js';
 
 /**
  * A wrong kernel gives a different message for each case of a sweep. Those past this limit appear only in the
@@ -17,13 +18,20 @@ export const MOST_MESSAGES = 12;
 export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
   const devices = new Map(entries.map(({ result, column }) => [result, column.name]));
   const nameOf = (result: CaseResult): string | undefined => devices.get(result);
-  const on = (results: CaseResult[]): string => {
+  const noisy = new Set(entries.filter(({ column }) => column.noise).map(({ result }) => result));
+  const on = (results: CaseResult[], each = ''): string => {
     if (deviceCount === 1) return '';
-    return results.length === deviceCount ? 'on each device' : `on ${results.map(nameOf).join(' and ')}`;
+    if (results.length === deviceCount) return 'on each device';
+    return `on ${results.length > 1 ? each : ''}${results.map(nameOf).join(' and ')}`;
   };
-  const byDevice = (cases: CaseResult[], describe: (cases: CaseResult[]) => string): string =>
+  const byDevice = (cases: CaseResult[], describe: (cases: CaseResult[]) => string, each = ''): string =>
     groupBy(groupBy(cases, nameOf), describe)
-      .map((alike) => `${describe(alike[0])} ${on(alike.map(([first]) => first))}`.trim())
+      .map((alike) =>
+        `${describe(alike[0])} ${on(
+          alike.map(([first]) => first),
+          alike[0].length > 1 ? each : '',
+        )}`.trim(),
+      )
       .join('; ');
 
   const groups = groupFailures(entries.map(({ result }) => result));
@@ -49,9 +57,11 @@ export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
       return {
         kind: 'warning',
         code,
-        scope: byDevice(cases, ({ length }) => counted(length, 'case')),
+        scope: byDevice(cases, ({ length }) => counted(length, 'case'), 'each of '),
         message: varies ? `${message} (${example})` : message,
         remedy,
+        told: code === NOISY && cases.every((result) => noisy.has(result) && hasWideMargin(result)),
+        grave: isGrave({ code }),
       };
     },
   );

@@ -1,12 +1,15 @@
+import { FACTS } from '../../stored/facts.js';
 import { Gallery } from '../charts/gallery.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
+import { sizesDiffer } from '../lineup/sizes.js';
+import { formatFact } from '../text/fact.js';
 import { counted } from '../text/units.js';
 import { caseTable } from './cases.js';
 import { factsOf } from './facts.js';
-import type { BenchmarkView, ReportView } from './model.js';
+import type { BenchmarkView, GroupView, ReportView } from './model.js';
 import { overviewOf } from './overview.js';
 import { problemsOf } from './problems.js';
 import { runViews } from './runs.js';
@@ -15,6 +18,17 @@ import { searchesOf, searchView } from './searches.js';
 
 /** More names than this do not fit a heading. */
 const MOST_SUITES_NAMED = 4;
+
+/** A warning takes 250 bytes of a row. A longer report gives each reason only once for a benchmark. */
+const MOST_ROWS_WITH_REASONS = 5000;
+
+export function withBenchmarks(groups: GroupView[], benchmarks: BenchmarkView[]): ReportView['groups'] {
+  const byAnchor = new Map(benchmarks.map((benchmark) => [benchmark.anchor, benchmark]));
+  return groups.map((group) => ({
+    ...group,
+    benchmarks: group.rows.flatMap(({ anchor }) => byAnchor.get(anchor) ?? []),
+  }));
+}
 
 function headingOf({ benchmarks }: Lineup): Pick<ReportView, 'title' | 'description'> {
   const suites = [...new Set(benchmarks.map(({ suite }) => suite))];
@@ -32,6 +46,20 @@ function methodOf({ entries }: Benchmark): string {
   return [...new Set(methods)].join('; ');
 }
 
+/** The output of which the checks read the least, unless they read all of each. */
+function coverageRemarks({ entries }: Benchmark): string[] {
+  const shares = measuredIn(entries).flatMap(({ coverage = {} }) => Object.entries(coverage));
+  const [name, share] = shares.reduce((a, b) => (b[1] < a[1] ? b : a), ['', 1]);
+  if (share >= 1) return [];
+  const bound = shares.some(([other, each]) => other === name && each > share) ? 'as little as ' : '';
+  return [`The checks read ${bound}${formatFact(share, FACTS.coverage)} of \`${name}\`.`];
+}
+
+function remarksOf(benchmark: Benchmark): string[] {
+  const unequal = 'The devices ran problems of different sizes, so their times cannot be compared.';
+  return [...(sizesDiffer(benchmark.entries) ? [unequal] : []), ...coverageRemarks(benchmark)];
+}
+
 export function reportView(lineup: Lineup): ReportView {
   const { columns, baseline } = lineup;
   const rows = columns.reduce((sum, { cases }) => sum + cases.size, 0);
@@ -46,10 +74,11 @@ export function reportView(lineup: Lineup): ReportView {
       description: benchmark.description,
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
+      remarks: remarksOf(benchmark),
       charts: gallery.chartsOf(benchmark, searches),
       searches: searches.map(searchView),
       problems: problemsOf(benchmark.entries, columns.length),
-      table: caseTable(benchmark, baseline, samples),
+      table: caseTable(benchmark, baseline, { samples, reasons: rows <= MOST_ROWS_WITH_REASONS }),
     };
   });
   const overview = overviewOf(lineup);
@@ -59,6 +88,7 @@ export function reportView(lineup: Lineup): ReportView {
     ...headingOf(lineup),
     notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
     benchmarks,
+    groups: withBenchmarks(overview.groups, benchmarks),
     roofline,
     facts: factsOf(columns.map(({ device }) => device)),
     runs: runViews(lineup),

@@ -1,6 +1,6 @@
 import { roundsOf, timeOf } from '../../compare/rounds.js';
 import type { MeasuredCase } from '../../stored/results.js';
-import { thin } from '../lineup/group.js';
+import { thin, thinToExtremes } from '../lineup/group.js';
 import { timeScale } from '../text/units.js';
 import type { Row } from './model.js';
 
@@ -14,14 +14,14 @@ export function samplesPerCase(caseCount: number): number {
   return Math.min(MOST_IN_CASE, Math.floor(MOST_IN_REPORT / caseCount));
 }
 
-/** `µs: 1.204 1.198 | 1.211 1.207`: the unit, then the rounds. Beyond `most`, evenly chosen samples. */
+/** `µs: 1.204 1.198 | 1.211 1.207`: the unit, then the rounds. Beyond `most`, each round keeps its extremes. */
 export function sampleView(result: MeasuredCase, most: number): Row['samples'] {
   const rounds = roundsOf(result);
   const total = rounds.reduce((sum, round) => sum + round.length, 0);
   if (total === 0 || most === 0) return undefined;
   const kept =
     total > most
-      ? thin(rounds, most).map((round) => thin(round, Math.floor(most / rounds.length) || 1))
+      ? thin(rounds, most).map((round) => thinToExtremes(round, most / rounds.length, Number))
       : rounds;
   const shown = kept.reduce((sum, round) => sum + round.length, 0);
   const { divisor, unit } = timeScale(timeOf(result));

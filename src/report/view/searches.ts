@@ -1,6 +1,8 @@
+import { caseKey } from '../../stored/identity.js';
 import type { Search } from '../../stored/results.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
+import { figureOf, type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
 import { benchmarkKey } from '../lineup/group.js';
 import { formatParameters } from '../text/parameters.js';
 import { counted, formatCount } from '../text/units.js';
@@ -9,13 +11,28 @@ import type { SearchView } from './model.js';
 export interface TitledSearch extends Search {
   /** The device and the fixed parameters. */
   title: string;
+  quantity: Quantity;
+  /** The winner's figure when it was measured again. */
+  final?: number;
+}
+
+function titled(search: Search, { name, cases }: Column): TitledSearch {
+  const quantity = search.objective === 'time' ? TIME : quantityOf(search.objective, search);
+  const [parameters] = search.winners;
+  const winner = parameters && cases.get(caseKey({ ...search, parameters }));
+  return {
+    ...search,
+    title: `${formatParameters(search.fixed)} on ${name}`.trim(),
+    quantity,
+    final: winner?.status === 'ok' ? figureOf(winner, quantity)?.value : undefined,
+  };
 }
 
 export function searchesOf(benchmark: Benchmark, columns: Column[]): TitledSearch[] {
-  return columns.flatMap(({ name, searches }) =>
-    searches
+  return columns.flatMap((column) =>
+    column.searches
       .filter((search) => benchmarkKey(search) === benchmarkKey(benchmark))
-      .map((search) => ({ ...search, title: `${formatParameters(search.fixed)} on ${name}`.trim() })),
+      .map((search) => titled(search, column)),
   );
 }
 
@@ -24,11 +41,11 @@ function describeWinners(count: number): string {
   return count === 1 ? 'The winner:' : `${count} cases tie, the best first:`;
 }
 
-export function searchView({ title, strategy, objective, space, trials, winners }: TitledSearch): SearchView {
+export function searchView({ title, strategy, quantity, space, trials, winners }: TitledSearch): SearchView {
   const failures = trials.filter(({ value }) => value === undefined).length;
   const tried = `${formatCount(trials.length)} of ${counted(space, 'case')} tried by the ${strategy} strategy`;
   return {
-    title: `Search for the best ${objective}: ${title}`.replace(': on ', ' on '),
+    title: `Search for the best ${titleOf(quantity)}: ${title}`.replace(': on ', ' on '),
     outcome: `${tried}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(winners.length)}`,
     winners: winners.map(formatParameters),
   };

@@ -1,69 +1,46 @@
-import { methodDifferences } from '../../compare/conditions.js';
-import { caseKey } from '../../stored/identity.js';
+import { TRUST, trustIn } from '../../results/warnings.js';
 import { keyAt } from '../charts/palette.js';
-import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
-import { type Best, bestOf } from '../lineup/best.js';
-import type { Column } from '../lineup/columns.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
 import { isFailure, marksOf, tally } from '../lineup/doubts.js';
-import { formatMargin, formatValue, isBetter, type Quantity, titleOf } from '../lineup/figure.js';
+import {
+  formatAmount,
+  formatMargin,
+  formatValue,
+  type Quantity,
+  scaleOf,
+  titleOf,
+} from '../lineup/figure.js';
 import { benchmarkTitle } from '../lineup/group.js';
-import type { Lineup } from '../lineup/lineup.js';
-import { describeSpeedup, type Speedup, speedupOf } from '../lineup/speedup.js';
+import { bufferTotal, sizesDiffer, workDiffers } from '../lineup/sizes.js';
+import { describeSpeedup } from '../lineup/speedup.js';
+import type { Standing } from '../lineup/standings.js';
 import { formatParameters } from '../text/parameters.js';
+import { formatSize } from '../text/units.js';
 import type { SummaryCell, SummaryRow } from './model.js';
+import { doubtsView } from './reasons.js';
 
-/** How a column did at a benchmark. */
-export interface Standing {
-  column: Column;
-  best?: Best;
-  toBaseline?: Speedup;
-  /** Absent unless at least two columns can be ranked. */
-  toLeader?: Speedup;
-  notes: string[];
+/** A benchmark, and how each column did at it. */
+export interface Ranked {
+  benchmark: Benchmark;
+  standings: Standing[];
 }
 
-/**
- * The speed-up over another column: between the two best cases if they can be compared, and otherwise over
- * the same case in that column.
- */
-function against(best: Best, other: Standing, quantity: Quantity): { speedup?: Speedup; notes: string[] } {
-  if (!other.best) return { notes: [] };
-  const direct = speedupOf(best.result, other.best.result, quantity);
-  if (direct) return { speedup: direct, notes: methodDifferences(other.best.result, best.result) };
-  const twin = other.column.cases.get(caseKey(best.result));
-  const speedup = twin?.status === 'ok' ? speedupOf(best.result, twin, quantity) : undefined;
-  if (speedup) return { speedup, notes: ['the ratio is to the same case on the baseline'] };
-  const positive = best.figure.value > 0 && other.best.figure.value > 0;
-  return { notes: positive ? ['no ratio, since the work differs'] : [] };
+/** The size to give beside a time, where another device's is for a different one. */
+function sizeOf({ best }: Standing, standings: Standing[], quantity: Quantity): string | undefined {
+  if (!best || quantity.kind !== 'time') return undefined;
+  const total = bufferTotal(best.result);
+  const unlike = standings.some((other) => other.best && workDiffers(best.result, other.best.result));
+  return unlike && total !== undefined ? formatSize(total) : undefined;
 }
 
-export function standingsOf({ entries, headline }: Benchmark, { columns, baseline }: Lineup): Standing[] {
-  const standings = columns.map(
-    (column): Standing => ({
-      column,
-      best: bestOf(measuredIn(entries, column), headline, column.searches),
-      notes: [],
-    }),
-  );
-  const base = standings.find(({ column }) => column === baseline);
-  const bests = standings.flatMap(({ best }) => best ?? []);
-  const leader = bests.find((a) => !bests.some((b) => isBetter(b.figure.value, a.figure.value, headline)));
-  const toLeader = ({ result }: Best): Speedup | undefined =>
-    leader && speedupOf(result, leader.result, headline);
-  const rankable = bests.length > 1 && bests.every(toLeader);
-  return standings.map((standing) => {
-    if (!standing.best) return standing;
-    const { speedup, notes = [] } = base && base !== standing ? against(standing.best, base, headline) : {};
-    return {
-      ...standing,
-      toBaseline: speedup,
-      toLeader: rankable ? toLeader(standing.best) : undefined,
-      notes,
-    };
-  });
-}
-
-function cellOf(standing: Standing, index: number, { entries, headline }: Benchmark): SummaryCell {
+/** `largest` is the highest figure in the group that has the same unit. */
+function cellOf(
+  standing: Standing,
+  index: number,
+  { benchmark, standings }: Ranked,
+  largest: number,
+): SummaryCell {
+  const { entries, headline } = benchmark;
   const { column, best, toBaseline, toLeader, notes } = standing;
   const own = entries.filter((entry) => entry.column === column).map(({ result }) => result);
   const cell = {
@@ -72,24 +49,54 @@ function cellOf(standing: Standing, index: number, { entries, headline }: Benchm
     failed: own.some(isFailure),
   };
   if (!best) return cell;
+  const { result, figure } = best;
+  const scale = scaleOf(headline, headline.kind === 'rate' ? largest : figure.value);
+  const amount = formatAmount(figure.value, headline, scale);
+  const untrusted = trustIn(result) < TRUST.validated;
   return {
     ...cell,
-    figure: formatValue(best.figure.value, headline),
-    margin: formatMargin(best.figure),
-    parameters: formatParameters(best.result.parameters),
+    ...doubtsView(result, figure, column),
+    figure: formatValue(figure.value, headline),
+    amount,
+    whole: amount.replace(/\..*/, ''),
+    fraction: amount.replace(/^[^.]*/, ''),
+    unit: scale.unit,
+    margin: formatMargin(figure),
+    size: sizeOf(standing, standings, headline),
+    parameters: formatParameters(result.parameters),
     ratio: toBaseline && describeSpeedup(toBaseline),
+    uncounted: toBaseline?.cases.some((each) => marksOf(each).length > 0),
     share: toLeader && (toLeader.ratio * 100).toFixed(1),
     winner: toLeader?.tie,
-    marks: marksOf(best.result),
+    leads: !untrusted && standings.every((other) => Boolean(other.toLeader?.tie) === (other === standing)),
+    untrusted,
+    marks: marksOf(result),
     note: [...(best.caveat ? [best.caveat] : []), ...notes].join('; '),
   };
 }
 
-export function summaryRow(benchmark: Benchmark, standings: Standing[]): SummaryRow {
-  return {
-    title: benchmarkTitle(benchmark),
-    anchor: benchmark.anchor,
-    quantity: `${titleOf(benchmark.headline)}, ${benchmark.headline.better} is better`,
-    cells: standings.map((standing, index) => cellOf(standing, index, benchmark)),
-  };
+/** The rows of one group. Its rates share a unit, so that a thousandfold gap shows in the digits. */
+export function summaryRows(group: Ranked[]): SummaryRow[] {
+  const largest = new Map<string, number>();
+  for (const { benchmark, standings } of group) {
+    const { unit } = benchmark.headline;
+    largest.set(
+      unit,
+      Math.max(largest.get(unit) ?? 0, ...standings.map(({ best }) => best?.figure.value ?? 0)),
+    );
+  }
+  return group.map((ranked) => {
+    const { benchmark, standings } = ranked;
+    const { headline } = benchmark;
+    return {
+      title: benchmarkTitle(benchmark),
+      anchor: benchmark.anchor,
+      // Only a measured case tells what a benchmark's metrics are.
+      quantity: standings.some(({ best }) => best)
+        ? `${titleOf(headline)}, ${headline.better} is better`
+        : '',
+      unequal: sizesDiffer(benchmark.entries),
+      cells: standings.map((each, index) => cellOf(each, index, ranked, largest.get(headline.unit) ?? 0)),
+    };
+  });
 }

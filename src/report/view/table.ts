@@ -1,4 +1,4 @@
-import { counted } from '../text/units.js';
+import { counted, decimalPads } from '../text/units.js';
 import type { Cell, Row, Table } from './model.js';
 
 export interface Field<T> {
@@ -16,6 +16,8 @@ export function tabulate<T>(items: T[], fields: Field<T>[], rest: (item: T) => O
         const content = cell(item) ?? '';
         return typeof content === 'string' ? { text: content, words: words && content !== '' } : content;
       });
+      const pads = words ? [] : decimalPads(cells.map(({ text }) => text));
+      for (const [index, each] of cells.entries()) if (pads[index]) each.pad = pads[index];
       return { title, numeric: !words, cells };
     })
     .filter(({ cells }) => cells.some(({ text }) => text));

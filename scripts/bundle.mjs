@@ -1,5 +1,5 @@
-// Part of the build: bundles stdlib's two functions of Student's t distribution. As ordinary dependencies
-// they are over 200 packages, and slow both to install and to load.
+// Part of the build: bundles the dependencies that are slow to load as they come. These are stdlib's two
+// functions of Student's t distribution, which are over 200 packages, and the parts of Plot that charts use.
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
@@ -25,3 +25,14 @@ for (const name of ['cdf', 'quantile']) {
     output: { file, format: 'cjs', minify: true, comments: false, postBanner: licences },
   });
 }
+
+await build({
+  input: fileURLToPath(new URL('../src/report/charts/plot.ts', import.meta.url)),
+  platform: 'node',
+  output: {
+    file: fileURLToPath(new URL('../dist/report/charts/plot.js', import.meta.url)),
+    minify: true,
+    comments: false,
+    postBanner: licences,
+  },
+});
