@@ -28,8 +28,8 @@ function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Pa
 }
 
 /** The outcome in one line, which ends with how many cases were judged. */
-export function lastLine({ title, regressed, tally }: ComparisonView, color: boolean): string {
-  return `${painter(color)(title, regressed ? 'red' : 'bold')}: ${tally}`;
+export function lastLine({ title, regressed, tally, judged }: ComparisonView, color: boolean): string {
+  return `${painter(color)(title, regressed ? 'red' : 'bold')}: ${tally && `${tally}; `}${judged}`;
 }
 
 /** The most important section comes last, since that is what stays on the screen. */

@@ -165,7 +165,8 @@ export function comparisonView(
   return {
     title: titleOf(cases),
     regressed: regressions.length > 0,
-    tally: [tally.join(', '), judgedCount(cases, words.length)].filter(Boolean).join('; '),
+    tally: tally.join(', '),
+    judged: judgedCount(cases, words.length),
     runs: (runs ?? []).map(({ path, run }, index) => ({
       role: index === 0 ? 'base' : 'new',
       name: run?.label ? `${run.label} (${path})` : path,

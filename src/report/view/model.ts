@@ -229,6 +229,8 @@ export interface ComparisonView {
   title: string;
   regressed: boolean;
   tally: string;
+  /** `3 of 4 cases judged` */
+  judged: string;
   /** The base and the new run, where the caller names them. */
   runs: { role: 'base' | 'new'; name: string; description?: string }[];
   /** A sentence on what counts as a regression. */
