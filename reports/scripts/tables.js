@@ -103,7 +103,7 @@ function prepare(details) {
   if (!details.open || prepared.has(details)) return;
   prepared.add(details);
   if (details.matches('.table:has(td)')) enhance(details.querySelector('table'));
-  else if (details.matches('.taken')) plotSamples(details);
+  else if (details.matches('.cases details:not(.why)')) plotSamples(details);
 }
 
 // A click comes before the browser lays out what it opens, and so spares it thousands of rows.

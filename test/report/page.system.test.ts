@@ -125,9 +125,9 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
     expect(await column(1)).toEqual(['512']);
     await filter('width=4');
     expect(await column(1)).toEqual(['1Gi', '1Mi']);
-    await page.click('.taken summary');
+    await page.click('.cases details:not(.why) summary');
     await expect.poll(async () => (await page.$$('.cases circle')).length).toBe(15);
-    expect(await texts('.taken text')).toContain('round 5');
+    expect(await texts('.cases details:not(.why) text')).toContain('round 5');
     expect(incidents).toEqual([]);
   });
 
@@ -224,8 +224,8 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
     expect(await texts('svg.plot')).toHaveLength(1);
     await page.click('.table > summary');
     expect(await column(1)).toEqual(['1Mi', '1Gi', '8Ki', '512']);
-    await page.click('.taken summary');
-    expect((await texts('.taken[open]'))[0]).toContain('µs: 110.9 110.9 110.9 |');
+    await page.click('.cases details:not(.why) summary');
+    expect((await texts('.cases details:not(.why)[open]'))[0]).toContain('µs: 110.9 110.9 110.9 |');
   });
 
   test("users' text stays text in a report, its readout and a comparison", async () => {

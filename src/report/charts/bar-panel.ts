@@ -1,5 +1,6 @@
 import { extent } from 'simple-statistics';
 import { formatAmount, scaleOf } from '../lineup/figure.js';
+import { TRUST, trustIn } from '../../results/warnings.js';
 import { groupBy } from '../lineup/group.js';
 import { distinguish } from '../text/text.js';
 import { formatTime } from '../text/units.js';
@@ -23,6 +24,8 @@ const BAR_PITCH = 17;
 /** The gap between rows, in bars. */
 const ROW_GAP = 0.6;
 
+const FLAGS = { [TRUST.impossible]: ' impossible', [TRUST.unvalidated]: ' unvalidated' };
+
 /** Leaves half of a small panel for the bars. */
 const LONGEST_LABEL = 22;
 
@@ -45,16 +48,18 @@ export function barPanels(
   const perRow = grouped ? slots.length : 1;
   const pitch = perRow + ROW_GAP;
   const y = ({ row, series }: Bar): number => row * pitch + (grouped ? slots.indexOf(series) : 0);
-  const labels = distinguish(rows, LONGEST_LABEL);
+  const labels = distinguish(rows, LONGEST_LABEL - (all.some(({ result }) => FLAGS[trustIn(result)]) ? 8 : 0));
   const unit = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
-  const figureText = (value: number): string =>
-    quantity.kind === 'time' ? formatTime(value) : formatAmount(value, quantity, unit);
+  // An untrusted figure may have the longest bar, so it says what it is.
+  const figureText = ({ value, result }: Bar): string =>
+    (quantity.kind === 'time' ? formatTime(value) : formatAmount(value, quantity, unit)) +
+    (FLAGS[trustIn(result)] ?? '');
   const margins = {
     marginTop: facets.some(({ title }) => title) ? 24 : 6,
     marginBottom: 38,
     marginLeft: 14 + (CHARACTER_WIDTH + 0.4) * Math.max(...labels.map(({ length }) => length)),
     marginRight:
-      20 + CHARACTER_WIDTH * all.reduce((most, { value }) => Math.max(most, figureText(value).length), 0),
+      20 + CHARACTER_WIDTH * all.reduce((most, bar) => Math.max(most, figureText(bar).length), 0),
   };
   const height = Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom;
   const middleOf = (row: number): number => row * pitch + (perRow - 1) / 2;
@@ -92,7 +97,7 @@ export function barPanels(
     Plot.text(bars, {
       y,
       x: highOf,
-      text: ({ value }: Bar) => figureText(value),
+      text: figureText,
       textAnchor: 'start',
       dx: 8,
       className: classAt(series),

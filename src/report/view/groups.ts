@@ -60,7 +60,7 @@ function peakOf(group: Ranked[], index: number, column: Column): GroupCell['peak
   });
   const plain = all.filter(({ result }) => isSteadyOrNoisy(result));
   if (!quantity || all.length === 0) return undefined;
-  const { figure, result, benchmark } = (plain.length > 0 ? plain : all).reduce((a, b) =>
+  const { figure, result, benchmark, caveat } = (plain.length > 0 ? plain : all).reduce((a, b) =>
     isBetter(b.figure.value, a.figure.value, quantity) ? b : a,
   );
   const scale = scaleOf(quantity, figure.value);
@@ -69,7 +69,7 @@ function peakOf(group: Ranked[], index: number, column: Column): GroupCell['peak
     ...doubtsView(result, figure, column),
     figure: `${formatAmount(figure.value, quantity, scale)} ${scale.unit}`.trimEnd(),
     bound: group.length > 1 || parameterNames([result]).length > 0 ? bound : '',
-    source: formatCase(result),
+    source: [formatCase(result), caveat].filter(Boolean).join('; '),
     anchor: benchmark.anchor,
   };
 }

@@ -51,8 +51,9 @@ function coverageRemarks({ entries }: Benchmark): string[] {
   const shares = measuredIn(entries).flatMap(({ coverage = {} }) => Object.entries(coverage));
   const [name, share] = shares.reduce((a, b) => (b[1] < a[1] ? b : a), ['', 1]);
   if (share >= 1) return [];
-  const bound = shares.some(([other, each]) => other === name && each > share) ? 'as little as ' : '';
-  return [`The checks read ${bound}${formatFact(share, FACTS.coverage)} of \`${name}\`.`];
+  const text = formatFact(share, FACTS.coverage);
+  const varies = shares.some(([other, each]) => other === name && each > share);
+  return [`${varies ? 'In some cases the' : 'The'} checks read ${text.replace('<', 'under')} of \`${name}\`.`];
 }
 
 function remarksOf(benchmark: Benchmark): string[] {
