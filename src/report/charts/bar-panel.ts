@@ -1,6 +1,6 @@
 import { extent } from 'simple-statistics';
-import { formatAmount, scaleOf } from '../lineup/figure.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
+import { formatAmount, scaleOf } from '../lineup/figure.js';
 import { groupBy } from '../lineup/group.js';
 import { distinguish } from '../text/text.js';
 import { formatTime } from '../text/units.js';
@@ -48,7 +48,10 @@ export function barPanels(
   const perRow = grouped ? slots.length : 1;
   const pitch = perRow + ROW_GAP;
   const y = ({ row, series }: Bar): number => row * pitch + (grouped ? slots.indexOf(series) : 0);
-  const labels = distinguish(rows, LONGEST_LABEL - (all.some(({ result }) => FLAGS[trustIn(result)]) ? 8 : 0));
+  const labels = distinguish(
+    rows,
+    LONGEST_LABEL - (all.some(({ result }) => FLAGS[trustIn(result)]) ? 8 : 0),
+  );
   const unit = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
   // An untrusted figure may have the longest bar, so it says what it is.
   const figureText = ({ value, result }: Bar): string =>
@@ -58,8 +61,7 @@ export function barPanels(
     marginTop: facets.some(({ title }) => title) ? 24 : 6,
     marginBottom: 38,
     marginLeft: 14 + (CHARACTER_WIDTH + 0.4) * Math.max(...labels.map(({ length }) => length)),
-    marginRight:
-      20 + CHARACTER_WIDTH * all.reduce((most, bar) => Math.max(most, figureText(bar).length), 0),
+    marginRight: 20 + CHARACTER_WIDTH * all.reduce((most, bar) => Math.max(most, figureText(bar).length), 0),
   };
   const height = Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom;
   const middleOf = (row: number): number => row * pitch + (perRow - 1) / 2;

@@ -49,7 +49,7 @@ export function noiseNotice(devices: { name: string; noise?: string }[]): string
   const shares = devices.flatMap(({ name, noise }) => (noise ? `${noise} on ${name}` : []));
   if (shares.length === 0) return [];
   return [
-    `The machine was noisy: ${shares.join(' and ')} have a ± above 5%. Stop other work on it, or run with more \`--rounds\`.`,
+    `The machine was noisy: ${shares.join(' and ')} have a ± above 5%. Stop other work on it, or run with more --rounds.`,
   ];
 }
 

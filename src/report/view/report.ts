@@ -53,7 +53,9 @@ function coverageRemarks({ entries }: Benchmark): string[] {
   if (share >= 1) return [];
   const text = formatFact(share, FACTS.coverage);
   const varies = shares.some(([other, each]) => other === name && each > share);
-  return [`${varies ? 'In some cases the' : 'The'} checks read ${text.replace('<', 'under')} of \`${name}\`.`];
+  return [
+    `${varies ? 'In some cases the' : 'The'} checks read ${text.replace('<', 'under')} of \`${name}\`.`,
+  ];
 }
 
 function remarksOf(benchmark: Benchmark): string[] {
