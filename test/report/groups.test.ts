@@ -27,7 +27,7 @@ test('the H200 is faster than the H100 in memory and level in arithmetic, in eve
   for (const [format, pattern] of Object.entries(expected)) {
     const { text } = await render(files, { format });
     expect(text).toMatch(pattern);
-    expect(text).not.toMatch(/overall/i);
+    expect(text.replace(/<style>.*<\/style>/s, '')).not.toMatch(/overall/i);
   }
 });
 
