@@ -3,6 +3,7 @@
 //   node scripts/measure-verdicts.mjs [--device cpu] [--pairs 20] [--extra 2] [--way suites|runs] [--alone] [--busy] [--keep DIR]
 // `--way` chooses between giving `compare` the suites and giving it the results of separate runs; the default is both.
 // `--alone` gives each of the suite's six cases a command of its own. `--busy` keeps one core busy now and then.
+// Each verdict goes to standard error, and the counts to standard output.
 
 import { spawn } from 'node:child_process';
 import { mkdirSync, writeFileSync } from 'node:fs';
@@ -131,7 +132,14 @@ function judge(way, file, name) {
     const flags = ['--device', values.device, ...selection];
     const { output, seconds } = WAYS[way](file, join(folder, `${way}-${name}-${at}`), flags);
     const { cases } = JSON.parse(output);
-    return cases.map((entry) => ({ ...entry, seconds: seconds / cases.length }));
+    const each = seconds / cases.length;
+    for (const { benchmark, parameters, verdict, ratio, interval } of cases) {
+      const ratios = [ratio, interval?.low, interval?.high].map((value) => value?.toFixed(4));
+      console.error(
+        `${way} ${name} ${benchmark} ${parameters.group}: ${verdict} ${ratios[0]} (${ratios[1]} to ${ratios[2]}), ${each.toFixed(2)} s`,
+      );
+    }
+    return cases.map((entry) => ({ ...entry, seconds: each }));
   });
 }
 
@@ -140,7 +148,6 @@ for (const way of values.way ? [values.way] : Object.keys(WAYS)) {
   for (let pair = 1; pair <= pairs; pair++) {
     same.push(judge(way, plain, `${pair}-again`));
     more.push(judge(way, heavier, `${pair}-more`));
-    console.error(`${way}, pair ${pair}: ${summarize(same.at(-1))} | ${summarize(more.at(-1))}`);
   }
   const seconds = [...same, ...more].flat().map((entry) => entry.seconds);
   console.log(`${way}, identical: ${summarize(same.flat())}`);
