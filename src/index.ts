@@ -64,6 +64,8 @@ export interface RunOptions {
   seed?: number;
   /** How many rounds each case is measured in. Default 5. */
   rounds?: number;
+  /** Whether the suites' `program` steps may run. Without it, a suite that has one is refused. */
+  allowPrograms?: boolean;
   /** Ends the run at once. It then resolves with the cases so far, and `run.complete` is false. */
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
@@ -126,10 +128,11 @@ export function plan(suites: Suites, options: PlanOptions = {}): Plan {
  * Rejects with a `NoDeviceError`, or with an `InputError` for a fault that shows only on a device.
  */
 export async function run(chosen: Plan, options: RunOptions = {}): Promise<Results> {
-  const { devices, seed, rounds, signal, onProgress } = checkOptions(options, {
+  const { devices, seed, rounds, allowPrograms, signal, onProgress } = checkOptions(options, {
     devices: RULES.texts,
     seed: wholeFrom(0),
     rounds: wholeFrom(1),
+    allowPrograms: RULES.flag,
     signal: RULES.signal,
     onProgress: RULES.callback,
   });
@@ -137,6 +140,7 @@ export async function run(chosen: Plan, options: RunOptions = {}): Promise<Resul
     devices: listOf(devices),
     seed,
     rounds,
+    allowPrograms,
     signal,
     onProgress: ({ device, case: { suite, benchmark, parameters }, done, result }) =>
       onProgress?.({ device, case: { suite, benchmark, parameters }, done, result }),

@@ -25,6 +25,7 @@ export function wholeFrom(least: number): Rule {
 }
 
 export const RULES = {
+  flag: ['true or false', (value) => typeof value === 'boolean'],
   text: ['a string', isText],
   texts: ['a string or a list of strings', oneOrMany(isText)],
   results: ['what `run` or `readResults` gives', isResults],

@@ -2,7 +2,7 @@
 
 import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
-import { numpyHeader } from '../protocol/numpy.js';
+import { numpyHeader } from '../data/numpy.js';
 import { type Contents, pagesOf } from './contents.js';
 
 const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
@@ -64,7 +64,7 @@ export class SuiteFolder {
     const { scalar, offsets } = contents;
     const path = join(this.path, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, numpyHeader(scalar, offsets.length > 1 ? [...sides, offsets.length] : sides));
+    writeFileSync(path, numpyHeader({ scalar, width: offsets.length }, sides));
     for (const page of pagesOf(contents)) appendFileSync(path, page);
     this.#data.set(key, name);
     return name;

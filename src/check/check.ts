@@ -1,7 +1,7 @@
 // `bench check`: each benchmark's smallest case, in a simulator that watches every access.
 
 import type { Space } from '../plan/matrix/space.js';
-import type { Plan } from '../plan/plan.js';
+import { type Plan, requirePermission } from '../plan/plan.js';
 import type { CaseIdentity } from '../stored/identity.js';
 import type { Benchmark } from '../suite/model.js';
 import { findOclgrind } from './oclgrind.js';
@@ -28,6 +28,7 @@ export interface Checked {
 export interface CheckOptions {
   /** Nanoseconds; replaces the suites' own. */
   timeout?: number;
+  allowPrograms?: boolean;
   signal?: AbortSignal;
 }
 
@@ -77,7 +78,11 @@ async function checkBenchmark(space: Space, plan: Plan, simulator: Simulator): P
 }
 
 /** Yields a verdict for each benchmark that has a case. Throws a `NoDeviceError` without Oclgrind. */
-export async function* check(plan: Plan, { timeout, signal }: CheckOptions): AsyncGenerator<Checked> {
+export async function* check(
+  plan: Plan,
+  { timeout, allowPrograms, signal }: CheckOptions,
+): AsyncGenerator<Checked> {
+  requirePermission(plan, allowPrograms);
   const simulator = new Simulator(await findOclgrind(), timeout);
   signal?.addEventListener('abort', () => void simulator.stop());
   try {

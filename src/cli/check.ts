@@ -2,10 +2,11 @@ import type { Command } from 'commander';
 import type { Checked } from '../check/check.js';
 import { describeCase } from '../stored/identity.js';
 import { EXIT } from './exit-codes.js';
-import { duration, type SelectionFlags, withSelectionFlags } from './flags.js';
+import { ALLOW_PROGRAMS, duration, type SelectionFlags, withSelectionFlags } from './flags.js';
 
 interface Flags extends SelectionFlags {
   timeout?: number;
+  allowPrograms?: boolean;
 }
 
 /** A benchmark that could not be checked must not give the exit code of one that passed. */
@@ -15,7 +16,7 @@ function exitCodeOf(statuses: Checked['status'][]): number {
   return statuses.includes('passed') ? EXIT.success : EXIT.noDevice;
 }
 
-async function action(suites: string[], { set, filter, timeout }: Flags): Promise<void> {
+async function action(suites: string[], { set, filter, timeout, allowPrograms }: Flags): Promise<void> {
   const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
     import('../suite/load.js'),
     import('../plan/plan.js'),
@@ -25,7 +26,7 @@ async function action(suites: string[], { set, filter, timeout }: Flags): Promis
   const plan = makePlan(loadSuites(suites), { set, filter });
   const signal = interruption();
   const statuses: Checked['status'][] = [];
-  for await (const checked of check(plan, { timeout, signal })) {
+  for await (const checked of check(plan, { timeout, allowPrograms, signal })) {
     statuses.push(checked.status);
     const head = `${describeCase(checked.case).replace(/\p{Cc}/gu, ' ')}: ${checked.status}`;
     console.log([head, ...checked.messages.map((message) => `${message}\n`)].join('\n'));
@@ -44,5 +45,6 @@ export function register(program: Command): void {
     .argument('<suites...>', 'suite files, or names of shipped suites');
   withSelectionFlags(command)
     .option('--timeout <duration>', 'for the simulation of each case, as in 5m', duration)
+    .option(...ALLOW_PROGRAMS)
     .action(action);
 }

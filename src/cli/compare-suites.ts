@@ -10,7 +10,7 @@ import { signals } from './interruption.js';
 import { progressView } from './output/progress.js';
 
 export interface SuiteFlags
-  extends Pick<RunFlags, 'set' | 'filter' | 'device' | 'seed' | 'timeout' | 'force'> {
+  extends Pick<RunFlags, 'set' | 'filter' | 'device' | 'seed' | 'timeout' | 'force' | 'allowPrograms'> {
   against?: string;
   shard?: Shard;
   time?: number;
@@ -35,6 +35,7 @@ export async function measure(old: string, suite: string, flags: SuiteFlags): Pr
   };
   return (flags.against === undefined ? measureSuites : measureAgainst)(old, suite, {
     ...{ set, filter, devices, seed, timeout, shard, time, timings, onStart },
+    allowPrograms: flags.allowPrograms,
     threshold: flags.failOnRegression,
     command: ['bench', ...process.argv.slice(2)],
     signal: signals.signal,

@@ -6,7 +6,7 @@ import type { OutputFlags } from '../report/output.js';
 import type { Measured } from '../versus/versus.js';
 import type { SuiteFlags } from './compare-suites.js';
 import { EXIT } from './exit-codes.js';
-import { duration, shard, withMeasuringFlags } from './flags.js';
+import { ALLOW_PROGRAMS, duration, shard, withMeasuringFlags } from './flags.js';
 
 /** The flags that only suites take. */
 const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
@@ -140,6 +140,7 @@ export function register(program: Command): void {
       'the most to spend on a case whose verdict is not yet clear (default: 2s)',
       duration,
     )
+    .option(...ALLOW_PROGRAMS)
     .option('--save <dir>', "keep both sides' results there, in base/ and new/")
     .option('--force', 'replace earlier results in that folder')
     .option('--shard <share>', 'only this share of the cases, as in 2/8', shard);

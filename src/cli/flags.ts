@@ -20,6 +20,7 @@ export interface RunFlags extends SelectionFlags {
   rounds?: number;
   timeout?: number;
   label?: string;
+  allowPrograms?: boolean;
   timings?: boolean;
 }
 
@@ -94,6 +95,11 @@ export function withMeasuringFlags(command: Command): Command {
     .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration);
 }
 
+export const ALLOW_PROGRAMS = [
+  '--allow-programs',
+  "let the suites' `program` steps run, with your rights",
+] as const;
+
 export function withRunFlags(command: Command): Command {
   return withMeasuringFlags(command)
     .option('-o, --out <dir>', 'the folder for results and reports (default: a new one under results/)')
@@ -104,6 +110,7 @@ export function withRunFlags(command: Command): Command {
       'how many rounds to measure each case in (default: 5)',
       wholeNumber(1, MAX_ROUNDS),
     )
+    .option(...ALLOW_PROGRAMS)
     .option('--label <name>', 'a name for this run in reports')
     .option('--timings', 'show where the time went: start-up, builds, fills, checks, sampling, reports')
     .option('--json', 'print the results as JSON in place of the table');

@@ -31,6 +31,7 @@ async function plan(suites: string[], { set, filter, count, json }: Flags): Prom
     import('../plan/case.js'),
   ]);
   const planned = makePlan(loadSuites(suites), { set, filter });
+  for (const warning of planned.warnings) console.error(`warning: ${warning}`);
   if (count) {
     console.log(String(planned.count));
     return;

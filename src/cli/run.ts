@@ -66,7 +66,7 @@ export function register(program: Command): void {
     .description('run suites on every device, and write results and reports')
     .argument('[suites...]', 'suite files, or names of shipped suites such as bandwidth');
   withRunFlags(command)
-    .option('--dump <dir>', 'save each checked buffer there, as a .npy file')
+    .option('--dump <dir>', 'save each checked buffer there, as a .npy file, and a picture as a .png too')
     .option('--shard <share>', 'run only this share of the cases, as in 2/8', shard)
     .optionsGroup('Slurm:')
     .option('--slurm', 'submit a job array, wait for it, and merge its results')

@@ -49,12 +49,14 @@ export function planOf(
   flags: RunFlags,
   order?: Pick<Invocation, 'suites' | 'set' | 'filter'>,
 ): Plan {
-  return interruptibly(() =>
+  const plan = interruptibly(() =>
     makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
       set: flags.set ?? order?.set,
       filter: flags.filter ?? order?.filter,
     }),
   );
+  for (const warning of plan.warnings) console.error(`warning: ${warning}`);
+  return plan;
 }
 
 export function openSession(suites: string[], flags: RunFlags): Session {
@@ -66,7 +68,7 @@ export function openSession(suites: string[], flags: RunFlags): Session {
   const order = resume?.header.order;
   const plan = planOf(suites, flags, order);
   let folder = flags.resume ?? flags.out;
-  const { device: devices, seed, rounds, timeout, label, force } = flags;
+  const { device: devices, seed, rounds, timeout, label, force, allowPrograms } = flags;
   const timings = new Timings();
   timings.add({ 'start-up': performance.now() * 1e6 });
   return {
@@ -81,6 +83,7 @@ export function openSession(suites: string[], flags: RunFlags): Session {
       timeout,
       label,
       force,
+      allowPrograms,
       resume,
       signal: signals.signal,
       command: commandLine(),
@@ -121,6 +124,8 @@ export async function closeSession(
   await options.timings.during('reports', () => publish(results, folder, json, RESUME_HINT));
   if (showsTimings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
   const interrupted = results.run?.complete === false;
-  if (interrupted) console.error(`Interrupted. To go on: bench ${command} --resume ${quote(folder)}`);
+  const permission = options.allowPrograms ? ' --allow-programs' : '';
+  if (interrupted)
+    console.error(`Interrupted. To go on: bench ${command} --resume ${quote(folder)}${permission}`);
   process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(results);
 }

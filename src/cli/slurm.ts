@@ -62,7 +62,8 @@ export async function runThroughSlurm(suites: string[], flags: SlurmFlags): Prom
     for (const failure of failures) say(`error: ${failure}`);
     if (results?.run?.complete) process.exitCode = exitCodeOf(results);
     else {
-      say(`To submit only what is missing: bench run --resume ${quote(folder)}`);
+      const permission = flags.allowPrograms ? ' --allow-programs' : '';
+      say(`To submit only what is missing: bench run --resume ${quote(folder)}${permission}`);
       process.exitCode = signal.aborted ? EXIT.interrupted : EXIT.failed;
     }
   } finally {

@@ -3,7 +3,7 @@
 import { randomBytes } from 'node:crypto';
 import { requireSame, requireSamePlan } from '../execute/resume.js';
 import { DEFAULT_ROUNDS } from '../execute/rounds.js';
-import { listCases, type Plan } from '../plan/plan.js';
+import { listCases, type Plan, requirePermission } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { expandNodes } from './slurm.js';
 import { SUBMISSION_VERSION, type Submission, type Target, type TaskSettings } from './submission.js';
@@ -58,6 +58,7 @@ export async function newSubmission(
   request: SlurmRequest,
   command: string[],
 ): Promise<Submission> {
+  requirePermission(plan, request.allowPrograms);
   const { set = {}, filter = [] } = plan.selection;
   const { device, seed = 0, rounds = DEFAULT_ROUNDS, timeout, label, shards = 1 } = request;
   return {
@@ -74,6 +75,7 @@ export async function newSubmission(
     seed,
     rounds,
     timeout,
+    allowPrograms: request.allowPrograms,
     label,
     shards: Math.min(shards, listCases(plan).length),
     targets: await targetsOf(request),
@@ -97,6 +99,7 @@ export async function resumedSubmission(
   return {
     ...before,
     suites: now.suites,
+    allowPrograms: now.allowPrograms,
     timeout: now.timeout ?? before.timeout,
     label: now.label ?? before.label,
     options: [...before.options.filter((option) => !now.options.includes(option)), ...now.options],

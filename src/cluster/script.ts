@@ -43,11 +43,12 @@ function directive(option: string): string {
   return `#SBATCH ${option.replace(/(?<==)(.*[\s"'\\#].*)/, (value) => `"${value.replace(/["\\]/g, '\\$&')}"`)}`;
 }
 
-function flagsOf({ set, filter, device = [], seed, rounds, timeout }: Submission): string[] {
+function flagsOf({ set, filter, device = [], seed, rounds, timeout, allowPrograms }: Submission): string[] {
   return [
     ...Object.entries(set).map(([name, values]) => `--set=${name}=${values.join(',')}`),
     ...filter.map((glob) => `--filter=${glob}`),
     ...device.map((selector) => `--device=${selector}`),
+    ...(allowPrograms ? ['--allow-programs'] : []),
     `--seed=${seed}`,
     `--rounds=${rounds}`,
     ...(timeout === undefined ? [] : [`--timeout=${Math.ceil(timeout / 1e6)}ms`]),

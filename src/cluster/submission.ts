@@ -23,6 +23,7 @@ export interface TaskSettings {
   rounds?: number;
   /** Nanoseconds. */
   timeout?: number;
+  allowPrograms?: boolean;
   label?: string;
 }
 

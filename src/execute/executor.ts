@@ -1,3 +1,7 @@
+import { randomUUID } from 'node:crypto';
+import { rm } from 'node:fs/promises';
+import { tmpdir } from 'node:os';
+import { join } from 'node:path';
 import { DeviceWorker } from '../devices/device-worker.js';
 import { type FoundDevice, STARTUP } from '../devices/discover.js';
 import { WorkerLost, type WorkerProcess } from '../devices/worker-process.js';
@@ -64,6 +68,8 @@ export class WorkerExecutor implements Executor {
   /** The workers that have run a case. */
   readonly #used = new WeakSet<WorkerProcess>();
 
+  /** A worker makes it for the first `program` step. It outlasts workers, so that a crash costs no second call. */
+  readonly #programFolder = join(tmpdir(), `opencl-bench-${randomUUID()}`);
   readonly #timings: Timings;
 
   constructor(device: FoundDevice, timings: Timings = new Timings()) {
@@ -108,7 +114,7 @@ export class WorkerExecutor implements Executor {
         this.#used.add(worker);
         const { spent, ...answer } = await worker.ask(
           'run',
-          { job, request },
+          { job, request: { ...request, programs: { folder: this.#programFolder, timeout } } },
           { timeout, phase, onPhase, onNews },
         );
         timings.add(spent);
@@ -142,5 +148,6 @@ export class WorkerExecutor implements Executor {
 
   async close(): Promise<void> {
     await Promise.all([this.#worker.close(), this.#builders.close()]);
+    await rm(this.#programFolder, { recursive: true, force: true });
   }
 }

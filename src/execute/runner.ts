@@ -4,7 +4,7 @@ import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
 import { type FoundDevice, selectDevices } from '../devices/discover.js';
 import { baselineOf, type Case } from '../plan/case.js';
-import { checkOnDevices, type Plan } from '../plan/plan.js';
+import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
 import { requireRoom } from '../results/folder.js';
 import { gitStateOf } from '../results/git.js';
@@ -31,6 +31,8 @@ export interface RunnerOptions {
   timeout?: number;
   /** A folder for each checked buffer, as a .npy file. */
   dump?: string;
+  /** Whether `program` steps may run. A journal never grants this. */
+  allowPrograms?: boolean;
   /** The share of the cases to run. */
   shard?: RunRecord['shard'];
   label?: string;
@@ -106,6 +108,7 @@ export class Runner {
     purpose: Pick<Invocation, 'command' | 'extra'>,
     options: RunnerOptions,
   ): Promise<Runner> {
+    requirePermission(plan, options.allowPrograms);
     const { backend = WORKER_BACKEND, timings = new Timings() } = options;
     const [survey, git] = await Promise.all([
       timings.during('start-up', () => backend.discover()),

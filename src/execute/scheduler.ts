@@ -251,13 +251,14 @@ export class Scheduler {
     onProgress?.({ device, case: record, round: round + 1, rounds, sampled });
   }
 
-  #figures({ record, settings, metrics }: Task, records: RoundRecord[], pass: Pass): CaseResult {
+  #figures({ record, settings, metrics, warnings }: Task, records: RoundRecord[], pass: Pass): CaseResult {
     const { device, log } = this.#setup;
     return figuresOf({
       record: { ...record, output: records[0]?.output },
       device: { ...device, ...log.calibrations.get(device.id) },
       settings,
       metrics,
+      warnings,
       validation: records[0]?.validation as Validation,
       rounds: records.map(({ round }) => round),
       facts: Object.assign({}, ...records.map(({ facts }) => facts)),

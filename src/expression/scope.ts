@@ -30,9 +30,13 @@ export interface PagedContents {
   load(page: number): Page;
   /** Where it is set, every read is marked in it. */
   coverage?: Coverage;
+  /** Where to keep what is derived from these contents, so that other passes and threads need not derive it again. */
+  keeping?: { store: Map<string, Page>; key: string };
   /** Drops the loaded pages, if they are copies of data that may have changed. */
   forget?(): void;
 }
+
+export type Derivation = 'sort' | 'cumsum';
 
 export interface BufferValue {
   kind: 'buffer';
@@ -45,6 +49,12 @@ export interface BufferValue {
   shape?: number[];
   /** Whether this is `old(buffer)`, which reads the starting contents. */
   old: boolean;
+  /** Set for a field of a buffer of structs. `type` and `count` are then those of its components. */
+  field?: string;
+  /** The functions that have been applied to the contents, innermost first. */
+  derived?: Derivation[];
+  /** Set while its type is not known. It may then turn out to have any field. */
+  untyped?: boolean;
   /** Set where an `if` chooses the buffer by something that is not known yet. */
   undecided?: boolean;
 }
@@ -68,10 +78,17 @@ export type Binding = Operand | Unusable;
 /** The functions by which a metric reads what a case's steps and checks came to. */
 export type Measure = 'elapsed' | 'turns' | 'max_error' | 'error_norm';
 
+export interface Structs {
+  names: string[];
+  /** One of `names`. Nothing while it depends on what is not known yet. */
+  get(name: string): ElementType | undefined;
+}
+
 /** What expressions in a scope can use apart from names. */
 export interface Environment {
   /** Unknown until a case is bound to a device. */
   device?: DeviceFacts;
+  structs?: Structs;
   /** Set where buffers may be read. It is called only when code is emitted. */
   contents?: (buffer: BufferValue) => PagedContents;
   /**

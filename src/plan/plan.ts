@@ -14,6 +14,7 @@ import { type Case, identityOf } from './case.js';
 import { compileConditions } from './matrix/conditions.js';
 import { applyOverrides, type Overrides } from './matrix/override.js';
 import { Space } from './matrix/space.js';
+import { refusePrograms } from './steps/program.js';
 
 /** The most cases of one run. A search may choose among more. */
 export const MAX_CASES = 100_000;
@@ -46,6 +47,8 @@ export interface Plan {
   bindings: Bindings;
   /** The benchmarks that cannot be wholly checked without a device. */
   open: Set<Benchmark>;
+  /** What the suites may do, but probably do not mean. */
+  warnings: string[];
 }
 
 /** The test of whether a `--filter` chooses a benchmark. */
@@ -130,6 +133,7 @@ export function makePlan(
 
   const bindings = new Bindings(files);
   const open = new Set<Benchmark>();
+  const warnings = new Set<string>();
   let leastSamples = 0;
   for (const space of spaces) {
     let left = count > MAX_CASES ? CHECKED_OF_TOO_MANY : Infinity;
@@ -139,6 +143,8 @@ export function makePlan(
         const result = bindInto(faults, each, bindings);
         leastSamples += result.bound?.settings.iterations.min ?? 0;
         if (result.open) open.add(space.benchmark);
+        for (const { message, remedy } of result.bound?.warnings ?? [])
+          warnings.add(`${message}\n  hint: ${remedy}`);
         if (result.faults.count > 0) faulty += 1 + (result.steps ?? 0) / STEPS_OF_A_CASE;
         if (--left === 0 || faulty >= MOST_FAULTY) break;
       }
@@ -161,7 +167,24 @@ export function makePlan(
   );
   const candidates = [...files.candidates.hashes.values()].sort();
   const deviceFiles = candidates.length > 0 ? hashOf(...candidates) : undefined;
-  return { paths, selection, spaces, count, leastSamples, files, hash, deviceFiles, bindings, open };
+  return {
+    paths,
+    selection,
+    spaces,
+    count,
+    leastSamples,
+    files,
+    hash,
+    deviceFiles,
+    bindings,
+    open,
+    warnings: [...warnings],
+  };
+}
+
+/** Throws a `SuiteError` if the plan has a `program` step, unless the user allows those. */
+export function requirePermission({ spaces }: Plan, allowPrograms: boolean | undefined): void {
+  if (!allowPrograms) refusePrograms(spaces.map(({ benchmark }) => benchmark));
 }
 
 /** All the cases, for a run. */

@@ -17,6 +17,7 @@ export type Argument = { at: Location } & (
       /** Set after the build, where the kernel declares that it only reads the buffer. */
       readOnly?: boolean;
     }
+  | { kind: 'null' }
   | { kind: 'number'; value: Scalar }
   | { kind: 'typed'; type: ElementType; values: Scalar[] }
   | { kind: 'local'; bytes: number }

@@ -47,10 +47,29 @@ export function isFloat(scalar: ScalarName): scalar is FloatName {
   return SCALARS[scalar].kind === 'float';
 }
 
-/** An OpenCL scalar or vector type. */
+/**
+ * An OpenCL scalar or vector type, or a struct. To all that only moves or compares contents, a struct is its
+ * bytes: its `scalar` is `uchar`, and each byte is a component. `struct.ts` reaches its fields.
+ */
 export interface ElementType {
   scalar: ScalarName;
   width: number;
+  struct?: Struct;
+}
+
+export interface Struct {
+  name: string;
+  size: number;
+  alignment: number;
+  members: Member[];
+}
+
+export interface Member {
+  name: string;
+  type: ElementType;
+  /** The sizes of an array, outermost first. Empty for a single value. */
+  dimensions: number[];
+  offset: number;
 }
 
 const TYPES = new Map<string, ElementType>(
@@ -68,7 +87,8 @@ export function parseType(name: string): ElementType | undefined {
   return TYPES.get(name);
 }
 
-export function typeName({ scalar, width }: ElementType): string {
+export function typeName({ scalar, width, struct }: ElementType): string {
+  if (struct) return struct.name;
   return width === 1 ? scalar : scalar + width;
 }
 
@@ -85,7 +105,8 @@ export interface Layout {
 }
 
 /** A 3-vector has the size and the alignment of a 4-vector. */
-export function layoutOf({ scalar, width }: ElementType): Layout {
+export function layoutOf({ scalar, width, struct }: ElementType): Layout {
+  if (struct) return { size: struct.size, alignment: struct.alignment, components: struct.size, padding: 0 };
   const { bytes } = SCALARS[scalar];
   const size = bytes * (width === 3 ? 4 : width);
   return { size, alignment: size, components: width, padding: size - bytes * width };

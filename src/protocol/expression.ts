@@ -10,6 +10,8 @@ export type Scalar = bigint | number;
 export interface Expression {
   text: string;
   at: Location;
+  /** In a check, the `let` values that it may use. Each of them may use those before it. */
+  lets?: [name: string, value: Expression][];
 }
 
 export interface ValueRange {

@@ -1,6 +1,7 @@
 // What a buffer is filled with.
 
 import type { Expression, Scalar, Value } from './expression.js';
+import type { Field } from './struct.js';
 
 /** An expression in `i`. `reads` names the buffers in it, and `indices` holds the enclosing loops' values. */
 export interface Formula {
@@ -10,11 +11,42 @@ export interface Formula {
   indices: [string, Value][];
 }
 
+/** A file's components: as bytes from `offset` on, unless they have to be decoded. */
+export interface FileFill {
+  kind: 'file';
+  path: string;
+  hash: string;
+  offset: number;
+  /** Set where they are one field of the file's records. */
+  field?: Field;
+  decoding?: Decoding;
+}
+
+export type Decoding =
+  | { format: 'png'; channels: number }
+  | {
+      format: 'table';
+      /** By their headings, or by their numbers from 1 on. Default: all. */
+      columns?: string[];
+      /** Set where the first row is a header whatever it holds. */
+      header?: boolean;
+    };
+
+/** For a buffer of structs, by the path of each field. One that is not named is poison. */
+export interface FieldsFill {
+  kind: 'fields';
+  fields: [path: string, fill: Fill][];
+  reads: string[];
+}
+
 export type Fill =
   | { kind: 'poison' }
   | { kind: 'random'; range?: [Scalar, Scalar] }
+  | { kind: 'normal'; mean: number; deviation: number }
+  | { kind: 'permutation' }
   | { kind: 'list'; values: Scalar[] }
-  | { kind: 'file'; path: string; offset: number; hash: string }
+  | FileFill
+  | FieldsFill
   | Formula;
 
 /** The other buffers that a fill is computed from. */

@@ -2,7 +2,7 @@
 
 import type { CacheState, Timer } from '../stored/measurement.js';
 import { fail } from './diagnostic.js';
-import type { ElementArray } from './element.js';
+import type { ElementArray, ElementType } from './element.js';
 import type { Check, Value } from './expression.js';
 import type { Fill } from './fills.js';
 import { type Step, usageOf } from './steps/index.js';
@@ -33,7 +33,8 @@ export function shapeOf({ image, shape, length }: Pick<BufferPlan, 'image' | 'sh
 
 export interface CheckPlan extends Check {
   name?: string;
-  reads: { name: string; old: boolean }[];
+  /** `fields` are those that it reads of a buffer of structs. */
+  reads: { name: string; old: boolean; fields?: string[] }[];
 }
 
 export const STAGES = ['setup', 'reference', 'run', 'after'] as const;
@@ -42,6 +43,8 @@ export type Stage = (typeof STAGES)[number];
 export interface Job extends Record<Stage, Step[]> {
   /** Parameters and `let` values. */
   constants: [string, Value][];
+  /** The benchmark's structs, where it has any. */
+  structs?: ElementType[];
   /** All that the benchmark declares; only those in use are allocated. */
   buffers: BufferPlan[];
   checks: CheckPlan[];

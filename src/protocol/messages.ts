@@ -35,6 +35,8 @@ export interface RoundRequest {
   sampling?: SamplingPlan;
   /** A folder for the checked buffers. */
   dump?: string;
+  /** For `program` steps: the folder that keeps their outputs for the whole run, and the case's timeout. */
+  programs?: { folder: string; timeout: number };
   /** For a simulator: no guard bytes, and no kernels but the suite's. */
   bare?: boolean;
 }

@@ -5,7 +5,7 @@ import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
 import type { CaseFacts } from '../stored/facts.js';
 import type { Round, Validation } from '../stored/journal.js';
 import type { CacheState, CheckResult, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
-import type { CaseRecord, Device, Interval, MeasuredCase, Metric } from '../stored/results.js';
+import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
 import { clockFault } from './clock.js';
 import { leftoversWarning, warningsFor } from './warnings.js';
 
@@ -38,6 +38,8 @@ export interface Measurement {
     expect: string[];
   };
   metrics: MetricRule[];
+  /** Those that planning gave. */
+  warnings?: Warning[];
   validation: Validation;
   rounds: Round[];
   facts?: CaseFacts;
@@ -85,7 +87,11 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
   const joined = (clock: keyof Samples): number[] => rounds.flatMap(({ samples }) => samples[clock]);
   const samples = { device: joined('device'), host: joined('host'), enqueue: joined('enqueue') };
   const { leftovers, doubts: unproven = [] } = validation;
-  const warnings = [...unproven, ...(leftovers ? [leftoversWarning(leftovers, batch)] : [])];
+  const warnings = [
+    ...(measurement.warnings ?? []),
+    ...unproven,
+    ...(leftovers ? [leftoversWarning(leftovers, batch)] : []),
+  ];
 
   const byEvents = settings.timer === 'device' && !device.clockFault;
   const ownFault = byEvents ? clockFault(samples, statistic, device.launchFloor) : undefined;

@@ -3,7 +3,7 @@
 import type { Faults } from './faults.js';
 import { type Entry, entriesOf, field, type MapNode, type Tree } from './yaml/tree.js';
 
-const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'buffers', 'metrics'];
+const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'structs', 'buffers', 'metrics'];
 const RIVALS = new Map([
   ['source', 'code'],
   ['code', 'source'],

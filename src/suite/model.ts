@@ -37,10 +37,18 @@ export interface ProgramSpec {
   options?: Text;
 }
 
+export interface StructSpec extends Named {
+  /** A member's type may end in the sizes of an array. */
+  members: (Named & { type: Text })[];
+  packed?: Expression;
+  aligned?: Expression;
+}
+
 export interface BufferSpec extends Named {
   type: Text;
   length?: Expression;
   shape?: Expression[];
+  /** Empty for an image that has the sizes of its file. */
   image?: Expression[];
   normalized?: Expression;
   memory?: Text;
@@ -54,6 +62,8 @@ export type LoopSpec = Loop & Named;
 export interface CheckSpec {
   name?: string;
   condition: Expression;
+  /** The names of its `let` values, which `condition` holds. */
+  lets: Named[];
   loops: LoopSpec[];
   sample?: Expression;
   tolerance?: [part: string, Expression][];
@@ -100,6 +110,7 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   lets: (Named & { value: Expression })[];
   where: Expression[];
   requires: Expression[];
+  structs: StructSpec[];
   buffers: BufferSpec[];
   checks: CheckSpec[];
   iterations: IterationsSpec;

@@ -1,4 +1,5 @@
 import { NAME } from '../expression/syntax/names.js';
+import type { Expression } from '../protocol/expression.js';
 import type { Fields } from './fields.js';
 import { givesLength, readFill } from './fills/index.js';
 import {
@@ -12,7 +13,8 @@ import {
 } from './model.js';
 import { readLoops } from './read-loops.js';
 import { readAxes, readBaseline } from './read-parameters.js';
-import { StepReader } from './steps/index.js';
+import { readStructs } from './read-structs.js';
+import { flatten, StepReader, type StepSpec } from './steps/index.js';
 import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
 
 function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSpec {
@@ -22,7 +24,9 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
     type: fields.required(node, 'type', fields.text),
     length: fields.optional(node, 'length', fields.expression),
     shape: fields.optional(node, 'shape', fields.expressions),
-    image: fields.optional(node, 'image', fields.expressions),
+    image: fields.optional(node, 'image', (sizes) =>
+      sizes.kind === 'scalar' ? [] : fields.expressions(sizes),
+    ),
     normalized: fields.optional(node, 'normalized', fields.expression),
     memory: fields.optional(node, 'memory', fields.text),
     access: fields.optional(node, 'access', fields.text),
@@ -34,6 +38,13 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
   const sizes = sizedBy && field(node, sizedBy);
   if (sizes && rival)
     fields.faults.add(sizes.at, `\`${name}\` has both \`${sizedBy}\` and \`${rival}\``, 'keep one');
+  const word = field(node, 'image');
+  if (word?.kind === 'scalar' && (fields.expression(word).text !== 'true' || fill.kind !== 'file'))
+    fields.faults.add(
+      word.at,
+      '`image` is a list of sizes, as in `[640, 480]`',
+      '`image: true` takes them from a `file` under `fill`',
+    );
   if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
   if (!sizes && !givesLength(fill)) {
     buffer.length = { text: '', at: key };
@@ -49,10 +60,15 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
 }
 
 function readCheck(node: Tree, fields: Fields): CheckSpec {
-  if (node.kind !== 'map') return { condition: fields.expression(node), loops: [] };
+  if (node.kind !== 'map') return { condition: fields.expression(node), lets: [], loops: [] };
+  const entries = entriesOf(field(node, 'let'));
+  let lets: Expression['lets'];
+  for (const { name, value } of entries)
+    lets = [...(lets ?? []), [name, { ...fields.expression(value), lets }]];
   return {
     name: textOf(field(node, 'name')),
-    condition: fields.required(node, 'check', fields.expression),
+    condition: { ...fields.required(node, 'check', fields.expression), lets },
+    lets: entries.map(({ name, key }) => ({ name, at: key })),
     loops: readLoops(field(node, 'for'), fields),
     sample: fields.optional(node, 'sample', fields.expression),
     tolerance: fields.optional(node, 'tolerance', (parts) =>
@@ -122,6 +138,16 @@ function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark
   });
 }
 
+function withoutPrograms(steps: StepSpec[], { faults }: Fields): StepSpec[] {
+  for (const { at } of flatten(steps).filter(({ kind }) => kind === 'program'))
+    faults.add(
+      at,
+      'a `program` stands only in `setup` or `reference`',
+      'it makes data or expected values, and is never timed',
+    );
+  return steps;
+}
+
 /** `node` has the suite's defaults merged in. */
 export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Fields): Omit<Benchmark, 'suite'> {
   const axes = readAxes(node, fields);
@@ -139,7 +165,9 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     at: key,
     description: textOf(field(node, 'description'))?.trim(),
     group: textOf(field(node, 'group'))?.trim() || undefined,
-    incomplete: ['parameters', 'let', 'buffers'].some((part) => (field(node, part) ?? node).kind !== 'map'),
+    incomplete: ['parameters', 'let', 'structs', 'buffers'].some(
+      (part) => (field(node, part) ?? node).kind !== 'map',
+    ),
     axes,
     baseline: readBaseline(node, axes, fields),
     lets: readLets(
@@ -149,11 +177,12 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     ),
     where: fields.expressions(field(node, 'where')),
     requires: fields.expressions(field(node, 'requires')),
+    structs: readStructs(field(node, 'structs'), fields),
     buffers: entriesOf(field(node, 'buffers')).map((entry) => readBuffer(entry, fields)),
     setup: steps.read(field(node, 'setup')),
     reference: steps.read(field(node, 'reference')),
-    run: fields.required(node, 'run', (run) => steps.read(run)),
-    after: steps.read(field(node, 'after')),
+    run: fields.required(node, 'run', (run) => withoutPrograms(steps.read(run), fields)),
+    after: withoutPrograms(steps.read(field(node, 'after')), fields),
     checks: readChecks(field(node, 'validate'), fields),
     iterations: readIterations(field(node, 'iterations'), fields),
     warmup: fields.optional(node, 'warmup', fields.expression),

@@ -7,7 +7,7 @@ import type { RoundProgress, Scheduler } from '../execute/scheduler.js';
 import { type Task, taskFor } from '../execute/task.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { shardOf } from '../plan/matrix/shard.js';
-import { checkOnDevices, listCases, type Plan } from '../plan/plan.js';
+import { checkOnDevices, listCases, type Plan, requirePermission } from '../plan/plan.js';
 import { gitStateOf } from '../results/git.js';
 import { pairedRatio } from '../stats/pairs.js';
 import type { DeviceFacts } from '../stored/device.js';
@@ -47,6 +47,7 @@ function casesOf(plans: Both<Plan>, shard: VersusOptions['shard']): Both<Case[]>
 /** Gives the results of both sides. An abort gives those so far. */
 export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Promise<Both<Results>> {
   const { signal, threshold = 0 } = options;
+  for (const plan of plans) requirePermission(plan, options.allowPrograms);
   const cases = casesOf(plans, options.shard);
   const earlier = new Map(cases[0].map((each) => [keyOf(each), each]));
   const shared = cases[1].flatMap((each): Both<Case>[] => {

@@ -46,6 +46,7 @@ export class OpenCase implements FillContext {
   readonly dirty = new Set<string>();
   /** Whether the buffers that `reference` writes hold its results for the starting contents. */
   hasReference = false;
+  derived: FillContext['derived'];
   readonly #steps: BuiltJob['steps'];
 
   constructor(session: Session, { job, steps }: BuiltJob, request: RoundRequest) {

@@ -117,8 +117,8 @@ const ERRORS = {
   'toString(1)': /no function/,
   'constructor(1)': /no function/,
   'device.constructor': /has no `constructor`/,
-  'k.constructor': /only `device` has members/,
-  'this.process': /only `device` has members/,
+  'k.constructor': /only `device` and buffers of structs have members/,
+  'this.process': /`this` is not defined/,
 };
 
 test.each(Object.entries(ERRORS).map(([text, message]) => [text.slice(0, 40), text, message] as const))(

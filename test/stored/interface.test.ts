@@ -23,6 +23,7 @@ const ADDED: string[] = [
   ...['against', 'time', 'save', 'shard', 'set', 'filter', 'device', 'seed', 'timeout'].map(
     (flag) => `bench compare --${flag} VALUE`,
   ),
+  ...['run', 'tune', 'check', 'compare'].map((command) => `bench ${command} --allow-programs`),
   'bench run --timings',
   'bench tune --timings',
 ];

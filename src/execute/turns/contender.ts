@@ -134,6 +134,7 @@ export class Contender {
       device: { ...device, ...log.calibrations.get(device.id) },
       settings: task.settings,
       metrics: task.metrics,
+      warnings: task.warnings,
       validation: this.#opening?.validation as Validation,
       rounds: Array.from({ length: count }, (_, at) => joined(turns.slice(edge(at), edge(at + 1)), stopped)),
       facts: this.#opening?.facts,

@@ -6,6 +6,7 @@ export type Comparison = Node & { type: 'binary' };
 
 /** The `==` that stand at the top of a condition, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
 export function claimsOf(node: Node): Comparison[] {
+  if (node.type === 'let') return claimsOf(node.value);
   if (node.type === 'binary') {
     if (node.operator === '==') return [node];
     return ['&&', '||'].includes(node.operator) ? [node.left, node.right].flatMap(claimsOf) : [];
@@ -30,5 +31,5 @@ export function namesIn(node: Node, except: string[] = []): string[] {
 
 /** The names whose present contents an expression may read. */
 export function presentNamesIn(node: Node): string[] {
-  return namesIn(node, ['old', 'count', 'sizeof']);
+  return namesIn(node, ['old', 'count', 'sizeof', 'width', 'height', 'depth']);
 }

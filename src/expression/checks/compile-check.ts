@@ -2,8 +2,10 @@
 
 import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
+import { fullName } from '../../protocol/struct.js';
 import { compile, contextFor } from '../compiler/compile.js';
 import { type Context, conditionOf, type Watcher } from '../compiler/context.js';
+import { Lets } from '../compiler/lets.js';
 import { constant, type Term, unknown, variable } from '../compiler/term.js';
 import { isComponents, pairwise } from '../operations/logic.js';
 import { likelyTrips } from '../operations/loops.js';
@@ -34,7 +36,7 @@ function rangeOfI({ condition }: Check, scope: Scope): Term {
   if (open) return unknown('int', open.count.needs);
   const other = others.find(({ count }) => count.constant !== first.count.constant);
   if (!other) return first.count;
-  const counts = `\`${first.name}\` has ${first.count.constant} components and \`${other.name}\` has ${other.count.constant}`;
+  const counts = `\`${fullName(first)}\` has ${first.count.constant} components and \`${fullName(other)}\` has ${other.count.constant}`;
   return fail(condition.at, `buffers indexed by plain \`i\` have equal counts, but ${counts}`, hint);
 }
 
@@ -49,7 +51,7 @@ function build(
 ): CompiledCheck {
   const node = parse(check.condition);
   const scope = context.scope.child({ checking: true });
-  const inner = { ...context, scope };
+  const inner = { ...context, scope, lets: new Lets(scope, true) };
   const dimensions: Dimension[] = [];
   const enter = (name: string, extent: ReturnType<typeof counting>): Term => {
     const entered = dimension(name, extent);
@@ -58,7 +60,7 @@ function build(
   };
   const finish = (condition: Term): CompiledCheck => {
     const points = dimensions.reduce((total, { length }) => total * likelyTrips(length), 1);
-    return { dimensions, condition, points, reads: context.reads };
+    return { dimensions, condition: inner.lets.around(condition), points, reads: context.reads };
   };
 
   for (const loop of check.loops) scope.define(loop.name, enter(loop.name, extentOf(loop, inner)));

@@ -21,6 +21,7 @@ export function squaredSize(node: Node, depth = 0): Node {
   const product = (a: Node, b: Node): Node =>
     call('max', binary(size(a), '*', square(b)), binary(square(a), '*', size(b)));
 
+  if (node.type === 'let') return size(node.value);
   if (node.type === 'unary' && node.operator === '-') return size(node.operand);
   if (node.type === 'binary') {
     const { left, operator, right } = node;
@@ -34,6 +35,7 @@ export function squaredSize(node: Node, depth = 0): Node {
   if (node.type !== 'call' || !a) return square(node);
   switch (node.name) {
     case 'abs':
+    case 'fabs':
     case 'half':
     case 'float':
     case 'double':
@@ -50,11 +52,16 @@ export function squaredSize(node: Node, depth = 0): Node {
     // A rectifier passes on the size of what it cuts off. Any other bound may be a sentinel, and does not count.
     case 'max':
     case 'min':
+    case 'fmax':
+    case 'fmin':
       if (b?.type === 'literal' && !b.value && !c) return size(a);
       return a.type === 'literal' && !a.value && b && !c ? size(b) : square(node);
     // Near a zero of these, the result has the error of the argument.
     case 'sin':
     case 'cos':
+    case 'sinpi':
+    case 'cospi':
+    case 'erf':
     case 'tanh':
       return call('max', square(node), call('min', number(1), size(a)));
     default:

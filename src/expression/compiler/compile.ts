@@ -4,13 +4,15 @@ import { SuiteError } from '../../protocol/diagnostic.js';
 import { parseType } from '../../protocol/element.js';
 import { faultAt, suggest, textOf } from '../fault.js';
 import { component } from '../operations/components.js';
-import { member } from '../operations/device.js';
+import { fieldOf } from '../operations/derived.js';
+import { deviceFact } from '../operations/device.js';
 import { call } from '../operations/functions.js';
 import { isComponents } from '../operations/logic.js';
 import { binary, unary } from '../operations/operators.js';
 import type { Operand, Scope } from '../scope.js';
 import type { Node } from '../syntax/parse.js';
 import { type Context, integerOf, KIND_NAMES, mismatch, numberOf } from './context.js';
+import { Lets } from './lets.js';
 import { constant } from './term.js';
 
 const CONSTANTS = new Map([
@@ -29,7 +31,7 @@ const RESERVED_HINTS = new Map([
 const MAX_NODES = 50_000;
 
 export function contextFor(scope: Scope): Context {
-  return { scope, reads: [], budget: { spent: 0 }, compile };
+  return { scope, reads: [], lets: new Lets(scope), budget: { spent: 0 }, compile };
 }
 
 export function compile(node: Node, context: Context): Operand {
@@ -48,8 +50,17 @@ export function compile(node: Node, context: Context): Operand {
       return constant(node.value);
     case 'name':
       return resolve(node, context.scope);
-    case 'member':
-      return member(node, context);
+    case 'let':
+      return context.lets.use(node, context);
+    case 'member': {
+      if (node.object.type === 'name' && node.object.name === 'device') return deviceFact(node, context);
+      const object = compile(node.object, context);
+      if (object.kind === 'buffer') return fieldOf(object, node.name, node);
+      throw faultAt(
+        node,
+        `only \`device\` and buffers of structs have members, and \`${textOf(node.object)}\` has none`,
+      );
+    }
     case 'list':
       if (node.items.length === 0) throw faultAt(node, 'the list is empty');
       return { kind: 'list', items: node.items.map((item) => numberOf(item, context)) };
@@ -73,7 +84,8 @@ function resolve(node: Node & { type: 'name' }, scope: Scope): Operand {
   const binding = scope.lookup(name);
   if (binding?.kind === 'unusable') throw new SuiteError(binding.faults ?? []);
   if (binding) return binding;
-  const value = parseType(name) ? name : CONSTANTS.get(name);
+  const value =
+    parseType(name) || scope.environment.structs?.names.includes(name) ? name : CONSTANTS.get(name);
   if (value !== undefined) return constant(value);
   const hint =
     RESERVED_HINTS.get(name) ??

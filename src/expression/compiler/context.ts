@@ -3,6 +3,7 @@ import { toInteger } from '../operations/floats.js';
 import type { BufferValue, Operand, Scope } from '../scope.js';
 import type { Node } from '../syntax/parse.js';
 import type { Code } from './code.js';
+import type { Lets } from './lets.js';
 import type { Term } from './term.js';
 
 /** The hooks through which a check records its comparisons. Its generated code declares a flag `nan`. */
@@ -30,6 +31,7 @@ export interface Context {
   probing?: boolean;
   /** Collects the buffers whose contents are read, and whether plain `i` is the index. */
   reads: { buffer: BufferValue; byI: boolean }[];
+  lets: Lets;
   /** Counts the nodes compiled. */
   budget: { spent: number };
   compile(node: Node, context: Context): Operand;
@@ -53,7 +55,7 @@ export function mismatch(at: Span, operand: Operand, wanted: string): never {
   if (operand.kind === 'bool')
     hint = 'a comparison is not a number: write `0 <= x && x < n`, or `if(c, 1, 0)`';
   if (operand.kind === 'buffer')
-    hint = `\`${operand.name}[i]\` is one component, and \`count(${operand.name})\` their number`;
+    hint = `\`${textOf(at)}[i]\` is one component, and \`count(${textOf(at)})\` their number`;
   if (isNumber(operand) && wanted === KIND_NAMES.bool) hint = `compare it, as in \`${textOf(at)} != 0\``;
   throw faultAt(at, `\`${textOf(at)}\` is ${KIND_NAMES[operand.kind]}, but ${wanted} is needed here`, hint);
 }

@@ -2,6 +2,7 @@
 
 import type { SuiteError } from '../../protocol/diagnostic.js';
 import { isFloat, SCALARS } from '../../protocol/element.js';
+import { fullName } from '../../protocol/struct.js';
 import type { Code } from '../compiler/code.js';
 import type { Context } from '../compiler/context.js';
 import { spanning, UINT32, union, within } from '../compiler/range.js';
@@ -25,6 +26,8 @@ import {
   type PagedContents,
 } from '../scope.js';
 
+import { requireComponents, sumType } from './derived.js';
+
 /** Looking a page up before the loop pays only if the read stays on it for this many iterations. */
 const SHORTEST_STRETCH = 16;
 
@@ -43,7 +46,7 @@ export function component(
 ): Term {
   const length = Number(lengthOf(components).constant ?? Infinity);
   const outside = (position: number | bigint): SuiteError => {
-    const name = components.kind === 'buffer' ? `\`${components.name}\`` : 'the list';
+    const name = components.kind === 'buffer' ? `\`${fullName(components)}\`` : 'the list';
     return faultAt(
       at,
       `index ${position} in \`${textOf(at)}\` is out of range: ${name} has ${length} components`,
@@ -58,7 +61,10 @@ export function component(
     if (!inside) code.line(`if (${name} < 0 || ${name} >= ${length}) ${code.refer(raise)}(${name});`);
     return name;
   };
-  if (components.kind === 'buffer') context.reads.push({ buffer: components, byI });
+  if (components.kind === 'buffer') {
+    requireComponents(components, at);
+    context.reads.push({ buffer: components, byI });
+  }
   const term =
     components.kind === 'list'
       ? item(components, index, position)
@@ -137,9 +143,10 @@ function read(
       'only fills and checks read buffers',
     );
   }
-  const { scalar } = buffer.type;
+  const stored = buffer.type.scalar;
+  const scalar = buffer.derived?.includes('cumsum') ? sumType(stored) : stored;
   const info = SCALARS[scalar];
-  const own = { needs: NEEDS.contents, cost: 1, precision: isFloat(scalar) ? scalar : undefined };
+  const own = { needs: NEEDS.contents, cost: 1, precision: isFloat(stored) ? stored : undefined };
   const emit = (code: Code): string => {
     const source = contents(buffer);
     const short = within(buffer.count.range, UINT32);

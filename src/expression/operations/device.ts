@@ -16,9 +16,7 @@ const NUMBERS = [
   'cacheSize',
 ] as const satisfies (keyof DeviceFacts)[];
 
-export function member(node: Node & { type: 'member' }, { scope }: Context): Term {
-  if (node.object !== 'device')
-    throw faultAt(node, `only \`device\` has members, and \`${node.object}\` has none`);
+export function deviceFact(node: Node & { type: 'member' }, { scope }: Context): Term {
   const { device } = scope.environment;
   const word = WORDS.find((name) => name === node.name);
   if (word) return device ? constant(device[word]) : unknown('word', NEEDS.device);

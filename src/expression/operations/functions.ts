@@ -12,18 +12,20 @@ import {
   mismatch,
   numberOf,
 } from '../compiler/context.js';
-import { computed, constant, emit, folded, inherit, type Term, unknown } from '../compiler/term.js';
+import { computed, constant, emit, folded, inherit, NEEDS, type Term, unknown } from '../compiler/term.js';
 import { faultAt, type Span, suggest, textOf } from '../fault.js';
 import type { Measure, Operand } from '../scope.js';
 import { nameFault } from '../syntax/names.js';
 import type { Node } from '../syntax/parse.js';
 import { type Components, component, lengthOf } from './components.js';
+import { derive } from './derived.js';
 import { hasExtension } from './device.js';
-import { floatOperation, fma, round, toInteger } from './floats.js';
+import { floatOperation, fma, round, toFloat, toInteger } from './floats.js';
 import { isWide, roundedExactly, withAbsoluteFraction } from './fractions.js';
 import * as integers from './integers.js';
 import { branch, choose, failingOnNaN, isComponents } from './logic.js';
 import { fold, quantify, sum } from './loops.js';
+import { FLOAT_FUNCTIONS } from './mathematics.js';
 import { add, multiply, power } from './operators.js';
 
 /** One overload of a function. The number of its parameters after `call` is the number of arguments it takes. */
@@ -33,8 +35,13 @@ interface Call extends Context {
   at: Span;
 }
 
-function onFloat(exact: (x: number) => number): Form {
-  return (call, x) => floatOperation([numberOf(x, call)], exact);
+function onFloat(exact: (...values: number[]) => number): Form {
+  const form: Form = (call, ...args) =>
+    floatOperation(
+      args.map((x) => numberOf(x, call)),
+      exact,
+    );
+  return Object.defineProperty(form, 'length', { value: 1 + exact.length });
 }
 
 function testing(exact: (x: number) => boolean): Form {
@@ -95,16 +102,26 @@ function wordOf(node: Node, call: Call): Term {
   return operand.kind === 'word' ? operand : mismatch(node, operand, 'a quoted word');
 }
 
-/** From a `char` to a `double16`. */
-const TYPE_SIZES = { low: 1, high: 128 };
+/** From a `char` to the largest struct. */
+const TYPE_SIZES = { low: 1, high: 2 ** 16 };
 
 const sizeof: Form = (call, node) => {
   const operand = call.compile(node, call);
   if (operand.kind === 'buffer') return operand.bytes;
   if (operand.kind !== 'word') return mismatch(node, operand, 'a buffer or a type');
+  const { structs, allCases } = call.scope.environment;
+  const isStruct = (name: unknown): boolean => structs?.names.includes(String(name)) ?? false;
+  if (!allCases && isStruct(operand.constant) && !structs?.get(String(operand.constant)))
+    return unknown('int', NEEDS.case);
   const exact = (name: string): bigint => {
-    const type = parseType(name);
+    const type = parseType(name) ?? (isStruct(name) ? structs?.get(name) : undefined);
     if (type) return BigInt(sizeOf(type));
+    if (isStruct(name))
+      throw faultAt(
+        node,
+        `\`where\` cannot use the size of \`${name}\`, which varies`,
+        'move the condition to `requires`',
+      );
     throw faultAt(node, `'${name}' is not a type`, suggest(name, TYPE_NAMES));
   };
   const size = (code: Code): string => `Number(${code.refer(exact)}(${emit(code, operand)}))`;
@@ -166,14 +183,10 @@ const FORMS: Record<string, Form | Form[]> = {
   floor: (call, x) => rounded(numberOf(x, call), Math.floor, call),
   ceil: (call, x) => rounded(numberOf(x, call), Math.ceil, call),
   round: (call, x) => rounded(numberOf(x, call), round, call),
-  sqrt: onFloat(Math.sqrt),
-  exp: onFloat(Math.exp),
-  log: onFloat(Math.log),
-  log2: onFloat(Math.log2),
-  sin: onFloat(Math.sin),
-  cos: onFloat(Math.cos),
-  tan: onFloat(Math.tan),
-  tanh: onFloat(Math.tanh),
+  trunc: (call, x) => rounded(numberOf(x, call), Math.trunc, call),
+  ...Object.fromEntries(Object.entries(FLOAT_FUNCTIONS).map(([name, exact]) => [name, onFloat(exact)])),
+  fmin: (call, a, b) => toFloat(extreme('min', numberOf(a, call), numberOf(b, call), call)),
+  fmax: (call, a, b) => toFloat(extreme('max', numberOf(a, call), numberOf(b, call), call)),
   pow: (call, a, b) => power(numberOf(a, call), numberOf(b, call), call.at),
   fma: (call, x, y, z) => {
     const [a, b, c] = [numberOf(x, call), numberOf(y, call), numberOf(z, call)];
@@ -181,6 +194,7 @@ const FORMS: Record<string, Form | Form[]> = {
     return exact ? add(multiply(a, b, call.at), c, call.at) : floatOperation([a, b, c], fma);
   },
   isnan: testing(Number.isNaN),
+  isfinite: testing(Number.isFinite),
   isinf: testing((x) => Math.abs(x) === Infinity),
   popcount: (call, x) => integers.popcount(integerOf(x, call), call.at),
   xor: onIntegers((a, b) => integers.bitwise('^', a, b)),
@@ -193,6 +207,8 @@ const FORMS: Record<string, Form | Form[]> = {
     if (!call.scope.environment.checking) throw faultAt(call.at, '`old` is known only in checks');
     return { ...bufferOf(x, call), old: true };
   },
+  sort: (call, x) => derive(bufferOf(x, call), 'sort', x),
+  cumsum: (call, x) => derive(bufferOf(x, call), 'cumsum', x),
   sum: [
     (call, x) => {
       const all = componentsOf(x, call);

@@ -4,6 +4,7 @@ import type { ArgumentSpec } from '../../suite/arguments/index.js';
 import type { Binder } from '../bind/binder.js';
 import type { BufferPlans } from '../bind/buffers.js';
 import * as local from './local.js';
+import * as none from './null.js';
 import * as plain from './plain.js';
 import * as sampler from './sampler.js';
 import * as typed from './typed.js';
@@ -14,6 +15,7 @@ interface ArgumentKind<S> {
 }
 
 const KINDS: { [K in ArgumentSpec['kind']]: ArgumentKind<OfKind<ArgumentSpec, K>> } = {
+  null: none,
   plain,
   local,
   sampler,

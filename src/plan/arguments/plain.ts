@@ -1,3 +1,4 @@
+import { requireWhole } from '../../expression/buffer.js';
 import type { Term } from '../../expression/compiler/term.js';
 import { operandOf, resultOf } from '../../expression/evaluate.js';
 import type { Argument } from '../../protocol/arguments.js';
@@ -19,6 +20,7 @@ export function bind(
     const value = resultOf(operand as Term, expression) as Scalar | undefined;
     return value === undefined ? undefined : { at, kind: 'number', value };
   }
+  requireWhole(operand, expression);
   const plan = operand.undecided ? undefined : plans.get(operand.name);
   if (plan && onHost(plan.memory)) {
     fail(

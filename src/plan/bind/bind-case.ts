@@ -2,10 +2,11 @@
 
 import { constant, kindOf, NEEDS, type Term, unknown } from '../../expression/compiler/term.js';
 import { resultOf, termOf } from '../../expression/evaluate.js';
-import { Scope } from '../../expression/scope.js';
+import { type Environment, Scope } from '../../expression/scope.js';
 import type { Value } from '../../protocol/expression.js';
 import { type Job, refuseBlindCheck } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
+import type { Warning } from '../../stored/results.js';
 import { Faults } from '../../suite/faults.js';
 import { type Files, hashOf } from '../../suite/files.js';
 import type { Benchmark } from '../../suite/model.js';
@@ -18,6 +19,7 @@ import { bindCheck } from './checks.js';
 import { type BoundMetric, bindMetric } from './metrics.js';
 import { checkRun } from './run-rules.js';
 import { bindSettings, type Settings } from './settings.js';
+import { StructTable } from './structs.js';
 import { explainer } from './undefined-names.js';
 
 /** A case that is ready to run on a device. */
@@ -25,6 +27,7 @@ export interface BoundCase {
   job: Job;
   settings: Settings;
   metrics: BoundMetric[];
+  warnings?: Warning[];
   /** Of the programs of `run`. */
   sourceHash?: string;
   options?: string;
@@ -67,9 +70,12 @@ function bindLets(binder: Binder, { lets }: Benchmark): [string, Value][] {
 
 function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Value][]): BoundCase | undefined {
   const { faults } = binder.shared;
+  const table = binder.scope.environment.structs;
+  const structs = table && allKnown(table.names.map((name) => binder.attempt(() => table.get(name))));
   const plans = new Map(benchmark.buffers.map((spec) => [spec.name, bindBuffer(binder, spec)]));
   const context: StepContext = {
     binder,
+    benchmark,
     plans,
     programs: new Map(),
     indices: [],
@@ -90,6 +96,7 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
     if (check && run?.length && after) faults.attempt(() => refuseBlindCheck(check, { run, after }));
   const [buffers, checks] = [allKnown([...plans.values()]), allKnown(eachCheck)];
   if (
+    (table && !structs) ||
     !buffers ||
     !setup ||
     !reference ||
@@ -106,19 +113,44 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
     metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
   );
   return {
-    job: { work, constants, buffers, setup, reference, run, after, checks, timer, batch, cache, warmup },
+    job: {
+      work,
+      constants,
+      structs,
+      buffers,
+      setup,
+      reference,
+      run,
+      after,
+      checks,
+      timer,
+      batch,
+      cache,
+      warmup,
+    },
     settings,
     metrics,
+    warnings: binder.shared.warnings,
     sourceHash: programs.length > 0 ? hashOf(...programs.map(({ hash }) => hash)) : undefined,
     options:
       programs.length > 0 ? [...new Set(programs.map(({ options }) => options))].join('; ') : undefined,
   };
 }
 
+/** A binder whose scope has the benchmark's structs, and no names yet. */
+export function binderFor(benchmark: Benchmark, shared: BindingState, environment: Environment = {}): Binder {
+  const structs = benchmark.structs.length > 0 ? new StructTable(benchmark.structs, () => binder) : undefined;
+  const binder: Binder = new Binder(
+    new Scope({ ...environment, structs, explain: explainer(benchmark) }),
+    shared,
+  );
+  return binder;
+}
+
 /** Finds the faults of a benchmark that do not depend on its parameters' values. */
 export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   const faults = new Faults();
-  const binder = new Binder(new Scope({ explain: explainer(benchmark) }), {
+  const binder = binderFor(benchmark, {
     files,
     faults,
     abstract: true,
@@ -145,10 +177,8 @@ export function bindCase(
   skim = false,
 ): BindingResult {
   const shared: BindingState = { files, faults: new Faults(), abstract: false, open: false, steps: 0, skim };
-  const binder = new Binder(
-    new Scope({ device, explain: explainer(benchmark) }).defineValues(values),
-    shared,
-  );
+  const binder = binderFor(benchmark, shared, { device });
+  binder.scope.defineValues(values);
   const constants = [...values, ...bindLets(binder, benchmark)];
   for (const condition of benchmark.requires) {
     const before = shared.faults.count;

@@ -9,6 +9,7 @@ import { fail } from '../../protocol/diagnostic.js';
 import { type ElementType, parseType, TYPE_NAMES } from '../../protocol/element.js';
 import { InputError } from '../../protocol/errors.js';
 import { type Expression, spell, type Value } from '../../protocol/expression.js';
+import type { Warning } from '../../stored/results.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Files } from '../../suite/files.js';
 import { blaming } from '../../suite/load.js';
@@ -29,6 +30,8 @@ export interface BindingState {
   open: boolean;
   /** How many steps have been unrolled. */
   steps: number;
+  /** What is allowed, but probably a mistake. */
+  warnings?: Warning[];
   /** Whether a long loop may be judged by its ends, and whether one was. */
   skim?: boolean;
   skimmed?: boolean;
@@ -213,11 +216,17 @@ export class Binder {
   }
 
   type(text: Text): ElementType | undefined {
-    return this.parsed(
-      text,
-      (name) =>
+    const { structs } = this.scope.environment;
+    return this.parsed(text, (name) => {
+      if (structs?.names.includes(name) && !parseType(name)) return structs.get(name);
+      return (
         parseType(name) ??
-        fail(text.at, `\`${name}\` is not an OpenCL scalar or vector type`, suggest(name, TYPE_NAMES)),
-    );
+        fail(
+          text.at,
+          `\`${name}\` is not an OpenCL scalar or vector type${structs?.names.length ? ', or one of `structs`' : ''}`,
+          suggest(name, [...TYPE_NAMES, ...(structs?.names ?? [])]) ?? 'declare a struct under `structs`',
+        )
+      );
+    });
   }
 }

@@ -16,7 +16,7 @@ const MAX_LENGTH = 2 ** 45;
 
 function checkImage({ at, name }: BufferSpec, type: ElementType, normalized: boolean, memory: Memory): true {
   const { bytes, kind } = SCALARS[type.scalar];
-  if (![1, 2, 4].includes(type.width) || bytes > 4)
+  if (![1, 2, 4].includes(type.width) || bytes > 4 || type.struct)
     fail(
       at,
       `there are no images of ${typeName(type)}`,
@@ -41,7 +41,8 @@ function lengthOf(
   data: BoundFill['data'],
 ): number | undefined {
   if (!data) return written;
-  const source = `the ${fill.kind} that fills \`${name}\` has ${data.count} components`;
+  const [each, unit] = type.struct ? [type.struct.size, 'structs'] : [1, 'components'];
+  const source = `the ${fill.kind} that fills \`${name}\` has ${data.count / each} ${unit}`;
   if (written === undefined) {
     const length = data.count / layoutOf(type).components;
     return Number.isInteger(length)
@@ -51,7 +52,31 @@ function lengthOf(
   const count = componentsOf({ type, length: written });
   return (data.repeats ? data.count <= count : data.count === count)
     ? written
-    : fail(at, `${source}, but the buffer has ${count}`);
+    : fail(at, `${source}, but the buffer has ${count / each}`);
+}
+
+/** A picture or a table gives its rows to a buffer without a size of its own, and any file to `image: true`. */
+function shapeFrom(
+  { at, name, image, length }: BufferSpec,
+  written: number[] | undefined,
+  data: BoundFill['data'],
+): number[] | undefined {
+  if (!written) {
+    if (image && data && !data.shape?.length)
+      fail(
+        at,
+        `the file that fills \`${name}\` has no rows to give the image its sizes`,
+        'write them, as in `image: [640, 480]`',
+      );
+    return image || (!length && data?.format !== 'npy') ? data?.shape : undefined;
+  }
+  if (data?.format === 'png' && written.length === 2 && String(written) !== String(data.shape))
+    fail(
+      at,
+      `the picture that fills \`${name}\` is ${data.shape?.join('×')}, but the buffer is ${written.join('×')}`,
+      'leave the sizes out, with `image: true` for an image',
+    );
+  return written;
 }
 
 /** Also gives the buffer's name its meaning in the binder's scope. */
@@ -62,14 +87,28 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   const access = binder.choice(spec.access, ['read-write', 'read', 'write']);
   const [reset, normalized] = [spec.reset, spec.normalized].map((flag) => binder.condition(flag, false));
   const what = spec.image ? "an image's size" : 'a size of a shape';
-  const shape = allKnown((spec.image ?? spec.shape)?.map((size) => binder.whole(size, what, 1, 2 ** 30)));
+  const sides = spec.image?.length ? spec.image : spec.shape;
+  const stated = allKnown(sides?.map((size) => binder.whole(size, what, 1, 2 ** 30)));
   const written = spec.length
     ? binder.whole(spec.length, 'a length', 1, MAX_LENGTH)
-    : shape?.reduce((a, b) => a * b, 1);
+    : stated?.reduce((a, b) => a * b, 1);
   const count = type && written && componentsOf({ type, length: written });
-  const { fill, data } = bindFill(spec.fill, binder, { scalar: type?.scalar, count }) ?? {};
-  const sized = written !== undefined || !(spec.length || spec.shape || spec.image);
-  const length = type && sized ? binder.attempt(() => lengthOf(spec, type, written, data)) : undefined;
+  const sized = Boolean(spec.length ?? sides);
+  const {
+    fill,
+    data,
+    warnings = [],
+  } = bindFill(spec.fill, binder, { scalar: type?.scalar, type, count, sized }) ?? {};
+  if (warnings.length > 0) binder.shared.warnings = [...(binder.shared.warnings ?? []), ...warnings];
+  const { shape, length } =
+    (type &&
+      (written !== undefined || !sized) &&
+      binder.attempt(() => ({
+        shape: shapeFrom(spec, stated, data),
+        length: lengthOf(spec, type, written, data),
+      }))) ||
+    {};
+  if (length === undefined) binder.shared.open = true;
 
   const size = unknown('int', NEEDS.case);
   binder.define(
@@ -83,6 +122,7 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
           count: size,
           bytes: size,
           old: false,
+          untyped: !type,
         },
   );
   if (!type || !memory || normalized === undefined) return undefined;

@@ -1,6 +1,7 @@
 import { compileCheck, inspectCheck } from '../../expression/checks/compile-check.js';
 import { NEEDS } from '../../expression/compiler/term.js';
 import { nameFault } from '../../expression/syntax/names.js';
+import { parse } from '../../expression/syntax/parse.js';
 import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
 import type { CheckPlan } from '../../protocol/job.js';
@@ -19,6 +20,13 @@ export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefine
       const fault = name === 'i' || name === '' ? undefined : nameFault(name, binder.scope);
       if (fault) fail(at, fault, 'choose another name');
     }
+    for (const { name, at } of spec.lets) {
+      const fault = loops.some((loop) => loop.name === name)
+        ? `\`${name}\` is already an index`
+        : nameFault(name, binder.scope);
+      if (fault) fail(at, fault, 'choose another name');
+    }
+    for (const [, value] of condition.lets ?? []) parse(value);
     const check: Check = { condition, loops, sample, tolerance };
     const scope = readingScope(binder.scope);
     const compiled = compileCheck(check, scope);
@@ -28,9 +36,11 @@ export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefine
       compiled.reads.some(({ buffer }) => buffer.count.constant === undefined);
     if (open || !bounds || (spec.sample && !sample)) return undefined;
     inspectCheck(check, scope, compiled);
-    const reads = new Map(
-      compiled.reads.map(({ buffer: { name, old } }) => [`${old} ${name}`, { name, old }]),
-    );
+    const reads = new Map<string, CheckPlan['reads'][number]>();
+    for (const { name, old, field } of compiled.reads.map(({ buffer }) => buffer)) {
+      const before = reads.get(`${old} ${name}`)?.fields ?? [];
+      reads.set(`${old} ${name}`, { name, old, ...(field && { fields: [...new Set([...before, field])] }) });
+    }
     return { ...check, name: spec.name, reads: [...reads.values()] };
   });
 }

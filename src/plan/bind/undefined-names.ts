@@ -9,6 +9,7 @@ export function explainer({ incomplete, lets, buffers }: Benchmark): Environment
     if (lets.some((each) => each.name === name)) return 'a `let` value may use only those before it';
     if (buffers.some((each) => each.name === name))
       return '`let`, `where` and `requires` see only parameters and `let` values, and a buffer only the buffers before it';
-    return name !== 'random' && nearest(name, ['random'], 2) ? 'did you mean `random`?' : undefined;
+    const fill = nearest(name, ['random', 'normal', 'permutation'], 2);
+    return fill && fill !== name ? `did you mean \`${fill}\`?` : undefined;
   };
 }

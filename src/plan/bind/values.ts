@@ -4,7 +4,7 @@ import { NEEDS, unknown } from '../../expression/compiler/term.js';
 import { termOf, toScalar } from '../../expression/evaluate.js';
 import { inspectFill } from '../../expression/fill.js';
 import type { Environment, Scope } from '../../expression/scope.js';
-import type { ScalarName } from '../../protocol/element.js';
+import type { ElementType, ScalarName } from '../../protocol/element.js';
 import type { Expression, Scalar, Value } from '../../protocol/expression.js';
 import type { Formula } from '../../protocol/fills.js';
 import type { Binder } from './binder.js';
@@ -12,8 +12,11 @@ import type { Binder } from './binder.js';
 /** What a fill writes. Each part is absent while it is faulty or not known yet. */
 export interface FillTarget {
   scalar?: ScalarName;
+  type?: ElementType;
   /** How many components. */
   count?: number;
+  /** Whether the suite states the length, even if that is not known yet. */
+  sized?: boolean;
 }
 
 const NO_CONTENTS: Environment = {

@@ -1,4 +1,6 @@
+import type { Format } from '../../data/data-file.js';
 import type { Fill } from '../../protocol/fills.js';
+import type { Warning } from '../../stored/results.js';
 
 export interface BoundFill {
   fill: Fill;
@@ -7,5 +9,9 @@ export interface BoundFill {
     count: number;
     /** Whether they are used over and over for a longer buffer. */
     repeats: boolean;
+    /** Of a file: its rows in elements, width first, and its format. */
+    shape?: number[];
+    format?: Format;
   };
+  warnings?: Warning[];
 }

@@ -3,13 +3,13 @@
 import { spanning, union } from '../../expression/compiler/range.js';
 import { computed, emit, NEEDS, type Term } from '../../expression/compiler/term.js';
 import { limitedCode, refuseCostly, termOf } from '../../expression/evaluate.js';
-import { type Binding, Scope } from '../../expression/scope.js';
+import type { Binding } from '../../expression/scope.js';
 import { fail } from '../../protocol/diagnostic.js';
 import type { Expression, Value } from '../../protocol/expression.js';
 import { Faults } from '../../suite/faults.js';
+import { Files } from '../../suite/files.js';
 import type { Benchmark, Named } from '../../suite/model.js';
-import { commonKind } from '../bind/bind-case.js';
-import { explainer } from '../bind/undefined-names.js';
+import { binderFor, commonKind } from '../bind/bind-case.js';
 
 /** Of the loops in one condition, over all combinations: a few seconds' worth. */
 const MAX_TURNS = 1e8;
@@ -51,7 +51,9 @@ function column({ name, at }: Named, values: Value[], axis: number, onUse: () =>
 export function compileConditions(benchmark: Benchmark, faults: Faults): Condition[] | undefined {
   const { axes, lets, where } = benchmark;
   if (where.length === 0) return [];
-  const scope = new Scope({ allCases: true, explain: explainer(benchmark) });
+  // The faults of structs are reported where the benchmark is checked.
+  const aside = { files: new Files(), faults: new Faults(), abstract: true, open: false, steps: 0 };
+  const { scope } = binderFor(benchmark, aside, { allCases: true });
   let depth = -1;
   for (const [axis, { names, rows }] of axes.entries()) {
     const onUse = (): void => {

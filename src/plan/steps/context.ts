@@ -1,3 +1,4 @@
+import { requireWhole } from '../../expression/buffer.js';
 import { operandOf } from '../../expression/evaluate.js';
 import type { BufferValue } from '../../expression/scope.js';
 import type { Location } from '../../protocol/diagnostic.js';
@@ -5,6 +6,7 @@ import type { Expression, Value } from '../../protocol/expression.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { StepBase } from '../../protocol/steps/effects.js';
 import type { Step } from '../../protocol/steps/index.js';
+import type { Benchmark } from '../../suite/model.js';
 import type { StepSpec } from '../../suite/steps/index.js';
 import type { Binder } from '../bind/binder.js';
 import type { BufferPlans } from '../bind/buffers.js';
@@ -13,6 +15,7 @@ import type { BoundProgram } from '../bind/program.js';
 /** What the binder of a step is given. */
 export interface StepContext {
   binder: Binder;
+  benchmark: Benchmark;
   plans: BufferPlans;
   /** The programs of the case so far, by key. */
   programs: Map<string, BoundProgram>;
@@ -43,7 +46,8 @@ export function countStep({ shared }: Binder, at: Location, count = 1): boolean 
 /** The buffer that an expression names. */
 export function bufferOf(expression: Expression, { binder, plans }: StepContext): BufferPlan | undefined {
   return binder.attempt(() => {
-    const { name, undecided } = operandOf(expression, binder.scope, 'buffer') as BufferValue;
-    return undecided ? undefined : plans.get(name);
+    const buffer = operandOf(expression, binder.scope, 'buffer') as BufferValue;
+    requireWhole(buffer, expression);
+    return buffer.undecided ? undefined : plans.get(buffer.name);
   });
 }

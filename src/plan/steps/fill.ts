@@ -3,6 +3,7 @@ import { termOf } from '../../expression/evaluate.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { componentsOf } from '../../protocol/element.js';
 import type { Expression, Scalar } from '../../protocol/expression.js';
+import type { Formula } from '../../protocol/fills.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
 import type { FillStep } from '../../protocol/steps/fill.js';
 import type { FillStepSpec } from '../../suite/steps/fill.js';
@@ -19,18 +20,25 @@ function bindConstant(
   if (termOf(expression, scope, 'number').needs & NEEDS.contents) {
     fail(
       expression.at,
-      `\`${name}\` is on the device, where a fill is a constant`,
+      `\`${name}\` ${type.struct ? 'holds structs, for which' : 'is on the device, where'} a fill is a constant`,
       'fill a `memory: host` buffer and copy it, or use a kernel',
     );
   }
-  return bindScalar(binder.within(scope), expression, type.scalar);
+  const value = bindScalar(binder.within(scope), expression, type.struct ? 'double' : type.scalar);
+  if (type.struct && value)
+    fail(
+      expression.at,
+      `\`${name}\` holds structs, which a step fills only with 0`,
+      'copy them from a buffer with a `fill`',
+    );
+  return value;
 }
 
 export function bind(spec: FillStepSpec, context: StepContext): FillStep[] | undefined {
   const { binder, indices, base } = context;
   const plan = bufferOf(spec.buffer, context);
   const value =
-    plan && !onHost(plan.memory)
+    plan && (!onHost(plan.memory) || plan.type.struct)
       ? bindConstant(binder, spec.with, plan)
       : bindFormula(
           binder,
@@ -38,7 +46,14 @@ export function bind(spec: FillStepSpec, context: StepContext): FillStep[] | und
           { scalar: plan?.type.scalar, count: plan && componentsOf(plan) },
           indices,
         );
-  return plan && value !== undefined
-    ? [{ ...base, kind: 'fill', buffer: plan.name, with: value }]
-    : undefined;
+  if (!plan || value === undefined) return undefined;
+  const zeros: Formula = { kind: 'formula', expression: { ...spec.with, text: '0' }, reads: [], indices: [] };
+  return [
+    {
+      ...base,
+      kind: 'fill',
+      buffer: plan.name,
+      with: plan.type.struct && onHost(plan.memory) ? zeros : value,
+    },
+  ];
 }

@@ -7,6 +7,7 @@ import { countStep, type StepContext } from './context.js';
 import * as copy from './copy.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
+import * as program from './program.js';
 import * as repeat from './repeat.js';
 import * as together from './together.js';
 import * as until from './until.js';
@@ -24,6 +25,7 @@ const KINDS: { [K in StepSpec['kind']]: StepKind<OfKind<StepSpec, K>> } = {
   repeat,
   until,
   together,
+  program,
 };
 
 function bindStep(spec: StepSpec, outer: StepContext): Step[] | undefined {

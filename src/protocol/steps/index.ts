@@ -5,11 +5,18 @@ import type { Effects } from './effects.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
 
+import * as program from './program.js';
 import * as together from './together.js';
 import * as until from './until.js';
 
 export type Step =
-  launch.Launch | copy.Copy | fill.FillStep | allocate.Allocate | until.Until | together.Together;
+  | launch.Launch
+  | copy.Copy
+  | fill.FillStep
+  | allocate.Allocate
+  | until.Until
+  | together.Together
+  | program.ProgramStep;
 
 interface StepKind<S> {
   effects(step: S): Effects;
@@ -22,6 +29,7 @@ const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
   allocate,
   until,
   together,
+  program,
 };
 
 export function effects(step: Step): Effects {

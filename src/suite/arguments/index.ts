@@ -3,11 +3,13 @@ import type { OfKind } from '../../protocol/kinds.js';
 import type { Fields } from '../fields.js';
 import type { Tree } from '../yaml/tree.js';
 import * as local from './local.js';
+import * as none from './null.js';
 import * as plain from './plain.js';
 import * as sampler from './sampler.js';
 import * as typed from './typed.js';
 
-export type ArgumentSpec = plain.PlainSpec | local.LocalSpec | sampler.SamplerSpec | typed.TypedSpec;
+export type ArgumentSpec =
+  none.NullSpec | plain.PlainSpec | local.LocalSpec | sampler.SamplerSpec | typed.TypedSpec;
 
 interface ArgumentKind<S> {
   /** Nothing where the node is of another kind. */
@@ -18,7 +20,13 @@ interface ArgumentKind<S> {
 type WrittenKind = Exclude<(Argument | ArgumentSpec)['kind'], 'buffer' | 'number'>;
 
 /** They are tried in this order. */
-const KINDS: { [K in WrittenKind]: ArgumentKind<OfKind<ArgumentSpec, K>> } = { plain, local, sampler, typed };
+const KINDS: { [K in WrittenKind]: ArgumentKind<OfKind<ArgumentSpec, K>> } = {
+  null: none,
+  plain,
+  local,
+  sampler,
+  typed,
+};
 
 export function readArgument(node: Tree, fields: Fields): ArgumentSpec {
   return fields.firstOf<ArgumentSpec>(KINDS, node);

@@ -1,14 +1,24 @@
+import type { Expression } from '../../protocol/expression.js';
 import type { Fields } from '../fields.js';
-import type { Path } from '../model.js';
-import type { Tree } from '../yaml/tree.js';
+import type { Path, Text } from '../model.js';
+import { itemsOf, type Tree } from '../yaml/tree.js';
 
 export interface FileSpec {
   kind: 'file';
   path: Path;
+  format?: Text;
+  columns?: Text[];
+  header?: Expression;
 }
 
 export const givesLength = true;
 
 export function read(node: Tree, fields: Fields): FileSpec | undefined {
-  return fields.optional(node, 'file', (path) => ({ kind: 'file', path: fields.path(path) }));
+  return fields.optional(node, 'file', (path) => ({
+    kind: 'file',
+    path: fields.path(path),
+    format: fields.optional(node, 'format', fields.text),
+    columns: fields.optional(node, 'columns', (columns) => itemsOf(columns).map(fields.text)),
+    header: fields.optional(node, 'header', fields.expression),
+  }));
 }

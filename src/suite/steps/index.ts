@@ -10,6 +10,7 @@ import type { StepContext } from './context.js';
 import * as copy from './copy.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
+import * as program from './program.js';
 import * as repeat from './repeat.js';
 
 import * as together from './together.js';
@@ -19,6 +20,7 @@ type StepBody =
   | copy.CopySpec
   | fill.FillStepSpec
   | allocate.AllocateSpec
+  | program.ProgramStepSpec
   | together.TogetherSpec
   | until.UntilSpec
   | repeat.RepeatSpec
@@ -39,6 +41,7 @@ const KINDS: { [K in (Step | StepBody)['kind']]: StepKind<OfKind<StepBody, K>> }
   copy,
   fill,
   allocate,
+  program,
   together,
   until,
   repeat,

@@ -3,8 +3,10 @@ import type { Argument } from '../../protocol/arguments.js';
 import { parseType, SCALARS, type ScalarName, typeName } from '../../protocol/element.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
 import type { OfKind } from '../../protocol/kinds.js';
+import { scalarsOf } from '../../protocol/struct.js';
 import type { Allocations } from '../memory/allocations.js';
 import type { Match, Slot } from './parameter.js';
+import { requireSameLayout } from './struct.js';
 
 type BufferArgument = OfKind<Argument, 'buffer'>;
 
@@ -12,6 +14,10 @@ type BufferArgument = OfKind<Argument, 'buffer'>;
 function compatible(held: ScalarName, read: ScalarName): boolean {
   const [a, b] = [SCALARS[held], SCALARS[read]];
   return a.bytes === 1 || b.bytes === 1 || (a.bytes === b.bytes && (a.kind === b.kind || a.bytes === 2));
+}
+
+function pointeeOf(type: string): string {
+  return type.replace(/\s*\*$/, '');
 }
 
 /** Describes the buffer, if the parameter cannot take it. */
@@ -24,15 +30,21 @@ function misfit(plan: BufferPlan, { type, space }: Parameter): string | undefine
       : `the ${image.shape.length}D image \`${name}\``;
   if (type.startsWith('image') || (space !== 'global' && space !== 'constant'))
     return `the buffer \`${name}\``;
-  const pointee = parseType(type.replace(/\s*\*$/, ''));
-  return !pointee || compatible(plan.type.scalar, pointee.scalar)
+  const pointee = parseType(pointeeOf(type));
+  return !pointee || scalarsOf(plan.type).some((scalar) => compatible(scalar, pointee.scalar))
     ? undefined
     : `\`${name}\`, a buffer of ${typeName(plan.type)}`;
 }
 
-export function match(argument: BufferArgument, { parameter, job, refuse }: Match): Argument {
-  const fault = misfit(job.buffers.find(({ name }) => name === argument.name) as BufferPlan, parameter);
-  return fault ? refuse(fault) : { ...argument, readOnly: parameter.readOnly };
+export function match(argument: BufferArgument, against: Match): Argument {
+  const { parameter, job, refuse } = against;
+  const plan = job.buffers.find(({ name }) => name === argument.name) as BufferPlan;
+  const fault = misfit(plan, parameter);
+  if (fault) refuse(fault);
+  // A kernel may take structs as bytes or as numbers, and then has no layout to hold them against.
+  const pointee = pointeeOf(parameter.type);
+  if (pointee !== 'void' && !parseType(pointee)) requireSameLayout(plan.type, pointee, argument.at, against);
+  return { ...argument, readOnly: parameter.readOnly };
 }
 
 export function attach({ name }: BufferArgument, { kernel, index }: Slot, memory: Allocations): void {

@@ -3,6 +3,7 @@ import type { OfKind } from '../../protocol/kinds.js';
 import type { Allocations } from '../memory/allocations.js';
 import * as buffer from './buffer.js';
 import * as local from './local.js';
+import * as none from './null.js';
 import * as number from './number.js';
 import type { Match, Slot } from './parameter.js';
 import * as sampler from './sampler.js';
@@ -19,6 +20,7 @@ interface ArgumentKind<A> {
 
 const KINDS: { [K in Argument['kind']]: ArgumentKind<OfKind<Argument, K>> } = {
   buffer,
+  null: none,
   number,
   typed,
   local,

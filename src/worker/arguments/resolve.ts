@@ -36,7 +36,7 @@ function formHint({ type, space }: Parameter): string | undefined {
   if (type === 'sampler_t')
     return 'write `{ sampler: { normalized: false, addressing: clamp, filter: nearest } }`';
   if (space === 'private' && !parseType(type) && !type.startsWith('image'))
-    return `say what \`${type}\` stands for, as in \`{ type: float, value: x }\``;
+    return `say what \`${type}\` stands for, as in \`{ type: float, value: x }\`, with a struct declared under \`structs\``;
   return undefined;
 }
 

@@ -1,3 +1,4 @@
+import type { Page } from '../../expression/scope.js';
 import type { Queue } from '../../opencl/queue.js';
 import type { Job } from '../../protocol/job.js';
 import type { RoundRequest } from '../../protocol/messages.js';
@@ -9,12 +10,14 @@ import type { Session } from '../session.js';
 /** What it takes to compute or read a case's contents on the host. Any thread can have this much. */
 export interface HostContext {
   session: Pick<Session, 'facts'>;
-  job: Pick<Job, 'constants' | 'buffers'>;
+  job: Pick<Job, 'constants' | 'structs' | 'buffers'>;
   request: Pick<RoundRequest, 'seed'>;
   queue: Queue;
   memory: Pick<Allocations, 'get'>;
   /** The copies of starting contents, where checks may read those. */
   start?: { snapshotOf(name: string): Storage | undefined };
+  /** Set while no buffer changes. It keeps what is costly to compute from contents, such as a sort, for all threads. */
+  derived?: Map<string, Page>;
   /** Set where several threads may read the same buffers. */
   mirrorOf?(name: string, old: boolean): Mirror;
 }

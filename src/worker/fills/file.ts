@@ -1,24 +1,62 @@
-import { closeSync, openSync, readSync } from 'node:fs';
+import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { decode, scan } from '../../data/data-file.js';
 import type { PageWriter } from '../../expression/fill.js';
-import { SCALARS } from '../../protocol/element.js';
-import type { Fill } from '../../protocol/fills.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import type { Page } from '../../expression/scope.js';
+import { SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { FileFill } from '../../protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
-import { copyInto, unpack } from '../memory/pages.js';
+import { gather } from '../memory/derived.js';
+import { copyInto, PAGE_CLASSES, unpack } from '../memory/pages.js';
+import { paged } from '../memory/paging.js';
+import { Recent } from '../recent.js';
+import type { HostContext } from './context.js';
 
-export function writer({ path, offset }: OfKind<Fill, 'file'>, { plan }: Allocation): PageWriter {
+/** Decoding takes far longer than a round of a case, so the last few files are kept. */
+const decoded = new Recent<Page>(4);
+
+function readInto(bytes: Uint8Array, path: string, position: number): void {
+  const file = openSync(path, 'r');
+  const read = readSync(file, bytes, 0, bytes.length, position);
+  closeSync(file);
+  if (read < bytes.length) throw new Error(`${path} has become shorter since the run began`);
+}
+
+/** In shared memory, so that one thread decodes for all. */
+function decodedValues(fill: FileFill, scalar: ScalarName): Page {
+  const refuse = (why: string): never => {
+    throw new Error(`${fill.path} ${why}`);
+  };
+  if (scan(fill.path).hash !== fill.hash) refuse('has changed since the run began');
+  const { values } = decode(fill, scalar, refuse);
+  const PageClass = PAGE_CLASSES[scalar];
+  const page = new PageClass(new SharedArrayBuffer(values.length * PageClass.BYTES_PER_ELEMENT));
+  (page as Float64Array).set(values as Float64Array);
+  return page;
+}
+
+export function writer(fill: FileFill, { plan }: Allocation, { derived }: HostContext): PageWriter {
+  const { path, offset, field, decoding } = fill;
   const { scalar } = plan.type;
+  if (decoding) {
+    const key = `${scalar} ${contentsName(fill)}`;
+    const values = derived?.get(key) ?? decoded.get(key) ?? decoded.set(key, decodedValues(fill, scalar));
+    derived?.set(key, values);
+    return (page, start) => copyInto(page, values.subarray(start, start + page.length));
+  }
+  if (field) {
+    const records = paged({ scalar: 'uchar', width: 1 }, statSync(path).size - offset, (page, start) =>
+      readInto(page as Uint8Array, path, offset + start),
+    );
+    return (page, start) => gather(records, field, page, start);
+  }
   const size = SCALARS[scalar].bytes;
   return (page, start) => {
     const bytes = new Uint8Array(page.length * size);
-    const file = openSync(path, 'r');
-    const read = readSync(file, bytes, 0, bytes.length, offset + start * size);
-    closeSync(file);
-    if (read < bytes.length) throw new Error(`${path} has become shorter since the run began`);
+    readInto(bytes, path, offset + start * size);
     copyInto(page, unpack(bytes, scalar));
   };
 }
 
-export function contentsName({ hash }: OfKind<Fill, 'file'>): string {
-  return `file ${hash}`;
+export function contentsName({ hash, offset, field, decoding }: FileFill): string {
+  return `file ${hash} ${JSON.stringify([offset, field, decoding])}`;
 }

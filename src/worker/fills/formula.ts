@@ -1,8 +1,10 @@
 import { compileFill, type PageWriter } from '../../expression/fill.js';
 import { componentsOf } from '../../protocol/element.js';
 import type { Formula } from '../../protocol/fills.js';
+import { fullName } from '../../protocol/struct.js';
 import type { Allocation } from '../memory/allocations.js';
 import { BufferScope, meaningOf } from '../memory/buffer-scope.js';
+import { fieldContents } from '../memory/derived.js';
 import { storedContents } from '../memory/paging.js';
 import type { FillContext, HostContext } from './context.js';
 
@@ -13,9 +15,11 @@ export function writer(
   context: HostContext,
 ): PageWriter {
   const { job, session, queue, memory } = context;
-  const buffers = new BufferScope(job, session.facts, ({ name }) => {
+  const buffers = new BufferScope(job, session.facts, ({ name, field }) => {
     const source = memory.get(name);
-    return storedContents(queue, source.storage, source.plan.type, context.mirrorOf?.(name, false));
+    const whole = storedContents(queue, source.storage, source.plan.type, context.mirrorOf?.(name, false));
+    const keeping = context.derived && { store: context.derived, key: `false ${fullName({ name, field })}` };
+    return { ...fieldContents(whole, source.plan, field), keeping };
   });
   const scope = buffers.scope.child().defineValues(indices);
   const write = compileFill(expression, scope, plan.type.scalar, componentsOf(plan));

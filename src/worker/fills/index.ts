@@ -10,33 +10,52 @@ import { borrow, type Loan, lend } from '../memory/lending.js';
 import { filler } from '../memory/paging.js';
 import { inRanges, type Parts } from '../threads/parts.js';
 import type { FillContext, HostContext } from './context.js';
+import * as fields from './fields.js';
 import * as file from './file.js';
 import * as formula from './formula.js';
 import * as list from './list.js';
+import * as normal from './normal.js';
+import * as permutation from './permutation.js';
 import * as poison from './poison.js';
 import * as random from './random.js';
 
 interface FillKind<F> {
   /** Computes any page of the contents on the host. Several threads may each have one, and take some pages. */
-  writer(fill: F, target: Allocation, context: HostContext): PageWriter;
+  writer(fill: F, target: Allocation, context: HostContext, fills: fields.Fills): PageWriter;
   /** Has the device write the same bits, if it can and that is quicker. Says whether it did. */
   fillOnDevice?(fill: F, target: Allocation, context: FillContext): boolean;
   /** A text that is equal only where the buffer's contents are. */
-  contentsName(fill: F, target: Allocation, context: FillContext): string | undefined;
+  contentsName(fill: F, target: Allocation, context: FillContext, fills: fields.Fills): string | undefined;
 }
 
-const KINDS: { [K in Fill['kind']]: FillKind<OfKind<Fill, K>> } = { poison, random, list, file, formula };
+const KINDS: { [K in Fill['kind']]: FillKind<OfKind<Fill, K>> } = {
+  poison,
+  random,
+  normal,
+  permutation,
+  list,
+  file,
+  fields,
+  formula,
+};
+
+/** The poison of a struct is that of each of its fields. */
+function forTarget(fill: Fill, { plan }: Allocation): Fill {
+  return fill.kind === 'poison' && plan.type.struct ? { kind: 'fields', fields: [], reads: [] } : fill;
+}
 
 function kindOf({ kind }: Fill): FillKind<Fill> {
   return KINDS[kind];
 }
 
-export function writerFor(fill: Fill, target: Allocation, context: HostContext): PageWriter {
-  return kindOf(fill).writer(fill, target, context);
+export function writerFor(given: Fill, target: Allocation, context: HostContext): PageWriter {
+  const fill = forTarget(given, target);
+  return kindOf(fill).writer(fill, target, context, { writerFor, contentsName });
 }
 
-export function contentsName(fill: Fill, target: Allocation, context: FillContext): string | undefined {
-  return kindOf(fill).contentsName(fill, target, context);
+export function contentsName(given: Fill, target: Allocation, context: FillContext): string | undefined {
+  const fill = forTarget(given, target);
+  return kindOf(fill).contentsName(fill, target, context, { writerFor, contentsName });
 }
 
 /** Roughly, the operations that one component takes. */
@@ -57,7 +76,8 @@ export function partsOf(
 }
 
 /** The last of its commands may still be running when this returns. */
-export function fillBuffer(fill: Fill, target: Allocation, context: FillContext): void {
+export function fillBuffer(given: Fill, target: Allocation, context: FillContext): void {
+  const fill = forTarget(given, target);
   during('fills', () => {
     if (kindOf(fill).fillOnDevice?.(fill, target, context)) return;
     const { name } = target.plan;

@@ -21,7 +21,7 @@ export function keyOf(seed: number, name: string): Key {
   return [digest.readInt32LE(0), digest.readInt32LE(4), digest.readInt32LE(8), digest.readInt32LE(12)];
 }
 
-function word(index: number, offset: number, mask: number): number {
+export function word(index: number, offset: number, mask: number): number {
   let x = Math.imul((index + offset) | 0, GOLDEN | 0) ^ mask;
   x = Math.imul(x ^ (x >>> 16), FIRST | 0);
   x = Math.imul(x ^ (x >>> 13), SECOND | 0);

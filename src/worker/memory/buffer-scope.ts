@@ -4,26 +4,35 @@ import { bufferValue } from '../../expression/buffer.js';
 import { namesIn } from '../../expression/checks/claims.js';
 import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
 import { parse } from '../../expression/syntax/parse.js';
+import { typeName } from '../../protocol/element.js';
 import { type Expression, spell } from '../../protocol/expression.js';
 import { type Job, shapeOf } from '../../protocol/job.js';
+import { fullName } from '../../protocol/struct.js';
 import type { DeviceFacts } from '../../stored/device.js';
+import { derivedContents } from './derived.js';
 
 /** Gives the contents that an expression sees for a buffer. */
-export type View = (buffer: Pick<BufferValue, 'name' | 'old'>) => PagedContents;
+export type View = (buffer: Pick<BufferValue, 'name' | 'old' | 'field'>) => PagedContents;
 
 /** The names of one fill or check. Each buffer is opened when the expression first reads it. */
 export class BufferScope {
   readonly scope: Scope;
   readonly #opened = new Map<string, PagedContents>();
 
-  constructor({ constants, buffers }: Pick<Job, 'constants' | 'buffers'>, device: DeviceFacts, view: View) {
+  constructor(
+    { constants, structs = [], buffers }: Pick<Job, 'constants' | 'structs' | 'buffers'>,
+    device: DeviceFacts,
+    view: View,
+  ) {
     const contents = (buffer: BufferValue): PagedContents => {
-      const key = `${buffer.old} ${buffer.name}`;
-      const source = this.#opened.get(key) ?? view(buffer);
+      const key = `${buffer.old} ${fullName(buffer)} ${buffer.derived}`;
+      const source = this.#opened.get(key) ?? derivedContents(view(buffer), buffer);
       this.#opened.set(key, source);
       return source;
     };
-    this.scope = new Scope({ device, contents }).defineValues(constants);
+    const names = structs.map(typeName);
+    const table = { names, get: (name: string) => structs[names.indexOf(name)] };
+    this.scope = new Scope({ device, contents, structs: table }).defineValues(constants);
     for (const plan of buffers) this.scope.define(plan.name, bufferValue(plan));
   }
 
@@ -37,10 +46,11 @@ export class BufferScope {
  * A text that is equal where expressions mean the same in two cases, given equal contents of their buffers:
  * their own texts, and what each name in them stands for.
  */
-export function meaningOf(expressions: Expression[], { constants, buffers }: Job): string {
+export function meaningOf(expressions: Expression[], { constants, structs, buffers }: Job): string {
   const names = new Set(expressions.flatMap((expression) => namesIn(parse(expression))));
   return JSON.stringify([
-    expressions.map(({ text }) => text),
+    expressions.map(({ text, lets }) => [text, lets?.map(([name, value]) => [name, value.text])]),
+    structs?.map(({ struct }) => [struct?.name, struct?.size]),
     constants.filter(([name]) => names.has(name)).map(([name, value]) => [name, typeof value, spell(value)]),
     buffers.filter(({ name }) => names.has(name)).map((plan) => [plan.name, plan.type, shapeOf(plan)]),
   ]);

@@ -3,6 +3,7 @@
 
 import type { Queue } from '../../opencl/queue.js';
 import { SCALARS } from '../../protocol/element.js';
+import { scalarsOf } from '../../protocol/struct.js';
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { Session } from '../session.js';
@@ -64,7 +65,9 @@ function marksOf(allocation: Allocation): Int32Array {
   const { scalar } = allocation.plan.type;
   const poison = pack(pageOf(scalar, Array(8 / SCALARS[scalar].bytes).fill(poisonOf(allocation))), scalar);
   const exponents = { half: [0x7c00, 0x7c000000], float: [0x7f800000, 0x7f800000], double: [0, 0x7ff00000] };
-  const [even = 0, odd = 0] = exponents[scalar as keyof typeof exponents] ?? [];
+  // In a struct that mixes types, an integer could pass for a NaN.
+  const [held, other] = scalarsOf(allocation.plan.type);
+  const [even = 0, odd = 0] = (!other && exponents[held as keyof typeof exponents]) || [];
   return Int32Array.of(Buffer.from(poison).readInt32LE(4), even, odd, 0);
 }
 

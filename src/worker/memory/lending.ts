@@ -12,7 +12,7 @@ import type { Storage } from './storage.js';
 /** Below this, one read is quicker than a map and an unmap. */
 const SMALLEST_MAPPED = 2 ** 22;
 
-export interface Loan extends Pick<HostContext, 'job' | 'request'> {
+export interface Loan extends Pick<HostContext, 'job' | 'request' | 'derived'> {
   device: DeviceFacts;
   allocations: Map<string, Allocation>;
   /** Copies of starting contents, by buffer. */
@@ -55,7 +55,8 @@ export function lend<T>(context: FillContext, accesses: Access[], work: (loan: L
     return { kind: 'host', pointer, bytes } as Storage;
   };
   const loan: Loan = {
-    job: { constants: job.constants, buffers: job.buffers },
+    job: { constants: job.constants, structs: job.structs, buffers: job.buffers },
+    derived: context.derived ?? new Map(),
     request: { seed: request.seed },
     device: session.facts,
     allocations: new Map(),
@@ -87,12 +88,13 @@ export function lend<T>(context: FillContext, accesses: Access[], work: (loan: L
 
 /** A loan as the thread that has this queue uses it. */
 export function borrow(
-  { job, request, device, allocations, snapshots, mirrors }: Loan,
+  { job, request, derived, device, allocations, snapshots, mirrors }: Loan,
   queue: Queue,
 ): HostContext {
   return {
     job,
     request,
+    derived,
     queue,
     session: { facts: device },
     memory: { get: (name) => allocations.get(name) as Allocation },

@@ -3,6 +3,7 @@
 import { totalmem } from 'node:os';
 import { bytesOf, typeName } from '../../protocol/element.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
+import { scalarsOf } from '../../protocol/struct.js';
 import { skip } from '../case-failure.js';
 import type { Session } from '../session.js';
 
@@ -34,7 +35,7 @@ export function skipUnlessBuffersFit(plans: BufferPlan[], session: Session): voi
     if (plan.memory === 'host') continue;
     if (bytes > facts.maxAlloc)
       skip(`\`${plan.name}\` takes ${bytes} bytes, and the device's largest allocation is ${facts.maxAlloc}`);
-    if (plan.type.scalar === 'double' && !facts.doubles && !onHost(plan.memory)) {
+    if (scalarsOf(plan.type).includes('double') && !facts.doubles && !onHost(plan.memory)) {
       skip(`\`${plan.name}\` holds doubles, which the device does not support`);
     }
     skipUnlessImageFits(plan, session);

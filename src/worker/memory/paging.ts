@@ -86,11 +86,11 @@ export function storedContents(
     (page, start) => {
       const first = Math.floor(start / components);
       const elements = Math.ceil((start + page.length) / components) - first;
-      const target = isPlain(type) ? page : new Uint8Array(elements * size);
-      transfer(queue, storage, 'read', first * size, target);
+      if (isPlain(type)) return transfer(queue, storage, 'read', start * page.BYTES_PER_ELEMENT, page);
+      const bytes = new Uint8Array(elements * size);
+      transfer(queue, storage, 'read', first * size, bytes);
       const skipped = start - first * components;
-      if (target !== page)
-        copyInto(page, decode(target as Uint8Array, type).subarray(skipped, skipped + page.length));
+      copyInto(page, decode(bytes, type).subarray(skipped, skipped + page.length));
     },
     mirror,
   );

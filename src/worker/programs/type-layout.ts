@@ -12,7 +12,8 @@ export interface TypeLayout {
 }
 
 const PROBE = 'opencl_bench_probe';
-const OUT = `${PROBE}_out`;
+/** The array in which a probe's statements store their numbers. */
+export const OUT = `${PROBE}_out`;
 
 /** What each probe of a program stored. The answers go when the program does. */
 const answers = new WeakMap<Built, Map<string, Uint32Array | undefined>>();
@@ -36,7 +37,7 @@ function runProbe(session: Session, plan: ProgramPlan, statements: string[]): Ui
 }
 
 /** Runs statements in the program's scope, each of which stores one number. Nothing if they do not compile. */
-function probe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
+export function probe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
   const built = session.programs.build(plan);
   const known = answers.get(built) ?? new Map<string, Uint32Array | undefined>();
   answers.set(built, known);

@@ -6,6 +6,7 @@ import * as copy from './copy.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
 import { once } from './once.js';
+import * as program from './program.js';
 import * as together from './together.js';
 import * as until from './until.js';
 
@@ -21,6 +22,7 @@ const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
   allocate,
   until,
   together,
+  program,
 };
 
 /** Prepares the steps of one job. A step that a loop repeats is prepared once. */

@@ -10,6 +10,7 @@ import { quoteCheck } from '../../protocol/wording.js';
 import { CaseFailure } from '../case-failure.js';
 import { BufferScope } from '../memory/buffer-scope.js';
 import { copyCommand } from '../memory/copy.js';
+import { fieldContents } from '../memory/derived.js';
 import { storedContents } from '../memory/paging.js';
 import { allocate, type Storage } from '../memory/storage.js';
 import {
@@ -45,8 +46,12 @@ export function prepare(written: Until, build: BuildContext): PreparedStep {
     build.onRelease(copy.release);
     return copy;
   });
-  const buffers = new BufferScope(job, session.facts, ({ name }) =>
-    storedContents(session.queues.host, hostCopyOf(name), planOf(name).type),
+  const buffers = new BufferScope(job, session.facts, ({ name, field }) =>
+    fieldContents(
+      storedContents(session.queues.host, hostCopyOf(name), planOf(name).type),
+      planOf(name),
+      field,
+    ),
   );
   const testOf = once(
     ({ expression, indices }: Formula) =>

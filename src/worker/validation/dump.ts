@@ -1,23 +1,46 @@
-// `--dump`: a buffer as a NumPy file.
+// A buffer as a NumPy file, for `--dump` and for programs, and a picture as a PNG too.
 
 import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { numpyHeader, savedBytes } from '../../data/numpy.js';
+import { encodePng, MAX_PIXELS } from '../../data/png.js';
 import { PAGE, type PagedContents } from '../../expression/scope.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { BufferPlan } from '../../protocol/job.js';
-import { numpyHeader } from '../../protocol/numpy.js';
+import { componentsOf, isFloat, sizeOf } from '../../protocol/element.js';
+import { type BufferPlan, shapeOf } from '../../protocol/job.js';
 import { pack } from '../memory/pages.js';
 
-function header({ type, length, image }: BufferPlan): Buffer {
-  const shape = [...(image?.shape.toReversed() ?? [length]), ...(type.width > 1 ? [type.width] : [])];
-  return numpyHeader(type.scalar, shape);
+export function saveNumpy(folder: string, plan: BufferPlan, contents: PagedContents): void {
+  const path = join(folder, `${plan.name}.npy`);
+  const [saved, size] = [savedBytes(plan.type), sizeOf(plan.type)];
+  const isSaved = new Uint8Array(size);
+  for (const offset of saved ?? []) isSaved[offset] = 1;
+  writeFileSync(path, numpyHeader(plan.type, shapeOf(plan).toReversed()));
+  for (let start = 0; start < componentsOf(plan); start += PAGE) {
+    const bytes = pack(contents.load(start / PAGE), plan.type.scalar);
+    appendFileSync(path, saved ? bytes.filter((_, at) => isSaved[(start + at) % size]) : bytes);
+  }
+}
+
+/** Images of floats are saved as shades from 0 to 1. A plain buffer with rows is a picture only if it holds bytes. */
+function savePicture(folder: string, plan: BufferPlan, contents: PagedContents): void {
+  const { name, type, length, image } = plan;
+  const [width, height, depth] = shapeOf(plan);
+  const scaled = image && isFloat(type.scalar);
+  const fits =
+    scaled ||
+    ((type.scalar === 'uchar' || (image && type.scalar === 'ushort')) && !type.struct && type.width <= 4);
+  if (!fits || !width || !height || depth || length > MAX_PIXELS) return;
+  const values = new (type.scalar === 'ushort' ? Uint16Array : Uint8Array)(componentsOf(plan));
+  for (let start = 0; start < values.length; start += PAGE) {
+    const page = contents.load(start / PAGE) as Float32Array;
+    values.set(scaled ? new Uint8ClampedArray(page.map((shade) => 255 * shade)) : page, start);
+  }
+  writeFileSync(join(folder, `${name}.png`), encodePng(values, width, height));
 }
 
 export function dump(folder: string, plan: BufferPlan, contents: PagedContents): void {
-  const path = join(folder, `${plan.name}.npy`);
   mkdirSync(folder, { recursive: true });
-  writeFileSync(path, header(plan));
-  for (let page = 0; page * PAGE < componentsOf(plan); page++) {
-    appendFileSync(path, pack(contents.load(page), plan.type.scalar));
-  }
+  saveNumpy(folder, plan, contents);
+  contents.forget?.();
+  savePicture(folder, plan, contents);
 }

@@ -3,6 +3,7 @@
 import { Coverage } from '../../expression/checks/coverage.js';
 import { componentsOf } from '../../protocol/element.js';
 import type { Expression, Sequence } from '../../protocol/expression.js';
+import { arrayOf, fullName } from '../../protocol/struct.js';
 import { quoteCheck } from '../../protocol/wording.js';
 import type { CheckResult, Mismatch } from '../../stored/measurement.js';
 import type { Warning } from '../../stored/results.js';
@@ -18,6 +19,8 @@ export interface Examination {
   weaknesses: Warning[];
   /** How many components the checks read, of each changed buffer that they read. */
   covered: Map<string, number>;
+  /** The same as shares of the whole. Of a buffer of structs, each field that they read counts apart. */
+  shares: Record<string, number>;
 }
 
 function describeMismatch({ index, actual, expected, operator, nan }: Mismatch): string[] {
@@ -72,25 +75,25 @@ function keyOf(open: OpenCase, read: string[], changed: Set<string>): string {
   return meaningOf(expressions, job) + JSON.stringify([request.seed, shapes, roles, contents]);
 }
 
-function examineAnew(
-  open: OpenCase,
-  read: string[],
-  changed: Set<string>,
-  references: Set<string>,
-): Examination {
-  const coverage = new Map(
-    read
-      .filter((name) => changed.has(name))
-      .map((name) => [name, new Coverage(componentsOf(open.memory.get(name).plan))]),
+function examineAnew(open: OpenCase, changed: Set<string>, references: Set<string>): Examination {
+  const counts = new Map(
+    open.job.checks
+      .flatMap(({ reads }) => reads.filter(({ name }) => changed.has(name)))
+      .flatMap(({ name, fields = [undefined] }) => fields.map((field) => ({ name, field })))
+      .map((read) => [fullName(read), componentsOf(arrayOf(open.memory.get(read.name).plan, read.field))]),
   );
+  const coverage = new Map([...counts].map(([name, count]) => [name, new Coverage(count)]));
+  open.derived = new Map();
   const verifications = open.job.checks.map((check) => runCheck(open, check, { coverage }));
   const checks = verifications.map(({ result }) => result);
   const judged = !open.request.bare && checks.every(({ failures }) => failures === 0);
-  return {
-    checks,
-    weaknesses: judged ? weakChecks(open, verifications, { changed, references }) : [],
-    covered: new Map([...coverage].map(([name, bits]) => [name, bits.count()])),
-  };
+  const weaknesses = judged ? weakChecks(open, verifications, { changed, references }) : [];
+  open.derived = undefined;
+  const covered = new Map([...coverage].map(([name, bits]) => [name, bits.count()]));
+  const shares = Object.fromEntries(
+    [...counts].map(([name, count]) => [name, (covered.get(name) ?? 0) / count]),
+  );
+  return { checks, weaknesses, covered, shares };
 }
 
 /**
@@ -107,8 +110,7 @@ export function examine(
   checksums.measure(read);
   const key = keyOf(open, read, changed);
   const found =
-    session.examinations.get(key) ??
-    session.examinations.set(key, examineAnew(open, read, changed, references));
+    session.examinations.get(key) ?? session.examinations.set(key, examineAnew(open, changed, references));
   const judged = !request.bare && job.checks.length > 0;
   return {
     ...found,

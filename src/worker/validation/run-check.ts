@@ -13,6 +13,7 @@ import { type Verification, verify } from '../../expression/checks/verify.js';
 import type { Queue } from '../../opencl/queue.js';
 import { SuiteError } from '../../protocol/diagnostic.js';
 import type { CheckPlan } from '../../protocol/job.js';
+import { fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { keyOf, pointSampler } from '../fills/random-data.js';
 import { BufferScope, type View } from '../memory/buffer-scope.js';
@@ -45,7 +46,7 @@ export function partsOf({ loan, check, coverage, share, ...options }: PassOrder,
   const context = borrow(loan, queue);
   const plain = plainView(context);
   const view: View = (buffer) => {
-    const bits = buffer.old ? undefined : coverage.get(buffer.name);
+    const bits = buffer.old ? undefined : coverage.get(fullName(buffer));
     return { ...plain(buffer), coverage: bits && new Coverage(bits) };
   };
   const { rows, cost, run } = compileFor(context, check, view, options);

@@ -1,6 +1,5 @@
 // The checked run of a case: its reference, one run, and the checks.
 
-import { componentsOf } from '../../protocol/element.js';
 import type { CheckedBuffer, Validation } from '../../stored/journal.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
@@ -111,10 +110,9 @@ export function validate(open: OpenCase): Validation {
     const { plan, storage } = memory.get(name);
     dump(request.dump as string, plan, storedContents(open.queue, storage, plan.type));
   }
-  const { checks: found, doubts, covered } = examine(open, changed, new Set(references));
+  const { checks: found, doubts, shares } = examine(open, changed, new Set(references));
   const checks = found.map((result, place) => ({ ...result, name: open.job.checks[place]?.name }));
   requireChecksHold(checks);
-  const shares = [...covered].map(([name, count]) => [name, count / componentsOf(memory.get(name).plan)]);
-  if (shares.length > 0) facts.coverage = Object.fromEntries(shares);
+  if (Object.keys(shares).length > 0) facts.coverage = shares;
   return { checks, footprint, doubts, buffers, leftovers: request.leftovers };
 }

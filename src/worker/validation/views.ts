@@ -3,10 +3,12 @@
 import { PAGE, type Page } from '../../expression/scope.js';
 import { componentsOf, isFloat } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
+import { arrayOf, fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { View } from '../memory/buffer-scope.js';
+import { fieldContents } from '../memory/derived.js';
 import { copyInto } from '../memory/pages.js';
 import { paged, storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
@@ -14,7 +16,7 @@ import type { OpenCase } from '../open-case.js';
 /** A check read a part of a large buffer's earlier contents that was not kept. */
 export class NotKept extends Error {}
 
-export function plainView(context: HostContext): View {
+function wholeView(context: HostContext): View {
   return ({ name, old }) => {
     const allocation = context.memory.get(name);
     const { plan, storage } = allocation;
@@ -34,9 +36,17 @@ export function plainView(context: HostContext): View {
   };
 }
 
+export function plainView(context: HostContext): View {
+  const whole = wholeView(context);
+  return (buffer) => {
+    const keeping = context.derived && { store: context.derived, key: `${buffer.old} ${fullName(buffer)}` };
+    return { ...fieldContents(whole(buffer), context.memory.get(buffer.name).plan, buffer.field), keeping };
+  };
+}
+
 /** As `view`, but these buffers have their starting contents. */
 export function undoing(names: Set<string>, view: View): View {
-  return ({ name, old }) => view({ name, old: old || names.has(name) });
+  return (buffer) => view({ ...buffer, old: buffer.old || names.has(buffer.name) });
 }
 
 /** Changes each component by its own amount: a little, or beyond all reason. */
@@ -59,7 +69,8 @@ export function disturbing(open: OpenCase, names: Set<string>, wildly: boolean, 
   return (buffer) => {
     const source = view(buffer);
     if (buffer.old || !names.has(buffer.name)) return source;
-    const { plan } = open.memory.get(buffer.name);
+    const whole = open.memory.get(buffer.name).plan;
+    const plan = { ...whole, ...arrayOf(whole, buffer.field), name: fullName(buffer) };
     return paged(plan.type, componentsOf(plan), (page, start) => {
       copyInto(page, source.pages[start / PAGE] ?? source.load(start / PAGE));
       disturb(page, start, plan, wildly);

@@ -1,0 +1,3 @@
+import { testOutcomes } from './outcomes.js';
+
+testOutcomes('structs.yaml');
