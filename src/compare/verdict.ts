@@ -55,7 +55,10 @@ function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
   if (chance <= cutoff)
     return unclear('the slower run seems disturbed: its fastest samples are far below its times');
   if (chance <= RISK) return unclear('among this many cases, such a change can be chance');
-  if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
+  // Pairs can be clear of 1% in this interval, and still fall short of their stricter test.
+  const nearOne = interval.low <= LEAST_EFFECT && interval.high >= 1 / LEAST_EFFECT;
+  if (nearOne && interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME)
+    return { verdict: 'same', interval };
   return unclear(
     change.slack ? 'the rounds vary too much to tell' : 'the pairs vary too much to tell in this --time',
   );

@@ -48,3 +48,11 @@ test("a verdict is not settled while the gate's threshold is in doubt", () => {
     true,
   ]);
 });
+
+test('a change that is likely past 1%, but short of the stricter test on pairs, is not called the same', () => {
+  const value = Math.log(1.02);
+  const [{ verdict, interval }] = judgeAll([
+    { value, overall: value, error: 0.0045, degreesOfFreedom: 60, device: 'a' },
+  ]);
+  expect([verdict, interval.low > 1.01]).toEqual(['unclear', true]);
+});
