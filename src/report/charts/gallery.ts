@@ -4,15 +4,15 @@ import { sizesDiffer } from '../lineup/sizes.js';
 import type { Chart } from '../view/model.js';
 import type { TitledSearch } from '../view/searches.js';
 import { axesOf } from './axes.js';
-import { barChart } from './bars.js';
 import { chooseCharts } from './choose.js';
-import { heatChart } from './heat.js';
-import { lineChart } from './lines.js';
+import { barChart } from './kinds/bars.js';
+import { heatChart } from './kinds/heat.js';
+import { lineChart } from './kinds/lines.js';
+import { rooflineChart } from './kinds/roofline.js';
+import { searchChart } from './kinds/search.js';
+import { stepChart } from './kinds/steps.js';
 import type { Drawing } from './panel.js';
 import { subjectOf } from './points.js';
-import { rooflineChart } from './roofline.js';
-import { searchChart } from './search.js';
-import { stepChart } from './steps.js';
 
 /** Characters of SVG in one report. This much takes a few seconds to draw, and a browser still scrolls it. */
 const BUDGET = 5_000_000;

@@ -1,16 +1,16 @@
 import { extent } from 'simple-statistics';
-import { TRUST, trustIn } from '../../results/warnings.js';
-import { formatAmount, scaleOf } from '../lineup/figure.js';
-import { groupBy } from '../lineup/group.js';
-import { distinguish } from '../text/text.js';
-import { formatTime } from '../text/units.js';
-import { dots } from './dots.js';
-import { classAt, colorAt } from './palette.js';
-import { CHARACTER_WIDTH, drawPanel, drawPanels, type Panels, type Size } from './panel.js';
-import * as Plot from './plot.js';
-import { highOf, isDoubtful, lowOf, type Point, readingOf, type Subject, tooltipOf } from './points.js';
-import type { Stop } from './readout.js';
-import { logTicks, TICK_WIDTH, valueScale } from './scales.js';
+import { TRUST, trustIn } from '../../../results/warnings.js';
+import { formatAmount, scaleOf } from '../../lineup/figure.js';
+import { groupBy } from '../../lineup/group.js';
+import { distinguish } from '../../text/text.js';
+import { formatTime } from '../../text/units.js';
+import { dots } from '../dots.js';
+import { classAt, colorAt } from '../palette.js';
+import { CHARACTER_WIDTH, drawPanel, drawPanels, type Panels, type Size } from '../panel.js';
+import * as Plot from '../plot.js';
+import { highOf, isDoubtful, lowOf, type Point, readingOf, type Subject, tooltipOf } from '../points.js';
+import type { Stop } from '../readout.js';
+import { logTicks, TICK_WIDTH, valueScale } from '../scales.js';
 
 export interface Bar extends Point {
   /** An index into the chart's row labels. */

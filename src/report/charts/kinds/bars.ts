@@ -1,11 +1,11 @@
-import { titleOf } from '../lineup/figure.js';
-import { groupBy } from '../lineup/group.js';
-import { type Axis, axisTitle, labelOn, valueOn } from './axes.js';
+import { titleOf } from '../../lineup/figure.js';
+import { groupBy } from '../../lineup/group.js';
+import { type Axis, axisTitle, labelOn, valueOn } from '../axes.js';
+import { HOLLOW_NOTE } from '../dots.js';
+import { facet, seriesOf } from '../facets.js';
+import { captionOf, type Drawing, MOST_PANELS } from '../panel.js';
+import { isDoubtful, type Point, type Subject } from '../points.js';
 import { barPanels } from './bar-panel.js';
-import { HOLLOW_NOTE } from './dots.js';
-import { facet, seriesOf } from './facets.js';
-import { captionOf, type Drawing, MOST_PANELS } from './panel.js';
-import { isDoubtful, type Point, type Subject } from './points.js';
 
 /** A taller panel does not fit a screen. */
 const MOST_BARS = 48;

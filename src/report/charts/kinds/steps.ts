@@ -1,15 +1,15 @@
-import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
-import type { Column } from '../lineup/columns.js';
-import { stepNames, TIME } from '../lineup/figure.js';
-import { groupBy, thin } from '../lineup/group.js';
-import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
-import { formatParameters } from '../text/parameters.js';
-import { formatSize } from '../text/units.js';
+import { type Benchmark, type Entry, measuredIn } from '../../lineup/benchmarks.js';
+import type { Column } from '../../lineup/columns.js';
+import { stepNames, TIME } from '../../lineup/figure.js';
+import { groupBy, thin } from '../../lineup/group.js';
+import { bufferTotal, sizesDiffer } from '../../lineup/sizes.js';
+import { formatParameters } from '../../text/parameters.js';
+import { formatSize } from '../../text/units.js';
+import { HOLLOW_NOTE } from '../dots.js';
+import { seriesOf } from '../facets.js';
+import { captionOf, type Drawing } from '../panel.js';
+import { isDoubtful, subjectOf } from '../points.js';
 import { barPanels } from './bar-panel.js';
-import { HOLLOW_NOTE } from './dots.js';
-import { seriesOf } from './facets.js';
-import { captionOf, type Drawing } from './panel.js';
-import { isDoubtful, subjectOf } from './points.js';
 
 /** Two rows of panels. The table has every case's steps. */
 const MOST_CASES = 6;

@@ -1,12 +1,12 @@
 import { extent } from 'simple-statistics';
-import { trustIn } from '../../results/warnings.js';
-import { formatAmount, formatValue, scaleOf, titleOf } from '../lineup/figure.js';
-import { type Group, groupBy } from '../lineup/group.js';
-import { formatParameter } from '../text/parameters.js';
-import { distinguish } from '../text/text.js';
+import { trustIn } from '../../../results/warnings.js';
+import { formatAmount, formatValue, scaleOf, titleOf } from '../../lineup/figure.js';
+import { type Group, groupBy } from '../../lineup/group.js';
+import { formatParameter } from '../../text/parameters.js';
+import { distinguish } from '../../text/text.js';
 
-import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
-import { facet } from './facets.js';
+import { type Axis, axisTitle, settingOn, valueOn } from '../axes.js';
+import { facet } from '../facets.js';
 import {
   CHARACTER_WIDTH,
   captionOf,
@@ -15,9 +15,9 @@ import {
   drawPanels,
   MOST_PANELS,
   type Size,
-} from './panel.js';
-import * as Plot from './plot.js';
-import { bestPoint, isDoubtful, type Point, readingOf, type Subject, tooltipOf } from './points.js';
+} from '../panel.js';
+import * as Plot from '../plot.js';
+import { bestPoint, isDoubtful, type Point, readingOf, type Subject, tooltipOf } from '../points.js';
 
 const MARGINS = { marginTop: 40, marginLeft: 58, marginRight: 8, marginBottom: 38 };
 

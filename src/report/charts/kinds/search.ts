@@ -1,12 +1,12 @@
-import { formatValue, isBetter } from '../lineup/figure.js';
-import { thinToExtremes } from '../lineup/group.js';
-import { formatParameters } from '../text/parameters.js';
-import type { TitledSearch } from '../view/searches.js';
-import { classAt, colorAt, keyAt } from './palette.js';
-import { type Drawing, drawPanel, drawPanels, frame, type Size } from './panel.js';
-import * as Plot from './plot.js';
-import type { Stop } from './readout.js';
-import { formatTick, valueScale } from './scales.js';
+import { formatValue, isBetter } from '../../lineup/figure.js';
+import { thinToExtremes } from '../../lineup/group.js';
+import { formatParameters } from '../../text/parameters.js';
+import type { TitledSearch } from '../../view/searches.js';
+import { classAt, colorAt, keyAt } from '../palette.js';
+import { type Drawing, drawPanel, drawPanels, frame, type Size } from '../panel.js';
+import * as Plot from '../plot.js';
+import type { Stop } from '../readout.js';
+import { formatTick, valueScale } from '../scales.js';
 
 /** More dots than this overlap too much to read. The line of the best so far is never thinned. */
 const MOST_TRIALS = 500;

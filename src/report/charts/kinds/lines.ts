@@ -1,15 +1,15 @@
-import { titleOf } from '../lineup/figure.js';
-import { groupBy, thinToExtremes } from '../lineup/group.js';
-import { formatSize } from '../text/units.js';
-import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
-import { dots, HOLLOW_NOTE } from './dots.js';
-import { facet, seriesOf } from './facets.js';
-import { classAt, colorAt } from './palette.js';
-import { captionOf, type Drawing, drawPanel, drawPanels, frame, MOST_PANELS } from './panel.js';
-import * as Plot from './plot.js';
-import { type Gap, highOf, isDoubtful, lowOf, type Point, readingOf, type Subject } from './points.js';
-import type { Stop } from './readout.js';
-import { parameterScale, TICK_WIDTH, valueScale } from './scales.js';
+import { titleOf } from '../../lineup/figure.js';
+import { groupBy, thinToExtremes } from '../../lineup/group.js';
+import { formatSize } from '../../text/units.js';
+import { type Axis, axisTitle, settingOn, valueOn } from '../axes.js';
+import { dots, HOLLOW_NOTE } from '../dots.js';
+import { facet, seriesOf } from '../facets.js';
+import { classAt, colorAt } from '../palette.js';
+import { captionOf, type Drawing, drawPanel, drawPanels, frame, MOST_PANELS } from '../panel.js';
+import * as Plot from '../plot.js';
+import { type Gap, highOf, isDoubtful, lowOf, type Point, readingOf, type Subject } from '../points.js';
+import type { Stop } from '../readout.js';
+import { parameterScale, TICK_WIDTH, valueScale } from '../scales.js';
 
 /** More marks than this on a line run into each other. */
 const MOST_DOTS = 40;
