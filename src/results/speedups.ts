@@ -2,11 +2,13 @@
 
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, MeasuredCase, Results, Speedup } from '../stored/results.js';
+import { TRUST, trustIn } from './warnings.js';
 
 /** The two cases' margins are independent, so they add in squares. */
 function speedupOf(own: MeasuredCase, base: MeasuredCase): Speedup | undefined {
   const [time, baseTime] = [own.time[own.statistic], base.time[base.statistic]];
   if (!(time > 0 && baseTime > 0)) return undefined;
+  if (trustIn(own) === TRUST.impossible || trustIn(base) === TRUST.impossible) return undefined;
   const value = baseTime / time;
   const [mine, theirs] = [own.time.interval, base.time.interval];
   if (!mine?.low || !theirs?.low) return { value };

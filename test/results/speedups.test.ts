@@ -35,6 +35,33 @@ test('each case is measured against the one that differs only in the named value
   );
 });
 
+test('every report and export has the speed-up and its interval', async () => {
+  const { cwd, stdout } = await run(PLAIN);
+  const { value, interval } = readResults(join(cwd, 'out')).cases[3].speedup;
+  const shown = `3.00× (${interval.low.toFixed(2)} to ${interval.high.toFixed(2)})`;
+  const report = async (format: string) =>
+    (await bench(['report', 'out', '--format', format], { cwd })).stdout;
+  expect(stdout.replace(/ +/g, ' ')).toContain(shown);
+  for (const format of ['html', 'markdown', 'junit', 'github-action']) {
+    const text = (await report(format)).replaceAll('&#x3D;', '=').replaceAll('\\', '');
+    expect([format, text.includes(shown), text.includes('over variant=naive')]).toEqual([format, true, true]);
+  }
+  expect(await report('csv')).toContain(`,${value},${interval.low},${interval.high},variant=naive\n`);
+  expect(JSON.parse(await report('google-benchmark')).benchmarks.at(-1)).toMatchObject({
+    speedup: value,
+    speedup_low: interval.low,
+    speedup_high: interval.high,
+  });
+});
+
+test('a speed-up says when its baseline is in doubt, and when it may be none', async () => {
+  const times: Script = ({ values: { variant }, earlier }) =>
+    1e6 * (variant === 'naive' ? [0.7, 1.4, 1.1, 0.9, 1.3][earlier] : 1);
+  expect((await run(PLAIN, { times })).stdout).toMatch(
+    /tiled .* ≈ 1\.10× +\(0\.\d+ to 1\.\d+\) +baseline noisy/,
+  );
+});
+
 test('values that move together with a named one go with it', async () => {
   const linked = suite(
     'kind: [{ variant: naive, tile: 1 }, { variant: tiled, tile: 8 }]',

@@ -3,6 +3,7 @@ import { timeOf } from '../../compare/rounds.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { type Entry, measuredIn } from '../lineup/benchmarks.js';
 import { figureOf, metricsOf, stepNames, timeFigure } from '../lineup/figure.js';
+import { gainOf } from '../lineup/gain.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { own, parameterNames } from '../text/parameters.js';
 import { printable } from '../text/text.js';
@@ -14,6 +15,14 @@ type Field = [title: string, value: (entry: Entry) => Value];
 function figureField(title: string, value: (result: MeasuredCase) => Value): Field {
   return [title, ({ result }) => (result.status === 'ok' ? value(result) : undefined)];
 }
+
+/** These come last, and only where some case has a speed-up, so that the other columns keep their places. */
+const SPEEDUP_FIELDS: Field[] = [
+  figureField('speedup', ({ speedup }) => speedup?.value),
+  figureField('speedup_low', ({ speedup }) => speedup?.interval?.low),
+  figureField('speedup_high', ({ speedup }) => speedup?.interval?.high),
+  ['speedup_over', ({ result, column }) => gainOf(result, column)?.over],
+];
 
 /** A spreadsheet runs a cell that begins like a formula; a leading quote makes it text. Numbers stay numbers. */
 function escapeFormula(text: string): string {
@@ -54,6 +63,7 @@ export function exportCsv(lineup: Lineup): string {
     ...stepNames(measured).map((name) => figureField(`step:${name} (ns)`, ({ steps }) => own(steps, name))),
     figureField('warnings', ({ warnings }) => warnings.map(({ code }) => code).join(' ')),
     ['message', ({ result }) => (result.status === 'ok' ? undefined : result.message)],
+    ...(measured.some(({ speedup }) => speedup) ? SPEEDUP_FIELDS : []),
   ];
   const rows = entries.map((entry) => fields.map(([, value]) => value(entry)));
   return stringify([fields.map(([title]) => title), ...rows], {

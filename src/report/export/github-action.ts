@@ -1,5 +1,6 @@
 import { marksOf } from '../lineup/doubts.js';
 import { formatMargin, timeFigure } from '../lineup/figure.js';
+import { describeGain } from '../lineup/gain.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { entriesOf, exportName } from './names.js';
 
@@ -12,12 +13,14 @@ export function exportGithubAction(lineup: Lineup): string {
     const { result, column } = entry;
     if (result.status !== 'ok') return [];
     const figure = timeFigure(result);
+    const gain = describeGain(result, column);
+    const method = `${result.statistic} ${result.timer} time`;
     return {
       name: exportName(entry, lineup),
       unit: 'ns',
       value: figure.value,
       range: formatMargin(figure) || undefined,
-      extra: [column.device.name, `${result.statistic} ${result.timer} time`, ...marksOf(result)].join('\n'),
+      extra: [column.device.name, method, ...(gain ? [gain] : []), ...marksOf(result)].join('\n'),
     };
   });
   return `${JSON.stringify(rows, null, 2)}\n`;

@@ -43,6 +43,9 @@ export function exportGoogleBenchmark(lineup: Lineup): string {
         cpu_time: result.samples.host[index] ?? time,
         time_unit: 'ns',
         ...countersOf(result, time),
+        speedup: result.speedup?.value,
+        speedup_low: result.speedup?.interval?.low,
+        speedup_high: result.speedup?.interval?.high,
         label,
       }),
     );

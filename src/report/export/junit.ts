@@ -4,6 +4,7 @@ import type { CaseResult } from '../../stored/results.js';
 import type { Entry } from '../lineup/benchmarks.js';
 import { doubtsOf } from '../lineup/doubts.js';
 import { figureOf, formatValue, metricsOf, TIME } from '../lineup/figure.js';
+import { describeGain } from '../lineup/gain.js';
 import { groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { fill } from '../templates.js';
@@ -49,6 +50,8 @@ function testCase({ result, column }: Entry): object {
   const figures = [TIME, ...metricsOf([result])].map(
     (quantity) => `${quantity.name}: ${formatValue(figureOf(result, quantity)?.value ?? 0, quantity)}`,
   );
+  const gain = describeGain(result, column);
+  if (gain) figures.push(`speed-up: ${gain}`);
   const doubts = doubtsOf(result).map(({ code, message }) => `${code}: ${message}`);
   return { ...names, seconds: (timeOf(result) / 1e9).toFixed(9), text: [...figures, ...doubts].join('\n') };
 }

@@ -1,8 +1,15 @@
 import { InputError } from '../../protocol/errors.js';
 import { caseKey } from '../../stored/identity.js';
-import type { CaseResult, Device, Results, Search } from '../../stored/results.js';
+import type { CaseResult, Device, Parameters, Results, RunRecord, Search } from '../../stored/results.js';
 import { matchDevices } from '../../stored/select-device.js';
 import { noiseOf } from './doubts.js';
+import { benchmarkKey } from './group.js';
+
+/** What the file that a benchmark's cases came from says of them. */
+export interface Source {
+  run?: RunRecord;
+  baseline?: Parameters;
+}
 
 /** What a report sets side by side: a device, or one of several runs of a device. */
 export interface Column {
@@ -15,6 +22,8 @@ export interface Column {
   origin: string;
   /** By `caseKey`, in the order of the results. */
   cases: Map<string, CaseResult>;
+  /** By `benchmarkKey`. */
+  sources: Map<string, Source>;
   searches: Search[];
   /** Set where most of its figures are noisy: their share. */
   noise?: string;
@@ -55,6 +64,11 @@ function named(columns: Column[]): Column[] {
   });
 }
 
+function sourcesOf({ run, benchmarks = [] }: Results, cases: CaseResult[]): Map<string, Source> {
+  const baselines = new Map(benchmarks.map((each) => [benchmarkKey(each), each.baseline]));
+  return new Map(cases.map(benchmarkKey).map((key) => [key, { run, baseline: baselines.get(key) }]));
+}
+
 /** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
 export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
   const columns: Column[] = [];
@@ -68,11 +82,13 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
         label: labels[index] || file.run?.label || undefined,
         origin: origins[index] ?? `run ${index + 1}`,
         cases: new Map(cases.map((result) => [caseKey(result), result])),
+        sources: sourcesOf(file, cases),
         searches: file.searches?.filter((search) => search.device === device.id) ?? [],
       };
       const earlier = columns.find((column) => continues(column, part));
       if (earlier) {
         for (const [key, result] of part.cases) earlier.cases.set(key, result);
+        for (const [key, source] of part.sources) earlier.sources.set(key, source);
         earlier.searches.push(...part.searches);
       } else columns.push(part);
     }

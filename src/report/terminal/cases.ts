@@ -14,6 +14,7 @@ import {
   timeFigure,
   titleOf,
 } from '../lineup/figure.js';
+import { baselineDoubt, formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { counted, decimalPads, formatNumber, formatTime } from '../text/units.js';
 import { type GridColumn, grid, type Paint } from './grid.js';
@@ -34,8 +35,24 @@ function selectRows(cases: MeasuredCase[], headline: Quantity): MeasuredCase[] {
   return cases.filter((result) => kept.has(result));
 }
 
+/** Each row's speed-up over the benchmark's baseline case, its interval, and the doubts that it inherits. */
+function gainColumns(rows: MeasuredCase[], device: Column, paint: Paint): GridColumn[] {
+  const gains = rows.map((result) => gainOf(result, device));
+  const doubts = rows.map((result, row) => (gains[row] ? baselineDoubt(gains[row], result) : ''));
+  return [
+    {
+      title: `over ${gains.find(Boolean)?.over}`,
+      right: true,
+      cells: gains.map((gain) => (gain ? paint(formatGain(gain)) : '')),
+    },
+    { cells: gains.map((gain) => (gain ? paint(formatGainInterval(gain), 'dim') : '')) },
+    { cells: doubts.map((doubt) => paint(doubt, 'yellow')) },
+  ];
+}
+
 /** The table of one benchmark's measured cases on one device. */
-export function caseTable(cases: MeasuredCase[], { searches, noise }: Column, paint: Paint): string[] {
+export function caseTable(cases: MeasuredCase[], device: Column, paint: Paint): string[] {
+  const { searches, noise } = device;
   const headline = headlineOf(cases);
   const best = bestOf(cases, headline, searches);
   const rows = cases.length > MOST_ROWS ? selectRows(cases, headline) : cases;
@@ -71,6 +88,7 @@ export function caseTable(cases: MeasuredCase[], { searches, noise }: Column, pa
         ),
       },
       ...metricsOf(rows).map(metric),
+      ...gainColumns(rows, device, paint),
       ...stepNames(rows).map((name) =>
         column(name, ({ steps }) => {
           const time = own(steps, name);

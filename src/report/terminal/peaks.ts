@@ -25,9 +25,10 @@ export function figureColumns(
 
 /** What follows a figure. `missing` tells of the cases that have none. */
 export function remarksOf(cell: SummaryCell, paint: Paint, missing = ''): string {
-  const { parameters = '', reasons = [], size, note, failed } = cell;
+  const { parameters = '', gain = '', reasons = [], size, note, failed } = cell;
   return [
     paint(parameters),
+    paint(gain),
     paint(size ? `with ${size}` : ''),
     paint(codesOf(reasons).join(' '), 'yellow'),
     paint(note ? `(${note})` : '', 'dim'),

@@ -14,6 +14,7 @@ import {
   timeFigure,
   titleOf,
 } from '../lineup/figure.js';
+import { baselineDoubt, formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
 import { groupBy } from '../lineup/group.js';
 import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
 import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
@@ -83,6 +84,21 @@ function speedupField(baseline: Column, headline: Quantity): Field<Entry> {
   };
 }
 
+/** The fields of speed-ups over the benchmark's baseline case. Runs that name different baselines get one each. */
+function gainFields(entries: Entry[]): Field<Entry>[] {
+  const gains = new Map(entries.map((entry) => [entry, gainOf(entry.result, entry.column)]));
+  const baselines = new Set([...gains.values()].flatMap((gain) => gain?.over ?? []));
+  return [...baselines].map((over) => ({
+    title: `over ${over}`,
+    cell: (entry) => {
+      const gain = gains.get(entry);
+      if (gain?.over !== over) return undefined;
+      const parts = [formatGain(gain), formatGainInterval(gain), baselineDoubt(gain, entry.result)];
+      return { text: parts.filter(Boolean).join(' '), rank: gain.value.toPrecision(5) };
+    },
+  }));
+}
+
 function notesCell(result: CaseResult, explained: boolean): Cell | string {
   if (result.status !== 'ok') return `${result.status}: ${gistOf(result.message)}`;
   const text = marksOf(result).join(', ');
@@ -113,6 +129,7 @@ export function caseTable(
     figureField('time', (result) => timeCell(timeOf(result))),
     figureField('±', (result) => formatMargin(timeFigure(result)).replace('± ', '')),
     ...metricsOf(measured).map((quantity) => metricField(quantity, measured)),
+    ...gainFields(entries),
     ...(baseline ? [speedupField(baseline, headline)] : []),
     ...stepNames(measured).map((name) => figureField(name, ({ steps }) => timeCell(own(steps, name)))),
     figureField('error norm', (result) =>

@@ -125,6 +125,8 @@ export interface SummaryCell extends Doubts {
   /** Whether a warning on either side keeps `ratio` out of the group's. */
   uncounted?: boolean;
   parameters?: string;
+  /** The speed-up over the benchmark's baseline case: `3.21× (3.10 to 3.32) over variant=naive`. */
+  gain?: string;
   ratio?: string;
   /** Speed as a percentage of the fastest device's. */
   share?: string;

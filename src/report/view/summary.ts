@@ -10,6 +10,7 @@ import {
   scaleOf,
   titleOf,
 } from '../lineup/figure.js';
+import { describeGain } from '../lineup/gain.js';
 import { benchmarkTitle } from '../lineup/group.js';
 import { bufferTotal, sizesDiffer, workDiffers } from '../lineup/sizes.js';
 import { describeSpeedup } from '../lineup/speedup.js';
@@ -64,6 +65,7 @@ function cellOf(
     margin: formatMargin(figure),
     size: sizeOf(standing, standings, headline),
     parameters: formatParameters(result.parameters),
+    gain: describeGain(result, column),
     ratio: toBaseline && describeSpeedup(toBaseline),
     uncounted: toBaseline?.cases.some((each) => marksOf(each).length > 0),
     share: toLeader && (toLeader.ratio * 100).toFixed(1),
