@@ -16,14 +16,14 @@ function exitCodeOf(statuses: Checked['status'][]): number {
   return statuses.includes('passed') ? EXIT.success : EXIT.noDevice;
 }
 
-async function action(suites: string[], { set, filter, timeout, allowPrograms }: Flags): Promise<void> {
+async function action(suites: string[], { timeout, allowPrograms, ...selection }: Flags): Promise<void> {
   const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
     import('../suite/load.js'),
     import('../plan/plan.js'),
     import('../check/check.js'),
     import('./session.js'),
   ]);
-  const plan = makePlan(loadSuites(suites), { set, filter });
+  const plan = makePlan(loadSuites(suites), selection);
   const signal = interruption();
   const statuses: Checked['status'][] = [];
   for await (const checked of check(plan, { timeout, allowPrograms, signal })) {

@@ -8,6 +8,7 @@ import { parseDuration, quantityHint } from '../protocol/quantities.js';
 export interface SelectionFlags {
   set?: Selection['set'];
   filter?: string[];
+  ignoreRequires?: boolean;
 }
 
 export interface RunFlags extends SelectionFlags {
@@ -80,7 +81,8 @@ function assignment(text: string, earlier: Selection['set'] = {}): Selection['se
 export function withSelectionFlags(command: Command): Command {
   return command
     .option('--set <name=values>', "replace a parameter's values, as in n=1Mi,4Mi; repeatable", assignment)
-    .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable);
+    .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable)
+    .option('--ignore-requires', 'try the cases that `requires` would skip');
 }
 
 /** What to measure, and on which devices. */

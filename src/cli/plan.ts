@@ -24,13 +24,13 @@ function countLines({ spaces, count }: Plan): string[] {
   return spaces.length > 1 ? [...lines, `${count} cases in all`] : lines;
 }
 
-async function plan(suites: string[], { set, filter, count, json }: Flags): Promise<void> {
+async function plan(suites: string[], { count, json, ...selection }: Flags): Promise<void> {
   const [{ loadSuites }, { makePlan, listCases, MAX_CASES }, { identityOf }] = await Promise.all([
     import('../suite/load.js'),
     import('../plan/plan.js'),
     import('../plan/case.js'),
   ]);
-  const planned = makePlan(loadSuites(suites), { set, filter });
+  const planned = makePlan(loadSuites(suites), selection);
   for (const warning of planned.warnings) console.error(`warning: ${warning}`);
   if (count) {
     console.log(String(planned.count));

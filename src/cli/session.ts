@@ -47,12 +47,13 @@ export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
 export function planOf(
   suites: string[],
   flags: RunFlags,
-  order?: Pick<Invocation, 'suites' | 'set' | 'filter'>,
+  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires'>,
 ): Plan {
   const plan = interruptibly(() =>
     makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
       set: flags.set ?? order?.set,
       filter: flags.filter ?? order?.filter,
+      ignoreRequires: flags.ignoreRequires ?? order?.ignoreRequires,
     }),
   );
   for (const warning of plan.warnings) console.error(`warning: ${warning}`);

@@ -59,7 +59,7 @@ export async function newSubmission(
   command: string[],
 ): Promise<Submission> {
   requirePermission(plan, request.allowPrograms);
-  const { set = {}, filter = [] } = plan.selection;
+  const { set = {}, filter = [], ignoreRequires } = plan.selection;
   const { device, seed = 0, rounds = DEFAULT_ROUNDS, timeout, label, shards = 1 } = request;
   return {
     submission: SUBMISSION_VERSION,
@@ -71,6 +71,7 @@ export async function newSubmission(
     suites: plan.paths,
     set,
     filter,
+    ignoreRequires,
     device,
     seed,
     rounds,

@@ -43,10 +43,20 @@ function directive(option: string): string {
   return `#SBATCH ${option.replace(/(?<==)(.*[\s"'\\#].*)/, (value) => `"${value.replace(/["\\]/g, '\\$&')}"`)}`;
 }
 
-function flagsOf({ set, filter, device = [], seed, rounds, timeout, allowPrograms }: Submission): string[] {
+function flagsOf({
+  set,
+  filter,
+  ignoreRequires,
+  device = [],
+  seed,
+  rounds,
+  timeout,
+  allowPrograms,
+}: Submission): string[] {
   return [
     ...Object.entries(set).map(([name, values]) => `--set=${name}=${values.join(',')}`),
     ...filter.map((glob) => `--filter=${glob}`),
+    ...(ignoreRequires ? ['--ignore-requires'] : []),
     ...device.map((selector) => `--device=${selector}`),
     ...(allowPrograms ? ['--allow-programs'] : []),
     `--seed=${seed}`,

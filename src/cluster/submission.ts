@@ -27,7 +27,9 @@ export interface TaskSettings {
   label?: string;
 }
 
-export interface Submission extends Pick<Invocation, 'suites' | 'set' | 'filter'>, TaskSettings {
+export interface Submission
+  extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires'>,
+    TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;

@@ -38,11 +38,17 @@ const TIMEOUT_HINTS: Record<string, string> = {
   sampling: 'lower `iterations` or `warmup`, or raise `timeout`',
 };
 
-function failureOf(error: unknown): Failure {
+function hintFor({ status, message }: WorkerLost, job: Job): string | undefined {
+  if (status === 'timeout')
+    return Object.entries(TIMEOUT_HINTS).find(([phase]) => message.includes(phase))?.[1];
+  // Drivers hardly check a binary before they use it.
+  const files = programsOf(job).flatMap(({ binary }) => binary?.file ?? []);
+  return files.length > 0 ? `${files.join(' or ')} may be damaged, or built for another device` : undefined;
+}
+
+function failureOf(error: unknown, job: Job): Failure {
   if (!(error instanceof WorkerLost)) return { status: 'error', message: messageOf(error), tainted: true };
-  const hint =
-    error.status === 'timeout' &&
-    Object.entries(TIMEOUT_HINTS).find(([phase]) => error.message.includes(phase))?.[1];
+  const hint = hintFor(error, job);
   return { status: error.status, message: hint ? `${error.message}\n  hint: ${hint}` : error.message };
 }
 
@@ -120,7 +126,7 @@ export class WorkerExecutor implements Executor {
         timings.add(spent);
         return answer;
       })
-      .catch(failureOf);
+      .catch((error) => failureOf(error, job));
     const output = (await this.#worker.process?.takeOutput()) ?? '';
     if (outcome.status === 'ok' || outcome.status === 'restart') return { ...outcome, output };
     if (outcome.tainted) await this.#worker.process?.kill();

@@ -115,12 +115,13 @@ export class Runner {
       gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
     ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
-    const { set = {}, filter = [] } = plan.selection;
+    const { set = {}, filter = [], ignoreRequires } = plan.selection;
     const invocation = {
       ...purpose,
       suites: plan.paths,
       set,
       filter,
+      ignoreRequires,
       timeout: options.timeout,
       dump: options.dump && resolve(options.dump),
     };
@@ -137,6 +138,7 @@ export class Runner {
     requireSame('the command', invocation.command, header.order.command);
     for (const name of ['set', 'filter'] as const)
       requireSame(`--${name}`, invocation[name], header.order[name]);
+    requireSame('--ignore-requires', ignoreRequires, header.order.ignoreRequires ?? false);
     for (const name of ['seed', 'rounds', 'shard'] as const)
       requireSame(`--${name}`, options[name], header.run[name]);
     const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);

@@ -10,6 +10,7 @@ import { isNumber, KIND_NAMES, mismatch } from './compiler/context.js';
 import { emit, type Term } from './compiler/term.js';
 import { show } from './fault.js';
 import { isComponents } from './operations/logic.js';
+import { bfloat16round } from './operations/small-floats.js';
 import type { Operand, Scope } from './scope.js';
 import { parse } from './syntax/parse.js';
 
@@ -100,7 +101,7 @@ export function toWhole(value: Value, expression: Expression, what: string, hint
   return fail(expression.at, `\`${expression.text}\` is ${show(value)}, but ${what} is a whole number`, hint);
 }
 
-export const ROUNDING = { half: f16round, float: Math.fround, double: Number };
+export const ROUNDING = { half: f16round, float: Math.fround, double: Number, bfloat16: bfloat16round };
 
 /** Converts a number to this scalar type, or gives the reason why it does not fit. */
 export function convert(value: bigint | number, scalar: ScalarName): bigint | number | string {

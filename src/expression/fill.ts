@@ -1,7 +1,7 @@
 // An expression in `i`, compiled to a loop that writes a page.
 
 import { fail } from '../protocol/diagnostic.js';
-import { isFloat, SCALARS, type ScalarName } from '../protocol/element.js';
+import { type FloatName, isFloat, SCALARS, type ScalarName } from '../protocol/element.js';
 import type { Expression } from '../protocol/expression.js';
 import { MAX_COST } from './checks/compile-check.js';
 import { Code } from './compiler/code.js';
@@ -71,7 +71,7 @@ export function compileFill(
     if (info.kind === 'float') {
       code.line(`if (Math.abs(${value}) > ${info.max}) ${doubt};`);
       code.line(
-        `page[${offset}] = ${scalar === 'half' ? `${code.refer(ROUNDING.half)}(${value})` : value}; // ${scalar}`,
+        `page[${offset}] = ${info.bytes === 2 ? `${code.refer(ROUNDING[scalar as FloatName])}(${value})` : value}; // ${scalar}`,
       );
       return;
     }

@@ -1,4 +1,4 @@
-// The C API, bound through koffi. Only OpenCL 1.2 is used, which every driver has.
+// The C API, bound through koffi. Only SPIR-V needs more than OpenCL 1.2, which every driver has.
 
 import { OpenCLError } from './errors.js';
 import { koffi } from './ffi.js';
@@ -46,25 +46,35 @@ type Signature<P> = P extends `${string}(${infer List}, cl_int *errcode_ret)`
  */
 export const cl = {} as { [P in Prototype as NameOf<P>]: Signature<P> };
 
+const errcode = new Int32Array(1);
+
+function checked(name: string, native: (...args: unknown[]) => unknown, hasErrcode: boolean): unknown {
+  if (hasErrcode) {
+    return (...args: unknown[]): unknown => {
+      const pointer = native(...args, errcode);
+      if (errcode[0]) throw new OpenCLError(name, errcode[0]);
+      return pointer;
+    };
+  }
+  return (...args: unknown[]): void => {
+    const status = native(...args) as number;
+    if (status !== 0) throw new OpenCLError(name, status);
+  };
+}
+
 export function loadOpenCL(): void {
   if (Object.keys(cl).length > 0) return;
   const library = koffi.load(LIBRARY);
   for (const [name, type] of Object.entries(TYPEDEFS)) koffi.alias(name, type);
-  const functions = cl as Record<string, unknown>;
-  const errcode = new Int32Array(1);
   for (const prototype of PROTOTYPES) {
-    const native = library.func(prototype);
-    const { name } = native.info;
-    functions[name] = prototype.endsWith('errcode_ret)')
-      ? (...args: unknown[]): Pointer => {
-          const pointer: Pointer = native(...args, errcode);
-          if (errcode[0]) throw new OpenCLError(name, errcode[0]);
-          return pointer;
-        }
-      : (...args: unknown[]): void => {
-          const status: number = native(...args);
-          if (status !== 0) throw new OpenCLError(name, status);
-        };
+    const name = /\bcl[A-Z]\w+/.exec(prototype)?.[0] as string;
+    // Each is looked up at its first use, since an old library lacks the later ones.
+    const get = (): unknown => {
+      const value = checked(name, library.func(prototype), prototype.endsWith('errcode_ret)'));
+      Object.defineProperty(cl, name, { value });
+      return value;
+    };
+    Object.defineProperty(cl, name, { get, configurable: true, enumerable: true });
   }
 }
 

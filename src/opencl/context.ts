@@ -1,8 +1,10 @@
 import type { SamplerPlan } from '../protocol/arguments.js';
 import type { ElementType, ScalarName } from '../protocol/element.js';
 import type { Access } from '../protocol/job.js';
-import { cl, type Pointer, sizes } from './api.js';
+import { cl, type Pointer, queryText, sizes } from './api.js';
+import { hasCode } from './errors.js';
 
+const DEVICE_IL_VERSION = 0x105b;
 const CONTEXT_PLATFORM = 0x1084n;
 const ACCESS_FLAGS: Record<Access, number> = { 'read-write': 1, write: 2, read: 4 };
 const ALLOC_HOST_PTR = 16;
@@ -81,6 +83,18 @@ export class Context {
       null,
       null,
     );
+  }
+
+  takesSpirv(): boolean {
+    try {
+      return queryText((...tail) => cl.clGetDeviceInfo(this.device, DEVICE_IL_VERSION, ...tail)).includes(
+        'SPIR-V',
+      );
+    } catch (error) {
+      // Before OpenCL 2.1 there is no such question.
+      if (hasCode(error, 'CL_INVALID_VALUE')) return false;
+      throw error;
+    }
   }
 
   createBuffer(bytes: number, placement: Placement = { access: 'read-write', inHost: false }): Resource {

@@ -15,7 +15,6 @@ const DEVICE = {
   MAX_COMPUTE_UNITS: 0x1002,
   MAX_WORK_GROUP_SIZE: 0x1004,
   MAX_WORK_ITEM_SIZES: 0x1005,
-  PREFERRED_VECTOR_WIDTH_DOUBLE: 0x100b,
   MAX_CLOCK_FREQUENCY: 0x100c,
   MAX_MEM_ALLOC_SIZE: 0x1010,
   IMAGE2D_MAX_WIDTH: 0x1011,
@@ -35,7 +34,11 @@ const DEVICE = {
   PROFILE: 0x102e,
   VERSION: 0x102f,
   EXTENSIONS: 0x1030,
+  DOUBLE_FP_CONFIG: 0x1032,
   HOST_UNIFIED_MEMORY: 0x1035,
+  COMPUTE_CAPABILITY_MAJOR_NV: 0x4000,
+  COMPUTE_CAPABILITY_MINOR_NV: 0x4001,
+  WARP_SIZE_NV: 0x4003,
 };
 
 function handles(
@@ -69,6 +72,7 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
   const text = (name: keyof typeof DEVICE): string => queryText(query(name));
   const number = (name: keyof typeof DEVICE): number => queryNumber(query(name));
   const type = number('TYPE');
+  const extensions = text('EXTENSIONS').split(/\s+/).filter(Boolean);
   return {
     name: text('NAME'),
     platform: queryText((...tail) => cl.clGetPlatformInfo(platform, PLATFORM_NAME, ...tail)),
@@ -87,11 +91,17 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
     maxWorkGroupSize: number('MAX_WORK_GROUP_SIZE'),
     maxWorkItemSizes: querySizes(query('MAX_WORK_ITEM_SIZES')),
     unifiedMemory: number('HOST_UNIFIED_MEMORY') !== 0,
-    doubles: number('PREFERRED_VECTOR_WIDTH_DOUBLE') !== 0,
+    doubles: number('DOUBLE_FP_CONFIG') !== 0,
     images: number('IMAGE_SUPPORT') !== 0,
     maxImage2d: [number('IMAGE2D_MAX_WIDTH'), number('IMAGE2D_MAX_HEIGHT')],
     maxImage3d: [number('IMAGE3D_MAX_WIDTH'), number('IMAGE3D_MAX_HEIGHT'), number('IMAGE3D_MAX_DEPTH')],
     timerResolution: number('PROFILING_TIMER_RESOLUTION'),
-    extensions: text('EXTENSIONS').split(/\s+/).filter(Boolean),
+    extensions,
+    ...(extensions.includes('cl_nv_device_attribute_query') && {
+      computeCapability: Number(
+        `${number('COMPUTE_CAPABILITY_MAJOR_NV')}.${number('COMPUTE_CAPABILITY_MINOR_NV')}`,
+      ),
+      warpSize: number('WARP_SIZE_NV'),
+    }),
   };
 }

@@ -1,8 +1,12 @@
-import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
+import type { Parameter } from '../protocol/messages.js';
+import { cl, type Pointer, type Query, queryNumber, querySizes, queryText, sizes } from './api.js';
 import { placeLog } from './build-log.js';
 import type { Context, Resource } from './context.js';
 import { hasCode } from './errors.js';
+import { allocateHost, copyHost } from './host-memory.js';
 
+const PROGRAM_BINARY_SIZES = 0x1165;
+const PROGRAM_BINARIES = 0x1166;
 const PROGRAM_KERNEL_NAMES = 0x1168;
 const PROGRAM_BUILD_LOG = 0x1183;
 const KERNEL_NUM_ARGS = 0x1191;
@@ -22,14 +26,7 @@ const SPACES = new Map<number, Parameter['space']>([
 const ACCESS_READ_ONLY = 0x11a0;
 const TYPE_CONST = 1;
 
-export interface Parameter {
-  name: string;
-  /** As declared, such as `float4*`; typedefs are not resolved. */
-  type: string;
-  space: 'global' | 'local' | 'constant' | 'private';
-  /** A pointer to constants, or a read-only image. */
-  readOnly: boolean;
-}
+export type { Parameter };
 
 /** PoCL renames whatever shares its name with a built-in function, such as `length` or `dot`. */
 function asWritten(name: string): string {
@@ -43,10 +40,48 @@ export class Program {
   readonly #context: Context;
   readonly #source: string;
 
-  constructor(context: Context, source: string) {
+  private constructor(context: Context, handle: Pointer, source = '') {
     this.#context = context;
+    this.#handle = handle;
     this.#source = source;
-    this.#handle = cl.clCreateProgramWithSource(context.handle, 1, [source], null);
+  }
+
+  static fromSource(context: Context, source: string): Program {
+    return new Program(context, cl.clCreateProgramWithSource(context.handle, 1, [source], null), source);
+  }
+
+  static fromBinary(context: Context, bytes: Uint8Array): Program {
+    // The block is longer than the bytes, and zeroed, so a driver that reads PTX as a C string finds its end.
+    const block = allocateHost(bytes.length + 1);
+    copyHost(block.pointer, bytes, bytes.length);
+    const [devices, binaries] = [BigUint64Array.of(context.device), BigUint64Array.of(block.pointer)];
+    try {
+      return new Program(
+        context,
+        cl.clCreateProgramWithBinary(context.handle, 1, devices, sizes([bytes.length]), binaries, null),
+      );
+    } finally {
+      block.release();
+    }
+  }
+
+  static fromSpirv(context: Context, bytes: Uint8Array): Program {
+    return new Program(context, cl.clCreateProgramWithIL(context.handle, bytes, bytes.length));
+  }
+
+  /** Of a built program, as `fromBinary` takes it. NVIDIA's is PTX text. */
+  binary(): Uint8Array {
+    const [size = 0] = querySizes((...tail) =>
+      cl.clGetProgramInfo(this.#handle, PROGRAM_BINARY_SIZES, ...tail),
+    );
+    const [bytes, block] = [new Uint8Array(size), allocateHost(size)];
+    try {
+      cl.clGetProgramInfo(this.#handle, PROGRAM_BINARIES, 8, BigUint64Array.of(block.pointer), null);
+      copyHost(bytes, block.pointer, size);
+      return bytes;
+    } finally {
+      block.release();
+    }
   }
 
   build(options: string): void {

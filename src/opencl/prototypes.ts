@@ -37,6 +37,8 @@ export const PROTOTYPES = [
   'cl_int clReleaseSampler(cl_sampler sampler)',
 
   'cl_program clCreateProgramWithSource(cl_context context, cl_uint count, const char **sources, const size_t *lengths, cl_int *errcode_ret)',
+  'cl_program clCreateProgramWithBinary(cl_context context, cl_uint count, const cl_device_id *devices, const size_t *lengths, const void *binaries, cl_int *statuses, cl_int *errcode_ret)',
+  'cl_program clCreateProgramWithIL(cl_context context, const void *il, size_t length, cl_int *errcode_ret)',
   'cl_int clBuildProgram(cl_program program, cl_uint count, const cl_device_id *devices, const char *options, void *notify, void *user_data)',
   'cl_int clGetProgramInfo(cl_program program, cl_uint name, size_t size, void *value, size_t *size_ret)',
   'cl_int clGetProgramBuildInfo(cl_program program, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_ret)',

@@ -29,6 +29,8 @@ export interface Selection {
   set?: Overrides;
   /** Globs on the names of benchmarks, or on `suite/benchmark`. */
   filter?: string[];
+  /** Tries the cases that `requires` would skip. */
+  ignoreRequires?: boolean;
 }
 
 /** Checked suites, and the cases chosen from them. */
@@ -127,7 +129,7 @@ export function makePlan(
   const all = sound ? applyOverrides(benchmarks, selection.set ?? {}) : benchmarks;
   for (const benchmark of all) faults.adopt(checkBenchmark(benchmark, files).diagnostics);
   const spaces = (sound ? filtered(all, selection.filter) : all).flatMap((benchmark) =>
-    spaceOf(benchmark, faults),
+    spaceOf(selection.ignoreRequires ? { ...benchmark, requires: [] } : benchmark, faults),
   );
   const count = spaces.reduce((total, space) => total + space.census().cases, 0);
 
@@ -164,6 +166,7 @@ export function makePlan(
   const hash = hashOf(
     ...[...files.hashes.values()].sort(),
     JSON.stringify([Object.entries(selection.set ?? {}).sort(), selection.filter ?? []]),
+    ...(selection.ignoreRequires ? ['ignore requires'] : []),
   );
   const candidates = [...files.candidates.hashes.values()].sort();
   const deviceFiles = candidates.length > 0 ? hashOf(...candidates) : undefined;

@@ -1,7 +1,7 @@
 // The types of elements. All that depends on how an element lies in memory is worked out here.
 
 export type ScalarName =
-  'char' | 'uchar' | 'short' | 'ushort' | 'int' | 'uint' | 'long' | 'ulong' | 'half' | 'float' | 'double';
+  'char' | 'uchar' | 'short' | 'ushort' | 'int' | 'uint' | 'long' | 'ulong' | FloatName;
 
 export interface IntegerScalar {
   kind: 'int';
@@ -39,9 +39,11 @@ export const SCALARS = {
   half: { kind: 'float', bytes: 2, max: 65504, digits: 11, minExponent: -14 },
   float: { kind: 'float', bytes: 4, max: 3.4028234663852886e38, digits: 24, minExponent: -126 },
   double: { kind: 'float', bytes: 8, max: Number.MAX_VALUE, digits: 53, minExponent: -1022 },
+  bfloat16: { kind: 'float', bytes: 2, max: 3.3895313892515355e38, digits: 8, minExponent: -126 },
 } as const satisfies Record<ScalarName, IntegerScalar | FloatScalar>;
 
-export type FloatName = 'half' | 'float' | 'double';
+/** OpenCL C has no `bfloat16`, so a kernel takes its bits as a `ushort`. */
+export type FloatName = 'half' | 'float' | 'double' | 'bfloat16';
 
 export function isFloat(scalar: ScalarName): scalar is FloatName {
   return SCALARS[scalar].kind === 'float';
@@ -74,7 +76,7 @@ export interface Member {
 
 const TYPES = new Map<string, ElementType>(
   (Object.keys(SCALARS) as ScalarName[]).flatMap((scalar) =>
-    ['', '1', '2', '3', '4', '8', '16'].map((suffix) => [
+    (scalar === 'bfloat16' ? [''] : ['', '1', '2', '3', '4', '8', '16']).map((suffix) => [
       scalar + suffix,
       { scalar, width: Number(suffix || 1) },
     ]),
@@ -130,8 +132,9 @@ export function componentsOf({ type, length }: ElementArray): number {
   return layoutOf(type).components * length;
 }
 
-/** How NumPy names a scalar type, without the byte order: `f4`, `u1`. */
+/** How NumPy names a scalar type, without the byte order: `f4`, `u1`. It has no `bfloat16`, and takes the bits. */
 export function numpyCode(scalar: ScalarName): string {
+  if (scalar === 'bfloat16') return 'u2';
   const info = SCALARS[scalar];
   return (info.kind === 'float' ? 'f' : info.signed ? 'i' : 'u') + info.bytes;
 }

@@ -98,12 +98,30 @@ export interface Probe {
   problems: string[];
 }
 
-export interface ParameterDescription {
+export interface Parameter {
   name: string;
-  /** As declared, such as `real*` or `image2d_t`. */
+  /** As declared, such as `real*` or `image2d_t`; typedefs are not resolved. */
   type: string;
   space: 'global' | 'local' | 'constant' | 'private';
+  /** A pointer to constants, or a read-only image. */
   readOnly: boolean;
+}
+
+export interface Signature {
+  count: number;
+  /** Absent where the driver does not tell. */
+  parameters?: Parameter[];
+}
+
+/** A program that one worker built for another, with what its binary no longer tells. */
+export interface Handover {
+  binary: Uint8Array;
+  kernels: Map<string, Signature>;
+  /** Nanoseconds. */
+  buildTime: number;
+}
+
+export interface ParameterDescription extends Parameter {
   /** Of the value, or of what it points to. `element` is absent for a struct, and all of it for an image or sampler. */
   layout?: { bytes: number; element?: ElementType };
 }

@@ -34,6 +34,10 @@ export interface DeviceProperties {
   /** Of event timestamps, in nanoseconds. */
   timerResolution: number;
   extensions: string[];
+  /** Of an NVIDIA device, such as 8.6. */
+  computeCapability?: number;
+  /** Of an NVIDIA device: how many work-items run in step. */
+  warpSize?: number;
 }
 
 export interface DeviceFacts extends DeviceIdentity, DeviceProperties {}

@@ -15,6 +15,7 @@ export interface Invocation {
   suites: string[];
   set: Record<string, string[]>;
   filter: string[];
+  ignoreRequires?: boolean;
   /** Nanoseconds. */
   timeout?: number;
   dump?: string;

@@ -62,7 +62,7 @@ function correctKey({ keyword, params, schema, node, label }: PlacedError, fault
     absent.includes('kernel') ? [...absent, ...STEP_KEYS] : absent,
     MOST_TYPOS,
   );
-  if (!name) return false;
+  if (!name || name === entry.name) return false;
   faults.add(entry.key, `unknown key \`${entry.name}\` in ${label}`, suggest(entry.name, [name]));
   node.entries.delete(entry.name);
   node.entries.set(name, { ...entry, name });

@@ -1,18 +1,17 @@
+import { dirname, resolve } from 'node:path';
 import type { Expression } from '../protocol/expression.js';
 import type { Faults } from './faults.js';
 import type { Path, Text } from './model.js';
 import { field, itemsOf, type Tree } from './yaml/tree.js';
 
 /**
- * Reads the fields of one file. A missing or malformed field gives an empty or `broken` value, so that
+ * Reads the fields of suites. A missing or malformed field gives an empty or `broken` value, so that
  * reading can go on.
  */
 export class Fields {
   readonly faults: Faults;
-  readonly #folder: string;
 
-  constructor(folder: string, faults: Faults) {
-    this.#folder = folder;
+  constructor(faults: Faults) {
     this.faults = faults;
   }
 
@@ -30,7 +29,7 @@ export class Fields {
   text = (node: Tree): Text =>
     node.kind === 'scalar' ? { text: node.text, at: node.at } : { text: '', at: node.at, broken: true };
 
-  path = (node: Tree): Path => ({ ...this.text(node), folder: this.#folder });
+  path = (node: Tree): Path => ({ ...this.text(node), folder: dirname(resolve(node.at.file)) });
 
   optional<T>(node: Tree | undefined, name: string, read: (node: Tree) => T): T | undefined {
     const value = field(node, name);

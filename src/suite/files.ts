@@ -7,6 +7,7 @@ const MIB = 2 ** 20;
 const LIMITS = {
   suite: { bytes: MIB, advice: 'split it with `include`, and keep data in a file under `fill`' },
   source: { bytes: 16 * MIB, advice: 'keep data in a file under `fill`' },
+  binary: { bytes: 64 * MIB, advice: 'build only the kernels that are measured' },
 };
 
 export function hashOf(...parts: string[]): string {
@@ -47,18 +48,30 @@ export class Files {
     return this.#candidates;
   }
 
-  text(path: string, kind: keyof typeof LIMITS): string {
-    const known = this.#texts.get(path);
-    if (known !== undefined) return known;
+  #read(path: string, kind: keyof typeof LIMITS): Buffer {
     const { bytes, advice } = LIMITS[kind];
     if (sizeOfFile(path) > bytes)
       throw new InputError(`${shown(path)} is larger than the limit of ${bytes / MIB} MiB: ${advice}`);
-    let text: string;
     try {
-      text = new TextDecoder().decode(readFileSync(path)).replace(/\r\n?/g, '\n');
+      return readFileSync(path);
     } catch (error) {
       throw new InputError(`cannot read ${shown(path)}: ${messageOf(error)}`);
     }
+  }
+
+  binary(path: string): Uint8Array {
+    return this.once(`binary ${path}`, () => {
+      const bytes = this.#read(path, 'binary');
+      if (bytes.length === 0) throw new InputError(`${shown(path)} is empty`);
+      this.hashes.set(path, hashOf(bytes.toString('base64')));
+      return bytes;
+    });
+  }
+
+  text(path: string, kind: keyof typeof LIMITS): string {
+    const known = this.#texts.get(path);
+    if (known !== undefined) return known;
+    const text = new TextDecoder().decode(this.#read(path, kind)).replace(/\r\n?/g, '\n');
     if (text.includes('\0'))
       throw new InputError(
         `${shown(path)} holds NUL bytes, as UTF-16 or binary data does: save it as UTF-8 text`,

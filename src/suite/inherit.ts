@@ -4,10 +4,8 @@ import type { Faults } from './faults.js';
 import { type Entry, entriesOf, field, type MapNode, type Tree } from './yaml/tree.js';
 
 const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'structs', 'buffers', 'metrics'];
-const RIVALS = new Map([
-  ['source', 'code'],
-  ['code', 'source'],
-]);
+/** A program is given by one of these. */
+const RIVALS = ['source', 'code', 'binary'];
 
 /** `defines: [n]` is short for `defines: { n: $n }`. */
 function namedEntries(node: Tree | undefined): Entry[] {
@@ -40,12 +38,11 @@ function mergeByName(base: Tree | undefined, { name: key, value: own }: Entry, f
 /** Merges `own` over `base`, which must itself be a result of this function. */
 export function inherit(base: MapNode | undefined, own: Tree, faults: Faults): MapNode {
   const entries = new Map(base?.entries);
+  const [first, second] = RIVALS.filter((name) => field(own, name));
+  if (first) for (const rival of RIVALS) entries.delete(rival);
   for (const entry of entriesOf(own)) {
     const { name } = entry;
-    const rival = entry.value.kind === 'null' ? undefined : RIVALS.get(name);
-    if (rival && !field(own, rival)) entries.delete(rival);
-    else if (name === 'code' && rival)
-      faults.add(entry.key, '`source` and `code` are both given', 'keep one');
+    if (name === second) faults.add(entry.key, `\`${first}\` and \`${second}\` are both given`, 'keep one');
     entries.set(
       name,
       MERGED_BY_NAME.includes(name)

@@ -6,6 +6,7 @@ import { checkShape } from './check-shape.js';
 import { Faults } from './faults.js';
 import { Fields } from './fields.js';
 import { Files, MissingFile, shown } from './files.js';
+import { type Merged, takeBenchmarks } from './include.js';
 import { inherit } from './inherit.js';
 import type { Benchmark } from './model.js';
 import { readBenchmark } from './read-benchmark.js';
@@ -57,20 +58,36 @@ function checkVersion(node: Tree | undefined): void {
   );
 }
 
-function readSuite(path: string, root: Tree, faults: Faults): Benchmark[] {
-  const fields = new Fields(dirname(path), faults);
-  const suite = textOf(field(root, 'name')) || parse(path).name;
-  const suiteDescription = textOf(field(root, 'description'))?.trim();
+/** A suite's own benchmarks, but for those that only adjust one that it has taken. */
+function ownBenchmarks(root: Tree, taken: Merged[], faults: Faults): Merged[] {
   // Stop if `defaults` could not be read: the benchmarks would get false errors about missing keys.
   if ((field(root, 'defaults') ?? root).kind !== 'map') return [];
-  const defaults = fields.optional(root, 'defaults', (node) => inherit(undefined, node, faults));
+  const node = field(root, 'defaults');
+  const defaults = node && inherit(undefined, node, faults);
   return entriesOf(field(root, 'benchmarks'))
     .filter(({ value }) => value.kind === 'map' || value.kind === 'null')
-    .map((entry) => ({
-      suite,
-      suiteDescription,
-      ...readBenchmark(entry, inherit(defaults, entry.value, faults), fields),
-    }));
+    .filter((entry) => !taken.some(({ name }) => name === entry.name))
+    .map((entry) => ({ ...entry, value: inherit(defaults, entry.value, faults) }));
+}
+
+function addNew(taken: Merged[], more: Merged[], faults: Faults): void {
+  for (const entry of more) {
+    if (taken.some(({ name }) => name === entry.name))
+      faults.add(
+        entry.key,
+        `two included benchmarks are named \`${entry.name}\``,
+        'rename one, as in `benchmarks: { new: old }`',
+      );
+    else taken.push(entry);
+  }
+}
+
+/** A suite file, with the benchmarks that run under its name and the files that run under their own. */
+interface SuiteFile {
+  name: string;
+  description?: string;
+  benchmarks: Merged[];
+  included: SuiteFile[];
 }
 
 export function loadSuites(given: string[]): Loaded {
@@ -81,15 +98,17 @@ export function loadSuites(given: string[]): Loaded {
     faults: new Faults(),
   };
   const { files, faults } = loaded;
-  const done = new Set<string>();
+  const known = new Map<string, SuiteFile>();
+  let count = 0;
 
-  const load = (path: string, chain: string[]): void => {
+  const load = (path: string, chain: string[]): SuiteFile => {
     const text = files.text(path, 'suite');
     const real = realpathSync(path);
     if (chain.includes(real))
       throw new InputError(`the includes form a cycle: ${[...chain, real].map(shown).join(' → ')}`);
-    if (done.has(real)) return;
-    if (done.add(real).size > MAX_FILES)
+    const earlier = known.get(real);
+    if (earlier) return earlier;
+    if (++count > MAX_FILES)
       throw new InputError(`a run reads at most ${MAX_FILES} suite files: run them in parts`);
     if (chain.length > MAX_INCLUDE_DEPTH)
       throw new InputError(`includes nest deeper than ${MAX_INCLUDE_DEPTH} files: list them in one`);
@@ -98,21 +117,47 @@ export function loadSuites(given: string[]): Loaded {
     checkVersion(field(root, 'version'));
     checkShape(root, faults);
     const includes = itemsOf(field(root, 'include'));
+    const [taken, included]: [Merged[], SuiteFile[]] = [[], []];
+    let whole = true;
     for (const node of includes) {
-      if (node.kind === 'scalar')
+      const named = node.kind === 'map' ? field(node, 'suite') : node;
+      const other =
+        named?.kind === 'scalar' &&
         faults.attempt(() =>
-          blaming(node.at, () => load(resolve(dirname(path), node.text), [...chain, real])),
+          blaming(named.at, () => load(resolve(dirname(path), named.text), [...chain, real])),
         );
+      if (!other) whole &&= node.kind !== 'map';
+      else if (node.kind === 'map')
+        addNew(taken, takeBenchmarks(node, other.benchmarks, root, faults), faults);
+      else included.push(other);
     }
-    const own = readSuite(path, root, faults);
-    loaded.benchmarks.push(...own);
-    if (own.length + includes.length === 0 && faults.count === before)
+    // Without a suite that it takes from, what adjusts those benchmarks would get false errors about missing keys.
+    const benchmarks = [...taken, ...(whole ? ownBenchmarks(root, taken, faults) : [])];
+    if (benchmarks.length + includes.length === 0 && faults.count === before)
       faults.add(root.at, 'the suite has no `benchmarks`', '`bench init` writes an example');
+    const name = textOf(field(root, 'name')) || parse(path).name;
+    const suite = { name, description: textOf(field(root, 'description'))?.trim(), benchmarks, included };
+    known.set(real, suite);
+    return suite;
+  };
+
+  const fields = new Fields(faults);
+  const added = new Set<SuiteFile>();
+  const add = (suite: SuiteFile): void => {
+    if (added.has(suite)) return;
+    added.add(suite);
+    for (const other of suite.included) add(other);
+    for (const entry of suite.benchmarks)
+      loaded.benchmarks.push({
+        suite: suite.name,
+        suiteDescription: suite.description,
+        ...readBenchmark(entry, entry.value, fields),
+      });
   };
 
   for (const path of loaded.paths) {
     try {
-      load(path, []);
+      add(load(path, []));
     } catch (error) {
       if (!(error instanceof SuiteError)) throw error;
       faults.adopt(error.diagnostics);

@@ -32,9 +32,16 @@ export interface Axis {
 }
 
 export interface ProgramSpec {
-  source?: { files: Path[] } | { code: Text };
+  source?: { files: Path[] } | { code: Text } | { binary: Path };
   defines: Map<string, Text>;
   options?: Text;
+  target?: Text;
+}
+
+export interface Requirement {
+  condition: Expression;
+  /** What a case that is skipped for it says. */
+  reason?: Text;
 }
 
 export interface StructSpec extends Named {
@@ -109,7 +116,7 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   baseline: [string, Value][];
   lets: (Named & { value: Expression })[];
   where: Expression[];
-  requires: Expression[];
+  requires: Requirement[];
   structs: StructSpec[];
   buffers: BufferSpec[];
   checks: CheckSpec[];

@@ -10,6 +10,7 @@ import {
   type MetricSpec,
   type Named,
   RATE_UNITS,
+  type Requirement,
 } from './model.js';
 import { readLoops } from './read-loops.js';
 import { readAxes, readBaseline } from './read-parameters.js';
@@ -86,6 +87,14 @@ function readChecks(node: Tree | undefined, fields: Fields): CheckSpec[] {
     names.add(check.name);
     return check;
   });
+}
+
+function readRequirement(node: Tree, fields: Fields): Requirement {
+  if (node.kind !== 'map') return { condition: fields.expression(node) };
+  return {
+    condition: fields.required(node, 'check', fields.expression),
+    reason: fields.optional(node, 'reason', fields.text),
+  };
 }
 
 function readIterations(node: Tree | undefined, fields: Fields): IterationsSpec {
@@ -176,7 +185,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
       axes.flatMap(({ names }) => names),
     ),
     where: fields.expressions(field(node, 'where')),
-    requires: fields.expressions(field(node, 'requires')),
+    requires: itemsOf(field(node, 'requires')).map((each) => readRequirement(each, fields)),
     structs: readStructs(field(node, 'structs'), fields),
     buffers: entriesOf(field(node, 'buffers')).map((entry) => readBuffer(entry, fields)),
     setup: steps.read(field(node, 'setup')),

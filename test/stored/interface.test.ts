@@ -24,6 +24,7 @@ const ADDED: string[] = [
     (flag) => `bench compare --${flag} VALUE`,
   ),
   ...['run', 'tune', 'check', 'compare'].map((command) => `bench ${command} --allow-programs`),
+  ...['run', 'plan', 'check', 'tune', 'compare'].map((command) => `bench ${command} --ignore-requires`),
   'bench run --timings',
   'bench tune --timings',
 ];

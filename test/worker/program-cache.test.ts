@@ -5,6 +5,9 @@ import { PROGRAMS_KEPT } from '../../src/protocol/messages.js';
 vi.resetModules();
 vi.doMock('../../src/opencl/program.js', () => ({
   Program: class {
+    static fromSource() {
+      return new this();
+    }
     released = false;
     build() {}
     log = () => '';

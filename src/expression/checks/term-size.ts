@@ -37,6 +37,7 @@ export function squaredSize(node: Node, depth = 0): Node {
     case 'abs':
     case 'fabs':
     case 'half':
+    case 'bfloat16':
     case 'float':
     case 'double':
       return size(a);

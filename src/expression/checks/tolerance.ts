@@ -2,8 +2,13 @@ import { type FloatName, SCALARS } from '../../protocol/element.js';
 import type { Tolerance } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
 
-/** The relative error allowed by default: about a hundred roundings of a float, ten of a half. */
-export const DEFAULT_RELATIVE: Record<FloatName, number> = { half: 1e-2, float: 1e-5, double: 1e-12 };
+/** The relative error allowed by default: about a hundred roundings of a float, ten of a 16-bit type. */
+export const DEFAULT_RELATIVE: Record<FloatName, number> = {
+  half: 1e-2,
+  float: 1e-5,
+  double: 1e-12,
+  bfloat16: 4e-2,
+};
 
 /** The distance between neighbouring numbers of this type, at this magnitude. */
 export function ulpAt(magnitude: number, precision: FloatName): number {

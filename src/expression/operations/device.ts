@@ -14,15 +14,20 @@ const NUMBERS = [
   'globalMemory',
   'localMemory',
   'cacheSize',
+  'clockMHz',
+  'warpSize',
 ] as const satisfies (keyof DeviceFacts)[];
 
+/** A fact that only one vendor tells is 0 on the others' devices. */
 export function deviceFact(node: Node & { type: 'member' }, { scope }: Context): Term {
   const { device } = scope.environment;
   const word = WORDS.find((name) => name === node.name);
   if (word) return device ? constant(device[word]) : unknown('word', NEEDS.device);
   const number = NUMBERS.find((name) => name === node.name);
-  if (number) return device ? constant(BigInt(device[number])) : unknown('int', NEEDS.device);
-  const known = [...WORDS, ...NUMBERS];
+  if (number) return device ? constant(BigInt(device[number] ?? 0)) : unknown('int', NEEDS.device);
+  if (node.name === 'computeCapability')
+    return device ? constant(device.computeCapability ?? 0) : unknown('float', NEEDS.device);
+  const known = [...WORDS, ...NUMBERS, 'computeCapability'];
   throw faultAt(
     node,
     `\`device\` has no \`${node.name}\``,

@@ -27,6 +27,7 @@ import { branch, choose, failingOnNaN, isComponents } from './logic.js';
 import { fold, quantify, sum } from './loops.js';
 import { FLOAT_FUNCTIONS } from './mathematics.js';
 import { add, multiply, power } from './operators.js';
+import { bfloat16round, e4m3, e5m2 } from './small-floats.js';
 
 /** One overload of a function. The number of its parameters after `call` is the number of arguments it takes. */
 type Form = (call: Call, ...args: Node[]) => Operand;
@@ -168,6 +169,9 @@ const casts = Object.entries(SCALARS).flatMap(([name, scalar]): [string, Form][]
 const FORMS: Record<string, Form | Form[]> = {
   ...Object.fromEntries(casts),
   half: onFloat(f16round),
+  bfloat16: onFloat(bfloat16round),
+  e4m3: (call, x) => floatOperation([integerOf(x, call)], e4m3),
+  e5m2: (call, x) => floatOperation([integerOf(x, call)], e5m2),
   float: onFloat(Math.fround),
   double: (call, x) => floatOperation([numberOf(x, call)], Number, (value) => value),
   if: (call, condition, yes, no) =>

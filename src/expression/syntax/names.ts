@@ -10,7 +10,8 @@ export function nameFault(name: string, scope: Scope): string | undefined {
   if (!NAME.test(name))
     return `\`${name}\` is not a name: it takes letters, digits and \`_\`, and no digit first`;
   if (RESERVED.has(name)) return `\`${name}\` is reserved`;
-  if (parseType(name)) return `\`${name}\` is reserved: it names a type`;
+  // OpenCL C has no `bfloat16`, so a suite may have a name of its own like that.
+  if (parseType(name) && name !== 'bfloat16') return `\`${name}\` is reserved: it names a type`;
   if (scope.lookup(name)) return `\`${name}\` is already a parameter, \`let\` value, buffer or index`;
   return undefined;
 }

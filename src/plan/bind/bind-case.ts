@@ -164,7 +164,11 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
     }
   }
   bindLets(binder, benchmark);
-  for (const condition of [...benchmark.where, ...benchmark.requires]) binder.condition(condition, true);
+  for (const condition of benchmark.where) binder.condition(condition, true);
+  for (const { condition, reason } of benchmark.requires) {
+    binder.condition(condition, true);
+    if (reason) binder.text(reason);
+  }
   bindBody(binder, benchmark, []);
   return faults;
 }
@@ -180,11 +184,13 @@ export function bindCase(
   const binder = binderFor(benchmark, shared, { device });
   binder.scope.defineValues(values);
   const constants = [...values, ...bindLets(binder, benchmark)];
-  for (const condition of benchmark.requires) {
+  for (const { condition, reason } of benchmark.requires) {
     const before = shared.faults.count;
     // What a `let` cannot work out in a case that is skipped anyway is no fault.
-    if (binder.condition(condition, true) === false)
-      return { faults: new Faults(), skipped: `requires ${condition.text}`, open: shared.open };
+    if (binder.condition(condition, true) === false) {
+      const skipped = (reason && binder.text(reason)?.trim()) || `requires ${condition.text}`;
+      return { faults: new Faults(), skipped, open: shared.open };
+    }
     if (shared.faults.count > before) return { faults: shared.faults, open: true };
   }
   const bound = bindBody(binder, benchmark, constants);

@@ -5,7 +5,7 @@ import { parseType, typeName } from '../../protocol/element.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { Files, hashOf, shown } from '../../suite/files.js';
 import { blaming } from '../../suite/load.js';
-import type { ProgramSpec } from '../../suite/model.js';
+import type { ProgramSpec, Text } from '../../suite/model.js';
 import { allKnown, type Binder } from './binder.js';
 
 export interface BoundProgram {
@@ -22,6 +22,7 @@ interface Source {
   folders: string[];
   /** Whether it includes a header through a macro, which the hash cannot cover. */
   hidesHeaders: boolean;
+  binary?: ProgramPlan['binary'];
 }
 
 /** Makes the compiler's messages point at the user's own file and line. */
@@ -86,8 +87,14 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   const { files } = binder.shared;
   if (!source || ('files' in source && source.files.length === 0)) {
     return binder.attempt(() =>
-      fail(at, 'this kernel has no source', 'give the benchmark or the step a `source` or `code`'),
+      fail(at, 'this kernel has no source', 'give the benchmark or the step a `source`, `code` or `binary`'),
     );
+  }
+  if ('binary' in source) {
+    return binder.file(source.binary, (path, reader) => {
+      const binary = { file: shown(path), bytes: reader.binary(path) };
+      return { text: '', hash: reader.hashes.get(path) as string, folders: [], hidesHeaders: false, binary };
+    });
   }
   if ('code' in source) {
     const { file, line, column } = source.code.at;
@@ -117,15 +124,22 @@ function programOf(
   source: Source,
   defines: { file: string; line: number; text: string }[],
   options: string,
+  target?: string,
 ): BoundProgram {
-  const hash = hashOf(source.hash, ...defines.map(({ text }) => text));
+  const hash = hashOf(source.hash, ...defines.map(({ text }) => text), ...(target ? [target] : []));
   const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
   // Drivers cache builds by source text, and would miss a changed header but for the hash.
   const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
   // The same text in another folder may then be another program.
   const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
   return {
-    plan: { key, source: text, options: [...includes, options].join(' ') },
+    plan: {
+      key,
+      source: text,
+      options: [...includes, options].join(' ').trim(),
+      binary: source.binary,
+      target,
+    },
     hash,
     options,
   };
@@ -139,6 +153,14 @@ export function programOfFiles(paths: string[], defines: Map<string, string>, op
     text: `#define ${name} ${value}\n`,
   }));
   return programOf(joined(paths, new Files()), lines, options).plan;
+}
+
+function bindTarget(binder: Binder, target: Text): string | undefined {
+  return binder.parsed(target, (name) =>
+    /^(sm_\d+[a-z]?)?$/.test(name)
+      ? name
+      : fail(target.at, `\`${name}\` is not a PTX target`, 'one looks like `sm_90a`'),
+  );
 }
 
 export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
@@ -155,5 +177,7 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
       }),
     ),
   );
-  return source && defines && options !== undefined ? programOf(source, defines, options) : undefined;
+  const target = spec.target ? bindTarget(binder, spec.target) : '';
+  if (!source || !defines || options === undefined || target === undefined) return undefined;
+  return programOf(source, defines, options, target || undefined);
 }

@@ -7,6 +7,10 @@ export interface ProgramPlan {
   key: string;
   source: string;
   options: string;
+  /** A built program, which stands in place of the source. */
+  binary?: { file: string; bytes: Uint8Array };
+  /** The PTX target, where it is not the driver's own choice. */
+  target?: string;
 }
 
 export interface Launch extends StepBase {

@@ -31,8 +31,10 @@ function readProgram(node: MapNode, fields: Fields): ProgramSpec {
   }
   const source =
     fields.optional(node, 'code', (code) => ({ code: fields.text(code) })) ??
+    fields.optional(node, 'binary', (file) => ({ binary: fields.path(file) })) ??
     fields.optional(node, 'source', (files) => ({ files: itemsOf(files).map(fields.path) }));
-  return { source, defines, options: fields.optional(node, 'options', fields.text) };
+  const [options, target] = ['options', 'target'].map((key) => fields.optional(node, key, fields.text));
+  return { source, defines, options, target };
 }
 
 export function read(node: Tree, { fields, benchmark }: StepContext): LaunchSpec {

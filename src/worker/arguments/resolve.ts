@@ -6,8 +6,8 @@ import type { Argument } from '../../protocol/arguments.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { parseType } from '../../protocol/element.js';
 import type { Job } from '../../protocol/job.js';
+import type { Signature } from '../../protocol/messages.js';
 import type { Launch } from '../../protocol/steps/launch.js';
-import type { Signature } from '../programs/program-cache.js';
 import type { Session } from '../session.js';
 import { kindOf } from './index.js';
 

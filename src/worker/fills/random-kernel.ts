@@ -16,6 +16,7 @@ const STORES = {
   uint: 'out[at] = high',
   ulong: 'out[at] = upsample(high, low)',
   half: 'vstore_half((high >> 21) * 0x1p-11f, at, out)',
+  bfloat16: 'out[at] = as_uint((high >> 24) * 0x1p-8f) >> 16',
   float: 'out[at] = (high >> 8) * 0x1p-24f',
   double: 'out[at] = (high * 0x1p21 + (low >> 11)) * 0x1p-53',
 };
@@ -26,7 +27,7 @@ function sourceFor(doubles: boolean): string {
     .filter(([type]) => (type === 'double') === doubles)
     .map(
       ([type, store]) => `
-kernel void draw_${type}(global ${type} *out, uint4 key, ulong skip, uint count, uint start, uint lap) {
+kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap) {
   uint item = get_global_id(0);
   size_t at = skip + get_global_id(0);
   uint high = word(start + item + key.x, key.y + lap * ${golden}u);

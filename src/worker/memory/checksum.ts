@@ -64,7 +64,12 @@ kernel void checksum(global const words *data, uint skip, uint count, uint start
 function marksOf(allocation: Allocation): Int32Array {
   const { scalar } = allocation.plan.type;
   const poison = pack(pageOf(scalar, Array(8 / SCALARS[scalar].bytes).fill(poisonOf(allocation))), scalar);
-  const exponents = { half: [0x7c00, 0x7c000000], float: [0x7f800000, 0x7f800000], double: [0, 0x7ff00000] };
+  const exponents = {
+    half: [0x7c00, 0x7c000000],
+    float: [0x7f800000, 0x7f800000],
+    double: [0, 0x7ff00000],
+    bfloat16: [0x7f80, 0x7f800000],
+  };
   // In a struct that mixes types, an integer could pass for a NaN.
   const [held, other] = scalarsOf(allocation.plan.type);
   const [even = 0, odd = 0] = (!other && exponents[held as keyof typeof exponents]) || [];

@@ -1,4 +1,4 @@
-// Whole pages between halves and floats. A Float16Array polyfill does this a hundred times more slowly.
+// Whole pages between 16-bit floats and floats. A Float16Array polyfill converts halves a hundred times more slowly.
 
 const SIGN = 0x8000;
 const INFINITY = 0x7c00;
@@ -38,4 +38,19 @@ export function packHalves(floats: Float32Array): Uint16Array {
     halves[at] = ((word >> 16) & SIGN) | bits;
   }
   return halves;
+}
+
+/** A bfloat16 is the upper half of a float. */
+export function unpackBfloats(bits: Uint16Array): Float32Array {
+  const words = new Int32Array(bits.length);
+  for (let at = 0; at < bits.length; at++) words[at] = (bits[at] as number) << 16;
+  return new Float32Array(words.buffer);
+}
+
+/** Each float must be one that a bfloat16 holds exactly. */
+export function packBfloats(floats: Float32Array): Uint16Array {
+  const words = new Int32Array(floats.buffer, floats.byteOffset, floats.length);
+  const bits = new Uint16Array(floats.length);
+  for (let at = 0; at < floats.length; at++) bits[at] = (words[at] as number) >> 16;
+  return bits;
 }

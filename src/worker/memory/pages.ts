@@ -4,7 +4,7 @@
 import type { Page } from '../../expression/scope.js';
 import { type ElementType, layoutOf, SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { Scalar } from '../../protocol/expression.js';
-import { packHalves, unpackHalves } from './halves.js';
+import { packBfloats, packHalves, unpackBfloats, unpackHalves } from './halves.js';
 
 interface PageClass {
   BYTES_PER_ELEMENT: number;
@@ -22,13 +22,22 @@ export const PAGE_CLASSES: Record<ScalarName, PageClass> = {
   long: BigInt64Array,
   ulong: BigUint64Array,
   half: Float32Array,
+  bfloat16: Float32Array,
   float: Float32Array,
   double: Float64Array,
 };
 
+/** How the types that a page holds as floats become their 16 bits, and come back. */
+const NARROW: Partial<
+  Record<ScalarName, { pack(floats: Float32Array): Uint16Array; unpack(bits: Uint16Array): Float32Array }>
+> = {
+  half: { pack: packHalves, unpack: unpackHalves },
+  bfloat16: { pack: packBfloats, unpack: unpackBfloats },
+};
+
 /** Whether a page's bytes are the device's bytes. */
 export function isPlain(type: ElementType): boolean {
-  return type.scalar !== 'half' && layoutOf(type).padding === 0;
+  return !NARROW[type.scalar] && layoutOf(type).padding === 0;
 }
 
 export function pageOf(scalar: ScalarName, values: Scalar[]): Page {
@@ -56,14 +65,16 @@ function restride(from: Uint8Array, fromSize: number, toSize: number): Uint8Arra
 
 /** The little-endian bytes of components, without padding. */
 export function pack(page: Page, scalar: ScalarName): Uint8Array {
-  return scalar === 'half' ? bytesIn(packHalves(page as Float32Array)) : bytesIn(page);
+  return bytesIn(NARROW[scalar]?.pack(page as Float32Array) ?? page);
 }
 
 /** `bytes` must start at the start of its buffer. */
 export function unpack(bytes: Uint8Array, scalar: ScalarName): Page {
   const count = bytes.length / SCALARS[scalar].bytes;
-  if (scalar === 'half') return unpackHalves(new Uint16Array(bytes.buffer, 0, count));
-  return new PAGE_CLASSES[scalar](bytes.buffer, 0, count);
+  return (
+    NARROW[scalar]?.unpack(new Uint16Array(bytes.buffer, 0, count)) ??
+    new PAGE_CLASSES[scalar](bytes.buffer, 0, count)
+  );
 }
 
 /** For whole elements. */

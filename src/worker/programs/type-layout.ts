@@ -19,6 +19,7 @@ export const OUT = `${PROBE}_out`;
 const answers = new WeakMap<Built, Map<string, Uint32Array | undefined>>();
 
 function runProbe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
+  if (plan.binary) return undefined;
   const source = `${plan.source}\nkernel void ${PROBE}(global uint *${OUT}) {\n${statements.join('\n')}\n}\n`;
   const built = session.programs.buildUncached({ ...plan, source });
   if ('status' in built) return undefined;

@@ -7,12 +7,13 @@ import type { Kernel } from '../../opencl/program.js';
 import type { Command } from '../../opencl/queue.js';
 import type { Argument } from '../../protocol/arguments.js';
 import { fail } from '../../protocol/diagnostic.js';
+import type { Signature } from '../../protocol/messages.js';
 import { type Launch, unevenGroups } from '../../protocol/steps/launch.js';
 import { kindOf } from '../arguments/index.js';
 import type { Slot } from '../arguments/parameter.js';
 import { resolveArguments } from '../arguments/resolve.js';
 import { skip } from '../case-failure.js';
-import type { Built, Signature } from '../programs/program-cache.js';
+import type { Built } from '../programs/program-cache.js';
 import type { BuildContext, CommandContext, PreparedStep } from './context.js';
 
 function signatureOf({ at, kernel }: Launch, { kernels }: Built): Signature {

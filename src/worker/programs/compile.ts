@@ -1,0 +1,125 @@
+// From a program's plan to a built program, or to the reason why there is none.
+
+import type { Context } from '../../opencl/context.js';
+import { hasCode, OpenCLError } from '../../opencl/errors.js';
+import { Program } from '../../opencl/program.js';
+import type { Failure, Signature } from '../../protocol/messages.js';
+import type { ProgramPlan } from '../../protocol/steps/launch.js';
+import type { DeviceFacts } from '../../stored/device.js';
+import { hideAssembly, retarget } from './ptx-target.js';
+
+const ARGUMENT_INFO = '-cl-kernel-arg-info';
+const NO_PARAMETERS = /(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?\)/g;
+/** The first errors of a log are the useful ones. */
+const LOG_LIMIT = 8000;
+const SPIRV_MAGIC = Buffer.from([0x03, 0x02, 0x23, 0x07]);
+
+export interface Compiled {
+  program: Program;
+  kernels: Map<string, Signature>;
+}
+
+function signatures(program: Program): Map<string, Signature> {
+  return new Map(
+    program.kernelNames().map((name) => {
+      const kernel = program.createKernel(name);
+      const signature = { count: kernel.parameterCount(), parameters: kernel.parameters() };
+      kernel.release();
+      return [name, signature];
+    }),
+  );
+}
+
+export class Compiler {
+  readonly #context: Context;
+  readonly #facts: DeviceFacts;
+
+  constructor(context: Context, facts: DeviceFacts) {
+    this.#context = context;
+    this.#facts = facts;
+  }
+
+  /** The caller releases the program. */
+  compile({ source, options, binary, target }: ProgramPlan): Compiled | Failure {
+    if (target && this.#facts.computeCapability === undefined)
+      return { status: 'skipped', message: `the PTX target ${target} needs NVIDIA's driver` };
+    if (binary) {
+      const { file, bytes } = binary;
+      const program = this.load(target ? retarget(bytes, target) : bytes, options, file);
+      return 'status' in program ? program : { program, kernels: signatures(program) };
+    }
+    const first = this.#fromSource(target ? hideAssembly(source) : source, options);
+    if (!target || 'status' in first) return first;
+    const ptx = retarget(first.program.binary(), target);
+    first.program.release();
+    const program = this.load(ptx, options, `the program for ${target}`);
+    return 'status' in program ? program : { program, kernels: first.kernels };
+  }
+
+  /** From a driver's binary, PTX or SPIR-V. `name` says in a message what it is. */
+  load(bytes: Uint8Array, options: string, name: string): Program | Failure {
+    const spirv = SPIRV_MAGIC.equals(bytes.subarray(0, SPIRV_MAGIC.length));
+    if (spirv && !this.#context.takesSpirv())
+      return { status: 'skipped', message: `${name} is SPIR-V, which the driver does not take` };
+    const refusal = `the driver cannot load ${name}, which is damaged or was built for another device or driver`;
+    try {
+      return this.#build(Program[spirv ? 'fromSpirv' : 'fromBinary'](this.#context, bytes), options, refusal);
+    } catch (error) {
+      if (!(error instanceof OpenCLError)) throw error;
+      return { status: 'error', message: `${refusal} (${error.code})` };
+    }
+  }
+
+  #fromSource(source: string, options: string): Compiled | Failure {
+    const build = (text: string, ...more: string[]): Program | Failure =>
+      this.#build(
+        Program.fromSource(this.#context, text),
+        [options, ...more].join(' ').trim(),
+        'the build failed',
+      );
+    const described = build(source, ARGUMENT_INFO);
+    if (!('status' in described)) return { program: described, kernels: signatures(described) };
+    if (!/ptxas.*syntax error/s.test(described.message)) return described;
+
+    // NVIDIA cannot describe a program that has a kernel without parameters. So the program is built
+    // undescribed, and a twin in which that kernel has a parameter is built for the description.
+    const program = build(source);
+    if ('status' in program) return program;
+    const kernels = signatures(program);
+    if ([...kernels.values()].every(({ count }) => count === 0)) return { program, kernels };
+    const twin = build(source.replace(NO_PARAMETERS, '$1int unused)'), ARGUMENT_INFO);
+    if ('status' in twin) return { program, kernels };
+    for (const [name, { parameters }] of signatures(twin)) {
+      const signature = kernels.get(name);
+      if (signature?.count) signature.parameters ??= parameters;
+    }
+    twin.release();
+    return { program, kernels };
+  }
+
+  #build(program: Program, options: string, summary: string): Program | Failure {
+    try {
+      program.build(options);
+      return program;
+    } catch (error) {
+      const badOptions = hasCode(error, 'CL_INVALID_BUILD_OPTIONS', 'CL_INVALID_COMPILER_OPTIONS');
+      if (!badOptions && !hasCode(error, 'CL_BUILD_PROGRAM_FAILURE', 'CL_INVALID_BINARY')) throw error;
+      const log = program.log().slice(0, LOG_LIMIT);
+      program.release();
+      return this.#explain(log, badOptions ? `the driver refuses the build options \`${options}\`` : summary);
+    }
+  }
+
+  #explain(log: string, summary: string): Failure {
+    if (!this.#facts.doubles && /\bdouble|cl_khr_fp64/.test(log)) {
+      return { status: 'skipped', message: 'the kernel uses doubles, which the device does not support' };
+    }
+    if (/too much shared data|local memory (limit|size).* exceed/i.test(log)) {
+      return {
+        status: 'skipped',
+        message: `the kernel needs more local memory than the device's ${this.#facts.localMemory} bytes`,
+      };
+    }
+    return { status: 'error', message: log ? `${summary}:\n${log}` : summary };
+  }
+}
