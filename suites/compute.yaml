@@ -16,7 +16,8 @@ defaults:
     unroll: div(512, lanes) - 1
     loops: 129
     steps: loops * unroll
-  defines: { WIDTH: $width, CHAINS: $chains, UNROLL: $unroll }
+    nvidia: if(device.computeCapability >= 6.1, 1, 0)
+  defines: { WIDTH: $width, CHAINS: $chains, UNROLL: $unroll, NVIDIA: $nvidia }
   run: { kernel: chains, args: [seeds, out, factor, addend, loops], global: n, local: 256 }
   iterations: { min: 10, time: 0.2s }
 
@@ -64,8 +65,8 @@ benchmarks:
 
   fp16:
     description: Counts in whole numbers, which a half holds exactly up to 2048.
-    requires: has('cl_khr_fp16')
-    defines: { T: half, SUM: float, STEP: FUSED }
+    requires: &halves { check: "has('cl_khr_fp16') || nvidia == 1", reason: needs arithmetic in half precision }
+    defines: &half { T: half, SUM: float, STEP: FUSED, HALVES: "" }
     let: &counting
       n: device.computeUnits * if(device.type == 'cpu', 256, 64Ki)
       loops: 29
@@ -81,8 +82,8 @@ benchmarks:
 
   mixed:
     description: Products of halves, summed in floats.
-    requires: has('cl_khr_fp16')
-    defines: { T: half, SUM: float, STEP: FUSED }
+    requires: *halves
+    defines: *half
     let: *counting
     buffers: *whole
     run: { kernel: mixed, global: n, local: 256 }
@@ -124,7 +125,9 @@ benchmarks:
 
   int8-dot:
     description: Dot products of four bytes, each counted as eight operations.
-    requires: has('cl_khr_integer_dot_product')
+    requires:
+      check: has('cl_khr_integer_dot_product') || nvidia == 1
+      reason: needs an instruction for the dot product of bytes
     where: width == 1
     defines: { T: uint, SUM: uint, STEP: DOT }
     options: -cl-std=CL3.0

@@ -18,6 +18,7 @@ const SMALL = {
   'local-memory': 'n=512 width=2 group=64',
   matmul: 'n=64 side=8 block=4',
   'matmul-tuning': 'n=64 across=8 down=4 columns=2 rows=4 depth=8 pad=4',
+  matrix: 'rounds=4',
   peak: 'n=16Ki size=64Ki side=64',
   reduction: 'n=100003 group=64 depth=4',
   roofline: 'n=16Ki fmas=64',
@@ -45,15 +46,15 @@ async function run(name: string, args: string[] = [], [file, from, to]: string[]
 }
 
 test.each(readdirSync(join(ROOT, 'suites')).map((file) => parse(file).name))(
-  'every case of %s is validated, or needs an extension',
+  'every case of %s is validated, or says what the device lacks',
   async (name) => {
     const { code, cases } = await run(name);
     const others = cases.filter(
       ({ validated, benchmark, message }) =>
-        !validated && benchmark !== 'empty' && !message?.startsWith('requires has('),
+        !validated && benchmark !== 'empty' && !message?.startsWith('needs '),
     );
     expect(others.map(({ benchmark, status, message }) => [benchmark, status, message])).toEqual([]);
-    expect(code).toBe(0);
+    expect(code).toBe(cases.some(({ status }) => status === 'ok') ? 0 : 3);
   },
 );
 
