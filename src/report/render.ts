@@ -1,6 +1,7 @@
 import { InputError } from '../protocol/errors.js';
 import type { Results } from '../stored/results.js';
 import { checkTemplateFormat, type Format } from './formats.js';
+import { abridgeRuns } from './lineup/abridge.js';
 import { type Lineup, type LineupOptions, lineUp } from './lineup/lineup.js';
 import type { Rendered } from './markdown.js';
 import type { ReportView } from './view/model.js';
@@ -19,8 +20,10 @@ export interface RenderOptions extends LineupOptions {
 }
 
 /** Plot and Handlebars take a third of a second to load, so each format loads only what it needs. */
-async function viewOf(lineup: Lineup): Promise<ReportView> {
-  return (await import('./view/report.js')).reportView(lineup);
+async function viewOf(lineup: Lineup, template: string | undefined): Promise<ReportView> {
+  // A user's template gets every run.
+  const shown = template === undefined ? abridgeRuns(lineup) : lineup;
+  return (await import('./view/report.js')).reportView(lineup, shown);
 }
 
 const TEXTS: Record<
@@ -30,7 +33,7 @@ const TEXTS: Record<
   terminal: async (lineup, { color }) =>
     (await import('./terminal/overview.js')).renderOverview(lineup, color ?? false),
   html: async (lineup, { template }) =>
-    (await import('./templates.js')).fill('report.html', await viewOf(lineup), template),
+    (await import('./templates.js')).fill('report.html', await viewOf(lineup, template), template),
   csv: async (lineup) => (await import('./export/csv.js')).exportCsv(lineup),
   'google-benchmark': async (lineup) =>
     (await import('./export/google-benchmark.js')).exportGoogleBenchmark(lineup),
@@ -46,7 +49,11 @@ export async function render(results: Results[], options: RenderOptions = {}): P
   const { format = 'html', template, chartPrefix } = options;
   const lineup = lineUp(results, options);
   if (format === 'markdown') {
-    return (await import('./markdown.js')).renderMarkdown(await viewOf(lineup), chartPrefix, template);
+    return (await import('./markdown.js')).renderMarkdown(
+      await viewOf(lineup, template),
+      chartPrefix,
+      template,
+    );
   }
   if (!Object.hasOwn(TEXTS, format)) throw new InputError(`there is no format \`${format}\``);
   checkTemplateFormat(template, format);

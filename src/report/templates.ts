@@ -15,6 +15,8 @@ const PARTIALS = [
   'summary.html',
   'benchmark.html',
   'reasons.html',
+  'change.html',
+  'change.md',
   'groups.md',
   'chart.md',
   'table.md',

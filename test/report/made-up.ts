@@ -86,6 +86,15 @@ export function run(more: Partial<RunRecord> = {}): RunRecord {
   };
 }
 
+/** A run for each value, on successive days and commits. */
+export function nights<T>(values: T[], casesOf: (value: T) => CaseResult[]): Results[] {
+  return values.map((value, night) => {
+    const started = new Date(Date.UTC(2026, 0, 1 + night)).toISOString();
+    const git = { commit: String(night).repeat(40), dirty: false };
+    return results(casesOf(value), { run: run({ started, git }) });
+  });
+}
+
 export function buffers(bytes: number) {
   return { sizes: { buffers: { a: bytes }, launches: [], steps: 1 } };
 }

@@ -6,7 +6,18 @@ import { compare } from '../../src/compare/compare.js';
 import { render } from '../../src/report/render.js';
 import { renderComparison } from '../../src/report/render-comparison.js';
 import { IN_FIREFOX, launch, open, PHONE } from './browser.js';
-import { AWKWARD, awkward, buffers, device, failed, matrix, rated, results, timed } from './made-up.js';
+import {
+  AWKWARD,
+  awkward,
+  buffers,
+  device,
+  failed,
+  matrix,
+  nights,
+  rated,
+  results,
+  timed,
+} from './made-up.js';
 
 const htmlOf = async (...files) => (await render(files)).text;
 
@@ -85,6 +96,20 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
     expect(await page.$eval('svg.plot .s1', (marks) => getComputedStyle(marks).display)).toBe('none');
     await page.hover('svg.plot');
     await expect.poll(reading).toEqual([expect.stringMatching(/^size=/), expect.stringContaining('H100')]);
+    expect(incidents).toEqual([]);
+  });
+
+  test('a history leads with the run that changed, and its readout names the commit', async () => {
+    const files = nights([100, 100, 80, 80], (rate) => [rated({}, rate)]);
+    const { page, texts, incidents } = await open(browser, await htmlOf(...files), PHONE);
+    expect(await texts('.history li')).toEqual(['suite/kernel 1.25× slower at run 3 2222222']);
+    await page.$eval('.narrow svg.plot', (svg) => svg.focus());
+    for (const key of ['End', 'ArrowLeft'] as const) await page.keyboard.press(key);
+    expect(await texts('.readout p')).toEqual([
+      'run 3 · 2222222 · 2026-01-03 00:00 UTC',
+      '80.00 GB/s ± 0.2%, 1.25× slower',
+    ]);
+    expect(await page.evaluate(() => document.documentElement.scrollWidth)).toBeLessThanOrEqual(PHONE.width);
     expect(incidents).toEqual([]);
   });
 
@@ -231,6 +256,7 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
   test("users' text stays text in a report, its readout and a comparison", async () => {
     const pages = [
       await htmlOf(awkward()),
+      await htmlOf(awkward(), awkward(), { ...awkward(), cases: awkward().cases.slice(0, 2) }),
       renderComparison(compare(awkward(), awkward()), { format: 'html' }),
     ];
     for (const html of pages) {

@@ -1,5 +1,6 @@
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
+import type { History } from '../lineup/history.js';
 import { sizesDiffer } from '../lineup/sizes.js';
 import type { Chart } from '../view/model.js';
 import type { TitledSearch } from '../view/searches.js';
@@ -7,6 +8,7 @@ import { axesOf } from './axes.js';
 import { chooseCharts } from './choose.js';
 import { barChart } from './kinds/bars.js';
 import { heatChart } from './kinds/heat.js';
+import { historyChart } from './kinds/history.js';
 import { lineChart } from './kinds/lines.js';
 import { rooflineChart } from './kinds/roofline.js';
 import { searchChart } from './kinds/search.js';
@@ -21,12 +23,15 @@ const BUDGET = 5_000_000;
 const COST_OF_ROW = 100;
 const LEAST_BUDGET = 1_200_000;
 
-function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): Drawing[] {
+function parameterCharts({ entries, headline }: Benchmark, columns: Column[], overTime: boolean): Drawing[] {
   const subject = subjectOf(entries, headline, columns);
   if (subject.points.length < 2) return [];
   const axes = axesOf(subject.points.map(({ result }) => result));
   // Bars of times for different work would invite a comparison that means nothing.
   if (axes.length === 0 && headline.better === 'lower' && sizesDiffer(entries)) return [];
+  // A bar for each run of the only device would repeat its history.
+  if (axes.length === 0 && overTime && new Set(entries.map(({ result }) => result.device)).size === 1)
+    return [];
   return chooseCharts(axes).map((choice, index) => {
     if (choice.kind === 'lines') return lineChart(subject, axes, choice.x);
     if (choice.kind === 'heat') return heatChart(subject, axes, choice.x, choice.y, index > 0);
@@ -38,12 +43,15 @@ function parameterCharts({ entries, headline }: Benchmark, columns: Column[]): D
 export class Gallery {
   /** How many benchmarks got no charts because the budget was used up. */
   refused = 0;
+  /** Whether the columns are more than runs of one device. */
+  readonly severalDevices: boolean;
   #left: number;
 
   constructor(
     private readonly columns: Column[],
     rows: number,
   ) {
+    this.severalDevices = new Set(columns.map(({ device }) => device.id)).size > 1;
     this.#left = Math.max(LEAST_BUDGET, BUDGET - COST_OF_ROW * rows);
   }
 
@@ -52,14 +60,15 @@ export class Gallery {
     return drawing && this.#hang(drawing, 'roofline');
   }
 
-  chartsOf(benchmark: Benchmark, searches: TitledSearch[]): Chart[] {
+  chartsOf(benchmark: Benchmark, searches: TitledSearch[], histories: History[]): Chart[] {
     if (this.#left <= 0) {
       this.refused++;
       return [];
     }
     return [
+      ...histories.map((history) => historyChart(history, this.severalDevices)),
       searchChart(searches),
-      ...parameterCharts(benchmark, this.columns),
+      ...parameterCharts(benchmark, this.columns, histories.length > 0),
       stepChart(benchmark, this.columns),
     ]
       .filter((drawing) => drawing !== undefined)

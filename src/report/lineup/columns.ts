@@ -7,6 +7,7 @@ import { benchmarkKey } from './group.js';
 
 /** What the file that a benchmark's cases came from says of them. */
 export interface Source {
+  origin: string;
   run?: RunRecord;
   baseline?: Parameters;
 }
@@ -64,15 +65,20 @@ function named(columns: Column[]): Column[] {
   });
 }
 
-function sourcesOf({ run, benchmarks = [] }: Results, cases: CaseResult[]): Map<string, Source> {
+function sourcesOf(
+  { run, benchmarks = [] }: Results,
+  origin: string,
+  cases: CaseResult[],
+): Map<string, Source> {
   const baselines = new Map(benchmarks.map((each) => [benchmarkKey(each), each.baseline]));
-  return new Map(cases.map(benchmarkKey).map((key) => [key, { run, baseline: baselines.get(key) }]));
+  return new Map(cases.map(benchmarkKey).map((key) => [key, { origin, run, baseline: baselines.get(key) }]));
 }
 
 /** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
 export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
   const columns: Column[] = [];
   for (const [index, file] of files.entries()) {
+    const origin = origins[index] ?? `run ${index + 1}`;
     for (const device of file.devices) {
       const cases = file.cases.filter((result) => result.device === device.id);
       if (cases.length === 0) continue;
@@ -80,9 +86,9 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
         name: '',
         device,
         label: labels[index] || file.run?.label || undefined,
-        origin: origins[index] ?? `run ${index + 1}`,
+        origin,
         cases: new Map(cases.map((result) => [caseKey(result), result])),
-        sources: sourcesOf(file, cases),
+        sources: sourcesOf(file, origin, cases),
         searches: file.searches?.filter((search) => search.device === device.id) ?? [],
       };
       const earlier = columns.find((column) => continues(column, part));

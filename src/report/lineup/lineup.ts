@@ -18,6 +18,8 @@ export interface Lineup {
   /** The display name of each file. */
   fileNames: string[];
   columns: Column[];
+  /** How many more runs there are, where `abridgeRuns` left some out. */
+  omitted?: number;
   /** Absent where there is nothing to compare. */
   baseline?: Column;
   benchmarks: Benchmark[];

@@ -1,13 +1,16 @@
+import { abridgeRuns } from '../lineup/abridge.js';
 import { measuredIn } from '../lineup/benchmarks.js';
+import { historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
-import type { GroupLine, SummaryRow } from '../view/model.js';
+import { historyViews } from '../view/history.js';
+import type { GroupLine, HistoryView, SummaryRow } from '../view/model.js';
 import { overviewOf } from '../view/overview.js';
 import { grid, joinParagraphs, type Paint, painter, type Style } from './grid.js';
 import { figureColumns, remarksOf } from './peaks.js';
 import { doubtLines } from './problems.js';
 import { renderTerminal } from './run.js';
 
-const STYLES: Record<string, Style> = { faster: 'green', slower: 'red' };
+const STYLES: Record<string, Style> = { faster: 'green', slower: 'red', mended: 'green', failed: 'red' };
 
 function summaryLines({ title, quantity, unequal, cells }: SummaryRow, paint: Paint): string[] {
   const columns = [
@@ -45,12 +48,27 @@ function groupLines(groups: GroupLine[], index: number, paint: Paint): string[] 
   );
 }
 
+function historyLines({ title, period = '', changes, more }: HistoryView, paint: Paint): string[] {
+  const columns = [
+    { cells: changes.map((each) => paint(each.title)) },
+    { cells: changes.map(({ change, kind }) => paint(change, STYLES[kind])) },
+    { cells: changes.map(({ run, commit }) => paint(`at ${run}${commit ? ` (${commit})` : ''}`)) },
+    { cells: changes.map(({ detail }) => paint(detail, 'dim')) },
+  ];
+  return [
+    `${paint(title, 'bold')}  ${paint(period, 'dim')}`.trimEnd(),
+    ...(changes.length > 0 ? grid(columns, paint) : ['  No run differs clearly from the one before.']),
+    ...(more ? [paint(`  The HTML report has ${more}.`, 'dim')] : []),
+  ];
+}
+
 /**
  * The tables of a single device; or, of several, each benchmark's best figures side by side. The groups'
- * ratios come last, since that is what stays on the screen.
+ * ratios and the changes over time come last, since that is what stays on the screen.
  */
-export function renderOverview(lineup: Lineup, color: boolean): string {
-  if (!lineup.baseline) return lineup.files.map((file) => renderTerminal(file, { color })).join('\n');
+export function renderOverview(whole: Lineup, color: boolean): string {
+  if (!whole.baseline) return whole.files.map((file) => renderTerminal(file, { color })).join('\n');
+  const lineup = abridgeRuns(whole);
   const paint = painter(color);
   const { notices, baseline, devices, groups, unlisted } = overviewOf(lineup);
   const entries = lineup.benchmarks.flatMap((benchmark) => benchmark.entries);
@@ -73,5 +91,6 @@ export function renderOverview(lineup: Lineup, color: boolean): string {
             ...(unlisted ? [paint(`  and ${unlisted}, above`, 'dim')] : []),
           ],
     ),
+    ...historyViews(historiesOf(whole)).map((history) => historyLines(history, paint)),
   ]);
 }

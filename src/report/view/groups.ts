@@ -1,15 +1,15 @@
 // The top of a report: who leads in what, and by how much.
 
+import { WIDEST_SAME } from '../../compare/verdict.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
 import { keyAt } from '../charts/palette.js';
 import type { Column } from '../lineup/columns.js';
 import { type Contest, contestOf, leads, type Outcome } from '../lineup/contest.js';
 import { codesOf, isSteadyOrNoisy, marksOf } from '../lineup/doubts.js';
 import { formatAmount, isBetter, scaleOf } from '../lineup/figure.js';
-
 import type { BenchmarkGroup } from '../lineup/groups.js';
 import type { Lineup } from '../lineup/lineup.js';
-import { describeSpeedup } from '../lineup/speedup.js';
+import { describeSpeedup, isWithin } from '../lineup/speedup.js';
 import { formatCase, parameterNames } from '../text/parameters.js';
 import { counted, formatRatio } from '../text/units.js';
 import type { GroupCell, GroupView, SummaryRow } from './model.js';
@@ -17,6 +17,8 @@ import { doubtsView } from './reasons.js';
 import { type Ranked, summaryRows } from './summary.js';
 
 function describeOutcome({ kind, ratio }: Outcome): string {
+  // Gains and losses that nearly cancel make no win.
+  if (kind === 'mixed' && isWithin(ratio, WIDEST_SAME)) return kind;
   return kind === 'level' ? kind : describeSpeedup({ ratio, tie: false });
 }
 
@@ -26,7 +28,8 @@ function describeRange({ kind, matches }: Outcome): string | undefined {
   const ratios = matches.map(({ ratio }) => (kind === 'slower' ? 1 / ratio : ratio));
   const [least, most] = [Math.min(...ratios), Math.max(...ratios)];
   if (kind === 'mixed') return `${formatRatio(1 / least)} slower to ${formatRatio(most)} faster`;
-  return `${formatRatio(least)} to ${formatRatio(most)}`;
+  const [low, high] = [formatRatio(least), formatRatio(most)];
+  return low === high ? undefined : `${low} to ${high}`;
 }
 
 /** Two digits, since the figures behind it are noisy. */

@@ -15,6 +15,8 @@ export interface ReportView {
   findings: string[];
   /** How many benchmarks have no line at the top, for want of room. */
   unlisted?: string;
+  /** One for each device that has three or more runs of some benchmark. */
+  histories: HistoryView[];
   summary: SummaryRow[];
   benchmarks: BenchmarkView[];
   /** The same rows and benchmarks, by what they measure. */
@@ -23,6 +25,31 @@ export interface ReportView {
   /** Each has a value for each device. */
   facts: { name: string; values: string[] }[];
   runs: RunView[];
+}
+
+export interface HistoryView {
+  /** `12 runs of NVIDIA H200` */
+  title: string;
+  /** When the first and the last of them began. */
+  period?: string;
+  /** The latest first. */
+  changes: ChangeView[];
+  /** How many changes are left out, for want of room. */
+  more?: string;
+}
+
+/** Cases of a benchmark that changed in the same way at one run. */
+export interface ChangeView {
+  /** The benchmark's. */
+  title: string;
+  anchor: string;
+  kind: 'slower' | 'faster' | 'failed' | 'mended';
+  /** `1.10× slower`, `now invalid` */
+  change: string;
+  run: string;
+  commit?: string;
+  /** Which cases, and what else was different in that run. */
+  detail: string;
 }
 
 /** How a series looks in charts. */
@@ -147,6 +174,8 @@ export interface BenchmarkView {
   tally: string;
   /** Sentences on how to read its figures, such as that the devices ran different sizes. */
   remarks: string[];
+  /** Over its runs, the latest first. */
+  changes: ChangeView[];
   charts: Chart[];
   searches: SearchView[];
   problems: Problem[];

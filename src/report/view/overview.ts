@@ -13,7 +13,7 @@ export type Overview = Pick<
   groups: GroupView[];
 };
 
-function noticesOf({ files, fileNames, columns }: Lineup, rows: SummaryRow[]): string[] {
+function noticesOf({ files, fileNames, columns, omitted }: Lineup, rows: SummaryRow[]): string[] {
   const unequal = rows.filter((row) => row.unequal).length;
   return [
     ...files.flatMap((file, index) => {
@@ -26,6 +26,9 @@ function noticesOf({ files, fileNames, columns }: Lineup, rows: SummaryRow[]): s
         ? `On ${name}, ${clockFault}. Its times are by the host's clock, and include the launch.`
         : [],
     ),
+    ...(omitted
+      ? [`The first run and the latest stand side by side. Another ${omitted} are only in the history.`]
+      : []),
     ...noiseNotice(columns),
     ...(unequal > 0
       ? [

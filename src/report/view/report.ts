@@ -2,13 +2,15 @@ import { FACTS } from '../../stored/facts.js';
 import { Gallery } from '../charts/gallery.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
-import { benchmarkTitle } from '../lineup/group.js';
+import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { sizesDiffer } from '../lineup/sizes.js';
 import { formatFact } from '../text/fact.js';
 import { counted } from '../text/units.js';
 import { caseTable } from './cases.js';
 import { factsOf } from './facts.js';
+import { benchmarkChanges, historyViews } from './history.js';
 import type { BenchmarkView, GroupView, ReportView } from './model.js';
 import { overviewOf } from './overview.js';
 import { problemsOf } from './problems.js';
@@ -63,14 +65,20 @@ function remarksOf(benchmark: Benchmark): string[] {
   return [...(sizesDiffer(benchmark.entries) ? [unequal] : []), ...coverageRemarks(benchmark)];
 }
 
-export function reportView(lineup: Lineup): ReportView {
+/** `shown` has the columns that stand side by side. Histories, problems and tables of cases have all. */
+export function reportView(lineup: Lineup, shown: Lineup = lineup): ReportView {
   const { columns, baseline } = lineup;
   const rows = columns.reduce((sum, { cases }) => sum + cases.size, 0);
   const samples = samplesPerCase(rows);
-  const gallery = new Gallery(columns, rows);
-  const roofline = gallery.roofline(lineup.benchmarks);
-  const benchmarks = lineup.benchmarks.map((benchmark): BenchmarkView => {
+  const gallery = new Gallery(shown.columns, rows);
+  const roofline = gallery.roofline(shown.benchmarks);
+  const histories = historiesOf(lineup);
+  const pasts = new Map(
+    groupBy(histories, ({ benchmark }) => benchmark).map((own) => [own[0].benchmark, own]),
+  );
+  const benchmarks = lineup.benchmarks.map((benchmark, index): BenchmarkView => {
     const searches = searchesOf(benchmark, columns);
+    const past = pasts.get(benchmark) ?? [];
     return {
       title: benchmarkTitle(benchmark),
       anchor: benchmark.anchor,
@@ -78,22 +86,24 @@ export function reportView(lineup: Lineup): ReportView {
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
       remarks: remarksOf(benchmark),
-      charts: gallery.chartsOf(benchmark, searches),
+      changes: benchmarkChanges(past, gallery.severalDevices),
+      charts: gallery.chartsOf(shown.benchmarks[index] as Benchmark, searches, past),
       searches: searches.map(searchView),
       problems: problemsOf(benchmark.entries, columns.length),
       table: caseTable(benchmark, baseline, { samples, reasons: rows <= MOST_ROWS_WITH_REASONS }),
     };
   });
-  const overview = overviewOf(lineup);
+  const overview = overviewOf(shown);
   const undrawn = `Charts are left out for the last ${counted(gallery.refused, 'benchmark')}, to keep the report small.`;
   return {
     ...overview,
     ...headingOf(lineup),
     notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
+    histories: historyViews(histories),
     benchmarks,
     groups: withBenchmarks(overview.groups, benchmarks),
     roofline,
-    facts: factsOf(columns.map(({ device }) => device)),
+    facts: factsOf(shown.columns.map(({ device }) => device)),
     runs: runViews(lineup),
   };
 }

@@ -1,6 +1,7 @@
 import { join } from 'shlex';
 import type { RunRecord } from '../../stored/results.js';
 import type { Lineup } from '../lineup/lineup.js';
+import { formatCommit, formatStart } from '../text/runs.js';
 import type { RunView } from './model.js';
 
 /** The command that repeats a run. It always has the seed, so that the random data is the same too. */
@@ -10,9 +11,10 @@ function repeatCommand({ command, seed }: RunRecord): string {
   return join(seeded || !measures ? command : [...command, '--seed', String(seed)]);
 }
 
-export function describeRun({ started, host, tool }: RunRecord): string {
-  const time = started.replace(/T(\d\d:\d\d).*Z$/, ' $1 UTC');
-  return `${time} · ${host.name} (${host.os}, ${host.cpu}) · opencl-bench ${tool}`;
+export function describeRun(run: RunRecord): string {
+  const { host, tool, git } = run;
+  const commit = git ? ` · commit ${formatCommit(git)}` : '';
+  return `${formatStart(run)}${commit} · ${host.name} (${host.os}, ${host.cpu}) · opencl-bench ${tool}`;
 }
 
 export function runViews({ files, fileNames }: Lineup): RunView[] {

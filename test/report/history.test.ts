@@ -1,0 +1,92 @@
+import { expect, test } from 'vitest';
+import { historiesOf } from '../../src/report/lineup/history.js';
+import { lineUp } from '../../src/report/lineup/lineup.js';
+import { render } from '../../src/report/render.js';
+import { reportView } from '../../src/report/view/report.js';
+import { seededRandom } from '../../src/tune/random.js';
+import { buffers, failed, matrix, nights, rated, timed } from './made-up.js';
+
+const viewOf = (files) => reportView(lineUp(files, {}));
+const shiftsOf = (files) =>
+  historiesOf(lineUp(files, {})).flatMap(({ shifts }) => shifts.map(({ kind, at }) => `${kind} at ${at}`));
+const stepped = nights([100, 100.2, 110, 110, 100], (time) => [
+  timed({}, time, { sourceHash: `${time > 105}` }),
+]);
+
+test('two runs have no history, and three have a chart of it', () => {
+  expect(viewOf(stepped.slice(0, 2)).histories).toEqual([]);
+  const { histories, benchmarks } = viewOf(stepped.slice(0, 3));
+  expect(histories).toMatchObject([
+    {
+      title: '3 runs of Device a',
+      period: '2026-01-01 00:00 UTC to 2026-01-03 00:00 UTC',
+      changes: [{ change: '1.10× slower', run: 'run 3', commit: '2222222', detail: 'the kernel changed' }],
+    },
+  ]);
+  expect(benchmarks[0].charts.map(({ title }) => title)).toEqual(['time from run to run']);
+  expect(benchmarks[0].charts[0].panels[0]).toMatch(/>2222222<.*>slower</s);
+});
+
+test('runs are in the order in which they began, however they were given', () => {
+  expect(shiftsOf(stepped)).toEqual(['slower at 2', 'faster at 4']);
+  expect(shiftsOf(stepped.toReversed())).toEqual(['slower at 2', 'faster at 4']);
+  const unrecorded = stepped.map((file) => ({ ...file, run: undefined }));
+  expect(shiftsOf(unrecorded.toReversed())).toEqual(['slower at 1', 'faster at 3']);
+});
+
+test.each(['html', 'markdown', 'terminal'] as const)('%s names the run and its commit', async (format) => {
+  const { text } = await render(stepped, { format });
+  expect(text).toMatch(/1\.10× faster.* at run 5 .*4444444.*\n.*1\.10× slower.* at run 3 .*2222222/);
+});
+
+test('a failure and its mending are changes, and a time is compared across them', () => {
+  const files = nights([100, 0, 200], (time) => [time ? timed({}, time) : failed({}, 'invalid', 'wrong')]);
+  expect(shiftsOf(files)).toEqual(['failed at 1', 'slower at 2', 'mended at 2']);
+});
+
+test('another problem size, a skip and an impossible figure are no change', () => {
+  const cases = [
+    timed({}, 100, buffers(8)),
+    failed({}, 'skipped', 'too small'),
+    timed({}, 1, { ...buffers(8), warnings: [{ code: 'impossible', message: 'too fast' }] }),
+    timed({}, 200, buffers(16)),
+  ];
+  expect(shiftsOf(nights(cases, (each) => [each]))).toEqual([]);
+});
+
+test('a case that is steady within a run and scatters between runs raises no alarm, yet a real step shows', () => {
+  const random = seededRandom(1);
+  const history = (step: number) =>
+    nights(
+      Array.from({ length: 16 }, (_, night) => (night < 9 ? 100 : step) * (1 + 0.1 * (random() - random()))),
+      (time) => [timed({}, time)],
+    );
+  expect(Array.from({ length: 20 }, () => shiftsOf(history(100))).flat().length).toBeLessThanOrEqual(1);
+  expect(shiftsOf(history(200))).toEqual(['slower at 9']);
+});
+
+test('a kernel that gets faster with each edit is marked at each', () => {
+  const files = nights([100, 90, 80, 70, 60, 50], (time) => [timed({}, time, { sourceHash: `${time}` })]);
+  expect(shiftsOf(files)).toHaveLength(5);
+});
+
+test('the chart of a long sweep keeps the best case and the one that changed', () => {
+  const sweep = matrix({ w: Array.from({ length: 30 }, (_, w) => w) });
+  const files = nights([1, 1, 0.5], (factor) =>
+    sweep.map((each) => rated(each, each.w === 13 ? 99 : 10 * (each.w === 8 ? factor : 1))),
+  );
+  const [{ charts, changes }] = viewOf(files).benchmarks;
+  expect(changes).toMatchObject([{ change: '2.00× slower', detail: 'w=8' }]);
+  expect(charts[0].legend.map(({ name }) => name)).toEqual(expect.arrayContaining(['w=8', 'w=13']));
+  expect(charts[0].note).toContain('6 of 30 cases');
+});
+
+test("a long history sets three runs side by side, and gives all to exports and users' templates", async () => {
+  const files = nights(Array(9).fill(100), (time) => [timed({}, time)]);
+  const { text } = await render(files, { format: 'markdown' });
+  expect(text).toContain('| | run 1 (baseline) | run 8 | run 9 |');
+  expect(text).toContain('9 runs of Device a');
+  expect(text).toMatch(/^\| run 5 \|/m);
+  expect((await render(files, { format: 'markdown', template: '{{devices.length}}' })).text).toBe('9');
+  expect((await render(files, { format: 'csv' })).text.trim().split('\n')).toHaveLength(10);
+});
