@@ -32,7 +32,7 @@ export function renderMarkdown(view: ReportView, chartPrefix?: string, template?
   const benchmarks = view.benchmarks.map((benchmark) => ({
     ...benchmark,
     charts: benchmark.charts.map(filed),
-    table: template === undefined ? abridge(benchmark.table, most) : benchmark.table,
+    table: template === undefined ? abridge(benchmark.table, most, benchmark.extent) : benchmark.table,
   }));
   const roofline = view.roofline && filed(view.roofline);
   const groups = withBenchmarks(view.groups, benchmarks);

@@ -122,7 +122,7 @@ test("users' text in Markdown is escaped or fenced, and keeps tables in shape", 
 test('Markdown of a long sweep fits a comment on GitHub', async () => {
   const markdown = await text('markdown', results(Array.from({ length: 3000 }, (_, n) => rated({ n }, 5))));
   expect(markdown.length).toBeLessThan(65_536);
-  expect(markdown).toContain('The first 400 of 3,000 cases');
+  expect(markdown).toContain('The first 400 of 3,000 rows');
 });
 
 test("a user's template is escaped for its format", async () => {

@@ -187,3 +187,21 @@ test('a faulty clock and partial checks are told, and a benchmark without figure
   expect(text).toContain('The checks read 25% of <code>out</code>.');
   expect(text).not.toContain('lower is better');
 });
+
+test('a ratio of the lowest times of two sweeps says where it holds', () => {
+  const sweep = (id: string, factor: number) =>
+    [8, 64].map((n) =>
+      timed({ n }, n * factor, { device: id, sizes: { ...buffers(n).sizes, launches: [{ global: [n] }] } }),
+    );
+  expect(cellsOf([...sweep('a', 2), ...sweep('b', 1)])[1]).toMatchObject({
+    ratio: '2.00× faster',
+    basis: 'at n=8',
+  });
+});
+
+test("a table counts each case once, and renders the code in a failure's message", async () => {
+  const cases = [timed({}, 1), failed({}, 'invalid', '`a[i] < 2` is false', b)];
+  const { text } = await render([results(cases)]);
+  expect(text).toContain('<summary>1 case on 2 devices</summary>');
+  expect(text).toContain('<td class=w>invalid: <code>a[i] &lt; 2</code> is false');
+});

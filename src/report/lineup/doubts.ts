@@ -1,4 +1,5 @@
 import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../stored/results.js';
+import { listed } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
 import { type Group, groupBy, isMeasured } from './group.js';
 
@@ -49,7 +50,7 @@ export function noiseNotice(devices: { name: string; noise?: string }[]): string
   const shares = devices.flatMap(({ name, noise }) => (noise ? `${noise} on ${name}` : []));
   if (shares.length === 0) return [];
   return [
-    `The machine was noisy: ${shares.join(' and ')} have a ± above 5%. Stop other work on it, or run with more --rounds.`,
+    `The machine was noisy: ${listed(shares)} have a ± above 5%. Stop other work on it, or run with more \`--rounds\`.`,
   ];
 }
 

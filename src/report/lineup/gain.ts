@@ -2,19 +2,19 @@
 
 import { LEAST_EFFECT } from '../../compare/verdict.js';
 import { caseKey } from '../../stored/identity.js';
-import type { CaseResult, Speedup } from '../../stored/results.js';
+import type { CaseResult, Speedup, Warning } from '../../stored/results.js';
 import { formatParameters } from '../text/parameters.js';
 import { formatRatio } from '../text/units.js';
 import type { Column } from './columns.js';
-import { marksOf } from './doubts.js';
+import { codesOf, doubtsOf, marksOf } from './doubts.js';
 import { benchmarkKey } from './group.js';
 import { formatSpeedup, isWithin } from './speedup.js';
 
 export interface Gain extends Speedup {
   /** The baseline's values: `variant=naive`. */
   over: string;
-  /** The baseline case's warnings, which put the speed-up in doubt too. */
-  marks: string[];
+  /** The warnings that only the baseline case has, since they put the speed-up in doubt too: `baseline noisy`. */
+  doubts: Warning[];
 }
 
 export function gainOf(result: CaseResult, { cases, sources }: Column): Gain | undefined {
@@ -22,11 +22,11 @@ export function gainOf(result: CaseResult, { cases, sources }: Column): Gain | u
   const baseline = sources.get(benchmarkKey(result))?.baseline;
   if (!baseline) return undefined;
   const base = cases.get(caseKey({ ...result, parameters: { ...result.parameters, ...baseline } }));
-  return {
-    ...result.speedup,
-    over: formatParameters(baseline),
-    marks: base?.status === 'ok' ? marksOf(base) : [],
-  };
+  const own = marksOf(result);
+  const doubts = (base?.status === 'ok' ? doubtsOf(base) : [])
+    .filter(({ code }) => !own.includes(code))
+    .map((warning) => ({ ...warning, code: `baseline ${warning.code}` }));
+  return { ...result.speedup, over: formatParameters(baseline), doubts };
 }
 
 /** `3.21×`, or `≈ 1.02×` where the gap may be noise or is too small to count. */
@@ -41,17 +41,10 @@ export function formatGainInterval({ interval }: Gain): string {
   return ends ? `(${ends.join(' to ')})` : '';
 }
 
-/** `baseline noisy`, unless the case has those warnings itself. */
-export function baselineDoubt({ marks }: Gain, result: CaseResult): string {
-  const own = result.status === 'ok' ? marksOf(result) : [];
-  const others = marks.filter((code) => !own.includes(code));
-  return others.length > 0 ? `baseline ${others.join(', ')}` : '';
-}
-
 /** `3.21× (3.10 to 3.32) over variant=naive` */
 export function describeGain(result: CaseResult, column: Column): string | undefined {
   const gain = gainOf(result, column);
   if (!gain) return undefined;
   const text = [formatGain(gain), formatGainInterval(gain), 'over', gain.over].filter(Boolean).join(' ');
-  return [text, baselineDoubt(gain, result)].filter(Boolean).join('; ');
+  return [text, ...codesOf(gain.doubts)].join('; ');
 }

@@ -14,7 +14,7 @@ import {
   timeFigure,
   titleOf,
 } from '../lineup/figure.js';
-import { baselineDoubt, formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
+import { formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { counted, decimalPads, formatNumber, formatTime } from '../text/units.js';
 import { type GridColumn, grid, type Paint } from './grid.js';
@@ -38,7 +38,6 @@ function selectRows(cases: MeasuredCase[], headline: Quantity): MeasuredCase[] {
 /** Each row's speed-up over the benchmark's baseline case, its interval, and the doubts that it inherits. */
 function gainColumns(rows: MeasuredCase[], device: Column, paint: Paint): GridColumn[] {
   const gains = rows.map((result) => gainOf(result, device));
-  const doubts = rows.map((result, row) => (gains[row] ? baselineDoubt(gains[row], result) : ''));
   return [
     {
       title: `over ${gains.find(Boolean)?.over}`,
@@ -46,7 +45,7 @@ function gainColumns(rows: MeasuredCase[], device: Column, paint: Paint): GridCo
       cells: gains.map((gain) => (gain ? paint(formatGain(gain)) : '')),
     },
     { cells: gains.map((gain) => (gain ? paint(formatGainInterval(gain), 'dim') : '')) },
-    { cells: doubts.map((doubt) => paint(doubt, 'yellow')) },
+    { cells: gains.map((gain) => paint(codesOf(gain?.doubts ?? []).join(', '), 'yellow')) },
   ];
 }
 

@@ -22,6 +22,13 @@ export function shorten(text: string, length: number): string {
   return `${printable(text.slice(0, length - 1))}…`;
 }
 
+/** `a, b and c`, or past `most` words `a, b and 5 more`. */
+export function listed(words: string[], most = Infinity): string {
+  const shown =
+    words.length > most ? [...words.slice(0, most - 1), `${words.length - most + 1} more`] : words;
+  return [shown.slice(0, -1).join(', '), shown.at(-1)].filter(Boolean).join(' and ');
+}
+
 function sharedStart(texts: string[][]): number {
   const [first = []] = texts;
   const differs = first.findIndex((letter, at) => texts.some((text) => text[at] !== letter));

@@ -3,7 +3,7 @@ import { type CaseFacts, FACTS } from '../../stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
+import { codesOf, doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
 import {
   figureOf,
   formatMargin,
@@ -14,14 +14,14 @@ import {
   timeFigure,
   titleOf,
 } from '../lineup/figure.js';
-import { baselineDoubt, formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
+import { formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
 import { groupBy } from '../lineup/group.js';
 import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
 import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
 import { formatFact } from '../text/fact.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { linesOf, shorten } from '../text/text.js';
-import { formatNumber, formatSize, formatTime } from '../text/units.js';
+import { counted, formatNumber, formatSize, formatTime } from '../text/units.js';
 import type { Cell, Table } from './model.js';
 import { reasonOf } from './reasons.js';
 import { sampleView } from './samples.js';
@@ -37,6 +37,10 @@ export function timeCell(nanoseconds: number | undefined): Cell | undefined {
 
 export function gistOf(message: string): string {
   return shorten(linesOf(message).join(' '), LONGEST_REASON);
+}
+
+export function proseCell(text: string): Cell | string {
+  return text && { text, words: true, prose: true };
 }
 
 /** A field that is empty for a case without figures. */
@@ -93,16 +97,19 @@ function gainFields(entries: Entry[]): Field<Entry>[] {
     cell: (entry) => {
       const gain = gains.get(entry);
       if (gain?.over !== over) return undefined;
-      const parts = [formatGain(gain), formatGainInterval(gain), baselineDoubt(gain, entry.result)];
-      return { text: parts.filter(Boolean).join(' '), rank: gain.value.toPrecision(5) };
+      return {
+        text: `${formatGain(gain)} ${formatGainInterval(gain)}`.trimEnd(),
+        rank: gain.value.toPrecision(5),
+      };
     },
   }));
 }
 
-function notesCell(result: CaseResult, explained: boolean): Cell | string {
-  if (result.status !== 'ok') return `${result.status}: ${gistOf(result.message)}`;
-  const text = marksOf(result).join(', ');
-  return text && explained ? { text, words: true, reasons: doubtsOf(result).map(reasonOf) } : text;
+function notesCell({ result, column }: Entry, explained: boolean): Cell | string {
+  if (result.status !== 'ok') return proseCell(`${result.status}: ${gistOf(result.message)}`);
+  const doubts = [...doubtsOf(result), ...(gainOf(result, column)?.doubts ?? [])];
+  const text = codesOf(doubts).join(', ');
+  return text && explained ? { text, words: true, reasons: doubts.map(reasonOf) } : text;
 }
 
 const SIZE_FIELD = figureField('buffers', (result) => {
@@ -113,6 +120,15 @@ const SIZE_FIELD = figureField('buffers', (result) => {
 function kindOf(result: CaseResult): string | undefined {
   if (result.status === 'ok') return marksOf(result).length > 0 ? 'warning' : undefined;
   return isFailure(result) ? 'failed' : 'skipped';
+}
+
+/** `18 cases`, `18 cases on 2 devices` or `18 cases in 5 runs` */
+export function extentOf({ entries }: Benchmark): string {
+  const cases = counted(new Set(entries.map(({ key }) => key)).size, 'case');
+  const runs = new Set(entries.map(({ column }) => column)).size;
+  const devices = new Set(entries.map(({ result }) => result.device)).size;
+  if (runs < 2) return cases;
+  return runs === devices ? `${cases} on ${devices} devices` : `${cases} in ${runs} runs`;
 }
 
 /** A row for each case on each device, a case's devices together. */
@@ -136,7 +152,7 @@ export function caseTable(
       errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
     ),
     ...factFields(),
-    { title: 'notes', words: true, cell: ({ result }) => notesCell(result, room.reasons) },
+    { title: 'notes', words: true, cell: (entry) => notesCell(entry, room.reasons) },
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({
     kind: kindOf(result),

@@ -5,7 +5,7 @@ import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
-import { gistOf, timeCell } from './cases.js';
+import { gistOf, proseCell, timeCell } from './cases.js';
 import type { ComparisonView, Problem, Table } from './model.js';
 import { MOST_MESSAGES } from './problems.js';
 import { describeRun } from './runs.js';
@@ -72,7 +72,7 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
     {
       title: 'notes',
       words: true,
-      cell: ({ reason, notes }) => [...(reason ? [gistOf(reason)] : []), ...notes].join('; '),
+      cell: ({ reason, notes }) => proseCell([...(reason ? [gistOf(reason)] : []), ...notes].join('; ')),
     },
   ];
   return tabulate(cases, fields, (entry) => ({ kind: isBroken(entry) ? 'failed' : verdictOf(entry) }));

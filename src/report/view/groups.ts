@@ -10,7 +10,8 @@ import { formatAmount, isBetter, scaleOf } from '../lineup/figure.js';
 import type { BenchmarkGroup } from '../lineup/groups.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeSpeedup, isWithin } from '../lineup/speedup.js';
-import { formatCase, parameterNames } from '../text/parameters.js';
+import { formatCase, formatParameters, parameterNames } from '../text/parameters.js';
+import { listed } from '../text/text.js';
 import { counted, formatRatio } from '../text/units.js';
 import type { GroupCell, GroupView, SummaryRow } from './model.js';
 import { doubtsView } from './reasons.js';
@@ -77,6 +78,12 @@ function peakOf(group: Ranked[], index: number, column: Column): GroupCell['peak
   };
 }
 
+/** The lowest time of a sweep is often that of its smallest problem, and a ratio then holds only there. */
+function settingOf([only, other]: Ranked[], index: number): string {
+  const best = other ? undefined : only?.standings[index]?.best;
+  return best?.caveat ? `at ${formatParameters(best.result.parameters)}` : '';
+}
+
 /** `group` holds only benchmarks that some device has a figure for, and `rows` their rows. */
 function cellsOf(group: Ranked[], rows: SummaryRow[], { columns, baseline }: Lineup): GroupCell[] {
   const heats = group.map(({ benchmark, standings }) => ({ quantity: benchmark.headline, standings }));
@@ -108,7 +115,9 @@ function cellsOf(group: Ranked[], rows: SummaryRow[], { columns, baseline }: Lin
       estimate: rough && describeRough(rough),
       basis:
         alike || sound || doubtful.length > 0
-          ? basisOf(contest, group.length)
+          ? [basisOf(contest, group.length), sound || rough ? settingOf(group, index) : '']
+              .filter(Boolean)
+              .join(', ')
           : 'no ratio, since the sizes differ',
       omitted: sound && doubtful.length > 0 ? `${doubtful.length} doubtful left out` : undefined,
     };
@@ -144,10 +153,6 @@ export function groupView(
   );
   const about = counted(measured.length, 'benchmark');
   return { title, anchor, lines: measured.length > 0 ? [{ title, anchor, about, cells }] : [], rows };
-}
-
-function listed(words: string[]): string {
-  return [words.slice(0, -1).join(', '), words.at(-1)].filter(Boolean).join(' and ');
 }
 
 /** `Against A, B is faster in device memory (1.40×); level in arithmetic.` */

@@ -172,6 +172,8 @@ export interface BenchmarkView {
   description?: string;
   method: string;
   tally: string;
+  /** `18 cases on 2 devices` */
+  extent: string;
   /** Sentences on how to read its figures, such as that the devices ran different sizes. */
   remarks: string[];
   /** Over its runs, the latest first. */
@@ -242,6 +244,8 @@ export interface Cell {
   rank?: string;
   /** Whether the cell holds words, as opposed to a figure. */
   words?: boolean;
+  /** Whether it is a message, in which what stands between backticks is code. */
+  prose?: boolean;
 
   /** Blanks to put after a figure, so that the decimal points of its column line up. */
   pad?: string;

@@ -3,7 +3,7 @@ import { type Entry, measuredIn } from '../lineup/benchmarks.js';
 import { groupDoubts, groupFailures, hasWideMargin, isFailure, NOISY } from '../lineup/doubts.js';
 import { groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
-import { linesOf } from '../text/text.js';
+import { linesOf, listed } from '../text/text.js';
 import { counted } from '../text/units.js';
 import type { Problem } from './model.js';
 import { isGrave } from './reasons.js';
@@ -14,6 +14,9 @@ import { isGrave } from './reasons.js';
  */
 export const MOST_MESSAGES = 12;
 
+/** As many devices or runs as fit on a line. */
+const MOST_NAMED = 4;
+
 /** A benchmark's failures and skips, each message once and in full; then its warnings, each code once. */
 export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
   const devices = new Map(entries.map(({ result, column }) => [result, column.name]));
@@ -22,7 +25,10 @@ export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
   const on = (results: CaseResult[], each = ''): string => {
     if (deviceCount === 1) return '';
     if (results.length === deviceCount) return 'on each device';
-    return `on ${results.length > 1 ? each : ''}${results.map(nameOf).join(' and ')}`;
+    return `on ${results.length > 1 ? each : ''}${listed(
+      results.map((result) => nameOf(result) ?? ''),
+      MOST_NAMED,
+    )}`;
   };
   const byDevice = (cases: CaseResult[], describe: (cases: CaseResult[]) => string, each = ''): string =>
     groupBy(groupBy(cases, nameOf), describe)

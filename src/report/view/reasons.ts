@@ -8,7 +8,7 @@ import type { Doubts, Reason } from './model.js';
 const GRAVE = new Set(['unvalidated', 'weak-check', 'unwritten', 'leftovers', 'impossible']);
 
 export function isGrave({ code }: Pick<Warning, 'code'>): boolean {
-  return GRAVE.has(code);
+  return GRAVE.has(code.replace(/^baseline /, ''));
 }
 
 export function reasonOf(warning: Warning): Reason {

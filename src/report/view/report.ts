@@ -8,7 +8,7 @@ import type { Lineup } from '../lineup/lineup.js';
 import { sizesDiffer } from '../lineup/sizes.js';
 import { formatFact } from '../text/fact.js';
 import { counted } from '../text/units.js';
-import { caseTable } from './cases.js';
+import { caseTable, extentOf } from './cases.js';
 import { factsOf } from './facts.js';
 import { benchmarkChanges, historyViews } from './history.js';
 import type { BenchmarkView, GroupView, ReportView } from './model.js';
@@ -85,6 +85,7 @@ export function reportView(lineup: Lineup, shown: Lineup = lineup): ReportView {
       description: benchmark.description,
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
+      extent: extentOf(benchmark),
       remarks: remarksOf(benchmark),
       changes: benchmarkChanges(past, gallery.severalDevices),
       charts: gallery.chartsOf(shown.benchmarks[index] as Benchmark, searches, past),

@@ -33,9 +33,9 @@ export function tabulate<T>(items: T[], fields: Field<T>[], rest: (item: T) => O
   };
 }
 
-/** A table's first rows. */
-export function abridge(table: Table, most: number): Table {
-  if (table.rows.length <= most) return table;
-  const caption = `The first ${most} of ${table.caption}; the HTML report has all`;
-  return { ...table, rows: table.rows.slice(0, most), caption };
+/** A table's first rows. `caption` stands for its own where it is whole. */
+export function abridge(table: Table, most: number, caption = table.caption): Table {
+  if (table.rows.length <= most) return { ...table, caption };
+  const cut = `The first ${most} of ${counted(table.rows.length, 'row')}; the HTML report has all`;
+  return { ...table, rows: table.rows.slice(0, most), caption: cut };
 }
