@@ -36,7 +36,9 @@ try {
   await page.goto(pathToFileURL(join(folder, `${PICTURED.page}.html`)).href);
   const height = await page.evaluate((names) => {
     const main = document.querySelector('main');
-    main.replaceChildren(...names.map((name) => main.querySelector(`section[id$="${name}"]`)));
+    const sections = names.map((name) => main.querySelector(`section[id$="${name}"]`));
+    if (sections.includes(null)) throw new Error(`the results lack one of ${names.join(', ')}`);
+    main.replaceChildren(...sections);
     return Math.ceil(document.body.getBoundingClientRect().height);
   }, PICTURED.benchmarks);
   await page.hover('section:last-child svg.plot');

@@ -54,11 +54,11 @@ function judge(change: Change, cutoff: number, disturbed: boolean): Judgement {
   const unclear = (reason: string): Judgement => ({ verdict: 'unclear', interval, reason });
   if (chance <= cutoff)
     return unclear('the slower run seems disturbed: its fastest samples are far below its times');
+  // Pairs have a stricter test, so their interval can be clear of 1% while their verdict is not.
+  if (!change.slack && chanceWithin(change, LEAST_EFFECT) <= RISK)
+    return unclear(`probably ${change.value > 0 ? 'slower' : 'faster'}; a longer --time would tell`);
   if (chance <= RISK) return unclear('among this many cases, such a change can be chance');
-  // Pairs can be clear of 1% in this interval, and still fall short of their stricter test.
-  const nearOne = interval.low <= LEAST_EFFECT && interval.high >= 1 / LEAST_EFFECT;
-  if (nearOne && interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME)
-    return { verdict: 'same', interval };
+  if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
   return unclear(
     change.slack ? 'the rounds vary too much to tell' : 'the pairs vary too much to tell in this --time',
   );

@@ -140,7 +140,11 @@ export function groupView(
       title: row.title,
       anchor: row.anchor,
       about: row.quantity,
-      cells: cellsOf(group.slice(index, index + 1), [row], lineup),
+      // The line's title already names the benchmark.
+      cells: cellsOf(group.slice(index, index + 1), [row], lineup).map(({ peak, ...cell }) => ({
+        ...cell,
+        peak: peak && { ...peak, source: peak.source.slice(row.title.length).trim() },
+      })),
     }));
     return { title, anchor, lines, rows };
   }
