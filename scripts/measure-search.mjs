@@ -1,5 +1,5 @@
-// Replays a recorded sweep to measure how near each strategy of `bench tune` comes to the best case.
-//   node scripts/measure-search.mjs [SWEEP] [--seeds 20] [--share 10]
+// Replays recorded sweeps to measure how near each strategy of `bench tune` comes to the best case.
+//   node scripts/measure-search.mjs [SWEEP...] [--seeds 20] [--share 10 | --tries 200]
 //   node scripts/measure-search.mjs SWEEP --record RESULTS    makes a sweep from a run of one benchmark
 
 import { readFileSync, writeFileSync } from 'node:fs';
@@ -18,12 +18,13 @@ const { values: flags, positionals } = parseArgs({
     record: { type: 'string' },
     seeds: { type: 'string', default: '20' },
     share: { type: 'string', default: '10' },
+    tries: { type: 'string' },
   },
 });
-const [file = new URL('data/matmul-h100.csv', import.meta.url)] = positionals;
+const files = positionals.length > 0 ? positionals : [new URL('data/matmul-h100.csv', import.meta.url)];
 
 /** A line for each case: its parameters, and its time in nanoseconds, or nothing if it gave none. */
-function record(path) {
+function record(path, file) {
   const { cases, devices, run } = readResults(path);
   const caveat = run?.complete === false ? '; the part of an interrupted sweep' : '';
   if (new Set(cases.map(({ device, benchmark }) => `${device} ${benchmark}`)).size !== 1)
@@ -43,7 +44,7 @@ function record(path) {
   );
 }
 
-function readSweep() {
+function readSweep(file) {
   const [title, head, ...lines] = readFileSync(file, 'utf8').trim().split(/\r?\n/);
   const rows = lines.map((line) =>
     line.split(',').map((text) => (Number.isFinite(Number(text)) ? Number(text) : text)),
@@ -62,32 +63,46 @@ function readSweep() {
   };
 }
 
-function bestFound({ searchSpace, times }, strategy, seed, budget) {
+function bestFound({ searchSpace, times }, strategy, seed, budget, best) {
   const observations = [];
   for (const batch of batchesOf(strategy, searchSpace, observations, seed, budget)) {
     for (const point of batch) {
       const time = times.get(keyOf(point));
+      if (time === best) return best;
       observations.push({ point, score: time < Infinity ? -time : undefined });
     }
   }
   return Math.min(...observations.map(({ score = -Infinity }) => -score));
 }
 
-if (flags.record) record(flags.record);
-const sweep = readSweep();
-const best = Math.min(...sweep.times.values());
-const budget = Math.floor((sweep.searchSpace.size * Number(flags.share)) / 100);
-const isNear = (time) => time <= best * (1 + NEAR);
-const excess = (time) => `${(100 * (time / best - 1)).toFixed(1)}%`;
-console.log(sweep.title.slice(2));
-console.log(
-  `${sweep.searchSpace.size} cases, ${[...sweep.times.values()].filter(isNear).length} within ${100 * NEAR}% of the best; ${budget} tried in each search`,
-);
-for (const strategy of Object.keys(STRATEGIES)) {
-  const found = Array.from({ length: Number(flags.seeds) }, (_, seed) =>
-    bestFound(sweep, strategy, seed, budget),
-  );
+/** `losses` has, for each search, how much slower its best case is than the sweep's. */
+function report(strategy, losses) {
+  const percent = (loss) => `${(100 * loss).toFixed(1)}%`;
   console.log(
-    `${strategy}: within ${100 * NEAR}% in ${found.filter(isNear).length} of ${found.length} seeds; slower than the best by ${excess(median(found))} in the median, ${excess(Math.max(...found))} at worst`,
+    `${strategy}: within ${100 * NEAR}% in ${losses.filter((loss) => loss <= NEAR).length} of ${losses.length} searches; slower than the best by ${percent(median(losses))} in the median, ${percent(Math.max(...losses))} at worst`,
   );
+}
+
+if (flags.record) record(flags.record, files[0]);
+const totals = new Map(Object.keys(STRATEGIES).map((strategy) => [strategy, []]));
+for (const sweep of files.map(readSweep)) {
+  const best = Math.min(...sweep.times.values());
+  const budget = Number(flags.tries ?? Math.floor((sweep.searchSpace.size * Number(flags.share)) / 100));
+  const near = [...sweep.times.values()].filter((time) => time <= best * (1 + NEAR)).length;
+  console.log(sweep.title.slice(2));
+  console.log(
+    `${sweep.searchSpace.size} cases, ${near} within ${100 * NEAR}% of the best; ${budget} tried in each search`,
+  );
+  for (const [strategy, all] of totals) {
+    const losses = Array.from(
+      { length: Number(flags.seeds) },
+      (_, seed) => bestFound(sweep, strategy, seed, budget, best) / best - 1,
+    );
+    report(strategy, losses);
+    all.push(...losses);
+  }
+}
+if (files.length > 1) {
+  console.log('All sweeps');
+  for (const [strategy, all] of totals) report(strategy, all);
 }

@@ -1,9 +1,11 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseDuration } from '../protocol/quantities.js';
+import type { Bound } from '../stored/results.js';
+import { parseBound } from '../tune/bounds.js';
 import type { Budget } from '../tune/search.js';
 import type { StrategyName } from '../tune/strategies.js';
 import type { TuneSettings } from '../tune/tune.js';
-import { type RunFlags, withRunFlags } from './flags.js';
+import { type RunFlags, repeatable, withRunFlags } from './flags.js';
 
 type Flags = RunFlags & Partial<TuneSettings>;
 
@@ -19,6 +21,14 @@ function parseBudget(text: string): Budget {
 
 function parseNames(text: string, earlier: string[] = []): string[] {
   return [...earlier, ...text.split(',').map((name) => name.trim())];
+}
+
+function bound(text: string, earlier: Bound[] = []): Bound[] {
+  const parsed = parseBound(text);
+  if (parsed) return [...earlier, parsed];
+  throw new InvalidArgumentError(
+    "It is a metric and its limit, in quotes, as in 'error < 1e-4' or 'time <= 2ms'.",
+  );
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
@@ -50,6 +60,8 @@ export function register(program: Command): void {
       parseBudget,
     )
     .option('--metric <name>', 'time, or a metric (default: the first that has a direction, else time)')
+    .option('--bound <condition>', "what a winner must meet, as in 'error < 1e-4'; repeatable", bound)
+    .option('--from <results>', 'start with the best cases of these results; repeatable', repeatable)
     .option('--per <names>', 'tune apart for each value of these parameters, as in n or m,n', parseNames)
     .addOption(
       new Option('--strategy <name>', 'how to choose cases (default: bayesian)').choices(STRATEGIES),

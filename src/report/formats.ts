@@ -8,6 +8,8 @@ export const FORMATS = [
   'google-benchmark',
   'github-action',
   'junit',
+  'header',
+  'tuning',
 ] as const;
 
 export type Format = (typeof FORMATS)[number];
@@ -16,7 +18,14 @@ export const COMPARISON_FORMATS = ['terminal', 'html', 'markdown', 'json'] as co
 
 export type ComparisonFormat = (typeof COMPARISON_FORMATS)[number];
 
-const ENDINGS: Record<string, string> = { txt: 'terminal', htm: 'html', md: 'markdown', xml: 'junit' };
+const ENDINGS: Record<string, string> = {
+  txt: 'terminal',
+  htm: 'html',
+  md: 'markdown',
+  xml: 'junit',
+  h: 'header',
+  hpp: 'header',
+};
 
 /** The one of `formats` that a word stands for: its name, or the ending of its files. */
 export function formatNamed<F extends string>(word: string, formats: readonly F[]): F | undefined {

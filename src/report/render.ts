@@ -39,6 +39,8 @@ const TEXTS: Record<
     (await import('./export/google-benchmark.js')).exportGoogleBenchmark(lineup),
   'github-action': async (lineup) => (await import('./export/github-action.js')).exportGithubAction(lineup),
   junit: async (lineup) => (await import('./export/junit.js')).exportJunit(lineup),
+  header: async (lineup) => (await import('./export/header.js')).exportHeader(lineup),
+  tuning: async (lineup) => (await import('./export/tuning.js')).exportTuning(lineup),
 };
 
 /**

@@ -212,8 +212,41 @@ export interface Search {
   better: Direction;
   /** How many cases there were to choose from. */
   space: number;
-  /** In the order tried. A case that failed has no value. */
-  trials: { parameters: Parameters; value?: number }[];
+  /** What a case had to meet in order to win. */
+  bounds?: Bound[];
+  /** Those of the `fixed` parameters that reach a define or an option, so that a build suits only their values. */
+  compiledIn?: string[];
+  /** In the order tried. */
+  trials: TrialRecord[];
   /** The best case, then those that tie with it. Empty where no case could win. */
   winners: Parameters[];
+}
+
+export interface Bound {
+  /** `time`, or the name of a metric. */
+  metric: string;
+  operator: '<' | '<=' | '>' | '>=';
+  limit: number;
+}
+
+export interface TrialRecord {
+  parameters: Parameters;
+  /** Absent where the case failed, or is outside the bounds. */
+  value?: number;
+  /** Set where it is outside the bounds. */
+  outside?: boolean;
+  /** What a program needs to run the case. Only a case that has a value or is a winner has these. */
+  launches?: TunedLaunch[];
+}
+
+/** Of launches that differ only in their global size and offset, the first. */
+export interface TunedLaunch {
+  kernel: string;
+  defines: Record<string, string>;
+  /** Build options, other than the defines. */
+  options: string;
+  global: number[];
+  /** Absent where the driver chooses. */
+  local?: number[];
+  offset?: number[];
 }

@@ -58,15 +58,26 @@ function modelledOf(ranked: Observation[], random: Random): Observation[] {
   return ranked.filter((observation, rank) => rank < half || rest.has(observation));
 }
 
-export const bayesianSearch: Strategy = (searchSpace, observations, random) => {
-  const ranked = observations.toSorted((a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0);
+/** Until some case meets the search's bounds, the aim is to come nearer to them. */
+function scored(observations: Observation[]): Observation[] {
+  if (observations.some(({ score }) => score !== undefined)) return observations;
+  return observations.map(({ point, miss }) => ({
+    point,
+    score: miss === undefined ? undefined : 1 / (1 + miss),
+  }));
+}
+
+export const bayesianSearch: Strategy = (searchSpace, observations, random, ranksOnly) => {
+  const ranked = scored(observations).toSorted(
+    (a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0,
+  );
   const modelled = modelledOf(ranked, random);
   const shares = sharesOf(modelled);
   if (observations.length < RANDOM_FIRST || shares[0] === shares.at(-1))
     return drawUnseen(searchSpace, observations, random, RANDOM_FIRST);
 
   const model = new GaussianProcess(
-    distancesOf(searchSpace),
+    distancesOf(searchSpace, ranksOnly),
     modelled.map(({ point }) => point),
     shares,
     candidatesOf(searchSpace, ranked, random),

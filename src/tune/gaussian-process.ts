@@ -6,11 +6,8 @@ import type { Point } from './search-space.js';
 
 /** The hyperparameters are fitted as logarithms, each under a normal prior with this centre and spread. */
 const PRIOR = {
-  /**
-   * By default a parameter's whole range is about one length scale, so cases at its two ends are still
-   * correlated.
-   */
-  weight: { centre: Math.log(0.7), spread: 1 },
+  /** Each distance has its own centre. */
+  weight: { spread: 1 },
   /** The share of the variance that is noise, or too rugged to be modelled. */
   noise: { centre: Math.log(0.01), spread: 1.5 },
 };
@@ -49,8 +46,8 @@ interface Fit {
   logPosterior: number;
 }
 
-/** `gaps` holds the squared distances from each point to each earlier point. */
-function fitWith(logs: number[], gaps: Float64Array[][], scores: number[]): Fit {
+/** `gaps` holds the squared distances from each point to each earlier point, and `centres` the priors of `logs`. */
+function fitWith(logs: number[], centres: number[], gaps: Float64Array[][], scores: number[]): Fit {
   const weights = Float64Array.from(logs.slice(0, -1), (log) => Math.exp(2 * log));
   const noise = Math.exp(logs.at(-1) as number);
   const factor: Float64Array[] = [];
@@ -67,8 +64,8 @@ function fitWith(logs: number[], gaps: Float64Array[][], scores: number[]): Fit 
   const solved = solve(factor, Float64Array.from(scores));
   const variance = dot(solved, solved, scores.length) / scores.length;
   const penalty = logs.reduce((sum, log, at) => {
-    const { centre, spread } = at < weights.length ? PRIOR.weight : PRIOR.noise;
-    return sum + ((log - centre) / spread) ** 2 / 2;
+    const { spread } = at < weights.length ? PRIOR.weight : PRIOR.noise;
+    return sum + ((log - (centres[at] as number)) / spread) ** 2 / 2;
   }, 0);
   const logPosterior = (-scores.length / 2) * Math.log(variance) - logDeterminant - penalty;
   return { logs, factor, solved, variance, logPosterior };
@@ -76,13 +73,16 @@ function fitWith(logs: number[], gaps: Float64Array[][], scores: number[]): Fit 
 
 function bestFit(distances: Distance[], points: Point[], scores: number[]): Fit {
   const gaps = points.map((point, at) =>
-    points.slice(0, at).map((other) => Float64Array.from(distances.map((apart) => apart(point, other) ** 2))),
+    points
+      .slice(0, at)
+      .map((other) => Float64Array.from(distances.map(({ between }) => between(point, other) ** 2))),
   );
-  let best = fitWith([...distances.map(() => PRIOR.weight.centre), PRIOR.noise.centre], gaps, scores);
+  const centres = [...distances.map(({ weight }) => Math.log(weight)), PRIOR.noise.centre];
+  let best = fitWith(centres, centres, gaps, scores);
   for (const step of FIT_STEPS) {
     for (const at of best.logs.keys()) {
       for (const change of [step, -step]) {
-        const tried = fitWith(best.logs.with(at, (best.logs[at] as number) + change), gaps, scores);
+        const tried = fitWith(best.logs.with(at, (best.logs[at] as number) + change), centres, gaps, scores);
         if (!(tried.logPosterior > best.logPosterior)) continue;
         best = tried;
         break;
@@ -133,7 +133,7 @@ export class GaussianProcess {
   #between(a: Point, b: Point): number {
     let sum = 0;
     for (let at = 0; at < this.#distances.length; at++)
-      sum += ((this.#distances[at] as Distance)(a, b) * (this.#weights[at] as number)) ** 2;
+      sum += ((this.#distances[at] as Distance).between(a, b) * (this.#weights[at] as number)) ** 2;
     return correlation(sum);
   }
 

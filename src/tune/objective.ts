@@ -3,7 +3,7 @@
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
 import type { Direction } from '../stored/measurement.js';
-import type { CaseResult, Interval, MeasuredCase } from '../stored/results.js';
+import type { Bound, CaseResult, Interval, MeasuredCase } from '../stored/results.js';
 import type { Benchmark } from '../suite/model.js';
 
 export interface Objective {
@@ -25,12 +25,21 @@ const HOPELESS = 1.5;
 /** Identical runs on a steady GPU differ by up to 1%, however tight each one's interval is. */
 export const LEAST_EFFECT = 0.01;
 
-/** The metric of this name; without one, the first that has a direction, or else the time. */
-export function objectiveOf(benchmark: Benchmark, task: Task | undefined, name?: string): Objective {
+/** The metric of this name; without one, the first that has a direction and no bound, or else the time. */
+export function objectiveOf(
+  benchmark: Benchmark,
+  task: Task | undefined,
+  name?: string,
+  bounds: Bound[] = [],
+): Objective {
   const refuse = (why: string, hint: string): never => {
     throw new InputError(`--metric ${name}: ${why}\n  hint: ${hint}`);
   };
-  const spec = benchmark.metrics.find((each) => (name ? each.name === name : each.rate || each.better));
+  const spec = benchmark.metrics.find((each) =>
+    name
+      ? each.name === name
+      : (each.rate || each.better) && !bounds.some(({ metric }) => metric === each.name),
+  );
   if (!spec) {
     if (name === undefined || name === TIME.name) return TIME;
     const names = [TIME, ...benchmark.metrics].map((each) => each.name);

@@ -1,10 +1,12 @@
-// Formats a winner as `--set` flags and compiler options.
+// What it takes to run a case again: its `--set` flags, and its builds and launches.
 
 import { quote } from 'shlex';
 import type { Task } from '../execute/task.js';
 import type { Case } from '../plan/case.js';
 import type { Value } from '../protocol/expression.js';
 import { usageOf } from '../protocol/steps/index.js';
+import type { TunedLaunch } from '../stored/results.js';
+import type { Benchmark } from '../suite/model.js';
 import { programsIn } from '../suite/steps/index.js';
 
 /** A float keeps its point, since `$name` gives it to the kernel as written. */
@@ -16,17 +18,38 @@ export function setFlags({ values }: Case): string {
   return values.map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`).join(' ');
 }
 
-/** Compiler options, a line for each program of `run` that has defines. */
-export function defineFlags({ benchmark }: Case, { job }: Task): string[] {
-  const names = programsIn(benchmark.run).flatMap(({ defines }) => [...defines.keys()]);
-  const sources = new Set(usageOf(job.run).launches.map(({ program }) => program.source));
-  const lines = [...sources].map((source) => {
-    // The suite's defines come first in a program, ahead of any of the source's own.
-    const unseen = new Set(names);
-    return [...source.replaceAll('\\\n', ' ').matchAll(/^#define (\w+(?:\(.*?\))?) (.*)$/gm)]
-      .filter(([, name = '']) => unseen.delete(name))
-      .map(([, name, value]) => quote(`-D${name}=${value}`))
-      .join(' ');
-  });
+export function launchesOf({ job, programs }: Task): TunedLaunch[] {
+  const distinct = new Map<string, TunedLaunch>();
+  for (const { program, kernel, global, local, offset } of usageOf(job.run).launches) {
+    const key = JSON.stringify([program.key, kernel, local]);
+    if (distinct.has(key)) continue;
+    const { defines = [], options = '' } = programs.find(({ plan }) => plan.key === program.key) ?? {};
+    const macros = Object.fromEntries(defines.map(({ name, value }) => [name, value.replaceAll('\n', ' ')]));
+    distinct.set(key, { kernel, defines: macros, options, global, local, offset });
+  }
+  return [...distinct.values()];
+}
+
+/** Compiler options, a line for each program that has defines. */
+export function defineFlags(launches: TunedLaunch[]): string[] {
+  const lines = launches.map(({ defines }) =>
+    Object.entries(defines)
+      .map(([name, value]) => quote(`-D${name}=${value}`))
+      .join(' '),
+  );
   return [...new Set(lines)].filter(Boolean);
+}
+
+/** Those of `names` that a define or an option of `run` uses, directly or through `let`. */
+export function compiledIn({ run, lets }: Benchmark, names: string[]): string[] {
+  const wordsIn = (text: string): string[] => text.match(/\w+/g) ?? [];
+  const used = new Set(
+    programsIn(run)
+      .flatMap(({ defines, options }) => [...defines.values(), ...(options ? [options] : [])])
+      .flatMap(({ text }) => text.replaceAll('$$', '').match(/\$(\w+|\{[^}]*)/g) ?? [])
+      .flatMap(wordsIn),
+  );
+  for (const { name, value } of lets.toReversed())
+    if (used.has(name)) for (const word of wordsIn(value.text)) used.add(word);
+  return names.filter((name) => used.has(name));
 }

@@ -8,11 +8,12 @@ import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
-import type { CaseResult } from '../stored/results.js';
+import type { Bound, CaseResult } from '../stored/results.js';
+import { missOf } from './bounds.js';
 import { pairedWinners, rulesFor } from './finalists.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
 import type { Point, Region } from './search-space.js';
-import { batchesOf, type StrategyName } from './strategies.js';
+import { batchesOf, type Guidance, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
 
 /** A count of distinct cases, or nanoseconds. */
@@ -24,7 +25,9 @@ const FINALISTS = 8;
 export interface SearchSetup {
   region: Region;
   objective: Objective;
+  bounds: Bound[];
   strategy: StrategyName;
+  guidance: Guidance;
   budget: Budget;
   seed: number;
   /** How many rounds the finalists' turns are stored as. */
@@ -87,6 +90,15 @@ export class Searcher {
     return result.status === 'ok' && trustIn(result) >= (checked ? TRUST.validated : TRUST.unvalidated);
   }
 
+  #missOf(result: CaseResult): number | undefined {
+    return result.status === 'ok' ? missOf(result, this.#setup.bounds) : undefined;
+  }
+
+  /** Nothing where the case is outside the bounds. */
+  #figureOf(result: CaseResult): number | undefined {
+    return this.#missOf(result) === undefined ? figureOf(result, this.#setup.objective) : undefined;
+  }
+
   /** Pairs each item with its result. After an abort, some have none and are left out. */
   async #measure<T extends { case: Case }>(items: T[], pass: Pass): Promise<[T, CaseResult][]> {
     const results = await this.#setup.scheduler.measure(
@@ -114,9 +126,9 @@ export class Searcher {
       .filter((item) => !over || this.#journaled(item.case, pass));
     const measured = await this.#measure(due, pass);
     for (const [item, result] of measured) {
-      const figure = this.#isSound(result) ? figureOf(result, objective) : undefined;
+      const figure = this.#isSound(result) ? this.#figureOf(result) : undefined;
       const score = figure === undefined ? undefined : scoreOf(figure, objective);
-      const trial = { ...item, result, figure, score };
+      const trial = { ...item, result, figure, score, miss: this.#missOf(result) };
       this.trials.push(trial);
       if ((score ?? -Infinity) > (this.#best?.score ?? -Infinity)) this.#best = trial;
       this.#reachedFinalists ||= this.#journaled(item.case, this.#final);
@@ -129,13 +141,20 @@ export class Searcher {
    * results from the journal.
    */
   async explore(): Promise<void> {
-    const { region, seed, budget } = this.#setup;
+    const { region, seed, budget, guidance } = this.#setup;
     // If the budget covers every case, no model is needed to choose among them.
     const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
     // Measure only as many at a time as can build in parallel, so that the best figure and the time budget
     // are checked often.
     const stride = availableParallelism();
-    for (const batch of batchesOf(strategy, region, this.trials, seed, mostTrials(budget, region))) {
+    for (const batch of batchesOf(
+      strategy,
+      region,
+      this.trials,
+      seed,
+      mostTrials(budget, region),
+      guidance,
+    )) {
       for (let at = 0; at < batch.length; at += stride)
         if (!(await this.#try(batch.slice(at, at + stride)))) return;
     }
@@ -168,7 +187,7 @@ export class Searcher {
     const ranked = this.trials
       .flatMap((trial) => {
         const { result } = trial;
-        const figure = figureOf(result, objective);
+        const figure = this.#figureOf(result);
         if (result.status !== 'ok' || figure === undefined) return [];
         return [
           {
@@ -188,8 +207,9 @@ export class Searcher {
       const count = ranked.slice(0, FINALISTS).filter((each) => each.trust === trust).length;
       const leaders = ranked.splice(0, count).filter(({ givenUp }, rank) => rank === 0 || !givenUp);
       for (const [trial, result] of await this.#measureAgain(leaders.map(({ trial }) => trial))) {
-        const figure = figureOf(result, objective);
+        const figure = this.#figureOf(result);
         trial.result = result;
+        trial.miss = this.#missOf(result);
         if (result.status === 'ok' && figure !== undefined)
           finalists.push({ case: trial.case, result, figure });
         if (figure === undefined || !this.#isSound(result)) trial.figure = undefined;

@@ -7,10 +7,17 @@ export interface Observation {
   point: Point;
   /** Higher is better. Absent where the case gave no figure. */
   score?: number;
+  /** How far the case is outside the search's bounds, if it is. It then has no score. */
+  miss?: number;
 }
 
 /** Proposes a batch of cases that have not been observed, the most promising first; none once all have been. */
-export type Strategy = (searchSpace: SearchSpace, observations: Observation[], random: Random) => Point[];
+export type Strategy = (
+  searchSpace: SearchSpace,
+  observations: Observation[],
+  random: Random,
+  ranksOnly?: boolean,
+) => Point[];
 
 /** Enough programs to keep all cores of a typical host busy building. */
 export const LARGEST_BATCH = 16;

@@ -8,15 +8,18 @@ import { type Task, taskFor } from '../execute/task.js';
 import type { Case } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
+import { readResults } from '../results/read.js';
 import type { DeviceFacts } from '../stored/device.js';
-import type { CaseResult, MeasuredCase, Results, Search } from '../stored/results.js';
+import type { Bound, CaseResult, MeasuredCase, Results, Search, TunedLaunch } from '../stored/results.js';
+import { requireMetrics } from './bounds.js';
 import { requireEqualWork } from './equal-work.js';
 import { type Objective, objectiveOf, TIME } from './objective.js';
 import { seededRandom, shuffled, take } from './random.js';
-import { defineFlags, setFlags } from './recipe.js';
+import { compiledIn, defineFlags, launchesOf, setFlags } from './recipe.js';
 import { type Budget, caseAt, mostTrials, Searcher, type Winner } from './search.js';
 import { neighboursOf, type Region, regionsOf } from './search-space.js';
-import type { StrategyName } from './strategies.js';
+import { type Leaders, leadersIn, leadersOfSearch, startsFor } from './starts.js';
+import type { Guidance, StrategyName } from './strategies.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
@@ -32,6 +35,14 @@ export interface TuneSettings {
   strategy: StrategyName;
   metric?: string;
   per: string[];
+  bound?: Bound[];
+  /** The paths of results to start from. */
+  from?: string[];
+  /**
+   * The best cases in those results. A journal without this is of release 0.1, whose searches had a simpler
+   * model and did not start from each other.
+   */
+  leaders?: Leaders[];
   /**
    * The seed with which a space too large to hold is sampled. It must differ from the search's own, or the
    * search draws the very cases that were sampled first. A journal without it used the search's.
@@ -42,8 +53,20 @@ export interface TuneSettings {
 export interface SearchOutcome {
   search: Search;
   device: DeviceFacts;
+  leaders: Leaders;
   /** The best first. */
   winners: { result: MeasuredCase; flags: string; defines: string[] }[];
+}
+
+function readLeaders(path: string, { spaces }: Plan, per: string[], metric?: string): Leaders[] {
+  const names = spaces.map(({ benchmark }) => benchmark.name);
+  const leaders = leadersIn(readResults(path), per, metric).filter(
+    ({ benchmark, cases }) => names.includes(benchmark) && cases.length > 0,
+  );
+  if (leaders.length > 0) return leaders;
+  throw new InputError(
+    `--from ${path}: these results have no figure of a benchmark named ${names.join(' or ')}`,
+  );
 }
 
 function resolveSettings(
@@ -53,11 +76,12 @@ function resolveSettings(
 ): TuneSettings {
   const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
   if (earlier) {
-    for (const name of ['budget', 'strategy', 'metric', 'per'] as const)
+    for (const name of ['budget', 'strategy', 'metric', 'per', 'bound', 'from'] as const)
       requireSame(`--${name}`, given[name], earlier[name]);
     return earlier as unknown as TuneSettings;
   }
-  const { budget = DEFAULT_BUDGET, strategy = 'bayesian', metric, per = [] } = given;
+  const { budget = DEFAULT_BUDGET, strategy = 'bayesian', metric, per = [], bound, from } = given;
+  for (const { benchmark } of plan.spaces) requireMetrics(benchmark, bound ?? []);
   const known = new Set(
     plan.spaces.flatMap(({ benchmark }) =>
       benchmark.axes.flatMap(({ names }) => names.map(({ name }) => name)),
@@ -68,7 +92,8 @@ function resolveSettings(
     throw new InputError(
       `--per ${unknown}: no benchmark has a parameter of this name\n  hint: they have ${[...known].join(', ') || 'none'}`,
     );
-  return { budget, strategy, metric, per, sampleSeed: seed + 2 ** 32 };
+  const leaders = (from ?? []).flatMap((path) => readLeaders(path, plan, per, metric));
+  return { budget, strategy, metric, per, bound, from, leaders, sampleSeed: seed + 2 ** 32 };
 }
 
 function previewOf(region: Region): Case[] {
@@ -77,9 +102,19 @@ function previewOf(region: Region): Case[] {
   return [...drawn, ...near].map((point) => caseAt(region, point));
 }
 
-function recordOf(searcher: Searcher, winners: Winner[]): Pick<Search, 'trials' | 'winners'> {
+function recordOf(
+  searcher: Searcher,
+  winners: Winner[],
+  launches: (each: Case) => TunedLaunch[],
+): Pick<Search, 'trials' | 'winners'> {
   return {
-    trials: searcher.trials.map(({ result, figure }) => ({ parameters: result.parameters, value: figure })),
+    trials: searcher.trials.map(({ case: each, result, figure, miss }) => ({
+      parameters: result.parameters,
+      value: figure,
+      outside: miss === undefined ? undefined : true,
+      launches:
+        figure !== undefined || winners.some((winner) => winner.case === each) ? launches(each) : undefined,
+    })),
     winners: winners.map(({ result }) => result.parameters),
   };
 }
@@ -91,7 +126,7 @@ export async function tune(
   options: RunOptions,
 ): Promise<{ results: Results; outcomes: SearchOutcome[] }> {
   const settings = resolveSettings(given, plan, options);
-  const { budget, strategy } = settings;
+  const { budget, strategy, bound: bounds = [], leaders } = settings;
   const outcomes: SearchOutcome[] = [];
   const cases: CaseResult[][] = [];
   let searcher: Searcher | undefined;
@@ -113,11 +148,19 @@ export async function tune(
 
   const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
     some.map((each) => taskFor(each, plan, device)).filter((task): task is Task => !('status' in task));
+  const guidanceFor = (region: Region): Guidance => {
+    if (!leaders) return { ranksOnly: true };
+    // A random search is left to its seed, so that it can be repeated.
+    const earlier = outcomes.filter(
+      ({ search }) => strategy !== 'random' && search.suite === region.space.benchmark.suite,
+    );
+    return { starts: startsFor(region, [...leaders, ...earlier.map((each) => each.leaders)]) };
+  };
   const previews = regions.map(previewOf);
   const objectives = devices.map(({ facts }) =>
     regions.map(({ space }, place) => {
       const tasks = tasksOf(previews[place] ?? [], facts);
-      const objective = objectiveOf(space.benchmark, tasks[0], settings.metric);
+      const objective = objectiveOf(space.benchmark, tasks[0], settings.metric, bounds);
       if (objective === TIME) requireEqualWork(tasks);
       return objective;
     }),
@@ -141,7 +184,9 @@ export async function tune(
             searcher = new Searcher({
               region,
               objective,
+              bounds,
               strategy,
+              guidance: guidanceFor(region),
               budget,
               seed,
               rounds,
@@ -158,24 +203,29 @@ export async function tune(
             const { suite, name: benchmark } = region.space.benchmark;
             const { name, unit, better } = objective;
             cases.push(searcher.trials.map(({ result }) => result));
+            const launches = (each: Case): TunedLaunch[] => tasksOf([each], device).flatMap(launchesOf);
+            const search: Search = {
+              suite,
+              benchmark,
+              device: device.id,
+              fixed: region.fixed,
+              strategy,
+              objective: name,
+              unit,
+              better,
+              space: region.size,
+              bounds: settings.bound,
+              compiledIn: compiledIn(region.space.benchmark, Object.keys(region.fixed)),
+              ...recordOf(searcher, winners, launches),
+            };
             outcomes.push({
               device,
-              search: {
-                suite,
-                benchmark,
-                device: device.id,
-                fixed: region.fixed,
-                strategy,
-                objective: name,
-                unit,
-                better,
-                space: region.size,
-                ...recordOf(searcher, winners),
-              },
+              search,
+              leaders: leadersOfSearch(search),
               winners: winners.map((winner) => ({
                 result: winner.result,
                 flags: setFlags(winner.case),
-                defines: tasksOf([winner.case], device).flatMap((task) => defineFlags(winner.case, task)),
+                defines: defineFlags(launches(winner.case)),
               })),
             });
           }

@@ -27,6 +27,10 @@ const ADDED: string[] = [
   ...['run', 'plan', 'check', 'tune', 'compare'].map((command) => `bench ${command} --ignore-requires`),
   'bench run --timings',
   'bench tune --timings',
+  'bench tune --bound VALUE',
+  'bench tune --from VALUE',
+  'report format header',
+  'report format tuning',
 ];
 
 const RELEASED = stored('interface.txt').trimEnd().split('\n');

@@ -31,6 +31,16 @@ test('a search goes on to the same trials and the same winner, and repeats no tr
   );
 });
 
+test("a search's stored results lack its defines, and resuming it adds them", async () => {
+  const refused = await bench(['report', join(V1, 'search'), '--format', 'header']);
+  expect(refused).toMatchObject({ code: 2, stderr: expect.stringContaining('bench tune --resume') });
+  const { cwd, resume } = diedRun('search');
+  await resume();
+  const { stdout } = await bench(['report', cwd, '--format', 'tuning']);
+  const [{ parameters }] = JSON.parse(stdout).benchmarks[0].sizes[0].winners;
+  expect(parameters).toEqual(readResults(join(V1, 'search')).searches[0].winners[0]);
+});
+
 test("a run whose source is chosen by a device's facts goes on, and keeps all that it had", async () => {
   const { cwd, entries, calls, resume } = diedRun('chosen-source');
   const [{ floor }, , { visited }, { result }] = entries;

@@ -19,10 +19,10 @@ test.each([
   'search/results.json',
   'templates/before.json',
   'templates/after.json',
-])('%s opens whole, and renders in every format', async (path) => {
+])('%s opens whole, and renders in every format for figures', async (path) => {
   const results = readResults(join(V1, path));
   expect(results).toEqual(JSON.parse(stored(path)));
-  for (const format of FORMATS) {
+  for (const format of FORMATS.filter((each) => each !== 'header' && each !== 'tuning')) {
     const { code, stdout } = await bench(['report', join(V1, path), '--format', format]);
     expect([code, stdout], format).toEqual([0, expect.stringContaining(results.cases[0].benchmark)]);
   }

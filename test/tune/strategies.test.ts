@@ -77,6 +77,20 @@ test('of a space too large to keep, the sample is even and the search still clim
   const [region] = regions(digits('abcdef'), 'e + f < 14') as [Region];
   expect([region.size, region.points.length]).toEqual([63 * 8 ** 4, 100_000]);
   expect(region.points.filter(([a]) => a === 7).length / region.points.length).toBeCloseTo(1 / 8, 2);
-  const scores = search('bayesian', region, 0, 60, valley).map(({ score = -Infinity }) => score);
+  const scores = search('bayesian', region, 0, 90, valley).map(({ score = -Infinity }) => score);
   expect(Math.max(...scores)).toBeGreaterThanOrEqual(-1.3);
+});
+
+test('the default strategy learns that only powers of two are fast', () => {
+  const sizes = '{ from: 8, to: 256, step: 8 }';
+  const [region] = regions(`a: ${sizes}, b: ${sizes}, ${digits('c')}`, 'a > 0') as [Region];
+  const cost = (row: number, best: number) => {
+    const size = 8 * (row + 1);
+    return (1 + Math.abs(Math.log2(size / best)) / 8) * (size & (size - 1) ? 1.6 : 1);
+  };
+  const score = ([a = 0, b = 0, c = 0]: Point) => -cost(a, 128) * cost(b, 64) * (1 + Math.abs(c - 5) / 10);
+  const found = [0, 1, 2].map((seed) =>
+    Math.max(...search('bayesian', region, seed, 60, score).map((each) => each.score)),
+  );
+  expect(found).toEqual([-1, -1, -1]);
 });

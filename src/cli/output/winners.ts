@@ -1,6 +1,7 @@
 // What `bench tune` prints at the end.
 
 import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
+import { describeBounds } from '../../report/text/bounds.js';
 import { describeCase } from '../../stored/identity.js';
 import type { Results } from '../../stored/results.js';
 import type { SearchOutcome } from '../../tune/tune.js';
@@ -8,9 +9,11 @@ import type { SearchOutcome } from '../../tune/tune.js';
 function outcomeLines({ search, device, winners }: SearchOutcome, complete: boolean): string[] {
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
-  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried`;
+  const outside = trials.filter((trial) => trial.outside).length;
+  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
   const [best] = winners;
-  if (!best) return [head, complete ? '  No winner: no case gave a figure.' : '  No winner yet.'];
+  const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
+  if (!best) return [head, complete ? `  No winner: ${why}.` : '  No winner yet.'];
   const [top, ...ties] = winners.map(({ result, flags }) => {
     const figure = figureOf(result, quantity);
     const shown = figure ? `${formatValue(figure.value, quantity)} ${caseMargin(result, figure)}`.trim() : '';

@@ -17,6 +17,7 @@ import { allKnown, Binder, type BindingState } from './binder.js';
 import { bindBuffer } from './buffers.js';
 import { bindCheck } from './checks.js';
 import { type BoundMetric, bindMetric } from './metrics.js';
+import type { BoundProgram } from './program.js';
 import { checkRun } from './run-rules.js';
 import { bindSettings, type Settings } from './settings.js';
 import { StructTable } from './structs.js';
@@ -28,7 +29,9 @@ export interface BoundCase {
   settings: Settings;
   metrics: BoundMetric[];
   warnings?: Warning[];
-  /** Of the programs of `run`. */
+  /** Those of `run`. */
+  programs: BoundProgram[];
+  /** Of these programs. */
   sourceHash?: string;
   options?: string;
 }
@@ -131,6 +134,7 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
     settings,
     metrics,
     warnings: binder.shared.warnings,
+    programs,
     sourceHash: programs.length > 0 ? hashOf(...programs.map(({ hash }) => hash)) : undefined,
     options:
       programs.length > 0 ? [...new Set(programs.map(({ options }) => options))].join('; ') : undefined,

@@ -14,6 +14,13 @@ export interface BoundProgram {
   hash: string;
   /** As the suite gives them. */
   options: string;
+  defines: Define[];
+}
+
+export interface Define {
+  /** With its parameters, if it has any. */
+  name: string;
+  value: string;
 }
 
 interface Source {
@@ -119,17 +126,20 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   return binder.attempt(() => files.once(`source ${paths.join('\n')}`, () => blaming(at, read)));
 }
 
-/** Each of `defines` is a whole `#define` line, with its place. */
 function programOf(
   source: Source,
-  defines: { file: string; line: number; text: string }[],
+  defines: (Define & { file: string; line: number })[],
   options: string,
   target?: string,
 ): BoundProgram {
-  const hash = hashOf(source.hash, ...defines.map(({ text }) => text), ...(target ? [target] : []));
+  const lines = defines.map((each) => ({
+    ...each,
+    text: `#define ${each.name} ${each.value.replaceAll('\n', '\\\n')}\n`,
+  }));
+  const hash = hashOf(source.hash, ...lines.map(({ text }) => text), ...(target ? [target] : []));
   const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
   // Drivers cache builds by source text, and would miss a changed header but for the hash.
-  const text = `// ${source.hash}\n${defines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
+  const text = `// ${source.hash}\n${lines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
   // The same text in another folder may then be another program.
   const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
   return {
@@ -142,16 +152,13 @@ function programOf(
     },
     hash,
     options,
+    defines,
   };
 }
 
 /** The program that a benchmark with these sources, defines and options would have. */
 export function programOfFiles(paths: string[], defines: Map<string, string>, options: string): ProgramPlan {
-  const lines = [...defines].map(([name, value]) => ({
-    file: `-D${name}`,
-    line: 1,
-    text: `#define ${name} ${value}\n`,
-  }));
+  const lines = [...defines].map(([name, value]) => ({ file: `-D${name}`, line: 1, name, value }));
   return programOf(joined(paths, new Files()), lines, options).plan;
 }
 
@@ -170,10 +177,7 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
     [...spec.defines].map(([name, text]) =>
       binder.parsed(text, (value) => {
         const type = parseType(value);
-        return {
-          ...text.at,
-          text: `#define ${name} ${type ? typeName(type) : value.trim().replace(/\\?\n/g, '\\\n')}\n`,
-        };
+        return { ...text.at, name, value: type ? typeName(type) : value.trim().replaceAll('\\\n', '\n') };
       }),
     ),
   );

@@ -4,6 +4,7 @@ import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { figureOf, type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
 import { benchmarkKey } from '../lineup/group.js';
+import { describeBounds } from '../text/bounds.js';
 import { formatParameters } from '../text/parameters.js';
 import { counted, formatCount } from '../text/units.js';
 import type { SearchView } from './model.js';
@@ -41,12 +42,15 @@ function describeWinners(count: number): string {
   return count === 1 ? 'The winner:' : `${count} cases tie, the best first:`;
 }
 
-export function searchView({ title, strategy, quantity, space, trials, winners }: TitledSearch): SearchView {
-  const failures = trials.filter(({ value }) => value === undefined).length;
+export function searchView(search: TitledSearch): SearchView {
+  const { title, strategy, quantity, space, trials, winners, bounds } = search;
+  const outside = trials.filter((trial) => trial.outside).length;
+  const failures = trials.filter(({ value }) => value === undefined).length - outside;
+  const bounded = bounds ? `; ${formatCount(outside)} did not meet ${describeBounds(search)}` : '';
   const tried = `${formatCount(trials.length)} of ${counted(space, 'case')} tried by the ${strategy} strategy`;
   return {
     title: `Search for the best ${titleOf(quantity)}: ${title}`.replace(': on ', ' on '),
-    outcome: `${tried}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(winners.length)}`,
+    outcome: `${tried}${bounded}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(winners.length)}`,
     winners: winners.map(formatParameters),
   };
 }
