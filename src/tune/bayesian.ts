@@ -37,6 +37,14 @@ function sharesOf(ranked: Observation[]): number[] {
   });
 }
 
+/**
+ * For about half the batches the model is fitted to logarithms. There the slow cases show what each parameter
+ * does, which leads out of a good region to a better one.
+ */
+function onEitherScale(shares: number[], random: Random): number[] {
+  return random() < 0.5 && shares.every((share) => share > 0) ? shares.map(Math.log) : shares;
+}
+
 function expectedGain({ mean, deviation }: Prediction, best: number): number {
   const z = (mean - best) / deviation;
   const density = Math.exp((-z * z) / 2) / Math.sqrt(2 * Math.PI);
@@ -72,7 +80,7 @@ export const bayesianSearch: Strategy = (searchSpace, observations, random, rank
     (a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0,
   );
   const modelled = modelledOf(ranked, random);
-  const shares = sharesOf(modelled);
+  const shares = ranksOnly ? sharesOf(modelled) : onEitherScale(sharesOf(modelled), random);
   if (observations.length < RANDOM_FIRST || shares[0] === shares.at(-1))
     return drawUnseen(searchSpace, observations, random, RANDOM_FIRST);
 

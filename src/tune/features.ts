@@ -11,7 +11,7 @@ export interface Distance {
 }
 
 /** Chosen by replaying recorded sweeps. The model fits its own weights around these. */
-const WEIGHTS = { rank: 0.5, powerOfTwo: 0.5, identity: 0.15, rankAlone: 0.7 };
+const WEIGHTS = { rank: 0.5, powerOfTwo: 0.5, identity: 0.1, rankAlone: 0.7 };
 
 function isPowerOfTwo(value: Value): boolean {
   return Number(value) === 0 || Number.isInteger(Math.log2(Math.abs(Number(value))));

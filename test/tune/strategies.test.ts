@@ -77,7 +77,7 @@ test('of a space too large to keep, the sample is even and the search still clim
   const [region] = regions(digits('abcdef'), 'e + f < 14') as [Region];
   expect([region.size, region.points.length]).toEqual([63 * 8 ** 4, 100_000]);
   expect(region.points.filter(([a]) => a === 7).length / region.points.length).toBeCloseTo(1 / 8, 2);
-  const scores = search('bayesian', region, 0, 90, valley).map(({ score = -Infinity }) => score);
+  const scores = search('bayesian', region, 0, 60, valley).map(({ score = -Infinity }) => score);
   expect(Math.max(...scores)).toBeGreaterThanOrEqual(-1.3);
 });
 
