@@ -1,0 +1,32 @@
+# yaml-language-server: $schema=../schemas/suite.schema.json
+description: >-
+  A batch of complex Fourier transforms of normal noise. One of size N counts as the customary 5 N log₂ N
+  operations. A seeded sample of frequencies is checked against the definition, and every transform's energy.
+
+benchmarks:
+  forward:
+    source: ../kernels/examples/fft.cl
+    parameters:
+      size: [128, 512]
+    let:
+      n: if(device.type == 'cpu', 128Ki, 16Mi)
+    defines: { SIZE: $size }
+    buffers:
+      in: { type: float2, length: n, fill: normal, access: read }
+      out: { type: float2, length: n }
+    run: { kernel: fft, global: n / 2, local: size / 2 }
+    flops: 5 * n * log2(size)
+    iterations: { min: 10, time: 0.3s }
+    validate:
+      - for: { row: n / size, f: size }
+        sample: 1024
+        let:
+          first: 2 * row * size
+          angle: 2 * pi * f / size
+          real: sum(t, size, in[first + 2 * t] * cos(angle * t) + in[first + 2 * t + 1] * sin(angle * t))
+          imaginary: sum(t, size, in[first + 2 * t + 1] * cos(angle * t) - in[first + 2 * t] * sin(angle * t))
+        check: out[first + 2 * f] == real && out[first + 2 * f + 1] == imaginary
+      # Parseval's theorem.
+      - for: { row: n / size }
+        let: { first: 2 * row * size }
+        check: sum(k, 2 * size, out[first + k] ** 2) / sum(k, 2 * size, in[first + k] ** 2) / size == 1
