@@ -10,6 +10,7 @@ import type { OpenCase } from '../open-case.js';
 import { stopwatch } from '../timing/stopwatch.js';
 import { describeFailures } from '../validation/examine.js';
 import { namesRead, requireChecksHold } from '../validation/validate.js';
+import { nonFiniteIn } from './non-finite.js';
 import { checkAsLeft, checkFromStart, nextRunHolds } from './recheck.js';
 import { type State, stateOf, timeEffect } from './time-effect.js';
 
@@ -156,7 +157,7 @@ export class Review {
 
   /** `times` are the round's samples. Gives what must be put back before each run, if the case has to begin again. */
   run(times: number[]): Leftovers | undefined {
-    const { request, checksums, start, memory } = this.#open;
+    const { request, start, memory } = this.#open;
     const differing = this.#differing();
     const unexpected = differing.some(({ drifts }) => !drifts);
     for (const buffer of differing) buffer.drifts = true;
@@ -165,7 +166,7 @@ export class Review {
     const carried = changed.filter((name) => !request.leftovers && !this.#resets.includes(name));
 
     const overflowing = differing.filter(
-      ({ name, nonFinite }) => carried.includes(name) && checksums.of(name).nonFinite > nonFinite,
+      ({ name, nonFinite }) => carried.includes(name) && nonFiniteIn(this.#open, name) > nonFinite,
     );
     if (overflowing.length > 0)
       return this.#blame(namesOf(overflowing), 'grows to infinity or NaN over the runs');

@@ -3,7 +3,7 @@
 
 import type { Queue } from '../../opencl/queue.js';
 import { SCALARS } from '../../protocol/element.js';
-import { scalarsOf } from '../../protocol/struct.js';
+
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { Session } from '../session.js';
@@ -70,9 +70,7 @@ function marksOf(allocation: Allocation): Int32Array {
     double: [0, 0x7ff00000],
     bfloat16: [0x7f80, 0x7f800000],
   };
-  // In a struct that mixes types, an integer could pass for a NaN.
-  const [held, other] = scalarsOf(allocation.plan.type);
-  const [even = 0, odd = 0] = (!other && exponents[held as keyof typeof exponents]) || [];
+  const [even = 0, odd = 0] = exponents[scalar as keyof typeof exponents] ?? [];
   return Int32Array.of(Buffer.from(poison).readInt32LE(4), even, odd, 0);
 }
 

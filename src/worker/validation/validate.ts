@@ -3,6 +3,7 @@
 import type { CheckedBuffer, Validation } from '../../stored/journal.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
+import { nonFiniteIn } from '../later-runs/non-finite.js';
 import { storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
@@ -95,6 +96,7 @@ export function validate(open: OpenCase): Validation {
   const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
     name,
     ...checksums.of(name),
+    nonFinite: nonFiniteIn(open, name),
   }));
   if (open.job.after.length > 0) performAfter(open);
   for (const name of changedAmong(open, usage.after.uses)) if (!references.includes(name)) changed.add(name);

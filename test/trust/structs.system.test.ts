@@ -1,0 +1,3 @@
+import { testVerdicts } from './verdicts.js';
+
+testVerdicts('structs.yaml');
