@@ -41,10 +41,11 @@ test.each(suites)('%s: %s runs', async (page, file) => {
   const { count, spaces } = makePlan(loadSuites([join(cwd, file)]));
   const pinned = count > MOST_CASES ? identityOf(spaces[0].cases().next().value).parameters : {};
   const sets = Object.entries(pinned).flatMap(([name, value]) => ['--set', `${name}=${value}`]);
-  const { code, stdout, stderr } = await bench(['run', file, '--rounds', '1', ...sets, ...DEVICE], {
-    cwd,
-    backend: TWO_SAMPLES,
-  });
+  const args = ['run', file, '--rounds', '1', ...sets, ...DEVICE];
+  // The set-up installs NumPy for the system's Python, and another may stand before that on the PATH.
+  const { code, stdout, stderr } = readFileSync(join(cwd, file), 'utf8').includes('program:')
+    ? await bench([...args, '--allow-programs'], { cwd, env: { PATH: `/usr/bin:${process.env.PATH}` } })
+    : await bench(args, { cwd, backend: TWO_SAMPLES });
   expect(code, stdout + stderr).toBe(0);
 });
 

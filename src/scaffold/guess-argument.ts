@@ -91,7 +91,7 @@ function guessValue(
     const standIn = TYPE_NAMES.find((name) => sizeOf(parseType(name) as ElementType) === bytes);
     return standIn
       ? { argument: `{ type: ${standIn}, value: 0 }`, said: `is ${bytes} bytes of zeros` }
-      : `a suite cannot pass a struct of ${bytes} bytes by value; pass a pointer to it`;
+      : `the fields of its struct of ${bytes} bytes are not known; declare them under \`structs\``;
   }
   const value = isSize(parameter) ? 'n' : isFloat(element.scalar) ? '0.5' : '1';
   const argument = parseType(parameter.type) ? value : `{ type: ${typeName(element)}, value: ${value} }`;

@@ -8,8 +8,12 @@ export function literal(text: string): Value {
   return parseNumber(text) ?? text;
 }
 
+/** A path whose file has a short ending, as in `data/cat.png`. */
+const PATH = /^[\p{L}\d_./-]+\.\p{L}[\p{L}\d]{1,2}$/u;
+
 /** Why an unquoted word is probably a mistake; undefined if it is acceptable. */
 export function wordFault(word: string): [message: string, hint: string] | undefined {
+  if (PATH.test(word)) return undefined;
   if (/^-?\d[\d.]*,\s?\d/.test(word)) {
     return [
       `\`${word}\` has a comma in it`,

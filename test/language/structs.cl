@@ -3,6 +3,7 @@ typedef struct { int n; float step; } Settings;
 typedef struct { float2 low, high; } Box;
 typedef struct { uchar tag; Box boxes[2]; long id; } Node;
 typedef struct __attribute__((packed)) { uchar tag; int value; } Tight;
+typedef struct { ushort brain, small; } Halves;
 struct Tagged { int key; float value; };
 typedef float real;
 
@@ -30,5 +31,7 @@ kernel void keys(global const struct Tagged *in, global int *out) {
 }
 
 kernel void words(global const int *in, global int *out) { out[get_global_id(0)] = in[2 * get_global_id(0)]; }
+
+kernel void put(global Halves *out, Halves value) { out[0] = value; }
 
 kernel void count_down(global Settings *state) { state->n -= 1; }

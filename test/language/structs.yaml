@@ -70,6 +70,12 @@ benchmarks:
     run: { copy: bodies, from: 4, to: back }
     validate: back.mass[i] == masses[i + 4] / 2
 
+  16-bit floats are fields too:
+    structs: { Halves: { brain: bfloat16, small: half } }
+    buffers: { both: { type: Halves, length: 1 } }
+    run: { kernel: put, args: [both, { type: Halves, value: { brain: -2.5, small: 0.75 } }], global: 1 }
+    validate: both.brain[0] == -2.5 && both.small[0] == 0.75
+
   until reads a field:
     buffers: { state: { type: Settings, length: 1, fill: { fields: { n: 5, step: 0 } }, reset: true } }
     run: { for: { turn: 9 }, until: "state.n[0] == 2", do: { kernel: count_down, global: 1 } }

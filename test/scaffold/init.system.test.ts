@@ -45,7 +45,9 @@ test('kernels of every shape get a suite that runs, and stays within its buffers
   });
   expect([benchmarks.reduce.parameters.n[0], benchmarks.matmul.parameters.n[0]]).toEqual(['16Ki', 32]);
   expect(stdout).toContain('scratch is local memory for group elements');
-  expect(stdout).toContain('impossible is left out: for `by`, a suite cannot pass a struct of 12 bytes');
+  expect(stdout).toContain(
+    'impossible is left out: for `by`, the fields of its struct of 12 bytes are not known',
+  );
 
   const small = ['--set', 'n=48', '--set', 'group=16', '--set', 'gx=8', '--set', 'gy=8'];
   const cases = await statuses('shapes.yaml', cwd, ...small);

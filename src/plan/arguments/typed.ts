@@ -74,6 +74,8 @@ function bytesOf(type: ElementType, components: Component[], values: Scalar[]): 
     const value = values[place] as Scalar;
     if (scalar === 'half')
       setFloat16(new DataView(bytes.buffer, bytes.byteOffset), offset, Number(value), true);
+    else if (scalar === 'bfloat16')
+      bytes.set(new Uint8Array(Float32Array.of(Number(value)).buffer, 2), offset);
     else if (scalar === 'float') bytes.writeFloatLE(Number(value), offset);
     else if (scalar === 'double') bytes.writeDoubleLE(Number(value), offset);
     else

@@ -56,9 +56,9 @@ function componentOf(type: string, { access, dimensions }: Entry): Question[] {
   ];
 }
 
-/** Without the extension for halves, a kernel declares them as `ushort`. */
-function hasComponentToAsk({ type }: Entry): boolean {
-  return !type.struct && type.scalar !== 'half';
+/** A kernel may declare 16-bit floats as `ushort`. */
+function hasComponentToAsk({ type: { struct, scalar } }: Entry): boolean {
+  return !struct && !(isFloat(scalar) && SCALARS[scalar].bytes === 2);
 }
 
 function positionFault({ offset, type, dimensions }: Entry, [found, bytes]: number[]): string | undefined {
@@ -72,14 +72,14 @@ function componentFault({ type }: Entry, [bytes = 0, float]: number[]): string |
   return `is of ${typeName(type)} in the suite, but of ${8 * bytes}-bit ${float ? 'floats' : 'integers'} in the kernel`;
 }
 
-/** `declared` is the type of the parameter, or of what it points to. */
+/** `declared` is the type of the parameter, or of what it points to. A built program cannot be asked. */
 export function requireSameLayout(
   { struct }: ElementType,
   declared: string,
   at: Location,
   { session, program }: Match,
 ): void {
-  if (!struct) return;
+  if (!struct || program.binary) return;
   const ask = (questions: Question[]): number[] | undefined => {
     const answers = probe(
       session,
