@@ -1,4 +1,4 @@
-// Draws the picture of the `blur` suite: a chequered colour chart, with rings that narrow towards its edges.
+// Draws the picture of the `blur` suite: a chequered colour chart, with rings in its middle.
 // Most pixels are near an edge, so that a blur changes them.
 
 import { writeFileSync } from 'node:fs';
