@@ -14,5 +14,5 @@ export interface Backend {
 export const WORKER_BACKEND: Backend = {
   warmUp: startSpare,
   discover: () => surveyDevices(),
-  open: (device, timings) => new WorkerExecutor(device, timings),
+  open: (device, timings) => new WorkerExecutor(device, timings, true),
 };

@@ -1,48 +1,84 @@
-// Drivers compile one program at a time in a process, but keep what they compile in a cache on disk. So
-// many programs are built in further processes, side by side, and the measuring worker finds them there.
+// Drivers compile one program at a time in a process. So where many are due, further processes build them
+// side by side, and hand them to the worker that measures.
 
 import { availableParallelism } from 'node:os';
 import { DeviceWorker } from '../devices/device-worker.js';
 import type { FoundDevice } from '../devices/discover.js';
+import type { Deadline } from '../devices/worker-process.js';
+import type { Requests } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 
-/** Starting the builders takes about as long as this many builds. */
-const WORTHWHILE = 16;
-const MOST_BUILDERS = 8;
+/** In nanoseconds: a builder's start, and a build until one has been timed. */
+const USUAL = { start: 0.8e9, build: 0.2e9 };
+const MOST_BUILDERS = Number(process.env.X_BUILDERS ?? 15);
 /** Each builder's context takes several hundred megabytes of a GPU, which the cases must not miss. */
 const MEMORY_EACH = 4 * 2 ** 30;
 
 /** Enough that no builder idles long while another finishes. */
-export const BUILDS_AT_ONCE = 4 * MOST_BUILDERS;
+export const BUILDS_AT_ONCE = 64;
 
 export class Builders {
-  /** Nanoseconds, by program. */
-  readonly times = new Map<string, number>();
+  readonly #measurer: DeviceWorker;
   readonly #workers: DeviceWorker[];
-  #asked = 0;
+  /** PoCL compiles every kernel anew to give a binary, which takes longer than a fetch from its cache. */
+  readonly #wantsBinary: boolean;
+  /** Of the latest builds. It is short while the driver finds the programs in its cache. */
+  #buildTime = USUAL.build;
+  /** The nanoseconds that the measuring worker has spent building alone. */
+  #missed = 0;
 
-  constructor(device: FoundDevice) {
-    const count = Math.min(
-      MOST_BUILDERS,
-      availableParallelism(),
-      Math.floor(device.facts.globalMemory / MEMORY_EACH),
-    );
-    this.#workers = Array.from({ length: count > 1 ? count : 0 }, () => new DeviceWorker(device));
+  constructor(device: FoundDevice, measurer: DeviceWorker) {
+    const { globalMemory, platform } = device.facts;
+    const count = Math.min(MOST_BUILDERS, availableParallelism() - 1, Math.floor(globalMemory / MEMORY_EACH));
+    this.#measurer = measurer;
+    this.#workers = Array.from({ length: count }, () => new DeviceWorker(device));
+    this.#wantsBinary = platform !== 'Portable Computing Language';
   }
 
-  /** Resolves when all builders are idle again. What fails here shows when its case is run. */
+  /** Those that are running already, and as many more as would repay their start. */
+  #worthCalling(programs: number): DeviceWorker[] {
+    const work = this.#missed + programs * this.#buildTime;
+    const wanted =
+      work < USUAL.start ? 0 : Math.ceil(Math.sqrt((Number(process.env.X_SQ ?? 1) * work) / USUAL.build));
+    return this.#workers.filter((worker, place) => worker.isOpen || place < wanted).slice(0, programs - 1);
+  }
+
+  /** Resolves when no builder is busy any more. What fails here shows when its case is run. */
   async build(programs: ProgramPlan[], timeout: number): Promise<void> {
-    this.#asked += programs.length;
-    if (this.#asked < WORTHWHILE) return;
+    const deadline: Deadline = { timeout, phase: 'build' };
     const queue = [...programs];
-    const work = async (builder: DeviceWorker): Promise<void> => {
-      for (let program = queue.shift(); program; program = queue.shift()) {
+    const handed: Requests['adopt']['ask'] = [];
+    const working = new Map<DeviceWorker, Promise<unknown>>();
+    const help = async (builder: DeviceWorker): Promise<void> => {
+      while (queue.length > 0) {
         const worker = await builder.open();
-        const time = await worker.ask('build', program, { timeout, phase: 'build' }).catch(() => undefined);
-        if (time !== undefined) this.times.set(program.key, time);
+        const plan = queue.pop();
+        const ask = plan && worker.ask('handOver', { plan, binary: this.#wantsBinary }, deadline);
+        const built = await ask?.catch(() => undefined);
+        if (plan && built) handed.push([plan, built]);
       }
     };
-    await Promise.allSettled(this.#workers.map(work));
+    try {
+      while (queue.length > 0) {
+        for (const builder of this.#worthCalling(queue.length))
+          if (!working.has(builder))
+            working.set(
+              builder,
+              help(builder).catch(() => {}),
+            );
+        const worker = await this.#measurer.open();
+        const plan = queue.shift();
+        const time = plan && (await worker.ask('build', plan, deadline).catch(() => undefined));
+        if (time === undefined) continue;
+        this.#buildTime = (this.#buildTime + time) / 2;
+        if (working.size === 0) this.#missed += time;
+      }
+    } finally {
+      queue.length = 0;
+      // One that is still starting has come too late, and must not run while a case is timed.
+      await Promise.all([...working].map(([builder, work]) => (builder.isOpen ? work : builder.stop())));
+    }
+    if (handed.length > 0) await (await this.#measurer.open()).ask('adopt', handed, deadline);
   }
 
   async close(): Promise<void> {

@@ -23,8 +23,10 @@ import { Timings } from './timings.js';
 
 /** Runs jobs on one device. Timeouts are in nanoseconds. */
 export interface Executor {
-  /** Nothing where it cannot be measured. `meanwhile` is done while the device opens. */
-  calibrate(meanwhile?: () => Promise<void>): Promise<Calibration | undefined>;
+  /** Opens the device ahead of its first use. What fails here shows then. */
+  open(): Promise<void>;
+  /** Nothing where it cannot be measured. */
+  calibrate(): Promise<Calibration | undefined>;
   /** Builds programs side by side. What fails here shows when its case is run. */
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
@@ -78,15 +80,20 @@ export class WorkerExecutor implements Executor {
   readonly #programFolder = join(tmpdir(), `opencl-bench-${randomUUID()}`);
   readonly #timings: Timings;
 
-  constructor(device: FoundDevice, timings: Timings = new Timings()) {
+  /** Without `measures`, the framework's own kernels are built only if a job needs them. */
+  constructor(device: FoundDevice, timings: Timings = new Timings(), measures = false) {
     this.#timings = timings;
-    this.#worker = new DeviceWorker(device);
-    this.#builders = new Builders(device);
+    this.#worker = new DeviceWorker(device, measures);
+    this.#builders = new Builders(device, this.#worker);
   }
 
-  async calibrate(meanwhile?: () => Promise<void>): Promise<Calibration | undefined> {
+  async open(): Promise<void> {
+    await this.#worker.open().catch(() => {});
+  }
+
+  async calibrate(): Promise<Calibration | undefined> {
     try {
-      const [worker] = await Promise.all([this.#worker.open(), meanwhile?.()]);
+      const worker = await this.#worker.open();
       const floor = await worker.ask('calibrate', null, STARTUP);
       // What the driver printed as it started belongs to no case.
       await worker.takeOutput();
@@ -98,10 +105,12 @@ export class WorkerExecutor implements Executor {
   }
 
   async prepare(programs: ProgramPlan[], timeout: number): Promise<void> {
-    await this.#builders.build(programs, timeout);
+    await this.#builders.build(programs, timeout).catch(() => {});
+    // What the compiler printed belongs to no one case.
+    await this.#worker.process?.takeOutput();
   }
 
-  async #attempt(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
+  async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
     const phase = request.validate ? 'validation' : 'sampling';
     const timings = this.#timings;
     let [fresh, carried] = [true, [] as string[]];
@@ -132,24 +141,11 @@ export class WorkerExecutor implements Executor {
     if (outcome.tainted) await this.#worker.process?.kill();
     // Earlier cases may have damaged the worker's memory or filled the device's, so only a fresh one can tell.
     const doubted = outcome.status === 'crashed' || (outcome.status === 'skipped' && outcome.tainted);
-    if (doubted && !fresh) return this.#attempt(job, request, timeout);
+    if (doubted && !fresh) return this.run(job, request, timeout);
     const effect = !outcome.checks && carried.length > 0 && (outcome.effect ?? EFFECTS[outcome.status]);
     return effect
       ? { status: 'restart', leftovers: { buffers: carried, effect }, output }
       : { ...outcome, output };
-  }
-
-  async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
-    const outcome = await this.#attempt(job, request, timeout);
-    if (outcome.status === 'ok' && outcome.facts.buildTime !== undefined) {
-      // Where a builder went first, the worker only fetched the program from the driver's cache.
-      const built = programsOf(job).reduce(
-        (total, { key }) => total + (this.#builders.times.get(key) ?? 0),
-        0,
-      );
-      outcome.facts.buildTime = Math.max(outcome.facts.buildTime, built);
-    }
-    return outcome;
   }
 
   async close(): Promise<void> {

@@ -5,6 +5,7 @@ import { programsOf } from '../protocol/job.js';
 import { PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { figuresOf } from '../results/figures.js';
+import { median } from '../stats/summary.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
 import type { Leftovers, Round, RoundRecord, Validation } from '../stored/journal.js';
@@ -140,7 +141,11 @@ export class Scheduler {
   async #calibrate(tasks: Task[]): Promise<void> {
     const { log, executor, device, signal, timings, meanwhile } = this.#setup;
     if (tasks.length > 0 && !log.calibrations.has(device.id) && !signal?.aborted) {
-      const found = await timings.during('start-up', () => executor.calibrate(meanwhile));
+      // Builders start while the device opens.
+      const [opening, building] = [executor.open(), this.#prepare(tasks, 0)];
+      await timings.during('start-up', () => Promise.all([opening, meanwhile?.()]));
+      await timings.during('builds', () => building);
+      const found = await timings.during('start-up', () => executor.calibrate());
       if (found)
         log.add({
           device: device.id,
@@ -167,9 +172,13 @@ export class Scheduler {
     }
   }
 
-  /** Before a case that needs a build, builds the next few programs too, side by side. Nothing is being timed then. */
   async #buildAhead(tasks: Task[], place: number): Promise<void> {
-    const { executor, timeout, timings } = this.#setup;
+    await this.#setup.timings.during('builds', () => this.#prepare(tasks, place));
+  }
+
+  /** Before a case that needs a build, builds the next few programs too, side by side. Nothing is being timed then. */
+  async #prepare(tasks: Task[], place: number): Promise<void> {
+    const { executor, timeout } = this.#setup;
     const programs: ProgramPlan[] = [];
     // An endless build must not get a neighbour's longer time.
     let shortest = Infinity;
@@ -181,10 +190,7 @@ export class Scheduler {
       for (const { key } of fresh) this.#prepared.add(key);
       programs.push(...fresh);
     }
-    if (programs.length > 1)
-      await timings.during('builds', () =>
-        executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest),
-      );
+    if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
   }
 
   /** With `restart`, the case begins again, and its rounds so far are dropped. */
@@ -210,7 +216,11 @@ export class Scheduler {
       ...settings.iterations,
       max: Math.max(settings.iterations.min, Math.min(settings.iterations.max, sampleLimit)),
     };
-    const sampling = { ...planRound(iterations, round, rounds), giveUpAbove: pass.giveUpAbove?.(task) };
+    const sampling = {
+      ...planRound(iterations, round, rounds),
+      giveUpAbove: pass.giveUpAbove?.(task),
+      steady: round > 0 ? Math.min(...earlier.map(({ round }) => median(round.samples.host))) : undefined,
+    };
     const outcome = await executor.run(
       log.calibrations.get(device.id)?.clockFault ? { ...job, timer: 'host' } : job,
       {

@@ -18,6 +18,8 @@ export interface SamplingPlan {
   precision: number;
   /** A case whose first samples are all slower than this is given up. */
   giveUpAbove?: number;
+  /** The host's time for a run in earlier rounds. A warm-up that gets back to it is done. */
+  steady?: number;
 }
 
 /** What to do in one round of a case. */
@@ -115,7 +117,8 @@ export interface Signature {
 
 /** A program that one worker built for another, with what its binary no longer tells. */
 export interface Handover {
-  binary: Uint8Array;
+  /** Absent where the driver's cache has to serve. */
+  binary?: Uint8Array;
   kernels: Map<string, Signature>;
   /** Nanoseconds. */
   buildTime: number;
@@ -136,10 +139,12 @@ export interface KernelDescription {
 
 export interface Requests {
   probe: { ask: null; answer: Probe };
-  open: { ask: ListedDevice; answer: null };
+  open: { ask: ListedDevice & { measures: boolean }; answer: null };
   calibrate: { ask: null; answer: Calibration };
   /** Builds a program ahead of its use, and gives the nanoseconds that it took. */
   build: { ask: ProgramPlan; answer: number };
+  handOver: { ask: { plan: ProgramPlan; binary: boolean }; answer: Handover | Failure };
+  adopt: { ask: [ProgramPlan, Handover | Failure][]; answer: null };
   /** The kernels of a program, or why it does not build. */
   describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
   run: { ask: { job: Job; request: RoundRequest }; answer: Outcome & { spent: Spent } };

@@ -18,12 +18,13 @@ const SPOILED = { pairs: 2, share: 1 / 5 };
 export function pairedEffect(pairs: [number, number][], elapsed: number): number | 'none' | 'unknown' {
   const ratios = pairs.map(([first, second]) => Math.max(second, 1) / Math.max(first, 1));
   const typical = median(ratios);
-  const shows = (ratio: number): boolean => (typical > 1 ? ratio : 1 / ratio) >= PLAIN_EFFECT;
-  const shown = ratios.filter(shows).length;
+  const size = (ratio: number): number => (typical > 1 ? ratio : 1 / ratio);
+  // A single pair is noisy, so it need show only half of the effect.
+  const shown = ratios.filter((ratio) => size(ratio) ** 2 >= PLAIN_EFFECT).length;
   if (shown === 0 || pairs.length - shown > Math.max(SPOILED.pairs, SPOILED.share * pairs.length))
     return 'none';
   if (!NEEDED.some((needed) => shown >= needed.pairs && elapsed >= needed.elapsed)) return 'unknown';
   // Noise only adds time, so a true effect shows in the best times too.
   const best = (side: 0 | 1): number => Math.max(1, Math.min(...pairs.map((pair) => pair[side])));
-  return shows(best(1) / best(0)) ? typical : 'none';
+  return Math.min(size(typical), size(best(1) / best(0))) >= PLAIN_EFFECT ? typical : 'none';
 }

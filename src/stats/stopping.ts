@@ -12,8 +12,10 @@ const SHORTEST_WARMUP = 2e6;
 /** The longest warm-up, as a share of the round's sampling time. */
 const WARMUP_SHARE = 0.5;
 
-export function isWarm(times: readonly number[], elapsed: number, roundTime: number): boolean {
+/** `steady` is the time of a run in earlier rounds. */
+export function isWarm(times: readonly number[], elapsed: number, roundTime: number, steady = 0): boolean {
   if (times.length === 0) return false;
+  if ((times.at(-1) as number) <= steady * (1 + IMPROVEMENT)) return true;
   if (elapsed >= roundTime * WARMUP_SHARE) return true;
   if (elapsed < SHORTEST_WARMUP || times.length <= STEADY_RUNS) return false;
   const best = (part: number[]): number => part.reduce((a, b) => Math.min(a, b));

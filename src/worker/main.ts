@@ -36,11 +36,17 @@ async function answer({ type, ask }: Request): Promise<unknown> {
       return probe();
     case 'open':
       session = new Session(ask);
+      if (ask.measures) session.ownProgram();
       return null;
     case 'calibrate':
       return calibrate(session);
     case 'build':
       return session.programs.build(ask).buildTime;
+    case 'handOver':
+      return session.programs.handOver(ask.plan, ask.binary);
+    case 'adopt':
+      for (const [plan, built] of ask) session.programs.adopt(plan, built);
+      return null;
     case 'describe':
       return describeKernels(session, ask);
     case 'run':

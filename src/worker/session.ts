@@ -3,12 +3,14 @@ import { Context, type Resource } from '../opencl/context.js';
 import { describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
 import type { Kernel } from '../opencl/program.js';
 import { Queue } from '../opencl/queue.js';
-import type { ListedDevice } from '../protocol/messages.js';
+import type { Failure, ListedDevice } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { Timer } from '../stored/measurement.js';
+import { CaseFailure } from './case-failure.js';
 import type { Checksum } from './memory/checksum.js';
 import { Pool } from './memory/pool.js';
-import { Programs } from './programs/program-cache.js';
+import { ownSource } from './programs/own-kernels.js';
+import { type Built, Programs } from './programs/program-cache.js';
 import { Recent } from './recent.js';
 import { Crew } from './threads/crew.js';
 import type { Examination } from './validation/examine.js';
@@ -33,8 +35,7 @@ export class Session {
   warm = false;
   /** Profiling slows a queue, so the host's clock times one without it. */
   readonly queues: Record<Timer, Queue>;
-  /** The framework's own programs, which are never trimmed, since their kernels are kept. */
-  readonly #ownPrograms: Programs;
+  #ownProgram: Built | Failure | undefined;
   readonly #kernels = new Map<string, Kernel>();
   readonly #scratch = new Map<string, Resource>();
 
@@ -48,18 +49,23 @@ export class Session {
     this.facts = { ...facts, id: '' };
     this.context = new Context(platform, device);
     this.programs = new Programs(this.context, this.facts);
-    this.#ownPrograms = new Programs(this.context, this.facts);
+
     this.queues = { device: Queue.create(this.context, true), host: Queue.create(this.context, false) };
     this.pool = new Pool(this.facts);
     this.crew = new Crew(this.context, this.queues.host, !facts.unifiedMemory);
   }
 
-  /** One of the framework's own kernels. */
-  ownKernel(source: string, name: string): Kernel {
-    const kernel =
-      this.#kernels.get(name + source) ??
-      this.#ownPrograms.build({ key: source, source, options: '' }).program.createKernel(name);
-    this.#kernels.set(name + source, kernel);
+  /** The framework's own kernels. It is not among `programs`, which are trimmed. */
+  ownProgram(): Built | Failure {
+    this.#ownProgram ??= this.programs.buildUncached({ key: '', source: ownSource(this.facts), options: '' });
+    return this.#ownProgram;
+  }
+
+  ownKernel(name: string): Kernel {
+    const built = this.ownProgram();
+    if ('status' in built) throw new CaseFailure(built);
+    const kernel = this.#kernels.get(name) ?? built.program.createKernel(name);
+    this.#kernels.set(name, kernel);
     return kernel;
   }
 

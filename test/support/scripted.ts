@@ -78,6 +78,7 @@ export function scripted(script: Script = () => undefined, devices = [scriptedDe
       problems: [],
     }),
     open: ({ facts: { id: device } }) => ({
+      async open() {},
       async calibrate() {
         events.push(`${device} calibrate`);
         return FLOOR;

@@ -21,6 +21,7 @@ export const SHARED_WORKER: Backend = {
     const executor = executors.get(device.facts.id) ?? OWN_WORKERS.open(device);
     executors.set(device.facts.id, executor);
     return {
+      open: () => executor.open(),
       calibrate: () => executor.calibrate(),
       // Builders would gain nothing, since other tests use the other cores.
       prepare: async () => {},

@@ -16,6 +16,9 @@ import { type State, stateOf, timeEffect } from './time-effect.js';
 
 const CHANGES_RESULT = "changes the next run's result";
 
+/** One run of fewer nanoseconds does not show that a buffer's data has no effect on the time. */
+const SHORT_RUN = 1e5;
+
 function namesOf(buffers: CheckedBuffer[]): string[] {
   return buffers.map(({ name }) => name);
 }
@@ -141,7 +144,9 @@ export class Review {
     try {
       const time = this.#lateRun(changed);
       const { q1, q3 } = summarize(times);
-      if (open.job.batch === 1 && time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT) return undefined;
+      const alike = time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT;
+      const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
+      if (open.job.batch === 1 && alike && tells) return undefined;
       if (!evolving) late = stateOf(open, carried);
       const ratio = timeEffect(open, carried, late, () => {
         open.start.restore(this.#resets);

@@ -6,6 +6,7 @@ import { SCALARS } from '../../protocol/element.js';
 
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
+import { checksumShape, SUMS } from '../programs/own-kernels.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';
 import { pack, pageOf } from './pages.js';
@@ -28,37 +29,7 @@ export const SMALLEST_ON_DEVICE = 2 ** 20;
 
 /** The kernel takes a multiple of this many bytes, and the host the rest. */
 const GRANULE = 64;
-const SUMS = 5;
 const [GOLDEN, FIRST, SECOND] = MIXERS;
-
-function sourceFor(width: number): string {
-  const lanes = Array.from({ length: width }, (_, lane) => lane);
-  const total = (vector: string): string =>
-    lanes.map((lane) => `${vector}.s${lane.toString(16)}`).join(' + ');
-  return `typedef uint${width} words;
-kernel void checksum(global const words *data, uint skip, uint count, uint start, uint4 marks, global uint *sums) {
-  local uint totals[${SUMS}];
-  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) totals[k] = 0;
-  barrier(CLK_LOCAL_MEM_FENCE);
-  words lane = (words)(${lanes}), exponent = (lane & 1) * marks.z + (~lane & 1) * marks.y;
-  words first = 0, second = 0, linear = 0, poison = 0, odd = 0;
-  uint share = (count + get_num_groups(0) - 1) / get_num_groups(0), begin = share * get_group_id(0);
-  for (uint at = begin + get_local_id(0); at < min(count, begin + share); at += get_local_size(0)) {
-    words x = data[(size_t)skip + at], key = (start + at * ${width} + lane) * ${GOLDEN}u;
-    key ^= key >> 15;
-    words mixed = (x ^ key) * ${FIRST}u;
-    mixed = (mixed ^ mixed >> 15) * ${SECOND}u;
-    first += mixed ^ mixed >> 13;
-    second += (mixed ^ mixed >> 17) * (key | 1);
-    linear += x * (key | 1);
-    poison -= as_uint${width}(x == marks.x);
-    odd -= as_uint${width}((x & exponent) == exponent);
-  }
-  ${['first', 'second', 'linear', 'poison', 'odd'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
-  barrier(CLK_LOCAL_MEM_FENCE);
-  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) atomic_add(sums + k, totals[k]);
-}`;
-}
 
 /** The poison's word, and the exponent's bits in even and in odd words. */
 function marksOf(allocation: Allocation): Int32Array {
@@ -105,9 +76,9 @@ function sumOnDevice(
   marks: Int32Array,
   { buffer, at, offset, bytes }: Part,
 ): Uint32Array {
-  const { type, computeUnits, maxWorkGroupSize } = session.facts;
-  const [width, group] = type === 'cpu' ? [16, 1] : [4, Math.min(256, maxWorkGroupSize)];
-  const kernel = session.ownKernel(sourceFor(width), 'checksum');
+  const { computeUnits } = session.facts;
+  const { width, group } = checksumShape(session.facts);
+  const kernel = session.ownKernel('checksum');
 
   const [sums, result] = [session.ownBuffer('sums', ZEROS.byteLength), new Uint32Array(SUMS)];
   kernel.setResource(0, buffer);

@@ -35,13 +35,13 @@ export class Programs {
   }
 
   /** Builds a program for another worker. */
-  handOver(plan: ProgramPlan): Handover | Failure {
+  handOver(plan: ProgramPlan, withBinary: boolean): Handover | Failure {
     const built = this.buildUncached(plan);
     if ('status' in built) return built;
-    const { program, kernels, buildTime } = built;
-    const binary = program.binary();
+    const { program, launched: _, ...known } = built;
+    const binary = withBinary ? program.binary() : undefined;
     program.release();
-    return { binary, kernels, buildTime };
+    return { ...known, binary };
   }
 
   /** Takes what another worker built. A binary that does not load is left, and the program is built when needed. */
@@ -52,8 +52,9 @@ export class Programs {
       return;
     }
     const { binary, ...known } = handed;
-    const program = this.#compiler.load(binary, plan.options, 'a binary');
-    if (!('status' in program)) this.#kept.set(plan.key, { ...known, program, launched: false });
+    const own = binary ? this.#compiler.load(binary, plan.options, 'a binary') : this.#compiler.compile(plan);
+    if ('status' in own) return;
+    this.#kept.set(plan.key, { ...known, program: 'program' in own ? own.program : own, launched: false });
   }
 
   /** Releases the programs that are over the limit. Call it only between cases, when no kernel is in use. */

@@ -4,13 +4,13 @@
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
 import type { Context } from '../../opencl/context.js';
-import type { Queue } from '../../opencl/queue.js';
+import { Queue } from '../../opencl/queue.js';
 import { reportShare } from '../activity.js';
 import { STAGED_BYTES } from '../memory/storage.js';
 import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
 
 /** Memory is the limit of a check long before this many cores are. */
-const MOST_THREADS = 32;
+const MOST_THREADS = Number(process.env.X_THREADS ?? 32);
 /** In milliseconds: the work that repays waking the threads, and the work that repays starting them. */
 const WORTH = { waking: 15, starting: 150 };
 
@@ -39,7 +39,11 @@ export class Crew {
     return Array.from({ length: this.#size }, (_, place) => {
       const { port1, port2 } = new MessageChannel();
       const staging = first && first + BigInt((place + 1) * STAGED_BYTES);
-      const workerData: ThreadSetup = { port: port2, queue: this.#queue.handle, staging };
+      const workerData: ThreadSetup = {
+        port: port2,
+        queue: process.env.X_SHARED ? this.#queue.handle : Queue.create(this.#context, false).handle,
+        staging,
+      };
       new Worker(new URL('./thread.js', import.meta.url), { workerData, transferList: [port2] }).unref();
       return port1;
     });

@@ -9,13 +9,6 @@ import type { Timer } from '../../stored/measurement.js';
 import type { Session } from '../session.js';
 import { type Sample, stopwatch } from './stopwatch.js';
 
-const SOURCE = `kernel void empty(int unused) {}
-kernel void spin(global uint *out) {
-  uint x = get_global_id(0);
-  for (int turn = 0; turn < 1024; turn++) x = (x ^ x >> 15) * 2654435761u + 1;
-  if (x == 0) *out = x;
-}`;
-
 /** Enough for a median that the first, slow launches do not move. */
 const LAUNCHES = 101;
 /**
@@ -30,7 +23,7 @@ function sampler(session: Session, timer: Timer, kernel: Kernel, work: WorkSizes
 }
 
 function judgeClock(session: Session): string | undefined {
-  const kernel = session.ownKernel(SOURCE, 'spin');
+  const kernel = session.ownKernel('spin');
   kernel.setResource(0, session.ownBuffer('spin', 4));
   const group = Math.min(64, session.facts.maxWorkGroupSize);
   const shares: number[] = [];
@@ -61,7 +54,7 @@ export function calibrate(session: Session): Calibration {
     if (!hasCode(error, 'CL_PROFILING_INFO_NOT_AVAILABLE', 'CL_INVALID_QUEUE_PROPERTIES')) throw error;
     clockFault = 'the driver gives no event times';
   }
-  const kernel = session.ownKernel(SOURCE, 'empty');
+  const kernel = session.ownKernel('empty');
   kernel.setValue(0, new Int32Array(1));
   const samples = Array.from(
     { length: LAUNCHES },

@@ -9,17 +9,6 @@ const SHARE_OF_MEMORY = 1 / 4;
 const GRANULE = 2 ** 16;
 const VECTOR_BYTES = 16;
 
-// Reading leaves the cache full of clean lines; after writing, the timed run would pay to flush them.
-const SOURCE = `
-kernel void scatter(global uint4 *data) {
-  uint x = (uint)get_global_id(0) * 2654435761u;
-  data[get_global_id(0)] = (uint4)(x | 1, x * x, x ^ (x >> 13), x * 40503u);
-}
-kernel void sweep(global uint4 *data) {
-  uint4 v = data[get_global_id(0)];
-  if ((v.x | v.y | v.z | v.w) == 0) data[0] = v;
-}`;
-
 /** Returns a function that pushes everything else out of the device's caches. */
 export function evictor(session: Session, queue: Queue): () => void {
   const { cacheSize, maxAlloc, globalMemory } = session.facts;
@@ -30,7 +19,7 @@ export function evictor(session: Session, queue: Queue): () => void {
   );
   const bytes = Math.floor(wanted / GRANULE) * GRANULE;
   const work = { global: [bytes / VECTOR_BYTES] };
-  const [scatter, sweep] = [session.ownKernel(SOURCE, 'scatter'), session.ownKernel(SOURCE, 'sweep')];
+  const [scatter, sweep] = [session.ownKernel('scatter'), session.ownKernel('sweep')];
   const buffer = session.ownBuffer('eviction', bytes, (fresh) => {
     scatter.setResource(0, fresh);
     queue.perform(queue.launch(scatter, work));

@@ -19,7 +19,7 @@ export interface Subject {
 function warmUp(
   { prepare, runOnce, sample }: Subject,
   { warmup }: Job,
-  roundTime: number,
+  { time, steady }: SamplingPlan,
   cold: boolean,
 ): void {
   const start = performance.now();
@@ -32,7 +32,7 @@ function warmUp(
   }
   const times: number[] = [];
   const done = (elapsed: number): boolean =>
-    (!cold || hasRampedUp(times.length, elapsed)) && isWarm(times, elapsed, roundTime);
+    (!cold || hasRampedUp(times.length, elapsed)) && isWarm(times, elapsed, time, steady);
   while (!done(nanosecondsSince(start))) {
     prepare();
     times.push(sample().host);
@@ -58,7 +58,7 @@ function nextBurst(taken: number, { min, max, giveUpAbove }: SamplingPlan): numb
 
 /** Warms up, and samples one round. `cold` says that the device has not had its first, long warm-up. */
 export function sampleRound(subject: Subject, job: Job, plan: SamplingPlan, cold: boolean): Round {
-  warmUp(subject, job, plan.time, cold);
+  warmUp(subject, job, plan, cold);
   const samples: Round['samples'] = { device: [], host: [], enqueue: [] };
   const steps = new Map<string, number[]>();
   const take = (): void => {

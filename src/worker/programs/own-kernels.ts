@@ -1,0 +1,107 @@
+// The framework's own kernels. They are one program, since a driver takes much of a build's time to begin it.
+
+import type { ScalarName } from '../../protocol/element.js';
+import type { DeviceFacts } from '../../stored/device.js';
+import { MIXERS } from '../fills/random-data.js';
+
+const [GOLDEN, FIRST, SECOND] = MIXERS;
+
+const CALIBRATION = `kernel void empty(int unused) {}
+kernel void spin(global uint *out) {
+  uint x = get_global_id(0);
+  for (int turn = 0; turn < 1024; turn++) x = (x ^ x >> 15) * 2654435761u + 1;
+  if (x == 0) *out = x;
+}`;
+
+// Reading leaves the cache full of clean lines; after writing, the timed run would pay to flush them.
+const EVICTION = `
+kernel void scatter(global uint4 *data) {
+  uint x = (uint)get_global_id(0) * 2654435761u;
+  data[get_global_id(0)] = (uint4)(x | 1, x * x, x ^ (x >> 13), x * 40503u);
+}
+kernel void sweep(global uint4 *data) {
+  uint4 v = data[get_global_id(0)];
+  if ((v.x | v.y | v.z | v.w) == 0) data[0] = v;
+}`;
+
+/** How many words a checksum has. */
+export const SUMS = 5;
+
+export function checksumShape({ type, maxWorkGroupSize }: DeviceFacts): { width: number; group: number } {
+  return type === 'cpu' ? { width: 16, group: 1 } : { width: 4, group: Math.min(256, maxWorkGroupSize) };
+}
+
+function checksumSource(width: number): string {
+  const lanes = Array.from({ length: width }, (_, lane) => lane);
+  const total = (vector: string): string =>
+    lanes.map((lane) => `${vector}.s${lane.toString(16)}`).join(' + ');
+  return `typedef uint${width} words;
+kernel void checksum(global const words *data, uint skip, uint count, uint start, uint4 marks, global uint *sums) {
+  local uint totals[${SUMS}];
+  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) totals[k] = 0;
+  barrier(CLK_LOCAL_MEM_FENCE);
+  words lane = (words)(${lanes}), exponent = (lane & 1) * marks.z + (~lane & 1) * marks.y;
+  words first = 0, second = 0, linear = 0, poison = 0, odd = 0;
+  uint share = (count + get_num_groups(0) - 1) / get_num_groups(0), begin = share * get_group_id(0);
+  for (uint at = begin + get_local_id(0); at < min(count, begin + share); at += get_local_size(0)) {
+    words x = data[(size_t)skip + at], key = (start + at * ${width} + lane) * ${GOLDEN}u;
+    key ^= key >> 15;
+    words mixed = (x ^ key) * ${FIRST}u;
+    mixed = (mixed ^ mixed >> 15) * ${SECOND}u;
+    first += mixed ^ mixed >> 13;
+    second += (mixed ^ mixed >> 17) * (key | 1);
+    linear += x * (key | 1);
+    poison -= as_uint${width}(x == marks.x);
+    odd -= as_uint${width}((x & exponent) == exponent);
+  }
+  ${['first', 'second', 'linear', 'poison', 'odd'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
+  barrier(CLK_LOCAL_MEM_FENCE);
+  if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) atomic_add(sums + k, totals[k]);
+}`;
+}
+
+/** A signed integer has the bits of the unsigned one. */
+const STORES = {
+  uchar: 'out[at] = (uchar)high',
+  ushort: 'out[at] = (ushort)high',
+  uint: 'out[at] = high',
+  ulong: 'out[at] = upsample(high, low)',
+  half: 'vstore_half((high >> 21) * 0x1p-11f, at, out)',
+  bfloat16: 'out[at] = as_uint((high >> 24) * 0x1p-8f) >> 16',
+  float: 'out[at] = (high >> 8) * 0x1p-24f',
+  double: 'out[at] = (high * 0x1p21 + (low >> 11)) * 0x1p-53',
+};
+
+export function drawingKernel(scalar: ScalarName): string {
+  return `draw_${scalar in STORES ? scalar : `u${scalar}`}`;
+}
+
+/** The data of `fills/random-data.ts`. */
+function drawingSource(doubles: boolean): string {
+  const kernels = Object.entries(STORES)
+    .filter(([type]) => doubles || type !== 'double')
+    .map(
+      ([type, store]) => `
+kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap) {
+  uint item = get_global_id(0);
+  size_t at = skip + get_global_id(0);
+  uint high = word(start + item + key.x, key.y + lap * ${GOLDEN}u);
+  uint low = word(start + item + key.z, key.w + lap * ${GOLDEN}u);
+  if (item < count) ${store};
+}`,
+    );
+  return `${doubles ? '#pragma OPENCL EXTENSION cl_khr_fp64 : enable' : ''}
+#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64)
+uint word(uint index, uint mask) {
+  uint x = (index * ${GOLDEN}u) ^ mask;
+  x = (x ^ (x >> 16)) * ${FIRST}u;
+  x = (x ^ (x >> 13)) * ${SECOND}u;
+  return x ^ (x >> 16);
+}${kernels.join('')}
+#endif`;
+}
+
+export function ownSource(device: DeviceFacts): string {
+  const { width } = checksumShape(device);
+  return [CALIBRATION, EVICTION, checksumSource(width), drawingSource(device.doubles)].join('\n');
+}
