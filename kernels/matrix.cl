@@ -1,5 +1,5 @@
 // Keeps NVIDIA's matrix units busy, through inline PTX. The suite defines FORM, the instruction; INPUT, PTX's
-// name for the type of A and B; K, how many of those make a slice; SUM, the accumulators' type; SLICES and COLUMNS.
+// name for the type of A and B; K, how many of those make a slice; SUM, the accumulators' type; SLICES, COLUMNS and LAPS.
 //
 // A group of 128 items multiplies the 64 rows of A by the COLUMNS rows of B, each row being SLICES slices of eight
 // words, and does so `rounds` times. It stores the product with every eighth column added together. Each of its
@@ -96,12 +96,7 @@ KERNEL multiply(global const void *A, global const void *B, global SUM *C, int r
 // the distances to the next along the row and to the next below it, all in units of 16 bytes.
 #define DESCRIPTOR(address) ((ulong)(address) / 16 | (ulong)COLUMNS << 16 | (ulong)8 << 32)
 
-// The accumulators start afresh after this many rounds, since those for 8-bit floats keep only 14 bits.
-#ifndef LAPS
-#define LAPS 4
-#endif
-
-
+// The accumulators start afresh after LAPS rounds, since they cut each sum short.
 KERNEL multiply(global const void *A, global const void *B, global SUM *C, int rounds) {
   local uint4 b[SLICES][2][COLUMNS];
   word a[SLICES][4];

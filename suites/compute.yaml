@@ -84,7 +84,8 @@ benchmarks:
     description: Products of halves, summed in floats.
     requires: *halves
     defines: *half
-    let: *counting
+    # On NVIDIA's cards this is eight times slower than fp16.
+    let: { <<: *counting, loops: "if(device.computeCapability > 0, 5, 29)" }
     buffers: *whole
     run: { kernel: mixed, global: n, local: 256 }
     flops: *operations

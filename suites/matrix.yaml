@@ -15,6 +15,8 @@ defaults:
     groups: 24 * device.computeUnits
     columns: if(form == 'wgmma', 256, 32)
     rounds: 512
+    # How many rounds `wgmma` adds up before it starts afresh.
+    laps: min(16, rounds)
     slices: 4
     # How many values make a slice, which one instruction takes, and how many a row.
     k: 16
@@ -26,7 +28,7 @@ defaults:
     - &nvidia { check: device.computeCapability >= 8, reason: "needs NVIDIA's matrix instructions, of compute capability 8.0" }
     - &hopper { check: form == 'mma' || device.computeCapability == 9, reason: "needs the matrix instructions of NVIDIA's Hopper" }
   target: $target
-  defines: { FORM: $form, COLUMNS: $columns, SLICES: $slices, K: $k, SUM: float }
+  defines: { FORM: $form, COLUMNS: $columns, SLICES: $slices, LAPS: $laps, K: $k, SUM: float }
   buffers:
     C: { type: float, length: groups * 64 * 8, access: write }
   setup:
@@ -64,7 +66,8 @@ benchmarks:
 
   fp8:
     description: E4M3 values from 1/8 to 15/8, summed in floats.
-    let: { k: 32, one: 0x38, error: 1e-2 }
+    # Its accumulators keep only 14 bits.
+    let: { k: 32, one: 0x38, laps: 4, error: 1e-2 }
     requires:
       - *nvidia
       - { <<: *hopper, check: device.computeCapability == 9 }

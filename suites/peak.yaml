@@ -62,9 +62,10 @@ benchmarks:
     let: { side: "if(cpu, 1Ki, 4Ki)" }
   fp64:
     let: { width: "if(cpu, 8, 1)" }
-  fp16: &halves
+  fp16:
     let: { width: "if(cpu, 16, 2)", loops: 15 }
-  mixed: *halves
+  mixed:
+    let: { width: "if(cpu, 16, 2)", loops: "if(device.computeCapability > 0, 3, 15)" }
   int8-dot:
     let: { width: 1 }
   matrix-fp64:

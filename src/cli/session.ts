@@ -78,6 +78,7 @@ export function openSession(suites: string[], flags: RunFlags): Session {
     options: {
       timings,
       meanwhile: preloadReports,
+      endsProgram: true,
       devices,
       seed,
       rounds,

@@ -45,8 +45,11 @@ export class DeviceWorker {
     await this.process?.kill();
   }
 
-  async close(): Promise<void> {
+  /** A GPU's driver takes a third of a second to let a killed process go. Without `waits`, the program may end first. */
+  async close(waits = true): Promise<void> {
     this.#closed = true;
-    await this.stop();
+    const stopped = this.stop();
+    if (waits) await stopped;
+    else this.process?.holdsProgram(false);
   }
 }

@@ -7,6 +7,12 @@ import type { News, Phase, PhaseChange, Reply, Requests } from '../protocol/mess
 // Always the built file, so that this also works where the sources are run directly, as in tests.
 const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
 
+/**
+ * V8 would compile and collect garbage in the background, also while a case is timed. And the threads that share
+ * a check would queue for its few compilers, running slow code meanwhile.
+ */
+const V8_FLAGS = ['--single-threaded', '--no-memory-reducer'];
+
 /** The most of a case's printing that is kept. */
 const OUTPUT_LIMIT = 8192;
 /**
@@ -56,7 +62,7 @@ export class WorkerProcess {
       serialization: 'advanced',
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: GROUPED,
-      execArgv: [],
+      execArgv: V8_FLAGS,
       env: { ...process.env, ...environment },
     });
     for (const stream of [this.#child.stdout, this.#child.stderr]) {

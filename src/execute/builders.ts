@@ -8,9 +8,9 @@ import type { Deadline } from '../devices/worker-process.js';
 import type { Requests } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 
-/** In nanoseconds: a builder's start, and a build until one has been timed. */
-const USUAL = { start: 0.8e9, build: 0.2e9 };
-const MOST_BUILDERS = Number(process.env.X_BUILDERS ?? 15);
+/** In nanoseconds: a builder's start, the part of it that cannot overlap another's, and a build until one is timed. */
+const USUAL = { start: 0.8e9, context: 0.12e9, build: 0.2e9 };
+const MOST_BUILDERS = 15;
 /** Each builder's context takes several hundred megabytes of a GPU, which the cases must not miss. */
 const MEMORY_EACH = 4 * 2 ** 30;
 
@@ -38,8 +38,8 @@ export class Builders {
   /** Those that are running already, and as many more as would repay their start. */
   #worthCalling(programs: number): DeviceWorker[] {
     const work = this.#missed + programs * this.#buildTime;
-    const wanted =
-      work < USUAL.start ? 0 : Math.ceil(Math.sqrt((Number(process.env.X_SQ ?? 1) * work) / USUAL.build));
+    // A driver opens one context at a time, so each further builder delays the others.
+    const wanted = work < USUAL.start ? 0 : Math.ceil(Math.sqrt(work / USUAL.context));
     return this.#workers.filter((worker, place) => worker.isOpen || place < wanted).slice(0, programs - 1);
   }
 
@@ -81,7 +81,7 @@ export class Builders {
     if (handed.length > 0) await (await this.#measurer.open()).ask('adopt', handed, deadline);
   }
 
-  async close(): Promise<void> {
-    await Promise.all(this.#workers.map((worker) => worker.close()));
+  async close(waits?: boolean): Promise<void> {
+    await Promise.all(this.#workers.map((worker) => worker.close(waits)));
   }
 }

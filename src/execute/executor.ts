@@ -31,8 +31,8 @@ export interface Executor {
   prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
   run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }>;
-  /** Ends what is running, too. */
-  close(): Promise<void>;
+  /** Ends what is running, too. Unless `waits` is false, it resolves only once the device is free again. */
+  close(waits?: boolean): Promise<void>;
 }
 
 const TIMEOUT_HINTS: Record<string, string> = {
@@ -148,8 +148,8 @@ export class WorkerExecutor implements Executor {
       : { ...outcome, output };
   }
 
-  async close(): Promise<void> {
-    await Promise.all([this.#worker.close(), this.#builders.close()]);
+  async close(waits?: boolean): Promise<void> {
+    await Promise.all([this.#worker.close(waits), this.#builders.close(waits)]);
     await rm(this.#programFolder, { recursive: true, force: true });
   }
 }

@@ -49,6 +49,8 @@ export interface RunnerOptions {
   timings?: Timings;
   /** Work of the caller's own, for while the first device starts. Nothing is timed before it is done. */
   meanwhile?: () => Promise<void>;
+  /** Whether the program ends after this run. */
+  endsProgram?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
   /** Told of platforms that cannot be used. */
@@ -210,7 +212,8 @@ export class Runner {
       );
     } finally {
       signal?.removeEventListener('abort', close);
-      await executor.close();
+      // After the last device nothing is timed, unless a program goes on to another run.
+      await executor.close(!this.#options.endsProgram || device !== this.devices.at(-1));
     }
   }
 

@@ -26,7 +26,7 @@ type Argument<C> = C extends `const char **${string}`
     ? string
     : C extends `${string}*${string}`
       ? Pointer | ArrayBufferView | null
-      : C extends `${'size_t' | 'cl_uint' | 'cl_bool' | 'cl_bitfield'} ${string}`
+      : C extends `${'size_t' | 'cl_uint' | 'cl_bool' | 'cl_bitfield' | 'address'} ${string}`
         ? number | bigint
         : Pointer | null;
 
@@ -76,6 +76,12 @@ export function loadOpenCL(): void {
     };
     Object.defineProperty(cl, name, { get, configurable: true, enumerable: true });
   }
+}
+
+/** For a parameter of type `address`. Android tags pointers in their top bits, which a number cannot hold. */
+export function addressOf(target: Pointer | ArrayBuffer): number | bigint {
+  const pointer = typeof target === 'bigint' ? target : koffi.address(target);
+  return pointer <= Number.MAX_SAFE_INTEGER ? Number(pointer) : pointer;
 }
 
 export function sizes(values: readonly number[]): BigUint64Array {

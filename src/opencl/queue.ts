@@ -1,4 +1,4 @@
-import { cl, type Pointer, sizes } from './api.js';
+import { addressOf, cl, type Pointer, sizes } from './api.js';
 import type { Context, Resource } from './context.js';
 import { EventSlot } from './event.js';
 import type { Kernel } from './program.js';
@@ -87,22 +87,19 @@ export class Queue {
   }
 
   launch(kernel: Kernel, work: WorkSizes): Command {
-    const [offset, global, local] = [work.offset, work.global, work.local].map((each) =>
-      each ? sizes(each) : null,
+    const held = [work.offset, work.global, work.local].map(
+      (each) => each && (sizes(each).buffer as ArrayBuffer),
     );
-    const dimensions = work.global.length;
-    return (event) =>
-      cl.clEnqueueNDRangeKernel(
-        this.handle,
-        kernel.handle,
-        dimensions,
-        offset ?? null,
-        global ?? null,
-        local ?? null,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+    const [offset = 0, global = 0, local = 0] = held.map((each) => each && addressOf(each));
+    const [queue, handle, dimensions] = [
+      addressOf(this.handle),
+      addressOf(kernel.handle),
+      work.global.length,
+    ];
+    const command: Command = (event) =>
+      cl.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, 0, 0, event?.cell ?? null);
+    // The command has only the addresses of the sizes, which would not keep them from being collected.
+    return Object.assign(command, { held });
   }
 
   read(from: Resource, offset: number, bytes: number, to: HostSide): Command {

@@ -25,11 +25,13 @@ export function isWarm(times: readonly number[], elapsed: number, roundTime: num
 /**
  * A device that has been idle may hold a lower speed for a while, and then shows no improvement to wait
  * for. So its first warm-up has this many runs and this much time, unless that takes longer than `limit`.
+ * Runs so long that not half of them would fit get only the time.
  */
 const RAMP = { runs: 128, time: 64e6, limit: 1e9 };
 
 export function hasRampedUp(runs: number, elapsed: number): boolean {
-  return elapsed >= RAMP.limit || (runs >= RAMP.runs && elapsed >= RAMP.time);
+  const outOfReach = (elapsed / runs) * RAMP.runs > 2 * RAMP.limit;
+  return elapsed >= RAMP.limit || (elapsed >= RAMP.time && (runs >= RAMP.runs || outOfReach));
 }
 
 export function isPrecise(times: readonly number[], precision: number): boolean {

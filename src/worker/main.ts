@@ -5,12 +5,13 @@ import { loadOpenCL } from '../opencl/api.js';
 import { flushNativeOutput } from '../opencl/host-memory.js';
 import { listPlatforms } from '../opencl/platform.js';
 import { messageOf } from '../protocol/errors.js';
-import type { Reply, Request } from '../protocol/messages.js';
+import type { ListedDevice, Reply, Request } from '../protocol/messages.js';
 import { takeSpent } from './activity.js';
 import { probe } from './probe.js';
 import { describeKernels } from './programs/describe.js';
 import { runJob } from './run-job.js';
 import { Session } from './session.js';
+import { startingThreads } from './threads/crew.js';
 import { calibrate } from './timing/calibrate.js';
 
 /** Resolves once the parent is certain to get the reply, even if the driver crashes next. */
@@ -30,13 +31,18 @@ function startDrivers(): void {
   }
 }
 
+function open(device: ListedDevice): Session {
+  session = new Session(device);
+  return session;
+}
+
 async function answer({ type, ask }: Request): Promise<unknown> {
   switch (type) {
     case 'probe':
       return probe();
     case 'open':
-      session = new Session(ask);
-      if (ask.measures) session.ownProgram();
+      if (ask.measures) startingThreads(() => open(ask).ownProgram());
+      else open(ask);
       return null;
     case 'calibrate':
       return calibrate(session);

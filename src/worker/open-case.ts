@@ -78,9 +78,19 @@ export class OpenCase implements FillContext {
       ? plans
       : withSources(job, [...usage.setup.uses, ...usage.run.uses, ...computed]);
     for (const allocation of memory.all()) this.guards.write(allocation);
-    this.start.fill(needed.map(({ name }) => name));
+    const names = needed.map(({ name }) => name);
+    this.start.forgo(names.filter((name) => this.#isOverwritten(name)));
+    this.start.fill(names);
     this.perform('setup');
     this.dirty.clear();
+  }
+
+  /** Whether a round can do without a buffer's poison, since a copy or a fill in `run` replaces all of it. */
+  #isOverwritten(name: string): boolean {
+    const { request, usage, start, memory } = this;
+    const unread = [usage.setup.uses, usage.run.inputs].every((names) => !names.has(name));
+    const replaced = unread && usage.run.launches.length === 0 && usage.run.replaces.has(name);
+    return !request.validate && replaced && start.isPoison(name) && memory.get(name).reused === true;
   }
 
   #commandContext(checked: boolean): CommandContext {

@@ -58,9 +58,9 @@ benchmarks:
   expect(cases.map(codes)).toEqual([['cache'], [], ['cache', 'patterned'], ['zero-copy']]);
 });
 
-/** Two cores and plenty of memory, as far as the command can tell, so that any machine starts two builders. */
-function withRoomForBuilders() {
-  vi.spyOn(os, 'availableParallelism').mockReturnValue(2);
+/** Three cores and plenty of memory, as far as the command can tell, so that any machine starts two builders. */
+function withRoomForBuilders(facts: object) {
+  vi.spyOn(os, 'availableParallelism').mockReturnValue(3);
   syncBuiltinESMExports();
   onTestFinished(() => {
     vi.restoreAllMocks();
@@ -68,20 +68,36 @@ function withRoomForBuilders() {
   });
   return {
     ...SHARED_WORKER,
-    open: (device) => OWN_WORKERS.open({ ...device, facts: { ...device.facts, globalMemory: 2 ** 34 } }),
+    open: (device) =>
+      OWN_WORKERS.open({ ...device, facts: { ...device.facts, globalMemory: 2 ** 34, ...facts } }),
   };
 }
 
-test('programs that builders take on give their own cases, a failed one too', async () => {
-  const backend = withRoomForBuilders();
+// PoCL's programs pass through its cache, and every other driver's as binaries.
+test.each([
+  ['through the cache', {}],
+  ['as binaries', { platform: 'Another' }],
+])("builders' programs reach their cases %s, a failed one too", async (way, facts) => {
+  const backend = withRoomForBuilders(facts);
+  const { ask: send } = WorkerProcess.prototype;
   const ask = vi.spyOn(WorkerProcess.prototype, 'ask');
+  // The measuring worker builds too. It is held back until the builders have taken all but its first program.
+  let [handed, release] = [0, () => {}];
+  const taken = new Promise<void>((resolve) => {
+    release = resolve;
+  });
+  ask.mockImplementation(async function (type, ...rest) {
+    if (type === 'handOver' && ++handed === 5) release();
+    if (type === 'build') await taken;
+    return send.call(this, type, ...rest);
+  });
   const { cases } = await runSuite(
     `
 benchmarks:
   mark:
     code: |
       kernel void mark(global int *out) { int room[k == 5 ? -1 : 1]; *out = k; }
-    parameters: { k: { from: 1, to: 16 } }
+    parameters: { k: { from: 1, to: 6 } }
     defines: [k]
     buffers: { out: { type: int, length: 1 } }
     run: { kernel: mark, global: 1 }
@@ -90,26 +106,17 @@ benchmarks:
 `,
     { backend },
   );
-  expect(cases).toHaveLength(16);
-  expect(cases.filter(({ status }) => status !== 'ok')).toMatchObject([
-    { parameters: { k: 5 }, status: 'error' },
-  ]);
+  expect(cases.map(({ status }) => status)).toEqual(['ok', 'ok', 'ok', 'ok', 'error', 'ok']);
 
-  const requests = ask.mock.calls.map(([type, program], at) => ({
-    type,
-    program,
-    process: ask.mock.contexts[at],
-    answer: ask.mock.settledResults[at],
-  }));
-  const builds = requests.filter(({ type }) => type === 'build');
-  const firstRun = requests.find(({ type }) => type === 'run');
-  const builders = new Set(builds.map(({ process }) => process));
-  expect([builds.length, builders.size, builders.has(firstRun?.process)]).toEqual([16, 2, false]);
-  expect(requests.indexOf(builds[15])).toBeLessThan(requests.indexOf(firstRun));
-  // The measuring worker only fetches a program from the driver's cache, so the time is the builder's.
-  for (const { parameters, buildTime } of cases.filter(({ status }) => status === 'ok')) {
-    const build = builds.find(({ program }) => program.source.includes(`#define k ${parameters.k}\n`));
-    expect(build?.answer.value).toBeGreaterThan(0);
-    expect(buildTime).toBeGreaterThanOrEqual(build?.answer.value);
+  const types = ask.mock.calls.map(([type]) => type);
+  const [adopt, run] = [types.indexOf('adopt'), types.indexOf('run')];
+  expect([types.lastIndexOf('handOver') < adopt, adopt < types.indexOf('calibrate')]).toEqual([true, true]);
+  expect(ask.mock.contexts[types.indexOf('handOver')]).not.toBe(ask.mock.contexts[run]);
+  const adopted = ask.mock.calls[adopt][1];
+  expect(adopted).toHaveLength(5);
+  for (const [{ source }, built] of adopted) {
+    const { buildTime, message } = cases[Number(/#define k (\d)/.exec(source)?.[1]) - 1];
+    expect([buildTime, message]).toEqual([built.buildTime, built.message]);
+    if (!message) expect(built.binary !== undefined).toBe(way === 'as binaries');
   }
 });

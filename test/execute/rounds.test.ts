@@ -26,7 +26,7 @@ test('adaptive sampling shares its limits and its time, and not its precision', 
   await runPlan(counting('1', '{ min: 5, max: 101, time: 2s, precision: 3% }'), { backend, rounds: 2 });
   expect(backend.calls.map(({ sampling }) => sampling)).toEqual([
     { min: 3, max: 51, time: 1e9, precision: 0.03 },
-    { min: 2, max: 50, time: 1e9, precision: 0.03 },
+    { min: 2, max: 50, time: 1e9, precision: 0.03, steady: 1_005_000 },
   ]);
 });
 
@@ -70,9 +70,15 @@ test('devices are used one after another, and a skipped case never reaches one',
 
 test('programs are built ahead in batches, and never in a later round', async () => {
   const backend = scripted();
-  await runPlan(counting('{ from: 1, to: 40 }', '2', 'defines: { N: $n }'), { backend });
+  await runPlan(counting('{ from: 1, to: 72 }', '2', 'defines: { N: $n }'), { backend });
   const runs = (count: number) => Array(count).fill('a run');
-  expect(backend.events.slice(1, -1)).toEqual(['a prepare 32', ...runs(32), 'a prepare 8', ...runs(8 + 40)]);
+  expect(backend.events.slice(0, -1)).toEqual([
+    'a prepare 64',
+    'a calibrate',
+    ...runs(64),
+    'a prepare 8',
+    ...runs(8 + 72),
+  ]);
 });
 
 test('cases with more programs than a worker keeps finish a block at a time', async () => {

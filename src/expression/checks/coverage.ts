@@ -1,3 +1,6 @@
+/** Most checks read all of a buffer, which a native comparison with this finds quickly. */
+const FULL = Buffer.alloc(4096, 0xff);
+
 /** Which components of a buffer the checks have read, one bit each. Several threads may mark one at once. */
 export class Coverage {
   readonly bits: Int32Array<SharedArrayBuffer>;
@@ -30,10 +33,11 @@ export class Coverage {
   count(): number {
     const { bits } = this;
     let total = 0;
-    for (let at = 0; at < bits.length; at++) {
-      const word = bits[at] as number;
-      if (word === -1) total += 32;
-      else for (let rest = word; rest !== 0; rest &= rest - 1) total++;
+    for (let start = 0; start < bits.length; start += FULL.length / 4) {
+      const block = bits.subarray(start, start + FULL.length / 4);
+      if (FULL.equals(new Uint8Array(block.buffer, block.byteOffset, block.byteLength)))
+        total += 32 * block.length;
+      else for (const word of block) for (let rest = word; rest !== 0; rest &= rest - 1) total++;
     }
     return total;
   }

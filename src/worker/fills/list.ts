@@ -1,7 +1,8 @@
 import type { PageWriter } from '../../expression/fill.js';
+import { SCALARS } from '../../protocol/element.js';
 import { type Scalar, spell } from '../../protocol/expression.js';
 import type { Allocation } from '../memory/allocations.js';
-import { constantFillCommand, patternOf } from '../memory/copy.js';
+import { patternOf } from '../memory/copy.js';
 import { copyInto, pageOf } from '../memory/pages.js';
 import { inParts } from '../memory/staging.js';
 import type { FillContext } from './context.js';
@@ -23,14 +24,21 @@ export function writer({ values }: List, { plan }: Allocation): PageWriter {
 export function fillOnDevice({ values }: List, { plan, storage }: Allocation, context: FillContext): boolean {
   const [value, second] = values;
   if (storage.kind === 'host' || value === undefined || second !== undefined) return false;
+  const { queue, session } = context;
+  // A CPU's driver is quickest with a long pattern, and NVIDIA's with one word.
+  const patternFor = (bytes: number): Uint8Array =>
+    patternOf(plan.type.scalar, value, bytes).subarray(
+      0,
+      session.facts.type === 'cpu' ? undefined : Math.max(4, SCALARS[plan.type.scalar].bytes),
+    );
   if (storage.kind === 'buffer') {
-    constantFillCommand(context.queue, storage, plan, value)();
+    queue.fill(storage.resource, patternFor(storage.bytes), storage.bytes)();
     return true;
   }
   if (storage.bytes < SMALLEST_ON_DEVICE) return false;
   // A fill by colour would not keep every pattern of bits, as a copy from a buffer does.
   inParts(context, storage, 'write', storage.bytes, ({ buffer, bytes }) =>
-    context.queue.fill(buffer, patternOf(plan.type.scalar, value, bytes), bytes)(),
+    queue.fill(buffer, patternFor(bytes), bytes)(),
   );
   return true;
 }

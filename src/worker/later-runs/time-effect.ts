@@ -51,7 +51,7 @@ export function timeEffect(
     const early = late && Math.random() < 0.5 ? afterOthers() : undefined;
     pairs.push([fromStart(), early ?? afterOthers()]);
     const effect = pairedEffect(pairs, nanosecondsSince(began));
-    if (process.env.X_DEBUG && effect !== 'unknown') console.log(JSON.stringify(pairs));
+
     if (effect !== 'unknown') return effect === 'none' ? undefined : effect;
   }
 }

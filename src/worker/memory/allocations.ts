@@ -12,6 +12,8 @@ export interface Allocation {
   storage: Storage;
   /** The name of the contents that an earlier case left in it, where they are known. */
   holds?: string;
+  /** Whether an earlier case had it, so that its pages have been touched. */
+  reused?: boolean;
 }
 
 export function poolKey(plan: BufferPlan): string {
@@ -53,7 +55,13 @@ export class Allocations {
     );
     for (const [place, plan] of plans.entries()) {
       const { storage, holds } = pooled[place] ?? { storage: this.#allocate(plan) };
-      this.#byName.set(plan.name, { plan, ordinal: this.#declared.indexOf(plan), storage, holds });
+      this.#byName.set(plan.name, {
+        plan,
+        ordinal: this.#declared.indexOf(plan),
+        storage,
+        holds,
+        reused: pooled[place] !== undefined,
+      });
     }
   }
 

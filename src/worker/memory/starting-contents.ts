@@ -48,6 +48,11 @@ export class StartingContents {
     return this.#filled.has(name);
   }
 
+  /** Leaves these buffers as they are, until they are restored. */
+  forgo(names: string[]): void {
+    for (const name of names) this.#filled.add(name);
+  }
+
   /** Fills these buffers, unless that is done or an earlier case left the same contents. It also touches each page. */
   fill(names: Iterable<string>): void {
     for (const name of names) {

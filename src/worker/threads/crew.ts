@@ -7,53 +7,69 @@ import type { Context } from '../../opencl/context.js';
 import { Queue } from '../../opencl/queue.js';
 import { reportShare } from '../activity.js';
 import { STAGED_BYTES } from '../memory/storage.js';
-import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
+import { type Call, Counters, type Lane, type Parts, type ThreadSetup } from './parts.js';
 
 /** Memory is the limit of a check long before this many cores are. */
-const MOST_THREADS = Number(process.env.X_THREADS ?? 32);
+const MOST_THREADS = 32;
 /** In milliseconds: the work that repays waking the threads, and the work that repays starting them. */
 const WORTH = { waking: 15, starting: 150 };
+
+/** With this many further cores, the threads start while the driver opens the device, and cost no time. */
+const SPARE_CORES = 3;
+
+const SIZE = Math.min(MOST_THREADS, availableParallelism()) - 1;
+const started = new Counters();
+let ports: MessagePort[] | undefined;
+
+/** The threads last as long as the process. */
+function startThreads(): void {
+  ports ??= Array.from({ length: SIZE }, () => {
+    const { port1, port2 } = new MessageChannel();
+    const workerData: ThreadSetup = { port: port2, started: started.cells };
+    new Worker(new URL('./thread.js', import.meta.url), { workerData, transferList: [port2] }).unref();
+    return port1;
+  });
+}
+
+/** Has the threads start during `work`, if that leaves cores idle. */
+export function startingThreads(work: () => void): void {
+  if (SIZE >= SPARE_CORES) startThreads();
+  work();
+  started.awaitThreads(ports?.length ?? 0);
+}
 
 export class Crew {
   readonly #context: Context;
   readonly #queue: Queue;
   readonly #pins: boolean;
-  readonly #size = Math.min(MOST_THREADS, availableParallelism()) - 1;
-  #ports: MessagePort[] | undefined;
+  #lanes: Lane[] | undefined;
   /** The milliseconds of work that could have been shared, had the threads been there. */
   #missed = 0;
 
-  /** The threads share `queue`. `pins` says that transfers are quicker through pinned memory. */
+  /** `queue` is for the worker's own thread. `pins` says that transfers are quicker through pinned memory. */
   constructor(context: Context, queue: Queue, pins: boolean) {
     this.#context = context;
     this.#queue = queue;
     this.#pins = pins;
   }
 
-  /** The threads and their pinned memory last as long as the process. */
-  #start(): MessagePort[] {
-    const bytes = (this.#size + 1) * STAGED_BYTES;
+  #makeLanes(): Lane[] {
+    const bytes = (SIZE + 1) * STAGED_BYTES;
     const pinned = this.#pins && this.#context.createBuffer(bytes, { access: 'read-write', inHost: true });
     const first = pinned ? this.#queue.map(pinned, bytes, 'both').pointer : undefined;
     this.#queue.staging = first;
-    return Array.from({ length: this.#size }, (_, place) => {
-      const { port1, port2 } = new MessageChannel();
-      const staging = first && first + BigInt((place + 1) * STAGED_BYTES);
-      const workerData: ThreadSetup = {
-        port: port2,
-        queue: process.env.X_SHARED ? this.#queue.handle : Queue.create(this.#context, false).handle,
-        staging,
-      };
-      new Worker(new URL('./thread.js', import.meta.url), { workerData, transferList: [port2] }).unref();
-      return port1;
-    });
+    return Array.from({ length: SIZE }, (_, place) => ({
+      queue: Queue.create(this.#context, false).handle,
+      staging: first && first + BigInt((place + 1) * STAGED_BYTES),
+    }));
   }
 
   /** Gives the threads that are worth calling for this many parts, which would take this many milliseconds. */
   #threadsFor(parts: number, time: number): MessagePort[] {
-    if (time < WORTH.waking || Math.min(parts, this.#size) < 1) return [];
-    if (this.#missed + time >= WORTH.starting) this.#ports ??= this.#start();
-    return this.#ports?.slice(0, parts) ?? [];
+    if (time < WORTH.waking || Math.min(parts, SIZE) < 1) return [];
+    if (this.#missed + time >= WORTH.starting) startThreads();
+    if (ports) this.#lanes ??= this.#makeLanes();
+    return ports?.slice(0, parts) ?? [];
   }
 
   /**
@@ -78,14 +94,18 @@ export class Crew {
         if (called.length > 0) continue;
         const left = count - part - 1;
         called = this.#threadsFor(left - 1, ((performance.now() - began) / (part + 1)) * left);
-        for (const port of called)
-          port.postMessage({ module, data, counters: counters.cells } satisfies Call);
+        for (const [place, port] of called.entries()) {
+          const lane = this.#lanes?.[place] as Lane;
+          port.postMessage({ module, data, counters: counters.cells, ...lane } satisfies Call);
+        }
       }
     } finally {
       counters.cancel();
       counters.awaitThreads(called.length);
       for (const port of called)
         for (const [part, result] of receiveMessageOnPort(port)?.message ?? []) results.set(part, result);
+      // Threads that had no part may still be starting.
+      started.awaitThreads(ports?.length ?? 0);
       this.#missed += performance.now() - began;
     }
     const ordered: T[] = [];

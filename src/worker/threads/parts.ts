@@ -9,7 +9,13 @@ export interface Parts<T> {
   run(part: number): T | undefined;
 }
 
-export interface Call {
+/** A thread's own queue, and its pinned memory. */
+export interface Lane {
+  queue: Pointer;
+  staging: Pointer | undefined;
+}
+
+export interface Call extends Lane {
   /** The URL of a module that exports `partsOf(data, queue)`. */
   module: string;
   data: unknown;
@@ -18,8 +24,8 @@ export interface Call {
 
 export interface ThreadSetup {
   port: MessagePort;
-  queue: Pointer;
-  staging: Pointer | undefined;
+  /** Counts the threads that are ready. */
+  started: Call['counters'];
 }
 
 /** A part of about this many operations takes a few milliseconds. */

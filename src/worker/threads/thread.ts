@@ -3,11 +3,13 @@
 import { workerData } from 'node:worker_threads';
 import { loadOpenCL } from '../../opencl/api.js';
 import { Queue } from '../../opencl/queue.js';
+// Loaded ahead of the first call.
+import '../validation/run-check.js';
 import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
 
-const { port, queue: handle, staging } = workerData as ThreadSetup;
+const { port, started } = workerData as ThreadSetup;
 
-port.on('message', async ({ module, data, counters: cells }: Call) => {
+port.on('message', async ({ module, data, counters: cells, queue: handle, staging }: Call) => {
   const counters = new Counters(cells);
   const results: [part: number, result: unknown][] = [];
   try {
@@ -25,3 +27,4 @@ port.on('message', async ({ module, data, counters: cells }: Call) => {
   port.postMessage(results);
   counters.threadDone();
 });
+new Counters(started).threadDone();
