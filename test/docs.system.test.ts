@@ -16,7 +16,10 @@ import { TWO_SAMPLES } from './support/workers.js';
 const MOST_CASES = 12;
 
 function examplesOf(page: string) {
-  const fenced = readFileSync(join(ROOT, page), 'utf8').matchAll(/^```(\w*)\n(.*?)^```$/gms);
+  // capture/round-trip.system.test.ts follows this step of the tutorial.
+  const fenced = readFileSync(join(ROOT, page), 'utf8')
+    .replace(/^## 5\. Tune a program.*?^(?=## )/ms, '')
+    .matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return Array.from(fenced, ([, language, text], at) => ({
     language,
     text,

@@ -1,9 +1,11 @@
 // A recorded launch, read in the light of its kernel's signature.
 
-import { type ElementType, parseType, SCALARS, sizeOf, TYPE_NAMES, typeName } from '../protocol/element.js';
+import { type ElementType, parseType, SCALARS, sizeOf, TYPE_NAMES } from '../protocol/element.js';
 import type { KernelDescription, ParameterDescription } from '../protocol/messages.js';
+import { countOf } from '../protocol/struct.js';
 import { type BuildOptions, macroLines } from '../scaffold/build-options.js';
 import type { KernelText } from '../scaffold/kernel-text.js';
+import { StructLines } from '../scaffold/structs.js';
 import { GROUP_NAMES, listed, namer, quoted, section, verbatim } from '../scaffold/suite-text.js';
 import { bufferOf, type CapturedBuffer, sharesChangedBytes } from './buffers.js';
 import { spellComponent } from './contents.js';
@@ -41,6 +43,7 @@ interface Setting {
   bufferNames: (string | undefined)[];
   /** The expression for a work-group's items, where that can be swept. */
   groupItems?: string;
+  structs: StructLines;
   /** Puts a value under `let`, and gives its name. */
   define(wanted: string, value: string): string;
 }
@@ -49,12 +52,25 @@ function isMemory({ space, type }: ParameterDescription): boolean {
   return space === 'global' || space === 'constant' || type.startsWith('image');
 }
 
-function typedValue(bytes: Buffer, type: ElementType): string {
-  const size = SCALARS[type.scalar].bytes;
-  const values = Array.from({ length: type.width }, (_, at) =>
-    spellComponent(bytes.subarray(at * size, (at + 1) * size), type.scalar),
-  );
-  return `{ type: ${typeName(type)}, value: ${listed(values)} }`;
+/** The components of `count` values, with a map for each struct. */
+function itemsIn(bytes: Buffer, type: ElementType, count = 1): string[] {
+  const { scalar, width, struct } = type;
+  const size = SCALARS[scalar].bytes;
+  return Array.from({ length: count }, (_, place) => bytes.subarray(place * sizeOf(type))).flatMap((own) => {
+    if (!struct)
+      return Array.from({ length: width }, (_, at) =>
+        spellComponent(own.subarray(at * size, (at + 1) * size), scalar),
+      );
+    const members = struct.members.map(
+      (each) =>
+        `${quoted(each.name)}: ${listed(itemsIn(own.subarray(each.offset), each.type, countOf(each)))}`,
+    );
+    return `{ ${members.join(', ')} }`;
+  });
+}
+
+function typedValue(bytes: Buffer, type: ElementType, { structs }: Setting): string {
+  return `{ type: ${structs.nameOf(type)}, value: ${listed(itemsIn(bytes, type))} }`;
 }
 
 function valueArgument(
@@ -63,7 +79,7 @@ function valueArgument(
   setting: Setting,
 ): string {
   const bytes = Buffer.from(hex, 'hex');
-  const { element } = parameter.layout ?? {};
+  const { element, struct } = parameter.layout ?? {};
   if (!parameter.layout)
     throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, which is of type ${parameter.type}`);
   if (parameter.layout.bytes !== size)
@@ -71,12 +87,13 @@ function valueArgument(
       `the program gives ${size} bytes for \`${parameter.name}\`, which has ${parameter.layout.bytes}`,
     );
   if (element?.width === 1) return setting.define(parameter.name, spellComponent(bytes, element.scalar));
-  if (element) return typedValue(bytes, element);
   const standIn = TYPE_NAMES.map((name) => parseType(name) as ElementType).find(
     (type) => type.scalar.startsWith('u') && type.width !== 3 && sizeOf(type) === size,
   );
-  if (!standIn) throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, a struct of ${size} bytes`);
-  return typedValue(bytes, standIn);
+  const type = element ?? struct ?? standIn;
+  if (!type)
+    throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, whose ${size} bytes are no plain struct`);
+  return typedValue(bytes, type, setting);
 }
 
 /** Local memory is often so much for each work-item. It grows with a larger group, and never shrinks. */
@@ -108,6 +125,7 @@ function buffersOf(
   parameters: ParameterDescription[],
   text: KernelText,
   claim: (wanted: string) => string,
+  structs: StructLines,
 ): { buffers: CapturedBuffer[]; bufferNames: Setting['bufferNames'] } {
   const isSame = (a: RecordedMemory, b?: RecordedMemory): boolean =>
     a.whole === b?.whole && a.offset === b.offset && a.size === b.size && !a.shape === !b.shape;
@@ -132,6 +150,7 @@ function buffersOf(
         name,
         given,
         given.every((each) => text.onlyWrites(each.name)),
+        structs,
       ),
     ]);
     return name;
@@ -152,14 +171,15 @@ export function benchmarkOf(
   const macros = macroLines(options.macros, claim);
   // A required size may follow from a macro, so it is left to the kernel.
   const group = requiredGroup ? [] : (GROUP_NAMES[global.length - 1] as string[]).map(claim);
-  const { buffers, bufferNames } = buffersOf(launch, parameters, text, claim);
+  const structs = new StructLines(claim);
+  const { buffers, bufferNames } = buffersOf(launch, parameters, text, claim, structs);
   const values: string[] = [];
   const define = (wanted: string, value: string): string => {
     const own = claim(wanted);
     values.push(`${own}: ${value}`);
     return own;
   };
-  const setting = { launch, bufferNames, groupItems: group.join(' * '), define };
+  const setting = { launch, bufferNames, groupItems: group.join(' * '), structs, define };
   const args = parameters.map((each, at) => argumentOf(launch.args[at] as RecordedArgument, each, setting));
   const groupLines = group.map((each, at) => `${each}: ${local?.[at] ?? '0 # the driver chooses'}`);
   return {
@@ -174,6 +194,7 @@ export function benchmarkOf(
       ...macros.defines,
       ...(options.rest ? [`options: ${verbatim(options.rest)}`] : []),
       ...section('let:', values),
+      ...structs.lines,
     ],
     run: [
       `kernel: ${verbatim(kernel)}`,

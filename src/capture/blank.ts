@@ -15,15 +15,12 @@ export function blankOf(scalar: ScalarName): Buffer {
 
 /** The sets of parts that are worth a trial with blank contents, in the order to try them. */
 export function blankTrials({ buffers, atomic }: CapturedBenchmark): Part[][] {
-  const writable = buffers.filter(({ access, parts }) => access !== 'read' && !parts[0]?.fields.length);
+  const writable = buffers.filter(({ access }) => access !== 'read');
   if (atomic) return [];
   // A kernel that reads a blank integer may take it for an index or a count, and crash or hang.
-  const likely = writable
-    .filter(
-      ({ seemsOutput, parts }) =>
-        seemsOutput || parts.some((part) => isFloat(part.after.scalar) && isChanged(part)),
-    )
-    .flatMap(({ parts }) => parts);
+  const likely = writable.flatMap(({ seemsOutput, parts }) =>
+    parts.filter((part) => seemsOutput || (isFloat(part.after.scalar) && isChanged(part))),
+  );
   const changes = buffers.some(({ parts }) => parts.some(isChanged));
   const alone = (changes ? likely : writable.flatMap(({ parts }) => parts)).map((part) => [part]);
   return likely.length > 1 ? [likely, ...alone] : alone;

@@ -9,6 +9,8 @@ import {
   typeName,
 } from '../protocol/element.js';
 import type { ParameterDescription } from '../protocol/messages.js';
+import { fieldsOf } from '../protocol/struct.js';
+import type { StructLines } from '../scaffold/structs.js';
 import { areEqual, type Contents } from './contents.js';
 import { LeftOut, type RecordedMemory } from './record.js';
 
@@ -103,6 +105,30 @@ function imageShape(memory: RecordedMemory, name: string): Shape {
   };
 }
 
+/** Nothing unless all the parameters point to one struct, and the buffer is a whole number of it. */
+function structShape(
+  memory: RecordedMemory,
+  parameters: ParameterDescription[],
+  structs: StructLines,
+): Shape | undefined {
+  const [type, ...others] = parameters.map(({ layout }) => layout?.struct);
+  const struct = type?.struct;
+  if (
+    !struct ||
+    memory.size % struct.size !== 0 ||
+    others.some((other) => other?.struct?.name !== struct.name)
+  )
+    return undefined;
+  const length = memory.size / struct.size;
+  return {
+    keys: [`type: ${structs.nameOf(type)}`, `length: ${length}`],
+    sides: [length],
+    parts: fieldsOf(struct).map(({ path, scalar, stride, offsets }) =>
+      partOf(memory, scalar, stride, offsets, path.split('.')),
+    ),
+  };
+}
+
 /** The type that the parameters point to; or bytes, where they disagree or the buffer is no whole number of it. */
 function plainShape(memory: RecordedMemory, parameters: ParameterDescription[]): Shape {
   const [first, ...others] = parameters.map(({ layout }) => layout?.element);
@@ -125,10 +151,13 @@ export function bufferOf(
   name: string,
   parameters: ParameterDescription[],
   isOnlyAssigned: boolean,
+  structs: StructLines,
 ): CapturedBuffer {
   if (memory.size === 0)
     throw new LeftOut(`a suite cannot pass \`${name}\`, which is of type ${parameters[0]?.type}`);
-  const shape = memory.shape ? imageShape(memory, name) : plainShape(memory, parameters);
+  const shape = memory.shape
+    ? imageShape(memory, name)
+    : (structShape(memory, parameters, structs) ?? plainShape(memory, parameters));
   const declaredRead = parameters.every(({ readOnly, space }) => readOnly || space === 'constant');
   const read = (declaredRead || memory.flags & MEM_READ_ONLY) && memory.before === memory.after;
   const seemsOutput = isOnlyAssigned || (memory.flags & MEM_WRITE_ONLY) !== 0 || memory.shape !== undefined;

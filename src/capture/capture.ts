@@ -11,6 +11,7 @@ import { makeFolder, writing } from '../results/folder.js';
 import { parseBuildOptions } from '../scaffold/build-options.js';
 import { KernelText } from '../scaffold/kernel-text.js';
 import { DESCRIBING } from '../scaffold/signatures.js';
+import { declaredStructs } from '../scaffold/structs.js';
 import { benchmarkOf, type CapturedBenchmark } from './benchmark.js';
 import { SUITE_FILE, SuiteFolder } from './folder.js';
 import { captureLibrary } from './library.js';
@@ -72,7 +73,7 @@ class Translator {
       ? [...built.folders, '.'].map((each) => resolve(kernel.folder, each))
       : [];
     const file = this.#folder.addSource(kernel.source as string, `${stem}.cl`, searched);
-    const program = programOfFiles([join(this.#folder.path, file)], built.macros, built.rest);
+    const { program, text } = programOfFiles([join(this.#folder.path, file)], [], built.macros, built.rest);
     const key = `${device.facts.id} ${program.key}`;
     const compiler = this.#compilers.get(device) ?? new DeviceWorker(device);
     this.#compilers.set(device, compiler);
@@ -80,7 +81,7 @@ class Translator {
       this.#described.get(key) ??
       (await compiler
         .open()
-        .then((worker) => worker.ask('describe', program, DESCRIBING))
+        .then((worker) => worker.ask('describe', { program, structs: declaredStructs(text) }, DESCRIBING))
         .catch((error) => ({ message: messageOf(error) })));
     this.#described.set(key, described);
     if (!Array.isArray(described))
@@ -90,7 +91,7 @@ class Translator {
     return benchmarkOf(name, launch, description, {
       file,
       options: built,
-      text: new KernelText(source, kernel.name),
+      text: new KernelText(text, kernel.name),
     });
   }
 

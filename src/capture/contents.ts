@@ -2,7 +2,9 @@
 
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 import { getFloat16 } from '@petamoriken/float16';
+import { fieldsIn, readNumpyHeader } from '../data/numpy.js';
 import { SCALARS, type ScalarName } from '../protocol/element.js';
+import type { Field } from '../protocol/struct.js';
 
 /** How many bytes of a file are read at a time. */
 const PAGE_BYTES = 2 ** 22;
@@ -25,6 +27,19 @@ export function packedIn(path: string, like: Contents): Contents {
   const stride = like.offsets.length * bytes;
   const start = statSync(path).size - like.length * stride;
   return { ...like, path, start, stride, offsets: like.offsets.map((_, at) => at * bytes) };
+}
+
+/** The same field, in a NumPy file of records. */
+export function fieldIn(path: string, field: string, like: Contents): Contents {
+  const refuse = (why: string): never => {
+    throw new Error(`${path} ${why}`);
+  };
+  const [head, file] = [Buffer.alloc(PAGE_BYTES), openSync(path, 'r')];
+  readSync(file, head);
+  closeSync(file);
+  const array = readNumpyHeader(head, refuse);
+  const [{ stride, offsets }] = fieldsIn(array, [{ ...like, path: field }], refuse) as [Field];
+  return { ...like, path, start: array.offset, stride, offsets };
 }
 
 /** The bytes of the components, without gaps. Contents of one shape are cut at the same places. */

@@ -10,7 +10,7 @@ import { loadSuites } from '../suite/load.js';
 import type { CapturedBenchmark } from './benchmark.js';
 import { blankStart, blankTrials } from './blank.js';
 import type { Part } from './buffers.js';
-import { areEqual, type Contents, packedIn } from './contents.js';
+import { areEqual, type Contents, fieldIn, packedIn } from './contents.js';
 import type { SuiteFolder } from './folder.js';
 import type { SuiteWriter } from './suite.js';
 
@@ -63,7 +63,9 @@ export class Rehearsal {
           const { name } = benchmark.buffers.find(({ parts }) => parts.includes(part)) ?? {};
           const file = dump && result && join(dumpFolder(dump, result), `${name}.npy`);
           if (!file || !existsSync(file)) return undefined;
-          return packedIn(file, part.after);
+          return part.fields.length > 0
+            ? fieldIn(file, part.fields.join('.'), part.after)
+            : packedIn(file, part.after);
         };
         return [benchmark, { result, left }];
       }),

@@ -38,7 +38,12 @@ export class SuiteWriter {
 
   #bufferLine(buffer: CapturedBuffer, benchmark: string): string {
     const { name, keys, parts, access } = buffer;
-    const fill = this.#start(parts[0] as Part, `${benchmark}.${name}`, buffer);
+    const starts = parts.map((part) => this.#start(part, `${benchmark}.${name}`, buffer));
+    const byField = parts.flatMap(({ fields }, at) =>
+      starts[at] ? `${quoted(fields.join('.'))}: ${starts[at]}` : [],
+    );
+    const fill =
+      parts[0]?.fields.length && byField.length > 0 ? `{ fields: { ${byField.join(', ')} } }` : starts[0];
     const inPlace = parts.some((part) => !part.blank && isChanged(part));
     const more = [fill && `fill: ${fill}`, access && `access: ${access}`, inPlace && 'reset: true'];
     return `${name}: { ${[...keys, ...more.filter(Boolean)].join(', ')} }`;

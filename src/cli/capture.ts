@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CaptureOptions } from '../capture/capture.js';
 import { EXIT } from './exit-codes.js';
-import { wholeNumber } from './flags.js';
+import { kernelGlobs, wholeNumber } from './flags.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 
@@ -21,12 +21,6 @@ function size(text: string): number {
   const bytes = Math.floor(Number(amount) * Number(BYTES[unit]));
   if (bytes > 0 && Number.isSafeInteger(bytes)) return bytes;
   throw new InvalidArgumentError('It is a number of bytes, as in 500Mi or 4Gi.');
-}
-
-function globs(text: string, earlier: string[] = []): string[] {
-  const given = text.split(/[,\s]+/).filter(Boolean);
-  if (given.length === 0) throw new InvalidArgumentError("It is a kernel's name, or a glob.");
-  return [...earlier, ...given];
 }
 
 /** Standard output is the program's, and so is the exit code. */
@@ -57,7 +51,7 @@ export function register(program: Command): void {
     .usage('[options] -- <program> [arguments...]')
     .argument('<program...>', 'the program and its arguments, after --')
     .option('-o, --out <dir>', 'a new or empty folder for the suite, its sources and its data', 'captured')
-    .option('--kernel <glob>', 'keep only the kernels whose names match; repeatable', globs)
+    .option('--kernel <glob>', 'keep only the kernels whose names match; repeatable', kernelGlobs)
     .option('--launch <number>', 'which launch of each kernel to keep', wholeNumber(1), 1)
     .addOption(
       program

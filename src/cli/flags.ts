@@ -117,3 +117,9 @@ export function withRunFlags(command: Command): Command {
     .option('--timings', 'show where the time went: start-up, builds, fills, checks, sampling, reports')
     .option('--json', 'print the results as JSON in place of the table');
 }
+
+export function kernelGlobs(text: string, earlier: string[] = []): string[] {
+  const given = text.split(/[,\s]+/).filter(Boolean);
+  if (given.length === 0) throw new InvalidArgumentError("It is a kernel's name, or a glob.");
+  return [...earlier, ...given];
+}

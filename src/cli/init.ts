@@ -1,30 +1,41 @@
-import type { Command } from 'commander';
+import { type Command, InvalidArgumentError } from 'commander';
 import type { InitOptions } from '../scaffold/init.js';
+import { kernelGlobs, repeatable } from './flags.js';
 
-async function action(kernel: string | undefined, flags: InitOptions): Promise<void> {
+function macro(text: string, earlier: Map<string, string> = new Map()): Map<string, string> {
+  const [, name, value = '1'] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
+  if (!name) throw new InvalidArgumentError('It is NAME or NAME=VALUE.');
+  return new Map([...earlier, [name, value.trim()]]);
+}
+
+async function action(files: string[], flags: InitOptions): Promise<void> {
   const [{ init }, { quote }] = await Promise.all([import('../scaffold/init.js'), import('shlex')]);
-  const { path, notes } = await init(kernel, flags);
+  const { path, notes, faults } = await init(files, flags);
   const guesses = notes.length > 0 ? ['It guesses that:', ...notes.map((note) => `  ${note}`)] : [];
   const next =
-    kernel === undefined
+    files.length === 0
       ? [`Next: bench run ${quote(path)}`]
       : [
           'Next, correct the guesses and fill in `validate`. Then:',
           `  bench check ${quote(path)}   # finds accesses out of bounds`,
           `  bench run ${quote(path)}`,
         ];
-  console.log([`Wrote ${path}.`, ...guesses, ...next].join('\n'));
+  console.log([`Wrote ${path}.`, ...guesses, ...faults, ...next].join('\n'));
 }
 
 export function register(program: Command): void {
   program
     .command('init')
-    .description('write a first suite for a file of kernels, or a small example')
-    .argument('[kernel]', 'an OpenCL C file')
+    .description('write a first suite for files of kernels, or a small example')
+    .usage('[options] [kernel]\n       bench init [options] <files...>')
+    .argument('[files...]', 'OpenCL C files, which are joined in order')
     .option(
       '-o, --out <file>',
-      "the suite to write (default: the kernel file's name with .yaml, or example.yaml)",
+      "the suite to write (default: the last file's name with .yaml, or example.yaml)",
     )
-    .option('--device <device>', 'the device whose compiler reads the file (default: the first)')
+    .option('-D, --define <macro>', 'a macro, as NAME or NAME=VALUE; repeatable', macro)
+    .option('-I, --include <folder>', 'a folder of headers; repeatable', repeatable)
+    .option('--kernel <glob>', 'take only the kernels whose names match; repeatable', kernelGlobs)
+    .option('--device <device>', 'the device that builds the files and tries the suite (default: the first)')
     .action(action);
 }

@@ -124,9 +124,23 @@ export interface Handover {
   buildTime: number;
 }
 
+export interface DeclaredMember {
+  name: string;
+  /** As written. */
+  type: string;
+  /** How many pairs of brackets follow its name. */
+  rank: number;
+}
+
+/** By a type's name: the members of each struct that a source's text gives that name. Only the compiler knows which counts. */
+export type DeclaredStructs = Map<string, DeclaredMember[][]>;
+
 export interface ParameterDescription extends Parameter {
-  /** Of the value, or of what it points to. `element` is absent for a struct, and all of it for an image or sampler. */
-  layout?: { bytes: number; element?: ElementType };
+  /**
+   * Of the value, or of what it points to; absent for an image or sampler. A struct has no `element`, and has
+   * `struct` if a suite can declare it.
+   */
+  layout?: { bytes: number; element?: ElementType; struct?: ElementType };
 }
 
 export interface KernelDescription {
@@ -146,7 +160,10 @@ export interface Requests {
   handOver: { ask: { plan: ProgramPlan; binary: boolean }; answer: Handover | Failure };
   adopt: { ask: [ProgramPlan, Handover | Failure][]; answer: null };
   /** The kernels of a program, or why it does not build. */
-  describe: { ask: ProgramPlan; answer: KernelDescription[] | Failure };
+  describe: {
+    ask: { program: ProgramPlan; structs: DeclaredStructs };
+    answer: KernelDescription[] | Failure;
+  };
   run: { ask: { job: Job; request: RoundRequest }; answer: Outcome & { spent: Spent } };
 }
 

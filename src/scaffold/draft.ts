@@ -1,38 +1,34 @@
-// The text of a first suite for a file of kernels.
+// The text of a first suite for some kernels.
 
-import { stringify } from 'yaml';
-import { parseType } from '../protocol/element.js';
 import type { KernelDescription } from '../protocol/messages.js';
+import { macroLines } from './build-options.js';
 import { type Guess, guessArgument } from './guess-argument.js';
 import { guessShape } from './guess-shape.js';
-import { KernelText } from './kernel-text.js';
-import type { Signatures } from './signatures.js';
+import type { KernelText } from './kernel-text.js';
+import { StructLines } from './structs.js';
+import { GROUP_NAMES, indented, listed, namer, quoted, section, verbatim } from './suite-text.js';
 
-const GROUP_NAMES = [['group'], ['gx', 'gy'], ['gx', 'gy', 'gz']];
-/**
- * Names that a draft must not give: those that expressions or YAML reserve, and those that the draft itself
- * uses.
- */
-const TAKEN = /^(i|n|time|device|group|g[xyz]|true|false|null|True|False|Null|TRUE|FALSE|NULL)$/;
+/** The names that a draft itself gives. */
+const OWN_NAMES = ['n', ...GROUP_NAMES.flat()];
 
-export interface Draft {
-  text: string;
-  /** What was guessed, and what was left out. */
-  notes: string[];
-  benchmarks: number;
+export interface Kernel {
+  description: KernelDescription;
+  text: KernelText;
+  /** How many guesses at it did not run. */
+  retries: number;
 }
 
-function scalar(text: string): string {
-  return stringify(text, { lineWidth: 0, blockQuote: false }).trim();
+export interface DraftBenchmark {
+  name: string;
+  /** None where the kernel has a parameter that a suite cannot give. */
+  lines: string[];
+  /** What was guessed, or why it is left out. */
+  notes: string[];
 }
 
 function spellSize(size: number): string {
   if (size % 2 ** 20 === 0) return `${size / 2 ** 20}Mi`;
   return size > 2 ** 10 && size % 2 ** 10 === 0 ? `${size / 2 ** 10}Ki` : String(size);
-}
-
-function listed(items: (string | number)[]): string {
-  return items.length === 1 ? String(items[0]) : `[${items.join(', ')}]`;
 }
 
 function groupLine(groups: number[][], names: string[]): string {
@@ -42,62 +38,66 @@ function groupLine(groups: number[][], names: string[]): string {
 }
 
 function checkLines(buffers: NonNullable<Guess['buffer']>[]): string[] {
-  const output = buffers.findLast(({ written }) => written);
+  const named = buffers.map(({ name, checked = name, written }) => ({ checked, written }));
+  const output = named.findLast(({ written }) => written)?.checked;
   if (!output) return ['# There is nothing to check, since the kernel writes to no buffer.'];
-  const input = buffers.find(({ written }) => !written)?.name ?? `old(${output.name})`;
+  const input = named.find(({ written }) => !written)?.checked ?? `old(${output})`;
   return [
     '# Say what a right result is. Until then, every figure is marked as unvalidated.',
     '# validate:',
-    `#   - ${output.name}[i] == 2 * ${input}[i]`,
+    `#   - ${output}[i] == 2 * ${input}[i]`,
   ];
 }
 
-function indented(lines: string[]): string[] {
-  return lines.map((line) => `  ${line}`);
-}
-
-/** The benchmark's lines, or none where the kernel has a parameter that a suite cannot give. */
-function benchmarkOf(
-  kernel: KernelDescription,
-  text: KernelText,
-  macros: string[],
-): { lines: string[]; notes: string[] } {
-  const { name, parameters, requiredGroup } = kernel;
-  const leftOut = (why: string): ReturnType<typeof benchmarkOf> => ({
+/** A `trial` has the same lines, but only the smallest and the largest size and one work-group. */
+export function draftBenchmark(
+  { description, text, retries }: Kernel,
+  macros: Map<string, string>,
+  trial = false,
+): DraftBenchmark {
+  const { name, parameters, requiredGroup } = description;
+  const leftOut = (why: string): DraftBenchmark => ({
+    name,
     lines: [],
     notes: [`${name} is left out: ${why}`],
   });
   if (!parameters) return leftOut('the driver does not describe its parameters; try another --device');
-  const shape = guessShape(kernel, text);
+  const shape = guessShape(description, text, retries);
   const group = requiredGroup
     ? (shape.groups[0] as number[])
     : (GROUP_NAMES[shape.dimensions - 1] as string[]);
-  const used = new Set(macros);
-  const claim = (wanted: string): string => {
-    if (TAKEN.test(wanted) || parseType(wanted) || used.has(wanted)) return claim(`${wanted}_`);
-    used.add(wanted);
-    return wanted;
-  };
+  const claim = namer(OWN_NAMES);
+  macroLines(macros, claim);
+  const structs = new StructLines(claim);
   const guesses: (Guess & { name: string })[] = [];
   for (const parameter of parameters) {
-    const guess = guessArgument(parameter, { shape, text, claim, groupItems: group.join(' * ') });
+    const guess = guessArgument(parameter, { shape, text, structs, claim, groupItems: group.join(' * ') });
     if (typeof guess === 'string') return leftOut(`for \`${parameter.name}\`, ${guess}`);
     guesses.push({ ...guess, name: parameter.name });
   }
   const buffers = guesses.flatMap(({ buffer }) => buffer ?? []);
   const global = Array<string>(shape.dimensions).fill('n');
-  const sides = shape.sides.map(spellSize).join(', ');
+  const sides = shape.sides
+    .filter((_, at) => !trial || at === 0 || at === shape.sides.length - 1)
+    .map(spellSize)
+    .join(', ');
+  const groups = trial ? shape.groups.slice(-1) : shape.groups;
   const body = [
-    'parameters: # every combination is a case',
-    ...indented([`n: [${sides}]`, ...(requiredGroup ? [] : [groupLine(shape.groups, group as string[])])]),
-    ...(buffers.length > 0
-      ? ['buffers:', ...indented(buffers.map((each) => `${each.name}: { ${each.fields} }`))]
-      : []),
-    'run:',
-    ...indented([
-      `kernel: ${scalar(name)}`,
-      ...(guesses.length > 0 ? ['args:'] : []),
-      ...indented(parameters.map((each, at) => `- ${guesses[at]?.argument} # ${each.type} ${each.name}`)),
+    ...section('parameters: # every combination is a case', [
+      `n: [${sides}]`,
+      ...(requiredGroup ? [] : [groupLine(groups, group as string[])]),
+    ]),
+    ...structs.lines,
+    ...section(
+      'buffers:',
+      buffers.map((each) => `${each.name}: { ${each.fields} }`),
+    ),
+    ...section('run:', [
+      `kernel: ${verbatim(name)}`,
+      ...section(
+        'args:',
+        parameters.map((each, at) => `- ${guesses[at]?.argument} # ${each.type} ${each.name}`),
+      ),
       `global: ${listed(global)}`,
       requiredGroup ? `local: ${listed(group)} # as the kernel requires` : `local: ${listed(group)}`,
     ]),
@@ -106,7 +106,8 @@ function benchmarkOf(
     ...checkLines(buffers),
   ];
   return {
-    lines: ['', `${scalar(name)}:`, ...indented(body)],
+    name,
+    lines: section(`${quoted(name)}:`, body),
     notes: [
       `${name} runs ${global.join(' × ')} work-items, for n = ${sides}`,
       ...indented(guesses.map((guess) => `${guess.name} ${guess.said}`)),
@@ -114,37 +115,24 @@ function benchmarkOf(
   };
 }
 
-/** `path` leads from the suite's folder to the file, whose text is `source`. */
-export function draftSuite(path: string, source: string, { kernels, defines }: Signatures): Draft {
-  const macros = [...defines.keys()];
-  const drafts = kernels
-    .map((kernel) => ({ kernel, text: new KernelText(source, kernel.name) }))
-    .sort((a, b) => a.text.start - b.text.start)
-    .map(({ kernel, text }) => benchmarkOf(kernel, text, macros));
-  const defaults = [
-    `source: ${scalar(path.replaceAll('$', '$$$$'))}`,
-    ...(macros.length > 0
-      ? [
-          'parameters: # macros that the file needs; list more values to sweep them',
-          ...indented([...defines].map(([name, value]) => `${name}: [${value}]`)),
-          `defines: [${macros.join(', ')}]`,
-        ]
-      : []),
-  ];
-  const lines = [
+/** The suite's lines. `sources` lead from its folder to the files, and to the folders of headers. */
+export function draftSuite(
+  sources: string[],
+  macros: Map<string, string>,
+  benchmarks: DraftBenchmark[],
+  more: string[] = [],
+): string[] {
+  const { parameters, defines } = macroLines(macros, namer(OWN_NAMES));
+  const bodies = benchmarks.flatMap(({ lines }) => (lines.length > 0 ? ['', ...lines] : []));
+  return [
     "# The types come from the kernels' signatures. The sizes, contents and values are guesses: correct them.",
-    'defaults:',
-    ...indented(defaults),
+    ...section('defaults:', [
+      `source: ${listed(sources.map(verbatim))}`,
+      ...section('parameters: # macros; list more values to sweep them', parameters),
+      ...defines,
+      ...more,
+    ]),
     '',
-    'benchmarks:',
-    ...indented(drafts.flatMap((draft) => draft.lines).slice(1)),
-  ];
-  return {
-    text: lines.map((line) => `${line.trimEnd()}\n`).join(''),
-    notes: [
-      ...[...defines].map(([name, value]) => `${name}, which the file does not define, is ${value}`),
-      ...drafts.flatMap(({ notes }) => notes),
-    ],
-    benchmarks: drafts.filter((draft) => draft.lines.length > 0).length,
-  };
+    ...section('benchmarks:', bodies.slice(1)),
+  ].map((line) => line.trimEnd());
 }

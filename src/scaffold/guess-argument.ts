@@ -1,17 +1,12 @@
 // What to pass for a kernel's parameter.
 
-import {
-  type ElementType,
-  isFloat,
-  parseType,
-  SCALARS,
-  sizeOf,
-  TYPE_NAMES,
-  typeName,
-} from '../protocol/element.js';
+import { type ElementType, isFloat, parseType, SCALARS, sizeOf, TYPE_NAMES } from '../protocol/element.js';
 import type { ParameterDescription } from '../protocol/messages.js';
-import { imageDimensions, isSize, type Shape } from './guess-shape.js';
+import { fieldsOf } from '../protocol/struct.js';
+import { guessInteger, imageDimensions, type Shape } from './guess-shape.js';
 import type { KernelText } from './kernel-text.js';
+import type { StructLines } from './structs.js';
+import { quoted } from './suite-text.js';
 
 /** The size of a `constant` buffer. A few of them fit into the 64 KiB that every device has. */
 const CONSTANT_BYTES = 2 ** 14;
@@ -21,7 +16,8 @@ const SMALL_INTEGERS = '{ random: [0, 32] }';
 export interface Guess {
   /** The entry of `args`, as YAML. */
   argument: string;
-  buffer?: { name: string; fields: string; written: boolean };
+  /** `checked` is what a check can name: the buffer, or its first field. */
+  buffer?: { name: string; fields: string; written: boolean; checked?: string };
   /** What was guessed, worded as the end of a sentence. */
   said: string;
 }
@@ -29,6 +25,7 @@ export interface Guess {
 export interface Setting {
   shape: Shape;
   text: KernelText;
+  structs: StructLines;
   /** The expression for the items of a work-group. */
   groupItems: string;
   /** A name for a buffer that nothing else in the benchmark has. */
@@ -57,17 +54,24 @@ function guessImage(
   };
 }
 
-function guessBuffer(parameter: ParameterDescription, { shape, text, claim }: Setting): Guess {
-  const { name, space, layout: { bytes = 1, element } = {} } = parameter;
+function fillFor({ scalar, struct }: ElementType): string {
+  if (!struct) return isFloat(scalar) || SCALARS[scalar].bytes === 1 ? 'random' : SMALL_INTEGERS;
+  const fills = struct.members.map(({ name, type }) => [name, fillFor(type)] as const);
+  if (fills.every(([, fill]) => fill === 'random')) return 'random';
+  return `{ fields: { ${fills.map(([name, fill]) => `${quoted(name)}: ${fill}`).join(', ')} } }`;
+}
+
+function guessBuffer(parameter: ParameterDescription, { shape, text, structs, claim }: Setting): Guess {
+  const { name, space, layout: { bytes = 1, struct, element = struct } = {} } = parameter;
   const own = claim(name);
   const readOnly = parameter.readOnly || space === 'constant';
   const count =
     space === 'constant'
       ? [Math.ceil(CONSTANT_BYTES / bytes)]
-      : [text.strideOf(name), ...Array(shape.order).fill('n')];
-  const type = element ? typeName(element) : 'uchar';
-  const random = element && (isFloat(element.scalar) || SCALARS[element.scalar].bytes === 1);
-  const fill = random ? 'random' : element ? SMALL_INTEGERS : '0';
+      : [shape.slack * text.strideOf(name), ...Array(shape.order).fill('n')];
+  const type = element ? structs.nameOf(element) : 'uchar';
+  const fill = element ? fillFor(element) : '0';
+  const field = struct?.struct && fieldsOf(struct.struct)[0];
   const isOutput = !readOnly && text.onlyWrites(name);
   const fields = [
     `type: ${type}`,
@@ -78,24 +82,39 @@ function guessBuffer(parameter: ParameterDescription, { shape, text, claim }: Se
   const contents = isOutput ? 'an output' : element ? 'random' : 'zeros';
   return {
     argument: own,
-    buffer: { name: own, fields: fields.join(', '), written: !readOnly },
+    buffer: {
+      name: own,
+      fields: fields.join(', '),
+      written: !readOnly,
+      checked: field && `${own}.${field.path}`,
+    },
     said: `has ${product(count)} elements of ${element ? type : `${bytes} bytes`}: ${contents}`,
   };
 }
 
+/** As YAML. */
+function valueFor(name: string, type: ElementType, text: KernelText): string {
+  const { scalar, struct } = type;
+  if (!struct) return isFloat(scalar) ? '0.5' : quoted(guessInteger(name, type, text));
+  return `{ ${struct.members.map((each) => `${quoted(each.name)}: ${valueFor(each.name, each.type, text)}`).join(', ')} }`;
+}
+
 function guessValue(
-  parameter: ParameterDescription,
-  { bytes, element }: NonNullable<ParameterDescription['layout']>,
+  name: string,
+  { bytes, struct, element = struct }: NonNullable<ParameterDescription['layout']>,
+  { text, structs }: Setting,
 ): Guess | string {
   if (!element) {
-    const standIn = TYPE_NAMES.find((name) => sizeOf(parseType(name) as ElementType) === bytes);
+    const standIn = TYPE_NAMES.find((each) => sizeOf(parseType(each) as ElementType) === bytes);
     return standIn
       ? { argument: `{ type: ${standIn}, value: 0 }`, said: `is ${bytes} bytes of zeros` }
-      : `the fields of its struct of ${bytes} bytes are not known; declare them under \`structs\``;
+      : `its ${bytes} bytes are no plain struct; pass a pointer to them`;
   }
-  const value = isSize(parameter) ? 'n' : isFloat(element.scalar) ? '0.5' : '1';
-  const argument = parseType(parameter.type) ? value : `{ type: ${typeName(element)}, value: ${value} }`;
-  return { argument, said: `is ${value}` };
+  const value = valueFor(name, element, text);
+  return {
+    argument: struct ? `{ type: ${structs.nameOf(struct)}, value: ${value} }` : value,
+    said: `is ${value}`,
+  };
 }
 
 /** A guess, or why a suite cannot give this parameter. */
@@ -108,9 +127,9 @@ export function guessArgument(parameter: ParameterDescription, setting: Setting)
     return { argument, said: 'takes the nearest pixel, and clamps to the edge' };
   }
   if (!layout) return `a suite cannot pass a ${type}`;
-  if (space === 'private') return guessValue(parameter, layout);
+  if (space === 'private') return guessValue(parameter.name, layout, setting);
   if (space !== 'local') return guessBuffer(parameter, setting);
-  const count = product([setting.text.strideOf(parameter.name), setting.groupItems]);
+  const count = product([setting.shape.slack * setting.text.strideOf(parameter.name), setting.groupItems]);
   return {
     argument: `{ local: ${product([count, layout.bytes])} }`,
     said: `is local memory for ${count} elements`,

@@ -1,6 +1,6 @@
 // The sizes at which a kernel of unknown purpose is likely to run.
 
-import { SCALARS } from '../protocol/element.js';
+import { type ElementType, SCALARS } from '../protocol/element.js';
 import type { KernelDescription, ParameterDescription } from '../protocol/messages.js';
 import type { KernelText } from './kernel-text.js';
 
@@ -30,19 +30,43 @@ const GROUPS = [
   ],
 ];
 
+const START_NAME = /(^|_)(off|offset|start|begin|first)(_|$)|[a-z](Offset|Start)$/;
+/** A second guess has this many times the elements, for rows with borders and records of several values. */
+const SLACK = 4;
+
 export interface Shape {
   dimensions: number;
-  /** A buffer has `n ** order` elements. */
+  /** A buffer has `slack * n ** order` elements. */
   order: number;
+  slack: number;
   sides: number[];
   /** The work-groups to sweep; one where the kernel requires it. */
   groups: number[][];
 }
 
-/** Whether a parameter is named like a size, and is an integer wide enough to hold one. */
-export function isSize({ name, space, layout }: ParameterDescription): boolean {
-  const scalar = layout?.element && SCALARS[layout.element.scalar];
-  return space === 'private' && scalar?.kind === 'int' && scalar.bytes >= 4 && SIZE_NAME.test(name);
+/** The value of an integer, as an expression. It is the size where it is named like one, or bounds an index. */
+export function guessInteger(name: string, { scalar }: ElementType, text: KernelText): string {
+  const info = SCALARS[scalar];
+  if (START_NAME.test(name)) return '0';
+  const limit = SIZE_NAME.test(name) && info.bytes >= 4 ? 'below' : text.limit(name);
+  if (!limit) return '1';
+  const size = limit === 'below' ? 'n' : 'n - 1';
+  return info.bytes >= 4 ? size : `min(${size}, ${info.max})`;
+}
+
+/** The names of the parameters, and of their structs' members, that are given the size. */
+function sizesIn(parameters: ParameterDescription[], text: KernelText): string[] {
+  return parameters
+    .filter(({ space }) => space === 'private')
+    .flatMap(
+      ({ name, layout }) =>
+        layout?.struct?.struct?.members ?? (layout?.element ? { name, type: layout.element } : []),
+    )
+    .filter(
+      ({ name, type }) =>
+        !type.struct && SCALARS[type.scalar].kind === 'int' && guessInteger(name, type, text).includes('n'),
+    )
+    .map(({ name }) => name);
 }
 
 export function imageDimensions({ type }: ParameterDescription): number | undefined {
@@ -53,15 +77,20 @@ function greatestDivisor(a: number, b: number): number {
   return b === 0 ? a : greatestDivisor(b, a % b);
 }
 
-export function guessShape({ parameters = [], requiredGroup }: KernelDescription, text: KernelText): Shape {
+/** `retries` counts the guesses that did not run. After each, the buffers are larger and `n` is smaller. */
+export function guessShape(
+  { parameters = [], requiredGroup }: KernelDescription,
+  text: KernelText,
+  retries: number,
+): Shape {
   const required = requiredGroup?.findLastIndex((size) => size > 1) ?? -1;
   const dimensions = Math.max(text.dimensions, required + 1);
-  const hasRows = parameters.some((each) => isSize(each) && text.multipliesBy(each.name));
-  const order = Math.max(dimensions, hasRows ? 2 : 1);
+  const sizes = sizesIn(parameters, text);
+  const hasRows = sizes.some((name) => text.multipliesBy(name));
+  const order = Math.min(SIDES.length, Math.max(dimensions, hasRows ? 2 : 1) + Math.max(0, retries - 1));
   // Devices limit each side of an image to a few thousand pixels, even in one dimension.
   const images = parameters.flatMap((each) => imageDimensions(each) ?? []).map((each) => Math.max(2, each));
-  const sizes = [...parameters.filter(isSize).map(({ name }) => name), 'get_global_size'];
-  const loops = sizes.some((name) => text.loopsTo(name));
+  const loops = [...sizes, 'get_global_size'].some((name) => text.loopsTo(name));
   const growth = Math.max(order, dimensions + (loops ? 1 : 0), ...images);
   const groups = requiredGroup
     ? [requiredGroup.slice(0, dimensions)]
@@ -72,6 +101,7 @@ export function guessShape({ parameters = [], requiredGroup }: KernelDescription
   return {
     dimensions,
     order,
+    slack: retries > 0 ? SLACK : 1,
     groups,
     sides: [...new Set(sides.map((side) => Math.ceil(side / unit) * unit))],
   };

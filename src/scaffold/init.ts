@@ -3,18 +3,27 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
+import picomatch from 'picomatch';
 import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
+import { requireFolder } from '../plan/bind/program.js';
 import { InputError } from '../protocol/errors.js';
 import { writing } from '../results/folder.js';
-import { Files } from '../suite/files.js';
-import { type Draft, draftSuite } from './draft.js';
+import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
 import { EXAMPLE } from './example.js';
-import { readSignatures } from './signatures.js';
+import { KernelText } from './kernel-text.js';
+import { readSignatures, type Signatures } from './signatures.js';
+import { describeFailure, tryDraft } from './try-draft.js';
 
 const SCHEMA = fileURLToPath(new URL('../../schemas/suite.schema.json', import.meta.url));
 
 export interface InitOptions {
-  /** The suite to write. Default: the kernel file's name with `.yaml`, in the working folder. */
+  /** Macros, by name. */
+  define?: Map<string, string>;
+  /** Folders of headers. */
+  include?: string[];
+  /** Globs on the names of the kernels to take. Default: all. */
+  kernel?: string[];
+  /** The suite to write. Default: the last file's name with `.yaml`, in the working folder. */
   out?: string;
   /** Chooses the device whose compiler is asked. Default: the first. */
   device?: string;
@@ -24,37 +33,88 @@ function pathFrom(suite: string, target: string): string {
   return relative(dirname(resolve(suite)), target).replaceAll(sep, '/');
 }
 
-async function draftFor(kernelFile: string, suite: string, selector?: string): Promise<Draft> {
-  const path = resolve(kernelFile);
-  const source = new Files().text(path, 'source');
-  const [device] = selectDevices(await surveyDevices(), selector === undefined ? [] : [selector]);
-  const signatures = await readSignatures(path, source, device as FoundDevice);
-  if (signatures.kernels.length === 0)
+interface Draft {
+  text: string;
+  /** What was guessed, and what was left out. */
+  notes: string[];
+  /** What is to be filled in before it runs. */
+  faults: string[];
+}
+
+function chosenKernels({ kernels, text }: Signatures, files: string[], globs: string[] = []): Kernel[] {
+  if (kernels.length === 0)
     throw new InputError(
-      `${kernelFile} has no kernel\n  hint: a kernel is a function declared \`kernel void\``,
+      `${files.join(', ')} ${files.length > 1 ? 'have' : 'has'} no kernel\n  hint: a kernel is a function declared \`kernel void\`. If an #if hides it, give the macro with -D`,
     );
-  const draft = draftSuite(pathFrom(suite, path), source, signatures);
-  if (draft.benchmarks === 0) throw new InputError(draft.notes.join('\n'));
-  return draft;
+  const unmatched = globs.find((glob) => !kernels.some(({ name }) => picomatch.isMatch(name, glob)));
+  if (unmatched)
+    throw new InputError(
+      `--kernel ${unmatched}: there is no such kernel\n  hint: there are ${kernels.map(({ name }) => name).join(', ')}`,
+    );
+  return kernels
+    .filter(({ name }) => globs.length === 0 || globs.some((glob) => picomatch.isMatch(name, glob)))
+    .map((description) => ({ description, text: new KernelText(text, description.name), retries: 0 }))
+    .sort((a, b) => a.text.start - b.text.start);
+}
+
+async function draftFor(files: string[], suite: string, options: InitOptions): Promise<Draft> {
+  const { define = new Map<string, string>(), include = [], kernel: globs, device: selector } = options;
+  const paths = files.map((file) => resolve(file));
+  const folders = include.map((folder) => requireFolder(resolve(folder)));
+  const sourcesAs = (spell: (path: string) => string): string[] => [
+    ...paths.map(spell),
+    ...folders.map((folder) => `${spell(folder) || '.'}/`),
+  ];
+  const device = selectDevices(
+    await surveyDevices(),
+    selector === undefined ? [] : [selector],
+  )[0] as FoundDevice;
+  const signatures = await readSignatures(paths, folders, define, device);
+  const macros = new Map([...define, ...signatures.guessed]);
+  const kernels = chosenKernels(signatures, files, globs);
+  const usable = kernels.filter((kernel) => draftBenchmark(kernel, macros).lines.length > 0);
+  const failures = await tryDraft(usable, { sources: sourcesAs(String), macros, device: device.facts.id });
+  const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros));
+  const notes = benchmarks.flatMap((each) => each.notes);
+  if (usable.length === 0) throw new InputError(notes.join('\n'));
+  const lines = draftSuite(
+    sourcesAs((path) => pathFrom(suite, path)),
+    macros,
+    benchmarks,
+  );
+  return {
+    text: lines.map((line) => `${line}\n`).join(''),
+    notes: [
+      ...[...signatures.guessed].map(
+        ([name, value]) => `${name}, which the file does not define, is ${value}`,
+      ),
+      ...notes,
+    ],
+    faults: failures.flatMap((failure) => {
+      const own = benchmarks.find(({ name }) => name === failure.benchmark)?.lines ?? [];
+      // Lines count from 1, and the one that names the schema comes first.
+      return describeFailure(failure, suite, own, lines.lastIndexOf(`  ${own[0]}`) + 2);
+    }),
+  };
 }
 
 /** Writes a new suite, and says where and what it guessed. */
 export async function init(
-  kernelFile: string | undefined,
-  { out, device }: InitOptions,
-): Promise<{ path: string; notes: string[] }> {
-  const path = out ?? `${kernelFile === undefined ? 'example' : parse(kernelFile).name}.yaml`;
+  files: string[],
+  options: InitOptions,
+): Promise<Omit<Draft, 'text'> & { path: string }> {
+  const path = options.out ?? `${parse(files.at(-1) ?? 'example').name}.yaml`;
   if (existsSync(path))
     throw new InputError(
       `${path} already exists, and is left as it is\n  hint: name another file with --out`,
     );
-  const { text, notes } =
-    kernelFile === undefined ? { text: EXAMPLE, notes: [] } : await draftFor(kernelFile, path, device);
+  const { text, notes, faults } =
+    files.length === 0 ? { text: EXAMPLE, notes: [], faults: [] } : await draftFor(files, path, options);
   writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, `# yaml-language-server: $schema=${encodeURI(pathFrom(path, SCHEMA))}\n${text}`, {
       flag: 'wx',
     });
   });
-  return { path, notes };
+  return { path, notes, faults };
 }

@@ -3,6 +3,12 @@
 /** A larger factor in an index is taken to be a size or a hash constant, not a count of components. */
 const WIDEST_STRIDE = 16;
 
+export function withoutComments(source: string): string {
+  return source.replace(/"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
+    found[0] === '"' ? '""' : ' ',
+  );
+}
+
 export class KernelText {
   /** The whole file, without comments. */
   readonly #file: string;
@@ -12,7 +18,7 @@ export class KernelText {
   readonly start: number;
 
   constructor(source: string, kernel: string) {
-    this.#file = source.replace(/\/\/.*|\/\*[\s\S]*?\*\//g, ' ');
+    this.#file = withoutComments(source);
     const head = new RegExp(String.raw`\b${kernel}\s*\([^{};]*\{`).exec(this.#file);
     this.start = head?.index ?? 0;
     this.#body = head ? KernelText.#block(this.#file.slice(head.index + head[0].length)) : this.#file;
@@ -46,6 +52,24 @@ export class KernelText {
     const headers = this.#body.match(/\b(?:for|while)\s*\(.*/g) ?? [];
     const bound = new RegExp(String.raw`[<>]=?[^;]*\b${name}\b`);
     return headers.some((header) => bound.test(header) && !/\+=\s*get_global_size/.test(header));
+  }
+
+  /**
+   * Whether a name is the limit of some variable, as in `i < name`, `i % name` or `min(i, name)`: `below` where
+   * the variable stays below it, and `up to` where it may equal it.
+   */
+  limit(name: string): 'below' | 'up to' | undefined {
+    const own = String.raw`(?:\(\w+\)\s*)?(?:\w+\.)?\b${name}\b`;
+    const has = (pattern: string): boolean => new RegExp(pattern).test(this.#body);
+    const compared = (after: string, before: string): boolean =>
+      has(
+        String.raw`(?:[A-Za-z_]\w*|\)|[-+]\s*\d+)\s*(?:${after})\s*\(?\s*${own}|${own}\s*(?:${before})\s*[A-Za-z_(]`,
+      );
+    if (compared('<|>=|%', '>|<=') || has(String.raw`\b(?:min|clamp)\s*\([^;]*,\s*${own}\s*-\s*1`))
+      return 'below';
+    const reaches = compared('<=|>', '>=|<') || has(String.raw`\b(?:min|clamp)\s*\([^;]*,\s*${own}\s*\)`);
+    // A radius reaches to both sides of an index.
+    return reaches && !has(String.raw`[=(]\s*-\s*${own}`) ? 'up to' : undefined;
   }
 
   /** Whether a name is a factor anywhere, as a row's length is. */

@@ -1,12 +1,12 @@
-// Asks a device's compiler what kernels a file has.
+// Asks a device's compiler what kernels some files have.
 
-import { dirname } from 'node:path';
 import { DeviceWorker } from '../devices/device-worker.js';
 import type { FoundDevice } from '../devices/discover.js';
+import { programOfFiles } from '../plan/bind/program.js';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { KernelDescription } from '../protocol/messages.js';
-import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { shown } from '../suite/files.js';
+import { declaredStructs } from './structs.js';
 
 /** The timeout is long because resolving each typedef takes one or two builds of the whole file. */
 export const DESCRIBING = { timeout: 300e9, phase: 'build' } as const;
@@ -23,15 +23,10 @@ const MISSING = [
 
 export interface Signatures {
   kernels: KernelDescription[];
-  /** The macros that the file needs and does not define, with the values that made it build. */
-  defines: Map<string, string>;
-}
-
-function programOf(path: string, text: string, defines: Signatures['defines']): ProgramPlan {
-  const head = [...defines].map(([name, value]) => `#define ${name} ${value}\n`).join('');
-  const source = `${head}#line 1 ${JSON.stringify(shown(path))}\n${text}\n`;
-  const folder = /\s/.test(dirname(path)) ? `"${dirname(path)}"` : dirname(path);
-  return { key: source, source, options: /^\s*#\s*include/m.test(text) ? `-I ${folder}` : '' };
+  /** The macros that the files need and nothing defines, with the values that made them build. */
+  guessed: Map<string, string>;
+  /** Of the files and their headers. */
+  text: string;
 }
 
 function missingMacros(log: string, text: string): [string, string][] {
@@ -43,27 +38,44 @@ function missingMacros(log: string, text: string): [string, string][] {
   );
 }
 
-/** Throws an `InputError` with the compiler's log where the file does not build. */
-export async function readSignatures(path: string, text: string, device: FoundDevice): Promise<Signatures> {
+function hintFor(log: string): string {
+  if (/file not found|could not open source/.test(log)) return "\n  hint: name the header's folder with -I";
+  return /unknown type name|undeclared identifier|#error|implicit declaration/.test(log)
+    ? '\n  hint: give a macro with -D NAME=VALUE, and name the files that this one builds on ahead of it'
+    : '';
+}
+
+/** Throws an `InputError` with the compiler's log where the files do not build. */
+export async function readSignatures(
+  paths: string[],
+  folders: string[],
+  macros: Map<string, string>,
+  device: FoundDevice,
+): Promise<Signatures> {
+  const { text } = programOfFiles(paths, folders, macros, '');
+  const structs = declaredStructs(text);
   const compiler = new DeviceWorker(device);
-  const defines = new Map<string, string>();
+  const guessed = new Map<string, string>();
   let why = '';
   try {
     const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
-      const answer = await worker.ask('describe', programOf(path, text, defines), DESCRIBING);
-      if (Array.isArray(answer)) return { kernels: answer, defines };
+      const { program } = programOfFiles(paths, folders, new Map([...macros, ...guessed]), '');
+      const answer = await worker.ask('describe', { program, structs }, DESCRIBING);
+      if (Array.isArray(answer)) return { kernels: answer, guessed, text };
       // Keep the first log, since later builds include guessed macros.
       why ||= answer.message;
-      const before = defines.size;
+      const before = guessed.size;
       for (const [name, value] of missingMacros(answer.message, text))
-        defines.set(name, defines.get(name) ?? value);
-      if (defines.size === before) break;
+        if (!macros.has(name) && !guessed.has(name)) guessed.set(name, value);
+      if (guessed.size === before) break;
     }
   } catch (error) {
     why = messageOf(error);
   } finally {
     await compiler.close();
   }
-  throw new InputError(`cannot read the kernels of ${shown(path)} on ${device.facts.name}: ${why.trimEnd()}`);
+  throw new InputError(
+    `cannot read the kernels of ${paths.map(shown).join(', ')} on ${device.facts.name}: ${why.trimEnd()}${hintFor(why)}`,
+  );
 }

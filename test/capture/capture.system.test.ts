@@ -65,6 +65,32 @@ test('a program runs as without a capture, and its kernels are held to what it c
   expect((await cases(cwd, suite)).map(({ status }) => status)).toEqual(Array(5).fill('invalid'));
 });
 
+test('structs keep their fields, and each field is checked by itself', async () => {
+  const cwd = compiled('structs.c');
+  const { stderr, table } = await capture(cwd, '--launch', '2', './program');
+  expect(table, stderr).toEqual({ move: '2 validated', bound: '2 validated' });
+  const { move } = parse(readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8')).benchmarks;
+  expect(move.structs.Body).toEqual({ at: 'float3', speed: 'float', ids: 'short[3]' });
+  const boxes = [
+    { low: [1, 2], high: [3, 4] },
+    { low: [5, 6], high: [7, 8.5] },
+  ];
+  expect(move.run.args).toEqual([
+    'bodies',
+    { type: 'Settings', value: { tag: 7, boxes, count: -9 } },
+    'step',
+    null,
+  ]);
+
+  // The first edit stays within the floats' tolerance. The second leaves what the earlier launch wrote.
+  const source = join(cwd, 'captured/kernels.cl');
+  const edited = readFileSync(source, 'utf8')
+    .replace('step *', '1.000001f * step *')
+    .replace('boxes[i] =', 'if (i) $&');
+  writeFileSync(source, edited);
+  expect((await cases(cwd, 'captured/suite.yaml')).map(({ status }) => status)).toEqual(['ok', 'invalid']);
+});
+
 test('what a suite cannot hold is named and left out, and the rest outlasts a crash', async () => {
   const cwd = compiled('awkward.c');
   const { code, stderr, table } = await capture(cwd, '--max-data', '1Mi', '--kernel', '[!u]*', './program');

@@ -24,9 +24,10 @@ test('kernels of every shape get a suite that runs, and stays within its buffers
   const { code, stdout } = await bench(['init', 'shapes.cl', ...DEVICE], { cwd });
   expect(code).toBe(0);
   const { benchmarks } = parse(readFileSync(join(cwd, 'shapes.yaml'), 'utf8'));
-  const names = 'scalars vectors typedefs structs reduce images matmul rows gather volume null nothing'.split(
-    ' ',
-  );
+  const names =
+    'scalars vectors typedefs structs reduce images matmul rows gather volume null bounded nothing'.split(
+      ' ',
+    );
   expect(Object.keys(benchmarks)).toEqual(names);
   expect(benchmarks.scalars.run.args).toEqual(['y', 'x', 0.5, 1, 'n']);
   expect(benchmarks.typedefs.buffers).toMatchObject({
@@ -34,20 +35,20 @@ test('kernels of every shape get a suite that runs, and stays within its buffers
     in: { type: 'ushort' },
     totals: { type: 'long' },
   });
-  expect(benchmarks.typedefs.run.args.slice(2, 4)).toEqual([
-    { type: 'int4', value: 1 },
-    { type: 'float', value: 0.5 },
-  ]);
-  expect(benchmarks.structs.buffers.points).toMatchObject({ type: 'uchar', length: 'n * 12' });
+  expect(benchmarks.typedefs.run.args.slice(2, 4)).toEqual([1, 0.5]);
+  expect(benchmarks.bounded.run.args).toEqual(['out', 'n', 'n - 1', 0, 1]);
+  expect(benchmarks.structs).toMatchObject({
+    structs: { point: { x: 'float', y: 'float', z: 'float' }, span: { from: 'int', to: 'int' } },
+    buffers: { points: { type: 'point', length: 'n' } },
+    run: { args: ['points', { type: 'span', value: { from: 1, to: 1 } }] },
+  });
   expect(benchmarks.images.buffers).toMatchObject({
     from: { type: 'float4' },
     to: { type: 'uint4', image: ['n', 'n'] },
   });
   expect([benchmarks.reduce.parameters.n[0], benchmarks.matmul.parameters.n[0]]).toEqual(['16Ki', 32]);
   expect(stdout).toContain('scratch is local memory for group elements');
-  expect(stdout).toContain(
-    'impossible is left out: for `by`, the fields of its struct of 12 bytes are not known',
-  );
+  expect(stdout).toContain('impossible is left out: for `by`, its 12 bytes are no plain struct');
 
   const small = ['--set', 'n=48', '--set', 'group=16', '--set', 'gx=8', '--set', 'gy=8'];
   const cases = await statuses('shapes.yaml', cwd, ...small);
@@ -72,6 +73,58 @@ test('a file as saved on Windows, with a header and missing macros, in a folder 
   });
 });
 
+test('several files in raw strings, with macros and a folder of headers', async () => {
+  const cwd = scratch({
+    'common.opencl': '// Not R"(this)".\nR"(\n#include <types.h>\n)"\n',
+    'scale.cpp': `const char *source = R"CL(
+kernel void scale(global Cell *cells, Tight by) { cells[get_global_id(0)].values[1][2] *= GAIN * by.value; }
+)CL" R"(
+kernel void other() {}
+)";`,
+    'my include/types.h': `struct cell {
+  REAL values[2][ROWS];
+#ifdef DEBUG
+  int trace;
+#endif
+} __attribute__((aligned(64)));
+typedef struct cell Cell;
+typedef struct __attribute__((packed)) { char tag; int value; } Tight;`,
+  });
+  const flags = ['-DREAL=unsigned int', '-D', 'ROWS=3', '-DGAIN', '-I', 'my include', '--kernel', 's*'];
+  const { stdout, stderr } = await bench(['init', 'common.opencl', 'scale.cpp', ...flags, ...DEVICE], {
+    cwd,
+  });
+  expect(stdout + stderr).toMatch(/^Wrote scale.yaml/);
+  const { defaults, benchmarks } = parse(readFileSync(join(cwd, 'scale.yaml'), 'utf8'));
+  expect([defaults.source, Object.keys(benchmarks)]).toEqual([
+    ['common.opencl', 'scale.cpp', 'my include/'],
+    ['scale'],
+  ]);
+  expect(benchmarks.scale.structs).toEqual({
+    Cell: { values: 'uint[2][3]', aligned: 64 },
+    Tight: { tag: 'char', value: 'int', packed: true },
+  });
+  expect(await statuses('scale.yaml', cwd, '--set', 'n=64', '--set', 'group=64')).toMatchObject([
+    { status: 'ok' },
+  ]);
+});
+
+test('a guess that overruns is made again, and where none runs the line to fill in is named', async () => {
+  const cwd = scratch({
+    'k.cl': `kernel void pairs(global int *out) { int at = get_global_id(0) << 1; out[at] = 1; }
+kernel void before(global int *out) { out[(int)get_global_id(0) - 1] = 1; }`,
+  });
+  const { stdout } = await bench(['init', 'k.cl', ...DEVICE], { cwd });
+  const text = readFileSync(join(cwd, 'k.yaml'), 'utf8');
+  expect(parse(text).benchmarks.pairs.buffers.out.length).toBe('4 * n');
+  expect(stdout.match(/\w+ does not run yet/g)).toEqual(['before does not run yet']);
+  const [, line, shown] = /k\.yaml:(\d+): (out: .*)/.exec(stdout);
+  expect([text.split('\n')[line - 1].trim(), line > text.split('  before:')[0].split('\n').length]).toEqual([
+    shown,
+    true,
+  ]);
+});
+
 test('with no file it writes a validated example, whose schema line leads to the schema', async () => {
   const cwd = scratch();
   await bench(['init'], { cwd });
@@ -89,9 +142,12 @@ test.each([
   ['k.cl', { 'k.cl': '\nkernel void k() { oops; }' }, /k\.cl:2:\d+.*oops/],
   ['k.cl', { 'k.cl': 'int helper() { return 1; }' }, 'k.cl has no kernel'],
   ['missing.cl', {}, 'there is no file missing.cl'],
+  ['k.cl --kernel j', { 'k.cl': 'kernel void k() {}' }, 'there are k'],
+  ['k.cl -I absent', { 'k.cl': 'kernel void k() {}' }, 'there is no folder absent'],
+  ['k.cl', { 'k.cl': '#include "absent.h"' }, 'with -I'],
 ])('%s among %j is refused, and nothing is written', async (file, files: Record<string, string>, message) => {
   const cwd = scratch(files);
-  const { code, stderr } = await bench(['init', file, ...DEVICE], { cwd });
+  const { code, stderr } = await bench(['init', ...file.split(' '), ...DEVICE], { cwd });
   expect(stderr).toMatch(message);
   expect(code).toBe(2);
   expect(

@@ -6,6 +6,7 @@ typedef int4 quad;
 typedef global long *longs;
 typedef struct { float x, y, z; } point;
 struct span { int from, to; };
+union odd { float three[3]; int one; };
 
 kernel void scalars(global float *y, global const float *x, float a, uchar shift, int n) {
   int i = get_global_id(0);
@@ -71,6 +72,12 @@ kernel void null(global int *i, global const int *time, global const int *n, glo
   i[at] = time[at] + n[at] + group[at];
 }
 
+kernel void bounded(global float *out, int atoms, int last, int offset, int mode) {
+  int i = get_global_id(0);
+  if (i >= atoms || mode > 1) return;
+  out[offset + min(i, last)] = 1;
+}
+
 kernel void nothing() {}
 
-kernel void impossible(global float *out, point by) { out[0] = by.x; }
+kernel void impossible(global float *out, union odd by) { out[0] = by.three[0]; }

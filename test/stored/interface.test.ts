@@ -27,6 +27,7 @@ const ADDED: string[] = [
   ...['run', 'plan', 'check', 'tune', 'compare'].map((command) => `bench ${command} --ignore-requires`),
   'bench run --timings',
   'bench tune --timings',
+  ...['-D', '--define', '-I', '--include', '--kernel'].map((flag) => `bench init ${flag} VALUE`),
   'bench tune --bound VALUE',
   'bench tune --from VALUE',
   'report format header',

@@ -1,11 +1,13 @@
-import { existsSync } from 'node:fs';
+import { existsSync, statSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import { parseType, typeName } from '../../protocol/element.js';
+import { InputError } from '../../protocol/errors.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { Files, hashOf, shown } from '../../suite/files.js';
 import { blaming } from '../../suite/load.js';
-import type { ProgramSpec, Text } from '../../suite/model.js';
+import type { Path, ProgramSpec, Text } from '../../suite/model.js';
+import { unwrapped } from '../../suite/raw-string.js';
 import { allKnown, type Binder } from './binder.js';
 
 export interface BoundProgram {
@@ -85,14 +87,28 @@ function assemble(
   };
 }
 
-function joined(paths: string[], files: Files): Source {
-  const parts = paths.map((path) => ({ file: shown(path), line: 1, text: files.text(path, 'source') }));
-  return assemble(parts, paths.map(dirname), files);
+function joined(paths: string[], searched: string[], files: Files): Source {
+  const parts = paths.map((path) => ({
+    file: shown(path),
+    line: 1,
+    text: unwrapped(files.text(path, 'source')),
+  }));
+  return assemble(parts, [...paths.map(dirname), ...searched], files);
+}
+
+/** An entry of `source` that ends in a slash is a folder of headers. */
+function isFolder({ text }: Path): boolean {
+  return text.endsWith('/');
+}
+
+export function requireFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new InputError(`there is no folder ${shown(path)}`);
 }
 
 function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Source | undefined {
   const { files } = binder.shared;
-  if (!source || ('files' in source && source.files.length === 0)) {
+  if (!source || ('files' in source && source.files.every(isFolder))) {
     return binder.attempt(() =>
       fail(at, 'this kernel has no source', 'give the benchmark or the step a `source`, `code` or `binary`'),
     );
@@ -111,19 +127,29 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
       files.once(`code ${file} ${line} ${column}`, () => blaming(source.code.at, read)),
     );
   }
-  const paths = allKnown(
-    source.files.map((file) =>
-      binder.file(file, (path, reader) => {
-        const text = reader.text(path, 'source');
-        // The headers of the files that are used are read below, when those are joined.
-        if (reader !== files) reader.once(`headers ${path}`, () => headersOf(text, [dirname(path)], reader));
-        return path;
-      }),
-    ),
+  const searched = allKnown(
+    source.files.filter(isFolder).map((folder) => binder.file(folder, requireFolder)),
   );
-  if (!paths) return undefined;
-  const read = (): Source => joined(paths, files);
-  return binder.attempt(() => files.once(`source ${paths.join('\n')}`, () => blaming(at, read)));
+  const paths = allKnown(
+    source.files
+      .filter((file) => !isFolder(file))
+      .map((file) =>
+        binder.file(file, (path, reader) => {
+          const text = reader.text(path, 'source');
+          // The headers of the files that are used are read below, when those are joined.
+          if (reader !== files)
+            reader.once(`headers ${path}`, () =>
+              headersOf(text, [dirname(path), ...(searched ?? [])], reader),
+            );
+          return path;
+        }),
+      ),
+  );
+  if (!paths || !searched) return undefined;
+  const read = (): Source => joined(paths, searched, files);
+  return binder.attempt(() =>
+    files.once(`source ${[...paths, ...searched].join('\n')}`, () => blaming(at, read)),
+  );
 }
 
 function programOf(
@@ -156,10 +182,18 @@ function programOf(
   };
 }
 
-/** The program that a benchmark with these sources, defines and options would have. */
-export function programOfFiles(paths: string[], defines: Map<string, string>, options: string): ProgramPlan {
+/** The program that a benchmark with these sources, folders of headers, defines and options would have, and all its text. */
+export function programOfFiles(
+  paths: string[],
+  searched: string[],
+  defines: Map<string, string>,
+  options: string,
+): { program: ProgramPlan; text: string } {
   const lines = [...defines].map(([name, value]) => ({ file: `-D${name}`, line: 1, name, value }));
-  return programOf(joined(paths, new Files()), lines, options).plan;
+  const files = new Files();
+  const program = programOf(joined(paths, searched, files), lines, options).plan;
+  const headers = [...files.hashes.keys()].filter((path) => !paths.includes(path));
+  return { program, text: [...headers.map((path) => files.text(path, 'source')), program.source].join('\n') };
 }
 
 function bindTarget(binder: Binder, target: Text): string | undefined {

@@ -1,11 +1,18 @@
 // The signatures of a program's kernels.
 
 import type { Parameter } from '../../opencl/program.js';
-import type { Failure, KernelDescription, ParameterDescription } from '../../protocol/messages.js';
+import { sizeOf } from '../../protocol/element.js';
+import type {
+  DeclaredStructs,
+  Failure,
+  KernelDescription,
+  ParameterDescription,
+} from '../../protocol/messages.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { CaseFailure } from '../case-failure.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
+import { structOf } from './struct-layout.js';
 import { layoutOfType } from './type-layout.js';
 
 function build(session: Session, plan: ProgramPlan): Built | Failure {
@@ -17,7 +24,11 @@ function build(session: Session, plan: ProgramPlan): Built | Failure {
   }
 }
 
-export function describeKernels(session: Session, plan: ProgramPlan): KernelDescription[] | Failure {
+export function describeKernels(
+  session: Session,
+  plan: ProgramPlan,
+  structs: DeclaredStructs,
+): KernelDescription[] | Failure {
   const built = build(session, plan);
   if ('status' in built) return built;
   const describe = (parameter: Parameter): ParameterDescription => {
@@ -25,6 +36,8 @@ export function describeKernels(session: Session, plan: ProgramPlan): KernelDesc
     if (/^(image\w+|sampler)_t$/.test(type)) return parameter;
     const isAliasedPointer = space !== 'private' && !type.endsWith('*');
     const value = isAliasedPointer ? `__typeof__((0, *(${type})0))` : type.replace(/\s*\*$/, '');
+    const struct = structOf({ session, plan, structs }, value);
+    if (struct) return { ...parameter, layout: { bytes: sizeOf(struct), struct } };
     return { ...parameter, layout: layoutOfType(session, plan, value === 'void' ? 'uchar' : value) };
   };
   const kernels: KernelDescription[] = [];

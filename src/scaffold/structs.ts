@@ -1,0 +1,92 @@
+// Structs, from a kernel's text and into a suite's.
+
+import { type ElementType, layoutOf, type Struct, typeName } from '../protocol/element.js';
+import type { DeclaredMember, DeclaredStructs } from '../protocol/messages.js';
+import { layOut } from '../protocol/struct.js';
+import { withoutComments } from './kernel-text.js';
+import { quoted, section } from './suite-text.js';
+
+const ATTRIBUTE = /__attribute__\s*\(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\)/g;
+const DECLARATOR = /^([\w ]*?) ?(\w+) ?((?:\[[^\]]+\] ?)*)$/;
+
+/** Nothing where a member is more than a value or an array of values. */
+function membersIn(body: string): DeclaredMember[] | undefined {
+  const members = new Map<string, DeclaredMember>();
+  for (const statement of body.split(';').filter((each) => each.trim())) {
+    let type = '';
+    for (const declarator of statement.split(',')) {
+      const [, own, name, brackets = ''] = DECLARATOR.exec(declarator.trim()) ?? [];
+      type ||= own ?? '';
+      if (!name || !type) return undefined;
+      members.set(name, { name, type, rank: brackets.split('[').length - 1 });
+    }
+  }
+  return [...members.values()];
+}
+
+/** The structs that a source declares, under each of their names. All branches of an `#if` are read. */
+export function declaredStructs(source: string): DeclaredStructs {
+  const code = withoutComments(source).replaceAll('\\\n', ' ');
+  const text = code
+    .replace(/^[ \t]*#.*/gm, '')
+    .replace(ATTRIBUTE, ' ')
+    .replace(/\b(const|volatile)\b/g, ' ')
+    .replace(/\s+/g, ' ');
+  const structs: DeclaredStructs = new Map();
+  const add = (name: string, bodies: DeclaredMember[][]): void => {
+    if (bodies.length > 0) structs.set(name, [...new Set([...(structs.get(name) ?? []), ...bodies])]);
+  };
+  for (const [, typedef, tag, body = '', name] of text.matchAll(
+    /\b(typedef )?struct ?(\w+)? ?\{([^{}]*)\} ?(\w+)?/g,
+  )) {
+    const members = membersIn(body);
+    if (members && tag) add(`struct ${tag}`, [members]);
+    if (members && typedef && name) add(name, [members]);
+  }
+  for (const [, old = '', name = ''] of text.matchAll(/\btypedef ((?:struct )?\w+) (\w+) ?;/g))
+    add(name, structs.get(old) ?? []);
+  for (const [, name = '', old = ''] of code.matchAll(
+    /^[ \t]*#[ \t]*define[ \t]+(\w+)[ \t]+((?:struct )?\w+)[ \t]*$/gm,
+  ))
+    add(name, structs.get(old) ?? []);
+  return structs;
+}
+
+/** The `structs` of one benchmark. */
+export class StructLines {
+  readonly #claim: (wanted: string) => string;
+  readonly #names = new Map<string, string>();
+  readonly #lines: string[] = [];
+
+  constructor(claim: (wanted: string) => string) {
+    this.#claim = claim;
+  }
+
+  /** A type's name in the suite. A struct is declared when it is first asked for. */
+  nameOf(type: ElementType): string {
+    if (!type.struct) return typeName(type);
+    const key = JSON.stringify(type.struct);
+    const name = this.#names.get(key) ?? this.#declare(type.struct);
+    this.#names.set(key, name);
+    return name;
+  }
+
+  #declare({ name, members, alignment }: Struct): string {
+    const entries = members.map(
+      (each) =>
+        `${quoted(each.name)}: ${quoted(this.nameOf(each.type) + each.dimensions.map((size) => `[${size}]`).join(''))}`,
+    );
+    const plain = layOut(name, members, false).struct as Struct;
+    const packed =
+      plain.alignment > alignment || plain.members.some(({ offset }, at) => offset !== members[at]?.offset);
+    if (packed) entries.push('packed: true');
+    if (alignment > layoutOf(layOut(name, members, packed)).alignment) entries.push(`aligned: ${alignment}`);
+    const own = this.#claim(name);
+    this.#lines.push(`${own}: { ${entries.join(', ')} }`);
+    return own;
+  }
+
+  get lines(): string[] {
+    return section('structs:', this.#lines);
+  }
+}

@@ -1,0 +1,41 @@
+// From a program to a tuned header and back, by the tutorial's own program and commands.
+
+import { execFileSync } from 'node:child_process';
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
+import { expect, test } from 'vitest';
+import { readResults } from '../../src/results/read.js';
+import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
+import { STRICT_COMPILERS } from '../support/compilers.js';
+import { TWO_SAMPLES } from '../support/workers.js';
+
+const STEP = /^## 5\. .*?```c\n(.*?)```.*?```sh\n(.*?)\n```/ms;
+
+test('a captured, tuned and rebuilt program computes what it did before, as C99 and as C++', async () => {
+  const [, source, commands] = STEP.exec(readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8'));
+  const cwd = scratch({ 'smooth.c': source });
+  const run = (program: string, ...args: string[]) => execFileSync(program, args, { cwd, encoding: 'utf8' });
+  const printed: string[] = [];
+  for (const [program, ...args] of commands.split('\n').map((line) => line.split(' '))) {
+    if (program !== 'bench') {
+      printed.push(run(program, ...args));
+      continue;
+    }
+    const [flags, where] =
+      args[0] === 'tune' ? [['--rounds', '1', ...DEVICE], { backend: TWO_SAMPLES }] : [[], { env: {} }];
+    const { code, stdout, stderr } = await bench([...args, ...flags], { cwd, ...where });
+    expect(code, stdout + stderr).toBe(0);
+    printed.push(stdout);
+  }
+
+  const [, checksum] = /^-DSTEP=1 in groups of 8 gives (\d+)\n$/.exec(printed[1]);
+  const { cases, searches } = readResults(join(cwd, 'tuning'));
+  expect(cases.map(({ validated }) => validated)).toEqual([true, true, true, true]);
+  const [winner] = searches[0].winners;
+  const expected = `-DSTEP=${winner.STEP} in groups of ${winner.group} gives ${checksum}\n`;
+  expect(printed.at(-1)).toBe(expected);
+  for (const [compiler, ...flags] of STRICT_COMPILERS) {
+    run(compiler, ...flags, '-DTUNED', 'smooth.c', '-o', 'strict', '-lOpenCL');
+    expect(run('./strict')).toBe(expected);
+  }
+});
