@@ -24,7 +24,7 @@ const PARTIALS = [
 ];
 
 /** Each list is joined in this order, into the page's one style sheet and its one script. */
-const STYLES = ['base', 'cards', 'top', 'charts', 'tables', 'phone', 'print'];
+const STYLES = ['base', 'contents', 'cards', 'top', 'charts', 'tables', 'phone', 'print'];
 const SCRIPTS = ['page', 'filter', 'samples', 'tables', 'charts'];
 
 /** The scripts import only from each other, which they need not once they are one module. */
