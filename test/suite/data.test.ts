@@ -80,6 +80,8 @@ test("a file that a program's argument names is given by its full path, and is p
   const suite = benchmark('setup: { program: [python3, make.py, --n=$n], out: [a] }');
   const [{ command }] = boundOf(suite, { files: { 'make.py': '' } }).job.setup;
   expect(command).toEqual(['python3', expect.stringMatching(/^\/.*\/make\.py$/), '--n=4']);
+  const [system] = boundOf(suite.replace('python3', JSON.stringify(process.execPath))).job.setup;
+  expect(system.hashes).toEqual([]);
   const hashWith = (text: string) => planOf(suite, { files: { 'make.py': text } }).hash;
   expect(hashWith('a')).toBe(hashWith('a'));
   expect(hashWith('a')).not.toBe(hashWith('b'));

@@ -1,5 +1,5 @@
 import { statSync } from 'node:fs';
-import { resolve } from 'node:path';
+import { isAbsolute, resolve } from 'node:path';
 import { namesIn } from '../../expression/checks/claims.js';
 import { suggest } from '../../expression/fault.js';
 import { parse } from '../../expression/syntax/parse.js';
@@ -32,12 +32,21 @@ function isFile(path: string): boolean {
   }
 }
 
-/** A word of the command, with the hash of the file that it names. `own` are the files of the scratch folder. */
-function bindWord(word: Path, own: string[], binder: Binder): { text: string; hash?: string } | undefined {
+/**
+ * A word of the command, with the hash of the file that it names. `own` are the files of the scratch folder.
+ * An executable with a full path is the machine's, and may differ between those that share a run.
+ */
+function bindWord(
+  word: Path,
+  first: boolean,
+  own: string[],
+  binder: Binder,
+): { text: string; hash?: string } | undefined {
   const { files } = binder.shared;
   return binder.parsed(word, (text) => {
     const path = resolve(word.folder, text);
-    if (own.includes(text) || !files.once(`is file ${path}`, () => isFile(path))) return { text };
+    if ((first && isAbsolute(text)) || own.includes(text)) return { text };
+    if (!files.once(`is file ${path}`, () => isFile(path))) return { text };
     return {
       text: path,
       hash: files.once(`hash ${path}`, () => blaming(word.at, () => scanned(path, files).hash)),
@@ -70,7 +79,7 @@ export function bind(spec: ProgramStepSpec, context: StepContext): ProgramStep[]
     allKnown(list.map((buffer) => bufferOf(buffer, context)?.name)),
   );
   const own = [PARAMETERS_FILE, ...benchmark.buffers.map(({ name }) => `${name}.npy`)];
-  const words = allKnown(spec.command.map((word) => bindWord(word, own, binder)));
+  const words = allKnown(spec.command.map((word, place) => bindWord(word, place === 0, own, binder)));
   const entries = namesSeen(spec, benchmark).map((name) => {
     const binding = binder.scope.lookup(name);
     const value = binding && 'constant' in binding ? binding.constant : undefined;
