@@ -66,6 +66,24 @@ export function fieldsOf(struct: Struct): Field[] {
   return found;
 }
 
+/** A field as words: of four bytes where its components lie on those, and else of one. */
+export function wordsOf({ scalar, stride, offsets }: Field): {
+  Words: Uint8ArrayConstructor | Int32ArrayConstructor;
+  stride: number;
+  places: Int32Array;
+} {
+  const { bytes } = SCALARS[scalar];
+  const size = [bytes, stride, ...offsets].every((each) => each % 4 === 0) ? 4 : 1;
+  const places = offsets.flatMap((offset) =>
+    Array.from({ length: bytes / size }, (_, word) => offset / size + word),
+  );
+  return {
+    Words: size === 4 ? Int32Array : Uint8Array,
+    stride: stride / size,
+    places: Int32Array.from(places),
+  };
+}
+
 export function fieldAt({ struct }: ElementType, path: string | undefined): Field | undefined {
   return struct && fieldsOf(struct).find((field) => field.path === path);
 }

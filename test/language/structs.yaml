@@ -57,6 +57,12 @@ benchmarks:
     run: { kernel: unpack, args: [tight, out], global: n }
     validate: out[i] == 1 - 99 * i && sizeof(tight) == 30
 
+  packed fields lie across pages:
+    let: { n: 200003 }
+    buffers: { tight: { type: Tight, length: n, fill: random } }
+    run: { kernel: unpack, args: [tight, out], global: n }
+    validate: out[i] == int(tight.tag[i] + tight.value[i])
+
   a kernel takes a tagged struct, or its words:
     parameters: { kernel: [keys, words] }
     buffers: { pairs: { type: Tagged, length: n, fill: random } }

@@ -2,9 +2,9 @@
 
 import type { PageWriter } from '../../expression/fill.js';
 import { PAGE } from '../../expression/scope.js';
-import { SCALARS, type Struct } from '../../protocol/element.js';
+import type { Struct } from '../../protocol/element.js';
 import type { FieldsFill, Fill } from '../../protocol/fills.js';
-import { arrayOf, type Field, fieldsOf, fullName } from '../../protocol/struct.js';
+import { arrayOf, type Field, fieldsOf, fullName, wordsOf } from '../../protocol/struct.js';
 import type { Allocation } from '../memory/allocations.js';
 import { copyInto, PAGE_CLASSES, pack } from '../memory/pages.js';
 import type { FillContext, HostContext } from './context.js';
@@ -36,11 +36,13 @@ function partsOf(
   }));
 }
 
-function scatter(from: Uint8Array, { scalar, stride, offsets }: Field, records: Uint8Array): void {
-  const size = SCALARS[scalar].bytes;
-  for (let [record, at] = [0, 0]; record < records.length; record += stride)
-    for (const offset of offsets)
-      for (let byte = 0; byte < size; byte++) records[record + offset + byte] = from[at++] as number;
+function scatter(components: Uint8Array, field: Field, records: ArrayBuffer): void {
+  const { Words, stride, places } = wordsOf(field);
+  const from = new Words(components.buffer as ArrayBuffer, components.byteOffset);
+  const to = new Words(records);
+  for (let record = 0, at = 0; record < to.length; record += stride)
+    for (let place = 0; place < places.length; place++)
+      to[record + (places[place] as number)] = from[at++] as number;
 }
 
 export function writer(fill: FieldsFill, whole: Allocation, context: HostContext, fills: Fills): PageWriter {
@@ -57,7 +59,7 @@ export function writer(fill: FieldsFill, whole: Allocation, context: HostContext
       const values = new PAGE_CLASSES[field.scalar](length * field.offsets.length);
       for (let done = 0; done < values.length; done += PAGE)
         write(values.subarray(done, done + PAGE), first * field.offsets.length + done);
-      scatter(pack(values, field.scalar), field, records);
+      scatter(pack(values, field.scalar), field, records.buffer);
     }
     copyInto(page, records.subarray(start - first * size).subarray(0, page.length));
   };

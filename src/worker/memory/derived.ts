@@ -9,7 +9,7 @@ import {
   type PagedContents,
 } from '../../expression/scope.js';
 import { type ElementArray, SCALARS, type ScalarName } from '../../protocol/element.js';
-import { type Field, fieldAt } from '../../protocol/struct.js';
+import { type Field, fieldAt, wordsOf } from '../../protocol/struct.js';
 import { copyInto, PAGE_CLASSES, unpack } from './pages.js';
 import { paged } from './paging.js';
 
@@ -30,25 +30,25 @@ function after(source: PagedContents, own: PagedContents, forget?: () => void): 
 }
 
 /** Copies a field's components, from `start` on, out of the bytes of records. */
-export function gather(
-  records: PagedContents,
-  { scalar, stride, offsets }: Field,
-  page: Page,
-  start: number,
-): void {
-  const size = SCALARS[scalar].bytes;
-  const bytes = new Uint8Array(page.length * size);
-  let [source, first] = [new Uint8Array(0) as Page, 0];
-  let [record, place] = [Math.floor(start / offsets.length) * stride, start % offsets.length];
-  for (let to = 0; to < bytes.length; ) {
-    for (let from = record + (offsets[place] as number), end = to + size; to < end; from++, to++) {
-      if (from < first || from >= first + source.length) {
-        first = from - (from % PAGE);
-        source = pageAt(records, first / PAGE);
-      }
-      bytes[to] = source[from - first] as number;
+export function gather(records: PagedContents, field: Field, page: Page, start: number): void {
+  const { Words, stride, places } = wordsOf(field);
+  const { scalar, offsets } = field;
+  const perPage = PAGE / Words.BYTES_PER_ELEMENT;
+  const bytes = new Uint8Array(page.length * SCALARS[scalar].bytes);
+  const words = new Words(bytes.buffer);
+  let source = new Words(0);
+  let first = 0;
+  let record = Math.floor(start / offsets.length) * stride;
+  let place = ((start % offsets.length) * places.length) / offsets.length;
+  for (let to = 0; to < words.length; to++) {
+    const from = record + (places[place] as number);
+    if (from < first || from >= first + source.length) {
+      first = from - (from % perPage);
+      const { buffer, byteOffset, length } = pageAt(records, first / perPage);
+      source = new Words(buffer as ArrayBuffer, byteOffset, Math.floor(length / Words.BYTES_PER_ELEMENT));
     }
-    if (++place < offsets.length) continue;
+    words[to] = source[from - first] as number;
+    if (++place < places.length) continue;
     place = 0;
     record += stride;
   }
