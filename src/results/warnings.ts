@@ -150,8 +150,8 @@ export function trustIn({ validated, warnings }: MeasuredCase): number {
 
 export const TRUST = { impossible: 0, unvalidated: 1, validated: 2 };
 
-const FAMILIES = [impossible, noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
+const RULES = [impossible, noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
 
 export function warningsFor(evidence: Evidence): Warning[] {
-  return FAMILIES.flatMap((family) => family(evidence) ?? []);
+  return RULES.flatMap((rule) => rule(evidence) ?? []);
 }

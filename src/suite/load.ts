@@ -28,7 +28,7 @@ export interface Loaded {
 }
 
 /** Reports a file that cannot be read at the place that names it. */
-export function blaming<T>(at: Location, read: () => T): T {
+export function withLocation<T>(at: Location, read: () => T): T {
   try {
     return read();
   } catch (error) {
@@ -124,7 +124,7 @@ export function loadSuites(given: string[]): Loaded {
       const other =
         named?.kind === 'scalar' &&
         faults.attempt(() =>
-          blaming(named.at, () => load(resolve(dirname(path), named.text), [...chain, real])),
+          withLocation(named.at, () => load(resolve(dirname(path), named.text), [...chain, real])),
         );
       if (!other) whole &&= node.kind !== 'map';
       else if (node.kind === 'map')

@@ -1,8 +1,9 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import { expect, test } from 'vitest';
+import { expect, onTestFinished, test, vi } from 'vitest';
+import { WorkerProcess } from '../../dist/devices/worker-process.js';
 import { runSuite, scratch } from '../support/bench.js';
-import { shared } from '../support/running.js';
+import { countingSuite, shared } from '../support/running.js';
 import { OWN_WORKERS } from '../support/workers.js';
 
 const KERNELS = `
@@ -96,6 +97,21 @@ test('no failed case has a figure', async () => {
 
 test('a crash names its signal', async () => {
   expect(await caseOf('wild')).toMatchObject(failure('crashed', /SIGSEGV during the validation/));
+});
+
+test('a case is not blamed for a crash that it does not repeat in a fresh worker', async () => {
+  const { ask: send } = WorkerProcess.prototype;
+  const ask = vi.spyOn(WorkerProcess.prototype, 'ask');
+  onTestFinished(() => ask.mockRestore());
+  const workers: unknown[] = [];
+  ask.mockImplementation(function (type, ...rest) {
+    const answer = send.call(this, type, ...rest);
+    if (type === 'run' && workers.push(this) === 2) void this.kill();
+    return answer;
+  });
+  const { cases } = await runSuite(countingSuite('[1, 2]'), { args: ['--rounds', '1'] });
+  expect(cases.map(({ status }) => status)).toEqual(['ok', 'ok']);
+  expect(workers.map((worker) => worker === workers[0])).toEqual([true, true, false]);
 });
 
 test('an endless kernel and an endless build time out', async () => {

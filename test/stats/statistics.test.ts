@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { planRound } from '../../src/execute/rounds.js';
 import { drift } from '../../src/stats/drift.js';
 import { confidenceInterval, medianInterval } from '../../src/stats/interval.js';
-import { isHopeless, isPrecise, isWarm } from '../../src/stats/stopping.js';
+import { hasRampedUp, isHopeless, isPrecise, isWarm } from '../../src/stats/stopping.js';
 import { ascending, countOutliers, summarize } from '../../src/stats/summary.js';
 import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 
@@ -60,6 +60,15 @@ test('a warm-up goes on while times fall, and ends when they settle or its time 
   expect(isWarm([900, 300, 301, 299, 305], 1e7, 1e9)).toBe(true);
   expect(isWarm([900, 300, 301, 299, 305], 1e5, 1e9)).toBe(false);
   expect(isWarm([900], 6e8, 1e9)).toBe(true);
+});
+
+test("a later round's warm-up ends at the first run that is as fast as an earlier round's", () => {
+  expect([303, 330].map((time) => isWarm([time], 1e3, 1e9, 300))).toEqual([true, false]);
+});
+
+test("a device's first warm-up outlasts 100 runs and 50 ms, unless the runs are too long for that", () => {
+  expect([hasRampedUp(100, 0.5e9), hasRampedUp(5000, 50e6)]).toEqual([false, false]);
+  expect([hasRampedUp(128, 64e6), hasRampedUp(100, 1e9), hasRampedUp(2, 80e6)]).toEqual([true, true, true]);
 });
 
 test('one slow sample does not make a case hopeless', () => {

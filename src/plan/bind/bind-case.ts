@@ -157,7 +157,7 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   const binder = binderFor(benchmark, {
     files,
     faults,
-    abstract: true,
+    allBranches: true,
     open: false,
     steps: 0,
   });
@@ -184,7 +184,14 @@ export function bindCase(
   device?: DeviceFacts,
   skim = false,
 ): BindingResult {
-  const shared: BindingState = { files, faults: new Faults(), abstract: false, open: false, steps: 0, skim };
+  const shared: BindingState = {
+    files,
+    faults: new Faults(),
+    allBranches: false,
+    open: false,
+    steps: 0,
+    skim,
+  };
   const binder = binderFor(benchmark, shared, { device });
   binder.scope.defineValues(values);
   const constants = [...values, ...bindLets(binder, benchmark)];

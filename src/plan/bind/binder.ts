@@ -12,7 +12,7 @@ import { type Expression, spell, type Value } from '../../protocol/expression.js
 import type { Warning } from '../../stored/results.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Files } from '../../suite/files.js';
-import { blaming } from '../../suite/load.js';
+import { withLocation } from '../../suite/load.js';
 import type { Named, Path, Text } from '../../suite/model.js';
 
 const REFERENCE = /\$(?:\$|\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*))?/gu;
@@ -25,7 +25,7 @@ export interface BindingState {
   files: Files;
   faults: Faults;
   /** Set while the benchmark is checked apart from any case: steps that no case performs are visited too. */
-  abstract: boolean;
+  allBranches: boolean;
   /** Whether something could not be worked out without a device or a case. */
   open: boolean;
   /** How many steps have been unrolled. */
@@ -172,12 +172,12 @@ export class Binder {
    * come to name, so that the plan's hashes cover them, and gives nothing.
    */
   file<T>(path: Path, read: (absolute: string, files: Files) => T | undefined): T | undefined {
-    const { files, faults, abstract } = this.shared;
+    const { files, faults, allBranches } = this.shared;
     const before = faults.count;
     const name = this.text(path);
     if (name !== undefined)
-      return this.attempt(() => blaming(path.at, () => read(resolve(path.folder, name), files)));
-    for (const candidate of abstract || faults.count > before ? [] : this.#spellings(path.text)) {
+      return this.attempt(() => withLocation(path.at, () => read(resolve(path.folder, name), files)));
+    for (const candidate of allBranches || faults.count > before ? [] : this.#spellings(path.text)) {
       try {
         read(resolve(path.folder, candidate), files.candidates);
       } catch (error) {

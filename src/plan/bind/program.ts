@@ -5,7 +5,7 @@ import { parseType, typeName } from '../../protocol/element.js';
 import { InputError } from '../../protocol/errors.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { Files, hashOf, shown } from '../../suite/files.js';
-import { blaming } from '../../suite/load.js';
+import { withLocation } from '../../suite/load.js';
 import type { Path, ProgramSpec, Text } from '../../suite/model.js';
 import { unwrapped } from '../../suite/raw-string.js';
 import { allKnown, type Binder } from './binder.js';
@@ -124,7 +124,7 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
     const read = (): Source =>
       assemble([{ file, line, text: source.code.text }], [dirname(resolve(file))], files);
     return binder.attempt(() =>
-      files.once(`code ${file} ${line} ${column}`, () => blaming(source.code.at, read)),
+      files.once(`code ${file} ${line} ${column}`, () => withLocation(source.code.at, read)),
     );
   }
   const searched = allKnown(
@@ -148,7 +148,7 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   if (!paths || !searched) return undefined;
   const read = (): Source => joined(paths, searched, files);
   return binder.attempt(() =>
-    files.once(`source ${[...paths, ...searched].join('\n')}`, () => blaming(at, read)),
+    files.once(`source ${[...paths, ...searched].join('\n')}`, () => withLocation(at, read)),
   );
 }
 

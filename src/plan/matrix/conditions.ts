@@ -52,7 +52,7 @@ export function compileConditions(benchmark: Benchmark, faults: Faults): Conditi
   const { axes, lets, where } = benchmark;
   if (where.length === 0) return [];
   // The faults of structs are reported where the benchmark is checked.
-  const aside = { files: new Files(), faults: new Faults(), abstract: true, open: false, steps: 0 };
+  const aside = { files: new Files(), faults: new Faults(), allBranches: true, open: false, steps: 0 };
   const { scope } = binderFor(benchmark, aside, { allCases: true });
   let depth = -1;
   for (const [axis, { names, rows }] of axes.entries()) {

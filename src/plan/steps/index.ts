@@ -36,7 +36,7 @@ function bindStep(spec: StepSpec, outer: StepContext): Step[] | undefined {
   // A step that a case leaves out may have sizes that are wrong for that case, so it is checked only
   // in the pass over the benchmark as a whole.
   const steps =
-    performed || binder.shared.abstract ? binder.attempt(() => kind.bind(spec, context)) : undefined;
+    performed || binder.shared.allBranches ? binder.attempt(() => kind.bind(spec, context)) : undefined;
   if (performed === undefined) return undefined;
   return performed ? steps : [];
 }

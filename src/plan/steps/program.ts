@@ -6,7 +6,7 @@ import { parse } from '../../expression/syntax/parse.js';
 import { fail, SuiteError } from '../../protocol/diagnostic.js';
 import { spell, type Value } from '../../protocol/expression.js';
 import { PARAMETERS_FILE, type ProgramStep } from '../../protocol/steps/program.js';
-import { blaming } from '../../suite/load.js';
+import { withLocation } from '../../suite/load.js';
 import type { Benchmark, Path } from '../../suite/model.js';
 import { flatten } from '../../suite/steps/index.js';
 import type { ProgramStepSpec } from '../../suite/steps/program.js';
@@ -49,7 +49,7 @@ function bindWord(
     if (!files.once(`is file ${path}`, () => isFile(path))) return { text };
     return {
       text: path,
-      hash: files.once(`hash ${path}`, () => blaming(word.at, () => scanned(path, files).hash)),
+      hash: files.once(`hash ${path}`, () => withLocation(word.at, () => scanned(path, files).hash)),
     };
   });
 }

@@ -57,9 +57,9 @@ export function bindTurns<T>(
     const items = bindTurns(loops, { ...context, binder: binder.within(scope), indices }, bindTurn);
     return { items, usesIndex: scope.used, steps: shared.steps - before };
   };
-  if (named && shared.abstract)
+  if (named && shared.allBranches)
     turn('values' in loop.over ? { kind: 'unusable' } : unknown('int', NEEDS.case), []);
-  if (!values || !named || shared.abstract) return undefined;
+  if (!values || !named || shared.allBranches) return undefined;
 
   let all: T[] | undefined = [];
   let last: BoundTurn<T> | undefined;
