@@ -126,8 +126,12 @@ typedef struct {
 extern Settings settings;
 
 Hash hash_of(const void *data, size_t size);
-/** Keeps bytes under their hash. Gives 0, EFBIG if `limited` and they do not fit, or another errno. */
-int store(const void *data, size_t size, bool limited, Hash *hash);
+/** Keeps bytes under their hash, and gives 0 or an errno. */
+int store(const void *data, size_t size, Hash *hash);
+/** The same under the limit on data, past which it gives EFBIG. `added` says whether they were not there yet. */
+int store_limited(const void *data, size_t size, Hash *hash, bool *added);
+/** Removes what `store_limited` has added, and frees its room. */
+void discard(Hash hash, size_t size);
 /** Makes a kernel's folder. Nothing if that fails. */
 Tally *open_tally(Hash kernel);
 void begin_text(Text *text);

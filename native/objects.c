@@ -143,7 +143,7 @@ static void note_source(Handle program, const char *options) {
   char *source = text_of(loader()->clGetProgramInfo, program, PROGRAM_SOURCE);
   if (*source && *settings.folder) {
     Origin *origin = malloc(sizeof *origin);
-    store(source, strlen(source), false, &origin->source);
+    store(source, strlen(source), &origin->source);
     origin->options = strdup(options ? options : "");
     origin->folder = get_current_dir_name();
     remember(PROGRAM, program, origin);

@@ -17,7 +17,9 @@ typedef struct {
   Count type;
   uint64_t flags;
   size_t size, shape[3];
-  Hash before, after;
+  /** Its contents before the launch and after it, and whether this snapshot was the first to store each. */
+  Hash contents[2];
+  bool added[2];
 } Memory;
 
 struct Snapshot {
@@ -95,7 +97,8 @@ static void keep_contents(Snapshot *snapshot, bool after) {
     if (memory->size == 0) continue;
     void *contents = malloc(memory->size);
     Status status = contents ? read_memory(snapshot->launch.queue, memory, contents) : 0;
-    int error = !contents ? ENOMEM : status ? 0 : store(contents, memory->size, true, after ? &memory->after : &memory->before);
+    int error = contents ? 0 : ENOMEM;
+    if (contents && !status) error = store_limited(contents, memory->size, &memory->contents[after], &memory->added[after]);
     if (status) give_up(snapshot, "unreadable", status);
     if (error) give_up(snapshot, error == EFBIG ? "too-large" : "unsaved", error == EFBIG ? snapshot->code : error);
     free(contents);
@@ -146,7 +149,7 @@ static void put_memory(Text *text, const Memory *memory) {
   Handle parent = QUERY(Handle, clGetMemObjectInfo, memory->handle, MEM_PARENT);
   fprintf(text->stream, "{\"flags\":%" PRIu64 ",\"size\":%zu,\"whole\":\"%p\",\"offset\":%zu,\"before\":\"%s\",\"after\":\"%s\"",
           memory->flags, memory->size, parent ? parent : memory->handle,
-          QUERY(size_t, clGetMemObjectInfo, memory->handle, MEM_OFFSET), memory->before.text, memory->after.text);
+          QUERY(size_t, clGetMemObjectInfo, memory->handle, MEM_OFFSET), memory->contents[0].text, memory->contents[1].text);
   if (memory->shape[0]) {
     Count format[2] = {0};
     loader()->clGetImageInfo(memory->handle, IMAGE_FORMAT, sizeof format, format, NULL);
@@ -187,5 +190,9 @@ void end_snapshot(Snapshot *snapshot, Status status) {
   keep_contents(snapshot, true);
   if (snapshot->fault) save_fault(snapshot->launch.kernel, snapshot->fault, snapshot->code);
   else save_launch(snapshot);
+  // A launch that is not kept must leave the room to later ones.
+  for (Memory *memory = snapshot->memories; snapshot->fault && memory < snapshot->memories + snapshot->count; memory++)
+    for (int after = 0; after < 2; after++)
+      if (memory->added[after]) discard(memory->contents[after], memory->size);
   free(snapshot);
 }

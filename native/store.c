@@ -71,24 +71,41 @@ static void *map_counters(const char *path, size_t size) {
   return counters == MAP_FAILED ? NULL : counters;
 }
 
-/** Takes room under the limit on data, if there is so much. */
-static bool reserve(size_t size) {
+/** Takes room under the limit on data if there is so much, or with a negative size gives it back. */
+static bool reserve(int64_t size) {
   char path[PATH_MAX];
   snprintf(path, sizeof path, "%s/bytes", settings.folder);
   uint64_t *bytes = map_counters(path, sizeof *bytes);
   if (!bytes) return true;
-  bool fits = __atomic_add_fetch(bytes, size, __ATOMIC_SEQ_CST) <= settings.most_bytes;
+  bool fits = __atomic_add_fetch(bytes, size, __ATOMIC_SEQ_CST) <= settings.most_bytes || size < 0;
   if (!fits) __atomic_sub_fetch(bytes, size, __ATOMIC_SEQ_CST);
   munmap(bytes, sizeof *bytes);
   return fits;
 }
 
-int store(const void *data, size_t size, bool limited, Hash *hash) {
+static const char *data_path(char path[PATH_MAX], Hash hash) {
+  snprintf(path, PATH_MAX, "%s/data/%s", settings.folder, hash.text);
+  return path;
+}
+
+int store(const void *data, size_t size, Hash *hash) {
   char path[PATH_MAX];
-  *hash = hash_of(data, size);
-  snprintf(path, sizeof path, "%s/data/%s", settings.folder, hash->text);
-  if (access(path, F_OK) == 0) return 0;
-  return limited && !reserve(size) ? EFBIG : write_file(path, data, size);
+  data_path(path, *hash = hash_of(data, size));
+  return access(path, F_OK) == 0 ? 0 : write_file(path, data, size);
+}
+
+int store_limited(const void *data, size_t size, Hash *hash, bool *added) {
+  char path[PATH_MAX];
+  if (access(data_path(path, *hash = hash_of(data, size)), F_OK) == 0) return 0;
+  if (!reserve(size)) return EFBIG;
+  *added = true;
+  return write_file(path, data, size);
+}
+
+void discard(Hash hash, size_t size) {
+  char path[PATH_MAX];
+  unlink(data_path(path, hash));
+  reserve(-(int64_t)size);
 }
 
 Tally *open_tally(Hash kernel) {

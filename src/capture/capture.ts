@@ -19,7 +19,7 @@ import { type Ending, observe } from './observe.js';
 import { beginRecording, LeftOut, type RecordedKernel, readRecording } from './record.js';
 import { Rehearsal } from './rehearse.js';
 import { SuiteWriter } from './suite.js';
-import { keptLaunch, type Verdict, verdictOf } from './verdict.js';
+import { enoughData, keptLaunch, type Verdict, verdictOf } from './verdict.js';
 
 export interface CaptureOptions {
   out: string;
@@ -47,6 +47,8 @@ export interface Capture {
   kernels: KernelOutcome[];
   /** Absent where no kernel could be kept. */
   suite?: string;
+  /** Where the limit on data left a kernel out, a value of `--max-data` that is enough for all. */
+  enough?: string;
 }
 
 /** Turns recorded kernels into benchmarks, asking a device's compiler once for each program. */
@@ -189,11 +191,13 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     const recorded = writing(out, () => readRecording(recording));
     const signal = options.onEnded(ending, recorded.length);
     const title = basename(resolve(out));
-    return await writeSuite(recorded, { title, scratch: recording, signal }, options).catch((error) =>
-      writing(out, () => {
-        throw error;
-      }),
+    const written = await writeSuite(recorded, { title, scratch: recording, signal }, options).catch(
+      (error) =>
+        writing(out, () => {
+          throw error;
+        }),
     );
+    return { ...written, enough: enoughData(recorded) };
   } finally {
     rmSync(recording, { recursive: true, force: true });
     if (!existed && existsSync(out) && readdirSync(out).length === 0) rmdirSync(out);

@@ -82,9 +82,13 @@ export function readRecording(recording: string): RecordedKernel[] {
     if (!kernel) return [];
     const tally = new BigUint64Array(Uint8Array.from(readFileSync(pathOf('tally'))).buffer);
     const [launches = 0, timed = 0, nanoseconds = 0] = Array.from(tally, Number);
-    const launch = readJson(pathOf('launch.json')) as RecordedKernel['launch'];
-    for (const memory of launch && 'memories' in launch ? launch.memories : [])
+    let launch = readJson(pathOf('launch.json')) as RecordedKernel['launch'];
+    const memories = launch && 'memories' in launch ? launch.memories : [];
+    for (const memory of memories)
       Object.assign(memory, { before: dataPath(memory.before), after: dataPath(memory.after) });
+    // Another process may have stored the same contents first, and then discarded them at the limit.
+    if (!memories.every(({ before, after }) => existsSync(before) && existsSync(after)))
+      launch = { fault: 'too-large', code: memories.reduce((sum, { size }) => sum + size, 0) };
     const source = kernel.source ? dataPath(kernel.source) : undefined;
     return { ...kernel, source, launches, time: timed > 0 ? nanoseconds / timed : undefined, launch };
   });

@@ -33,7 +33,7 @@ function spellBytes(bytes: number): string {
 function explain({ fault, code }: RecordedFault, { maxData }: Limits): string {
   const causes: Record<RecordedFault['fault'], () => string> = {
     'too-large': () =>
-      `its buffers of ${spellBytes(code)}B, before and after the launch, would take the capture past its limit of ${spellBytes(maxData)}B\nhint: raise that with --max-data ${spellBytes(maxData + 2 * code)}, or keep fewer kernels with --kernel`,
+      `its buffers of ${spellBytes(code)}B, before and after the launch, would take the capture past its limit of ${spellBytes(maxData)}B`,
     unsaved: () => `its buffers could not be saved: ${getSystemErrorMap().get(-code)?.[1] ?? code}`,
     unreadable: () => `the driver would not read its buffers back (error ${code})`,
     failed: () => `its launch failed in the program (error ${code})`,
@@ -41,6 +41,20 @@ function explain({ fault, code }: RecordedFault, { maxData }: Limits): string {
     unfinished: () => 'the program ended during its launch',
   };
   return causes[fault]();
+}
+
+/** A limit on data under which no kernel would have been left out, if any was. */
+export function enoughData(kernels: RecordedKernel[]): string | undefined {
+  const launches = kernels.flatMap(({ launch }) => launch ?? []);
+  const refused = launches.flatMap((each) =>
+    'fault' in each && each.fault === 'too-large' ? 2 * each.code : [],
+  );
+  const kept = new Map(
+    launches
+      .flatMap((each) => ('memories' in each ? each.memories : []))
+      .flatMap(({ before, after, size }) => [[before, size] as const, [after, size] as const]),
+  );
+  return refused.length > 0 ? spellBytes([...refused, ...kept.values()].reduce((a, b) => a + b)) : undefined;
 }
 
 /** Throws a `LeftOut` where the library kept none. */

@@ -21,7 +21,8 @@ int main(void) {
   cl_mem out = ramp(512, 0, 0), in = ramp(512, 1, 0);
   launch(queue, doubling("plain", out, in), 512, 0);
   launch(queue, doubling("unchosen", out, in), 512, 0);
-  launch(queue, doubling("large", ramp(1 << 18, 0, 0), in), 512, 0);
+  // Its first contents fill the limit of 1 MiB exactly, and must not keep later launches out.
+  launch(queue, doubling("large", ramp((1 << 18) - 3 * 512, 0, 0), in), 512, 0);
 
   cl_kernel kernel = doubling("virtual_memory", out, in);
   MUST(clSetKernelArgSVMPointer(kernel, 0, clSVMAlloc(context, CL_MEM_READ_WRITE, 2048, 0)));

@@ -107,7 +107,8 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
   });
   for (const said of [
     /ended by SIGKILL/,
-    /large is left out: .* limit of 1MiB\n {2}hint: raise that with --max-data 4Mi/,
+    /large is left out: .* limit of 1MiB\n/,
+    /hint: --max-data \dMi is enough for all/,
     /virtual_memory is left out: `out` is shared virtual memory/,
     /overlapping is left out: it writes where `out` and `in` overlap/,
     /gated is left out: its launch waited for a user event/,

@@ -2,6 +2,7 @@
 
 import { quote } from 'shlex';
 import type { Capture, KernelOutcome } from '../../capture/capture.js';
+import { groupBy } from '../../report/lineup/group.js';
 import { grid, joinParagraphs, painter } from '../../report/terminal/grid.js';
 import { formatCount, formatTime } from '../../report/text/units.js';
 
@@ -9,7 +10,7 @@ function totalOf({ time = 0, launches }: KernelOutcome): number {
   return time * launches;
 }
 
-export function describeCapture({ kernels, suite }: Capture, globs: string[] = []): string {
+export function describeCapture({ kernels, suite, enough }: Capture, globs: string[] = []): string {
   if (kernels.length === 0)
     return 'No kernel was launched, so nothing was captured.\n  hint: a program is not seen if its OpenCL loader is linked statically, or if it clears LD_PRELOAD\n';
   const paint = painter(false);
@@ -34,13 +35,21 @@ export function describeCapture({ kernels, suite }: Capture, globs: string[] = [
     ],
     paint,
   );
-  const notes = ranked.flatMap(({ name, status, notes }) =>
-    notes.flatMap((note) =>
-      `${name}${status === 'left out' ? ' is left out' : ''}: ${note}`
-        .split('\n')
-        .map((line, at) => `${at > 0 ? '  ' : ''}${paint(line)}`),
-    ),
-  );
+  const said = ranked.flatMap(({ name, status, notes }) => notes.map((note) => ({ name, note, status })));
+  const notes = groupBy(said, ({ status, note }) => `${status} ${note}`).flatMap((alike) => {
+    const [{ name, status, note }] = alike;
+    const others =
+      alike.length > 1
+        ? `\nThe same for ${alike
+            .slice(1)
+            .map((each) => each.name)
+            .join(', ')}`
+        : '';
+    return `${name}${status === 'left out' ? ' is left out' : ''}: ${note}${others}`
+      .split('\n')
+      .map((line, at) => `${at > 0 ? '  ' : ''}${paint(line)}`);
+  });
+  if (enough) notes.push(`hint: --max-data ${enough} is enough for all, or keep fewer kernels with --kernel`);
   const unmatched = kernels.every(({ status }) => status === 'not chosen');
   const last = suite
     ? [`Wrote ${suite}.`, `Next: bench run ${quote(suite)}`]
