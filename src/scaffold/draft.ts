@@ -16,6 +16,8 @@ export interface Kernel {
   text: KernelText;
   /** How many guesses at it did not run. */
   retries: number;
+  /** Set where only its smallest size ends in time. */
+  slow?: boolean;
 }
 
 export interface DraftBenchmark {
@@ -51,7 +53,7 @@ function checkLines(buffers: NonNullable<Guess['buffer']>[]): string[] {
 
 /** A `trial` has the same lines, but only the smallest and the largest size and one work-group. */
 export function draftBenchmark(
-  { description, text, retries }: Kernel,
+  { description, text, retries, slow }: Kernel,
   macros: Map<string, string>,
   trial = false,
 ): DraftBenchmark {
@@ -78,7 +80,7 @@ export function draftBenchmark(
   const buffers = guesses.flatMap(({ buffer }) => buffer ?? []);
   const global = Array<string>(shape.dimensions).fill('n');
   const sides = shape.sides
-    .filter((_, at) => !trial || at === 0 || at === shape.sides.length - 1)
+    .filter((_, at) => at === 0 || (!slow && (!trial || at === shape.sides.length - 1)))
     .map(spellSize)
     .join(', ');
   const groups = trial ? shape.groups.slice(-1) : shape.groups;

@@ -5,7 +5,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { runPlan } from '../execute/run.js';
 import { makePlan } from '../plan/plan.js';
-import type { FailedCase } from '../stored/results.js';
+import type { CaseResult, FailedCase } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';
 import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
 
@@ -21,14 +21,14 @@ interface Program {
   device: string;
 }
 
-async function failuresOf(kernels: Kernel[], { sources, macros, device }: Program): Promise<FailedCase[]> {
+async function casesOf(kernels: Kernel[], { sources, macros, device }: Program): Promise<CaseResult[]> {
   const folder = mkdtempSync(join(tmpdir(), 'opencl-bench-'));
   try {
     const path = join(folder, 'draft.yaml');
     const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros, true));
     writeFileSync(path, draftSuite(sources, macros, benchmarks, ONCE).join('\n'));
     const { cases } = await runPlan(makePlan(loadSuites([path])), { devices: [device], rounds: 1 });
-    return cases.filter((each) => each.status !== 'ok');
+    return cases;
   } finally {
     rmSync(folder, { recursive: true, force: true });
   }
@@ -40,14 +40,22 @@ export async function tryDraft(kernels: Kernel[], program: Program): Promise<Fai
   let waiting = kernels;
   for (let retries = 0; retries <= MOST_RETRIES && waiting.length > 0; retries++) {
     for (const kernel of waiting) kernel.retries = retries;
-    const failures = await failuresOf(waiting, program);
+    const cases = await casesOf(waiting, program);
     waiting = waiting.filter((kernel) => {
-      const own = failures.filter(({ benchmark }) => benchmark === kernel.description.name);
-      const failure = own.find(({ status }) => status !== 'skipped') ?? (own.length > 1 ? own[0] : undefined);
-      if (!failure) first.delete(kernel);
-      else if (!first.has(kernel)) first.set(kernel, failure);
-      // Larger buffers do not help a case that the device cannot take, and a second wait is seldom worth it.
-      return failure && (failure.status === 'crashed' || failure.status === 'invalid');
+      const own = cases.filter(({ benchmark }) => benchmark === kernel.description.name);
+      const failure = own.find((each) => each.status !== 'ok');
+      // The smallest size is enough for a draft, unless the largest shows a fault.
+      if (
+        !failure ||
+        (failure !== own[0] && (failure.status === 'timeout' || failure.status === 'skipped'))
+      ) {
+        kernel.slow = failure?.status === 'timeout';
+        first.delete(kernel);
+        return false;
+      }
+      if (!first.has(kernel)) first.set(kernel, failure);
+      // Larger buffers help only a kernel that overran them.
+      return failure.status === 'crashed' || failure.status === 'invalid';
     });
   }
   for (const kernel of first.keys()) kernel.retries = 0;

@@ -38,7 +38,8 @@ function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): str
 function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
   const keys = new Set(
     searches
-      .filter(({ objective }) => objective === quantity.name)
+      // Under a bound, the best figure of any kind is that of the winner.
+      .filter(({ objective, bounds }) => objective === quantity.name || bounds)
       .flatMap(({ suite, benchmark, device, winners: [parameters] }) =>
         parameters ? device + caseKey({ suite, benchmark, parameters }) : [],
       ),
