@@ -65,6 +65,7 @@ benchmarks:
 
   fp16:
     description: Counts in whole numbers, which a half holds exactly up to 2048.
+    arithmetic: fp16
     requires: &halves { check: "has('cl_khr_fp16') || nvidia == 1", reason: needs arithmetic in half precision }
     defines: &half { T: half, SUM: float, STEP: FUSED, HALVES: "" }
     let: &counting
@@ -126,6 +127,7 @@ benchmarks:
 
   int8-dot:
     description: Dot products of four bytes, each counted as eight operations.
+    arithmetic: int8-dot
     requires:
       check: has('cl_khr_integer_dot_product') || nvidia == 1
       reason: needs an instruction for the dot product of bytes

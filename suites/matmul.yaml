@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 description: >-
-  A product of square float matrices, naive and tiled. A product costs the host as much as the device, so
+  A product of square float matrices, from naive to fast. A product costs the host as much as the device, so
   a seeded sample of the elements is checked, and the rest only for having been written.
 
 defaults:
@@ -38,3 +38,15 @@ benchmarks:
       - 2 * depth * (side * block + 4) * sizeof(float) <= device.localMemory
     defines: { ACROSS: $side, DOWN: $side, COLUMNS: $block, ROWS: $block, DEPTH: $depth, PAD: 4 }
     run: { kernel: tiled, global: [n / block, n / block] }
+
+  pipelined:
+    description: Wide loads, and the next strip on its way while this one is multiplied.
+    source: ../kernels/matmul-pipelined.cl
+    let:
+      # The side of a group's tile, and the rows and columns of each item's part of it.
+      tile: min(128, n)
+      rows: if(device.type == 'cpu', 8, 16)
+      columns: 8
+      items: tile * tile / (rows * columns)
+    defines: { HEIGHT: $tile, WIDTH: $tile, ROWS: $rows, COLUMNS: $columns, DEPTH: 8, ACROSS: 4 }
+    run: { kernel: pipelined, global: [n / tile * items, n / tile] }

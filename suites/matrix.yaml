@@ -45,12 +45,14 @@ defaults:
 
 benchmarks:
   fp16:
+    arithmetic: matrix-fp16
     defines: { INPUT: f16 }
     buffers:
       A: { type: half, length: 64 * inner, fill: random, access: read }
       B: { type: half, length: columns * inner, fill: random, access: read }
 
   bf16:
+    arithmetic: matrix-bf16
     defines: { INPUT: bf16 }
     buffers:
       A: { type: bfloat16, length: 64 * inner, fill: random, access: read }
@@ -58,6 +60,7 @@ benchmarks:
 
   tf32:
     description: Floats, of which the unit reads the first 11 bits of the significand.
+    arithmetic: matrix-tf32
     let: { k: 8 }
     defines: { INPUT: tf32 }
     buffers:
@@ -66,6 +69,7 @@ benchmarks:
 
   fp8:
     description: E4M3 values from 1/8 to 15/8, summed in floats.
+    arithmetic: matrix-fp8
     # Its accumulators keep only 14 bits.
     let: { k: 32, one: 0x38, laps: 4, error: 1e-2 }
     requires:
@@ -84,6 +88,7 @@ benchmarks:
       - *alike
 
   int8:
+    arithmetic: matrix-int8
     let: { k: 32, error: null }
     defines: { INPUT: s8, SUM: int }
     buffers:
@@ -99,6 +104,7 @@ benchmarks:
 
   fp64:
     description: "`mma` is the shape m8n8k4, and `wide` is m16n8k8."
+    arithmetic: matrix-fp64
     parameters:
       form: [mma, wide]
     let: { k: 8, slices: 2, error: 1e-12 }

@@ -2,10 +2,11 @@
 
 import { spawnSync } from 'node:child_process';
 import { existsSync, readdirSync, readFileSync, renameSync } from 'node:fs';
-import { homedir, machine } from 'node:os';
-import { join, resolve } from 'node:path';
+import { machine } from 'node:os';
+import { join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { split } from 'shlex';
+import { cacheFolder } from '../cache/user-cache.js';
 import { InputError } from '../protocol/errors.js';
 import { makeFolder, writing } from '../results/folder.js';
 import { hashOf } from '../suite/files.js';
@@ -18,7 +19,7 @@ const OTHER_CACHE = 'name another folder in XDG_CACHE_HOME';
 /** The path of the library, in the user's cache. */
 export function captureLibrary(): string {
   if (process.platform !== 'linux') throw new InputError('`bench capture` works only on Linux');
-  const folder = resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencl-bench');
+  const folder = cacheFolder();
   if (/[\s:]/.test(folder))
     throw new InputError(
       `Linux preloads no library from a path with a space or a colon, such as ${folder}\n  hint: ${OTHER_CACHE}`,

@@ -23,6 +23,12 @@ export interface RunFlags extends SelectionFlags {
   label?: string;
   allowPrograms?: boolean;
   timings?: boolean;
+  energy?: boolean;
+}
+
+export interface CaseFlags extends RunFlags {
+  dump?: string;
+  shard?: Shard;
 }
 
 /** More rounds than this would not usefully narrow an interval. */
@@ -113,9 +119,17 @@ export function withRunFlags(command: Command): Command {
       wholeNumber(1, MAX_ROUNDS),
     )
     .option(...ALLOW_PROGRAMS)
+    .option('--energy', "measure each case's joules on NVIDIA cards, in about 1.5 s more for each")
     .option('--label <name>', 'a name for this run in reports')
     .option('--timings', 'show where the time went: start-up, builds, fills, checks, sampling, reports')
     .option('--json', 'print the results as JSON in place of the table');
+}
+
+/** For the commands that measure every case. */
+export function withCaseFlags(command: Command): Command {
+  return withRunFlags(command)
+    .option('--dump <dir>', 'save each checked buffer there, as a .npy file, and a picture as a .png too')
+    .option('--shard <share>', 'run only this share of the cases, as in 2/8', shard);
 }
 
 export function kernelGlobs(text: string, earlier: string[] = []): string[] {

@@ -10,6 +10,7 @@ import * as compare from './compare.js';
 import * as devices from './devices.js';
 import * as doctor from './doctor.js';
 import { EXIT } from './exit-codes.js';
+import * as explain from './explain.js';
 import * as init from './init.js';
 import * as merge from './merge.js';
 import { guardOutput } from './output/guard.js';
@@ -24,7 +25,20 @@ const program = new Command('bench')
   .showHelpAfterError('(add --help for the usage)')
   .exitOverride();
 
-for (const command of [init, capture, run, plan, check, tune, devices, doctor, merge, report, compare])
+for (const command of [
+  init,
+  capture,
+  run,
+  plan,
+  check,
+  explain,
+  tune,
+  devices,
+  doctor,
+  merge,
+  report,
+  compare,
+])
   command.register(program);
 
 guardOutput();

@@ -1,13 +1,10 @@
 import { type Command, Option } from 'commander';
-import type { Shard } from '../plan/matrix/shard.js';
 import { InputError } from '../protocol/errors.js';
-import { MAX_SHARDS, repeatable, shard, wholeNumber, withRunFlags } from './flags.js';
+import { type CaseFlags, MAX_SHARDS, repeatable, wholeNumber, withCaseFlags } from './flags.js';
 import { signals } from './interruption.js';
 import type { SlurmFlags } from './slurm.js';
 
-interface Flags extends SlurmFlags {
-  dump?: string;
-  shard?: Shard;
+interface Flags extends SlurmFlags, CaseFlags {
   slurm?: boolean;
 }
 
@@ -65,9 +62,7 @@ export function register(program: Command): void {
     .command('run')
     .description('run suites on every device, and write results and reports')
     .argument('[suites...]', 'suite files, or names of shipped suites such as bandwidth');
-  withRunFlags(command)
-    .option('--dump <dir>', 'save each checked buffer there, as a .npy file, and a picture as a .png too')
-    .option('--shard <share>', 'run only this share of the cases, as in 2/8', shard)
+  withCaseFlags(command)
     .optionsGroup('Slurm:')
     .option('--slurm', 'submit a job array, wait for it, and merge its results')
     .action(run);

@@ -4,6 +4,7 @@ import { join, parse, resolve } from 'node:path';
 import { quote } from 'shlex';
 import type { RunnerOptions } from '../execute/runner.js';
 import { Timings } from '../execute/timings.js';
+import { withKeptLimits } from '../explain/limits.js';
 import { makePlan, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { preloadReports } from '../report/preload.js';
@@ -22,6 +23,8 @@ export interface Session {
   plan: Plan;
   options: RunnerOptions & { folder: () => string; signal: AbortSignal; timings: Timings };
   showsTimings?: boolean;
+  /** What to print in place of the tables. */
+  render?: typeof renderTerminal;
 }
 
 /** For a command without a folder: Ctrl-C asks for an orderly end. */
@@ -47,13 +50,14 @@ export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
 export function planOf(
   suites: string[],
   flags: RunFlags,
-  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires'>,
+  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
 ): Plan {
   const plan = interruptibly(() =>
     makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
       set: flags.set ?? order?.set,
       filter: flags.filter ?? order?.filter,
       ignoreRequires: flags.ignoreRequires ?? order?.ignoreRequires,
+      energy: flags.energy ?? order?.energy,
     }),
   );
   for (const warning of plan.warnings) console.error(`warning: ${warning}`);
@@ -100,7 +104,13 @@ export function openSession(suites: string[], flags: RunFlags): Session {
 }
 
 /** Writes the results and reports, and prints the table or the JSON. `hint` is for a failed write. */
-export async function publish(results: Results, folder: string, json = false, hint?: string): Promise<void> {
+export async function publish(
+  results: Results,
+  folder: string,
+  json = false,
+  hint?: string,
+  render = renderTerminal,
+): Promise<void> {
   try {
     writeResults(results, folder, hint);
   } finally {
@@ -108,7 +118,7 @@ export async function publish(results: Results, folder: string, json = false, hi
     process.stdout.write(
       json
         ? serializeResults(results)
-        : renderTerminal(results, { color: process.stdout.isTTY && process.stdout.hasColors() }),
+        : render(results, { color: process.stdout.isTTY && process.stdout.hasColors() }),
     );
   }
   const { writeRunReports } = await import('../report/write.js');
@@ -116,14 +126,26 @@ export async function publish(results: Results, folder: string, json = false, hi
   (json ? process.stderr : process.stdout).write(`\nReport: ${join(folder, 'report.html')}\n`);
 }
 
+/** Energy was asked for, so its absence needs a word. */
+function warnOfMissingEnergy({ devices, cases }: Results): void {
+  for (const { id, name } of devices) {
+    const own = cases.filter((result) => result.status === 'ok').filter(({ device }) => device === id);
+    if (own.length > 0 && own.every(({ energy }) => !energy))
+      console.error(`warning: ${name} does not tell its energy; only NVIDIA cards do, through NVML`);
+  }
+}
+
 export async function closeSession(
-  { options, showsTimings }: Session,
+  { plan, options, showsTimings, render }: Session,
   results: Results,
   command: string,
   json?: boolean,
 ): Promise<void> {
   const folder = options.folder();
-  await options.timings.during('reports', () => publish(results, folder, json, RESUME_HINT));
+  await options.timings.during('reports', () =>
+    publish(withKeptLimits(results), folder, json, RESUME_HINT, render),
+  );
+  if (plan.selection.energy) warnOfMissingEnergy(results);
   if (showsTimings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
   const interrupted = results.run?.complete === false;
   const permission = options.allowPrograms ? ' --allow-programs' : '';

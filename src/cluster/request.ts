@@ -59,7 +59,7 @@ export async function newSubmission(
   command: string[],
 ): Promise<Submission> {
   requirePermission(plan, request.allowPrograms);
-  const { set = {}, filter = [], ignoreRequires } = plan.selection;
+  const { set = {}, filter = [], ignoreRequires, energy } = plan.selection;
   const { device, seed = 0, rounds = DEFAULT_ROUNDS, timeout, label, shards = 1 } = request;
   return {
     submission: SUBMISSION_VERSION,
@@ -72,6 +72,7 @@ export async function newSubmission(
     set,
     filter,
     ignoreRequires,
+    energy,
     device,
     seed,
     rounds,
@@ -92,6 +93,7 @@ export async function resumedSubmission(
 ): Promise<Submission> {
   const now = await newSubmission(plan, request, before.command);
   for (const name of ['set', 'filter'] as const) requireSame(`--${name}`, now[name], before[name]);
+  requireSame('--energy', now.energy, before.energy ?? false);
   for (const name of ['seed', 'rounds', 'device', 'shards'] as const)
     if (request[name] !== undefined) requireSame(`--${name}`, now[name], before[name]);
   const places = ({ targets }: Submission): string[] => targets.map(({ options }) => options.join(' '));

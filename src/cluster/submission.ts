@@ -28,7 +28,7 @@ export interface TaskSettings {
 }
 
 export interface Submission
-  extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires'>,
+  extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
     TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */

@@ -25,6 +25,23 @@ function rateNote(base: MeasuredCase, next: MeasuredCase): string[] {
   return [`its rate in ${metric.unit} is ${(metric.value / before.value).toPrecision(3)}× the base's`];
 }
 
+/** Clocks move in steps of about 1%, which are not worth a note. */
+const CLOCK_CHANGE = 0.02;
+
+/** Two models of card differ in their clocks as a matter of course. */
+function clockNotes(base: MeasuredCase, next: MeasuredCase): string[] {
+  if (base.device !== next.device) return [];
+  const clocks = [
+    ['clock', 'clockMHz'],
+    ['memory clock', 'memoryClockMHz'],
+  ] as const;
+  return clocks.flatMap(([title, name]) => {
+    const [before, after] = [base.sensors?.[name], next.sensors?.[name]];
+    const differs = before && after && Math.abs(after / before - 1) >= CLOCK_CHANGE;
+    return differs ? `the ${title} differs (${Math.round(before)} → ${Math.round(after)} MHz)` : [];
+  });
+}
+
 export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
   return [
     ...(changed(base.sourceHash, next.sourceHash) ? ['kernel source changed'] : []),
@@ -32,6 +49,7 @@ export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
     ...(declaredWorkDiffers(base, next) ? ['declared work changed'] : []),
     ...(problemsDiffer(base, next) ? [] : sizeDifferences(base, next)),
     ...rateNote(base, next),
+    ...clockNotes(base, next),
     ...(base.validated && next.validated ? [] : ['unvalidated']),
     ...new Set(warningsOf(base, next).map(({ code }) => code)),
   ];

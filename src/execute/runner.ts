@@ -31,6 +31,8 @@ export interface RunnerOptions {
   timeout?: number;
   /** A folder for each checked buffer, as a .npy file. */
   dump?: string;
+  /** Has each case's steps timed and its instructions counted. `assembly` is a folder for the built programs. */
+  inspect?: { assembly?: string };
   /** Whether `program` steps may run. A journal never grants this. */
   allowPrograms?: boolean;
   /** The share of the cases to run. */
@@ -117,13 +119,14 @@ export class Runner {
       gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
     ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
-    const { set = {}, filter = [], ignoreRequires } = plan.selection;
+    const { set = {}, filter = [], ignoreRequires, energy } = plan.selection;
     const invocation = {
       ...purpose,
       suites: plan.paths,
       set,
       filter,
       ignoreRequires,
+      energy,
       timeout: options.timeout,
       dump: options.dump && resolve(options.dump),
     };
@@ -141,6 +144,7 @@ export class Runner {
     for (const name of ['set', 'filter'] as const)
       requireSame(`--${name}`, invocation[name], header.order[name]);
     requireSame('--ignore-requires', ignoreRequires, header.order.ignoreRequires ?? false);
+    requireSame('--energy', energy, header.order.energy ?? false);
     for (const name of ['seed', 'rounds', 'shard'] as const)
       requireSame(`--${name}`, options[name], header.run[name]);
     const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
@@ -162,7 +166,7 @@ export class Runner {
     const devices = this.devices.map(({ facts }) => facts);
     checkOnDevices(plan, cases, devices);
     if (resume) requireSameFiles(resume.header, plan);
-    if (invocation.dump) requireRoom(invocation.dump, 0);
+    for (const extra of [invocation.dump, this.#options.inspect?.assembly]) if (extra) requireRoom(extra, 0);
     const folder = locate?.();
     if (folder === undefined) return;
     requireRoom(folder, expected * devices.length);
@@ -203,6 +207,7 @@ export class Runner {
           seed: record.seed,
           timeout: invocation.timeout,
           dump: invocation.dump,
+          inspect: this.#options.inspect,
           sampleLimit,
           timings,
           meanwhile,

@@ -46,6 +46,7 @@ export interface SchedulerSetup {
   /** Nanoseconds; replaces the suites' own. */
   timeout?: number;
   dump?: string;
+  inspect?: { assembly?: string };
   /** The most samples that adaptive sampling may take of a case. */
   sampleLimit: number;
   timings: Timings;
@@ -231,6 +232,10 @@ export class Scheduler {
         leftovers,
         sampling,
         dump: dump && dumpFolder(dump, record),
+        inspect: this.#setup.inspect && {
+          events: !log.calibrations.get(device.id)?.clockFault,
+          assembly: this.#setup.inspect.assembly && dumpFolder(this.#setup.inspect.assembly, record),
+        },
       },
       timeout,
     );

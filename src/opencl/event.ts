@@ -3,18 +3,40 @@ import { cl } from './api.js';
 const COMMAND_START = 0x1282;
 const COMMAND_END = 0x1283;
 
+/** When one command ran, in nanoseconds, and whose it was. */
+export interface Span {
+  owner: unknown;
+  start: number;
+  end: number;
+}
+
 /** Receives the event of one command at a time. For a step of several commands, it spans those of its parts. */
 export class EventSlot {
   readonly cell = new BigUint64Array(1);
+  /** Asks a step of several commands for the event of every one. */
+  readonly thorough: boolean;
   readonly #stamp = new BigUint64Array(1);
+  #owner: unknown;
 
   #parts: [slot: EventSlot, name?: string][] = [];
 
+  constructor(thorough = false) {
+    this.thorough = thorough;
+  }
+
   /** A slot for one command of the step. With a name, its time is among `namedTimes`. */
-  part(name?: string): EventSlot {
-    const slot = new EventSlot();
+  part(name?: string, owner: unknown = this.#owner): EventSlot {
+    const slot = new EventSlot(this.thorough);
+    slot.#owner = owner;
     this.#parts.push([slot, name]);
     return slot;
+  }
+
+  /** Of each single command, at any depth, counted from the start of the first. */
+  spans(origin: bigint = this.#read(COMMAND_START)): Span[] {
+    if (this.#parts.length > 0) return this.#parts.flatMap(([slot]) => slot.spans(origin));
+    const since = (name: number): number => Number(this.#read(name) - origin);
+    return [{ owner: this.#owner, start: since(COMMAND_START), end: since(COMMAND_END) }];
   }
 
   /** The nanoseconds of each named part, at any depth. */

@@ -1,6 +1,7 @@
 import type { DeviceFacts, DeviceType } from '../stored/device.js';
 import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
 import { hasCode } from './errors.js';
+import type { CardAddress } from './nvml.js';
 
 const PLATFORM_NAME = 0x0902;
 const ALL_DEVICE_TYPES = 0xffffffff;
@@ -12,6 +13,7 @@ const TYPE_BITS: [DeviceType, number][] = [
 
 const DEVICE = {
   TYPE: 0x1000,
+  VENDOR_ID: 0x1001,
   MAX_COMPUTE_UNITS: 0x1002,
   MAX_WORK_GROUP_SIZE: 0x1004,
   MAX_WORK_ITEM_SIZES: 0x1005,
@@ -36,10 +38,13 @@ const DEVICE = {
   EXTENSIONS: 0x1030,
   DOUBLE_FP_CONFIG: 0x1032,
   HOST_UNIFIED_MEMORY: 0x1035,
+  UUID_KHR: 0x106a,
   COMPUTE_CAPABILITY_MAJOR_NV: 0x4000,
   COMPUTE_CAPABILITY_MINOR_NV: 0x4001,
   WARP_SIZE_NV: 0x4003,
+  PCI_BUS_INFO_KHR: 0x410f,
 };
+const NVIDIA = 0x10de;
 
 function handles(
   list: (room: number, into: BigUint64Array | null, count: Uint32Array | null) => void,
@@ -104,4 +109,30 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
       warpSize: number('WARP_SIZE_NV'),
     }),
   };
+}
+
+/** Nothing for a device that is not NVIDIA's. */
+export function cardAddress(device: Pointer, { extensions }: DeviceFacts): CardAddress | undefined {
+  const read = (name: keyof typeof DEVICE, size: number): Buffer => {
+    const bytes = Buffer.alloc(size);
+    cl.clGetDeviceInfo(device, DEVICE[name], size, bytes, null);
+    return bytes;
+  };
+  if (read('VENDOR_ID', 4).readUInt32LE() !== NVIDIA) return undefined;
+  const address: CardAddress = {};
+  if (extensions.includes('cl_khr_device_uuid'))
+    address.uuid = read('UUID_KHR', 16)
+      .toString('hex')
+      .replace(/(.{8})(.{4})(.{4})(.{4})/, 'GPU-$1-$2-$3-$4-');
+  if (extensions.includes('cl_khr_pci_bus_info')) {
+    const info = read('PCI_BUS_INFO_KHR', 16);
+    const [domain, bus, slot, part] = [8, 2, 2, 1].map((digits, at) =>
+      info
+        .readUInt32LE(4 * at)
+        .toString(16)
+        .padStart(digits, '0'),
+    );
+    address.pci = `${domain}:${bus}:${slot}.${part}`;
+  }
+  return address;
 }

@@ -17,7 +17,13 @@ const ARG = {
   TYPE_QUALIFIER: 0x1199,
   NAME: 0x119a,
 };
-const GROUP = { SIZE: 0x11b0, COMPILE_SIZE: 0x11b1, LOCAL_MEM_SIZE: 0x11b2 };
+const GROUP = {
+  SIZE: 0x11b0,
+  COMPILE_SIZE: 0x11b1,
+  LOCAL_MEM_SIZE: 0x11b2,
+  SIZE_MULTIPLE: 0x11b3,
+  PRIVATE_MEM_SIZE: 0x11b4,
+};
 const SPACES = new Map<number, Parameter['space']>([
   [0x119b, 'global'],
   [0x119c, 'local'],
@@ -175,6 +181,16 @@ export class Kernel {
   /** Bytes of local memory: the kernel's own arrays, and the `local` arguments set so far. */
   localMemory(): number {
     return queryNumber(this.#group(GROUP.LOCAL_MEM_SIZE));
+  }
+
+  /** Bytes for each work-item. */
+  privateMemory(): number {
+    return queryNumber(this.#group(GROUP.PRIVATE_MEM_SIZE));
+  }
+
+  /** What the size of a work-group should be a multiple of. */
+  groupMultiple(): number {
+    return queryNumber(this.#group(GROUP.SIZE_MULTIPLE));
   }
 
   setValue(index: number, value: ArrayBufferView): void {

@@ -11,6 +11,7 @@ import type { Benchmark } from '../suite/model.js';
 import { type BindingResult, checkBenchmark } from './bind/bind-case.js';
 import { Bindings } from './bindings.js';
 import { type Case, identityOf } from './case.js';
+import { withEnergyMetrics } from './energy.js';
 import { compileConditions } from './matrix/conditions.js';
 import { applyOverrides, type Overrides } from './matrix/override.js';
 import { Space } from './matrix/space.js';
@@ -31,6 +32,8 @@ export interface Selection {
   filter?: string[];
   /** Tries the cases that `requires` would skip. */
   ignoreRequires?: boolean;
+  /** Adds the metrics of energy to every benchmark. */
+  energy?: boolean;
 }
 
 /** Checked suites, and the cases chosen from them. */
@@ -128,9 +131,11 @@ export function makePlan(
   const sound = loadFaults.count === 0;
   const all = sound ? applyOverrides(benchmarks, selection.set ?? {}) : benchmarks;
   for (const benchmark of all) faults.adopt(checkBenchmark(benchmark, files).diagnostics);
-  const spaces = (sound ? filtered(all, selection.filter) : all).flatMap((benchmark) =>
-    spaceOf(selection.ignoreRequires ? { ...benchmark, requires: [] } : benchmark, faults),
-  );
+  const spaces = (sound ? filtered(all, selection.filter) : all)
+    .map((benchmark) => (selection.energy ? withEnergyMetrics(benchmark) : benchmark))
+    .flatMap((benchmark) =>
+      spaceOf(selection.ignoreRequires ? { ...benchmark, requires: [] } : benchmark, faults),
+    );
   const count = spaces.reduce((total, space) => total + space.census().cases, 0);
 
   const bindings = new Bindings(files);
@@ -167,6 +172,7 @@ export function makePlan(
     ...[...files.hashes.values()].sort(),
     JSON.stringify([Object.entries(selection.set ?? {}).sort(), selection.filter ?? []]),
     ...(selection.ignoreRequires ? ['ignore requires'] : []),
+    ...(selection.energy ? ['energy'] : []),
   );
   const candidates = [...files.candidates.hashes.values()].sort();
   const deviceFiles = candidates.length > 0 ? hashOf(...candidates) : undefined;

@@ -55,6 +55,8 @@ export interface Job extends Record<Stage, Step[]> {
   warmup?: { runs: number } | { time: number };
   /** What the suite declares of one run: `bytes`, `flops`, `ops` or `items`. */
   work: Record<string, number>;
+  /** Set where a metric needs the energy of a run. */
+  energy?: boolean;
 }
 
 /** Those of all stages. */

@@ -2,7 +2,7 @@
 // parent copies what it keeps into the types of `stored/`.
 
 import type { DeviceFacts, LaunchFloor } from '../stored/device.js';
-import type { CaseFacts } from '../stored/facts.js';
+import type { CaseFacts, CompilerFacts } from '../stored/facts.js';
 import type { CheckedBuffer, Leftovers, Round, Validation } from '../stored/journal.js';
 import type { CheckResult, FailureStatus } from '../stored/measurement.js';
 import type { ElementType } from './element.js';
@@ -39,6 +39,8 @@ export interface RoundRequest {
   dump?: string;
   /** For `program` steps: the folder that keeps their outputs for the whole run, and the case's timeout. */
   programs?: { folder: string; timeout: number };
+  /** For `bench explain`. `events` says that event times can be believed, and `assembly` is a folder. */
+  inspect?: { events: boolean; assembly?: string };
   /** For a simulator: no guard bytes, and no kernels but the suite's. */
   bare?: boolean;
 }
@@ -113,6 +115,7 @@ export interface Signature {
   count: number;
   /** Absent where the driver does not tell. */
   parameters?: Parameter[];
+  compiler?: CompilerFacts;
 }
 
 /** A program that one worker built for another, with what its binary no longer tells. */
@@ -120,6 +123,7 @@ export interface Handover {
   /** Absent where the driver's cache has to serve. */
   binary?: Uint8Array;
   kernels: Map<string, Signature>;
+  warnings?: string[];
   /** Nanoseconds. */
   buildTime: number;
 }

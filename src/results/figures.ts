@@ -7,6 +7,7 @@ import type { Round, Validation } from '../stored/journal.js';
 import type { CacheState, CheckResult, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
 import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
 import { clockFault } from './clock.js';
+import { sensorsOver } from './sensors.js';
 import { leftoversWarning, warningsFor } from './warnings.js';
 
 /** What a metric is computed from. */
@@ -15,6 +16,7 @@ interface Readings {
   elapsed: Map<string, number>;
   turns?: Record<string, number>;
   checks: CheckResult[];
+  energy?: number;
 }
 
 interface MetricRule {
@@ -22,6 +24,7 @@ interface MetricRule {
   unit: string;
   better?: Direction;
   work?: number;
+  needsEnergy?: boolean;
   workAt?(readings: Readings): number;
   valueAt(readings: Readings): number;
 }
@@ -36,6 +39,7 @@ export interface Measurement {
     cache: CacheState;
     iterations: { min: number; max: number; precision: number };
     expect: string[];
+    arithmetic?: string;
   };
   metrics: MetricRule[];
   /** Those that planning gave. */
@@ -119,8 +123,10 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     elapsed,
     turns: measurement.facts?.turns,
     checks: validation.checks,
+    energy: measurement.facts?.energy?.joules,
   };
   const metrics = measurement.metrics.flatMap((rule): [string, Metric][] => {
+    if (rule.needsEnergy && readings.energy === undefined) return [];
     const metric = metricOf(rule, readings, interval);
     if (Number.isFinite(metric.value)) return [[rule.name, metric]];
     warnings.push({
@@ -164,9 +170,12 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     steps: steps.length > 0 && !ownFault ? Object.fromEntries(steps) : undefined,
     stopped,
     outliers: countOutliers(samples[timer], time),
+    sensors: sensorsOver(rounds),
+    arithmetic: settings.arithmetic,
     ...measurement.facts,
   };
-  const doubts = warningsFor({ result, rounds: byRound, footprint: validation.footprint, device });
+  const { footprint, buildWarnings } = validation;
+  const doubts = warningsFor({ result, rounds: byRound, footprint, buildWarnings, device });
   return {
     ...result,
     warnings: [...warnings, ...doubts.filter(({ code }) => !settings.expect.includes(code))],

@@ -12,6 +12,7 @@ export interface Evidence {
   rounds: number[][];
   footprint: Footprint;
   device: Device;
+  buildWarnings?: string[];
 }
 
 /** Past this margin, differences that people act on are lost in the noise. */
@@ -127,6 +128,38 @@ function impossible({ result, device }: Evidence): Warning | undefined {
   return undefined;
 }
 
+function throttled({ result: { sensors = {} } }: Evidence): Warning | undefined {
+  const { throttled: reasons, clockMHz, maxClockMHz } = sensors;
+  if (!reasons) return undefined;
+  const clock = clockMHz && maxClockMHz ? ` to ${Math.round(clockMHz)} MHz, from ${maxClockMHz}` : '';
+  return {
+    code: 'throttled',
+    message: `the device lowered its clock${clock} (${reasons.join(', ')})`,
+    remedy: reasons.includes('heat')
+      ? 'check the cooling'
+      : 'take it as a sustained figure, which another card or a shorter run may not repeat',
+  };
+}
+
+function spills({ result: { kernels = [] } }: Evidence): Warning[] {
+  return kernels
+    .filter(({ spillStores }) => spillStores)
+    .map(({ name, registers, spillStores, spillLoads }) => ({
+      code: 'spill',
+      message: `\`${name}\` spills out of its ${registers} registers, with ${spillStores} bytes of stores and ${spillLoads} of loads`,
+      remedy: 'keep fewer values alive at once, unroll less, or use smaller work-groups',
+    }));
+}
+
+function compilerWarnings({ buildWarnings = [] }: Evidence): Warning[] {
+  return buildWarnings.map((message) => ({ code: 'compiler', message }));
+}
+
+/** Whether a warning is about the kernel's code, and so no reason to doubt its figure. */
+export function isAboutCode({ code }: Pick<Warning, 'code'>): boolean {
+  return code === 'spill' || code === 'compiler';
+}
+
 export function leftoversWarning({ buffers, effect }: Leftovers, batch: number): Warning {
   const cause = `what a run leaves in ${listNames(buffers)} ${effect}`;
   return batch > 1
@@ -150,7 +183,19 @@ export function trustIn({ validated, warnings }: MeasuredCase): number {
 
 export const TRUST = { impossible: 0, unvalidated: 1, validated: 2 };
 
-const RULES = [impossible, noisy, drifting, nearLaunchFloor, nearResolution, inCache, patterned, zeroCopy];
+const RULES: ((evidence: Evidence) => Warning | Warning[] | undefined)[] = [
+  impossible,
+  noisy,
+  drifting,
+  throttled,
+  nearLaunchFloor,
+  nearResolution,
+  inCache,
+  patterned,
+  zeroCopy,
+  spills,
+  compilerWarnings,
+];
 
 export function warningsFor(evidence: Evidence): Warning[] {
   return RULES.flatMap((rule) => rule(evidence) ?? []);

@@ -1,6 +1,51 @@
 // Facts about a case, other than its samples. A fact is declared here and recorded by the worker; the
 // journal, the results and the reports carry whatever is declared, and need no change for a new one.
 
+/** What a compiler tells of a kernel, as far as it does. Sizes are in bytes, for each work-item. */
+export interface CompilerFacts {
+  registers?: number;
+  /** The size of the code's stores to memory of values that found no register. */
+  spillStores?: number;
+  spillLoads?: number;
+  /** Memory outside the registers: spills, and arrays that are indexed at run time. */
+  privateMemory?: number;
+}
+
+/** How many instructions of each kind one turn of a loop has, counted in its PTX. */
+export interface InstructionMix {
+  /** Of floating point. A multiply-add is one. */
+  arithmetic: number;
+  /** Those of `arithmetic` that are in double precision. */
+  doubles: number;
+  globalLoads: number;
+  localLoads: number;
+  /** Loads and stores. */
+  privateAccesses: number;
+  barriers: number;
+}
+
+/** A kernel of `run`, as its largest launch has it. */
+export interface KernelFacts extends CompilerFacts {
+  name: string;
+  global: number[];
+  /** Absent where the driver chooses. */
+  local?: number[];
+  /** What the driver wants the size of a group to be a multiple of. */
+  groupMultiple: number;
+  /** Bytes for each group, `local` arguments included. */
+  localMemory: number;
+  /** From `bench explain`: its innermost loop with the most arithmetic. */
+  loop?: InstructionMix;
+}
+
+/** From `bench explain`: where the time of a run goes, by further runs in which every step is timed. */
+export interface Timeline {
+  /** Steps of one name and kernel count as one. Lanes overlap, so shares may add up to more than 1. */
+  steps: { name: string; kernel?: string; count: number; time: number; share: number }[];
+  /** The time in which no step was running. Absent where events cannot see every step. */
+  gaps?: { time: number; share: number };
+}
+
 export interface CaseFacts {
   /** The time that the case's programs took to build. */
   buildTime?: number;
@@ -10,6 +55,12 @@ export interface CaseFacts {
   coverage?: Record<string, number>;
   /** The turns of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
   turns?: Record<string, number>;
+  /** Bytes of device memory that a run goes over. 0 where it also crosses the link to the host. */
+  workingSet?: number;
+  kernels?: KernelFacts[];
+  timeline?: Timeline;
+  /** On request: the joules of one run, and the mean watts over the window in which those were measured. */
+  energy?: { joules: number; watts: number };
 }
 
 export interface FactDisplay {
@@ -26,4 +77,8 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   firstLaunch: { unit: 'ns' },
   coverage: { title: 'checked', unit: 'share', usual: 1 },
   turns: { title: 'turns' },
+  workingSet: { unit: 'B' },
+  kernels: {},
+  timeline: {},
+  energy: {},
 };

@@ -5,6 +5,7 @@ import type { LaunchFloor } from './device.js';
 import type { CaseFacts } from './facts.js';
 import type { CheckResult, Samples } from './measurement.js';
 import type { CaseResult, Device, RunRecord, Warning } from './results.js';
+import type { Sensors } from './sensors.js';
 
 export const JOURNAL_VERSION = 1;
 
@@ -16,6 +17,7 @@ export interface Invocation {
   set: Record<string, string[]>;
   filter: string[];
   ignoreRequires?: boolean;
+  energy?: boolean;
   /** Nanoseconds. */
   timeout?: number;
   dump?: string;
@@ -70,6 +72,8 @@ export interface Validation {
   doubts?: Warning[];
   buffers?: CheckedBuffer[];
   leftovers?: Leftovers;
+  /** What the compiler said of the case's programs. */
+  buildWarnings?: string[];
 }
 
 export type StopReason = 'precision' | 'time' | 'max' | 'early';
@@ -80,6 +84,8 @@ export interface Round {
   /** The samples of each named step. */
   steps: [string, number[]][];
   stopped: StopReason;
+  /** As read after the last sample. */
+  sensors?: Sensors;
 }
 
 /** One finished round of a case that has more to come. The case's first round has its validation. */

@@ -2,6 +2,7 @@
 // Files outlive releases: a field added here is optional, and none is removed or given a new meaning.
 
 import type { DeviceIdentity, DeviceProperties, LaunchFloor } from './device.js';
+import type { DeviceLimits, Explanation } from './explanation.js';
 import type { CaseFacts } from './facts.js';
 import type { CaseIdentity, Parameters } from './identity.js';
 import type {
@@ -13,6 +14,7 @@ import type {
   Statistic,
   Timer,
 } from './measurement.js';
+import type { Sensors } from './sensors.js';
 
 export type { CaseIdentity, Parameters };
 
@@ -79,6 +81,8 @@ export interface Device extends DeviceIdentity, Partial<DeviceProperties> {
   launchFloor?: LaunchFloor;
   /** What is wrong with its event times, if anything is. Its cases are then timed by the host's clock. */
   clockFault?: string;
+  /** As `bench explain` measured them, in this run or an earlier one. */
+  limits?: DeviceLimits;
 }
 
 export interface BenchmarkRecord {
@@ -139,6 +143,12 @@ export interface MeasuredCase extends CaseRecord, CaseFacts {
   pairing?: Pairing;
   /** Over its case of the benchmark's `baseline`, where that has a time on this device. */
   speedup?: Speedup;
+  /** The medians of the readings at the end of each round. */
+  sensors?: Sensors;
+  /** What its `flops` or `ops` are: as the suite says, or else as its buffers' types suggest. */
+  arithmetic?: string;
+  /** Set by `bench explain`. */
+  explain?: Explanation;
 }
 
 export interface Speedup {

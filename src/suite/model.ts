@@ -81,6 +81,8 @@ export const RATE_UNITS = { bytes: 'B/s', flops: 'FLOP/s', ops: 'OP/s', items: '
 /** For a rate, `value` is the work of one run. */
 export interface MetricSpec extends Named {
   rate: boolean;
+  /** Set for those that `--energy` adds: the joules of a run, or the work in `value` for each joule. */
+  energy?: 'joules' | 'work';
   value: Expression;
   unit?: Text;
   better?: Text;
@@ -101,7 +103,25 @@ export const EXPECTATIONS = [
   'timer-resolution',
   'patterned',
   'zero-copy',
+  'throttled',
+  'spill',
+  'compiler',
   'race',
+] as const;
+
+/** The kinds of arithmetic that have a limit of their own. `suites/limits.yaml` has a benchmark of each name. */
+export const ARITHMETIC = [
+  'fp32',
+  'fp64',
+  'fp16',
+  'int32',
+  'int8-dot',
+  'matrix-fp16',
+  'matrix-bf16',
+  'matrix-tf32',
+  'matrix-fp8',
+  'matrix-int8',
+  'matrix-fp64',
 ] as const;
 
 export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
@@ -127,6 +147,7 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   statistic?: Text;
   cache?: Text;
   timeout?: Text;
+  arithmetic?: Text;
   /** In the order written. */
   metrics: MetricSpec[];
   expect: Text[];

@@ -200,6 +200,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
     statistic: text('statistic'),
     cache: text('cache'),
     timeout: text('timeout'),
+    arithmetic: text('arithmetic'),
     metrics: readMetrics(node, fields),
     expect: itemsOf(field(node, 'expect')).map(fields.text),
   };

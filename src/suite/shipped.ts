@@ -10,11 +10,15 @@ export function shippedNames(): string[] {
   return readdirSync(FOLDER).map((file) => parse(file).name);
 }
 
+export function shippedSuite(name: string): string {
+  return join(FOLDER, `${name}.yaml`);
+}
+
 /** The absolute path of a suite. A bare name that is no file here means a shipped suite. */
 export function locateSuite(given: string): string {
   if (!/^[\w-]+$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isFile()) return resolve(given);
   const names = shippedNames();
-  if (names.includes(given)) return join(FOLDER, `${given}.yaml`);
+  if (names.includes(given)) return shippedSuite(given);
   throw new InputError(
     `there is no file or shipped suite \`${given}\`\n  hint: ${suggest(given, names) ?? `the shipped suites are ${names.join(', ')}`}`,
   );

@@ -12,7 +12,7 @@ export interface Objective {
   unit: string;
   better: Direction;
   /** Which part of a measurement it is computed from. */
-  reads: 'time' | 'steps' | 'nothing';
+  reads: 'time' | 'steps' | 'energy' | 'nothing';
 }
 
 export const TIME: Objective = { name: 'time', unit: 'ns', better: 'lower', reads: 'time' };
@@ -45,9 +45,14 @@ export function objectiveOf(
     const names = [TIME, ...benchmark.metrics].map((each) => each.name);
     return refuse(`\`${benchmark.name}\` has no such metric`, `it has ${names.join(', ')}`);
   }
-  if (!spec.rate && !spec.better)
+  if (!spec.rate && !spec.better && !spec.energy)
     refuse('the suite does not say which way is better', 'give it `better: higher` or `better: lower`');
-  const { unit = '', better = 'higher' } = task?.metrics.find((each) => each.name === spec.name) ?? {};
+  const {
+    unit = '',
+    better = 'higher',
+    needsEnergy,
+  } = task?.metrics.find((each) => each.name === spec.name) ?? {};
+  if (needsEnergy) return { name: spec.name, unit, better, reads: 'energy' };
   const timed = spec.rate || /\btime\b/.test(spec.value.text) ? 'time' : 'nothing';
   return { name: spec.name, unit, better, reads: /\belapsed\s*\(/.test(spec.value.text) ? 'steps' : timed };
 }

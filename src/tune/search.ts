@@ -6,6 +6,7 @@ import type { Pass, Scheduler } from '../execute/scheduler.js';
 import type { Task } from '../execute/task.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
+import { InputError } from '../protocol/errors.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult } from '../stored/results.js';
@@ -126,6 +127,10 @@ export class Searcher {
       .filter((item) => !over || this.#journaled(item.case, pass));
     const measured = await this.#measure(due, pass);
     for (const [item, result] of measured) {
+      if (objective.reads === 'energy' && result.status === 'ok' && !result.energy && !this.#best)
+        throw new InputError(
+          `\`${objective.name}\` needs the energy of a run, which this device does not tell\n  hint: only NVIDIA cards do, through NVML; choose one with --device, or another --metric`,
+        );
       const figure = this.#isSound(result) ? this.#figureOf(result) : undefined;
       const score = figure === undefined ? undefined : scoreOf(figure, objective);
       const trial = { ...item, result, figure, score, miss: this.#missOf(result) };
@@ -167,6 +172,7 @@ export class Searcher {
     if (
       cases.length < 2 ||
       objective.reads === 'nothing' ||
+      objective.reads === 'energy' ||
       cases.some((each) => this.#journaled(each, this.#final))
     )
       return this.#measure(leaders, this.#final);

@@ -161,7 +161,8 @@ export async function tune(
     regions.map(({ space }, place) => {
       const tasks = tasksOf(previews[place] ?? [], facts);
       const objective = objectiveOf(space.benchmark, tasks[0], settings.metric, bounds);
-      if (objective === TIME) requireEqualWork(tasks);
+      if (objective === TIME || (objective.reads === 'energy' && objective.unit === 'J'))
+        requireEqualWork(tasks);
       return objective;
     }),
   );

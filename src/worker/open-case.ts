@@ -114,8 +114,8 @@ export class OpenCase implements FillContext {
   }
 
   /** The commands of `run`, for timing. */
-  timedCommands(): Command[] {
-    const context = this.#commandContext(false);
+  timedCommands(queue: Queue = this.queue): Command[] {
+    const context = { ...this.#commandContext(false), queue };
     return this.#steps.run.map((step) => lastingCommand(step, context));
   }
 

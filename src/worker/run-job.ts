@@ -8,9 +8,12 @@ import type { Failure, Outcome, PhaseChange, RoundRequest, Success } from '../pr
 import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
+import { inspect } from './inspection/inspect.js';
+import { sensorsOf } from './inspection/sensors.js';
 import { Review } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase } from './open-case.js';
+import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import { endsSooner } from './steps/turn-counter.js';
@@ -34,7 +37,12 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   const outcome: Success = { status: 'ok', facts };
   if (request.validate) {
     facts.buildTime = programs.reduce((total, { buildTime }) => total + buildTime, 0);
-    outcome.validation = during('checks', () => validate(open));
+    facts.kernels = kernelFacts(job, open.session);
+    outcome.validation = {
+      ...during('checks', () => validate(open)),
+      buildWarnings: buildWarnings(programs),
+    };
+    facts.workingSet = outcome.validation.footprint.workingSet;
   }
   if (!request.sampling) return outcome;
   const buffers = outcome.validation?.buffers ?? request.checked;
@@ -56,7 +64,9 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
 
   const { sampling } = request;
   const checkedTurns = facts.turns;
+  const sensors = await sensorsOf(open.session);
   outcome.round = during('sampling', () => measure(open, resets, sampling));
+  await inspect(open, outcome.round, resets, sensors);
   open.touch([...usage.run.writes, ...changed]);
   if (!buffers) return outcome;
   if (carried.length > 0 && endsSooner(facts.turns, checkedTurns))
@@ -94,6 +104,9 @@ export async function runJob(
   const releases: (() => void)[] = [];
   let open: OpenCase | undefined;
   let outcome: Outcome;
+  let warnings: string[] | undefined;
+  // NVML starts while the first case is built and checked.
+  if (request.sampling) void sensorsOf(session);
   try {
     // Asked before the build too, which would otherwise fail on what the device lacks without saying so.
     if (request.validate) skipUnlessBuffersFit(buffersInUse(job), session);
@@ -105,10 +118,14 @@ export async function runJob(
       for (const check of job.checks) refuseBlindCheck(check, built.job);
       skipUnlessBuffersFit(buffersInUse(built.job), session);
     }
+    warnings = buildWarnings(built.programs);
     open = new OpenCase(session, built, request);
     outcome = await runRound(open, built.programs, announce);
   } catch (error) {
     outcome = failureOf(error);
+    // A warning is often the cause of a wrong result.
+    if (outcome.status === 'invalid' && warnings)
+      outcome = { ...outcome, message: [outcome.message, ...warnings].join('\n  compiler warning: ') };
   }
   if (!('tainted' in outcome && outcome.tainted)) {
     open?.close(outcome.status === 'ok');

@@ -57,7 +57,7 @@ export class Session {
 
   /** The framework's own kernels. It is not among `programs`, which are trimmed. */
   ownProgram(): Built | Failure {
-    this.#ownProgram ??= this.programs.buildUncached({ key: '', source: ownSource(this.facts), options: '' });
+    this.#ownProgram ??= this.programs.buildUncached({ key: '', source: ownSource(this.facts), options: '', internal: true });
     return this.#ownProgram;
   }
 

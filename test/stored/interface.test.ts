@@ -25,6 +25,22 @@ const ADDED: string[] = [
   ),
   ...['run', 'tune', 'check', 'compare'].map((command) => `bench ${command} --allow-programs`),
   ...['run', 'plan', 'check', 'tune', 'compare'].map((command) => `bench ${command} --ignore-requires`),
+  ...['run', 'tune'].map((command) => `bench ${command} --energy`),
+  'bench explain [suites...]',
+  ...[
+    '-h',
+    '--help',
+    '--probe',
+    '--energy',
+    '--force',
+    '--json',
+    '--timings',
+    '--allow-programs',
+    '--ignore-requires',
+  ].map((flag) => `bench explain ${flag}`),
+  ...'-o --out --assembly --dump --shard --set --filter --device --seed --timeout --resume --rounds --label'
+    .split(' ')
+    .map((flag) => `bench explain ${flag} VALUE`),
   'bench run --timings',
   'bench tune --timings',
   ...['-D', '--define', '-I', '--include', '--kernel'].map((flag) => `bench init ${flag} VALUE`),

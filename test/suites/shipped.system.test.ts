@@ -18,6 +18,7 @@ const SMALL = {
   'image-vs-buffer': 'side=32',
   latency: 'size=4Ki,1Mi',
   'launch-overhead': 'batch=1,8 per_item=4',
+  limits: 'n=16Ki size=64Ki total=1Mi',
   'local-memory': 'n=512 width=2 group=64',
   matmul: 'n=64 side=8 block=4',
   'matmul-tuning': 'n=64 across=8 down=4 columns=2 rows=4 depth=8 pad=4',

@@ -25,6 +25,7 @@ function joined(turns: Round[], stopped: StopReason): Round {
       turns.flatMap(({ steps }) => steps[at]?.[1] ?? []),
     ]),
     stopped,
+    sensors: turns.at(-1)?.sensors,
   };
 }
 

@@ -9,10 +9,11 @@ import type { DeviceFacts } from '../../stored/device.js';
 import type { Warning } from '../../stored/results.js';
 import { Faults } from '../../suite/faults.js';
 import { type Files, hashOf } from '../../suite/files.js';
-import type { Benchmark } from '../../suite/model.js';
+import { ARITHMETIC, type Benchmark } from '../../suite/model.js';
 import type { Case } from '../case.js';
 import type { StepContext } from '../steps/context.js';
 import { bindSteps } from '../steps/index.js';
+import { likelyArithmetic } from './arithmetic.js';
 import { allKnown, Binder, type BindingState } from './binder.js';
 import { bindBuffer } from './buffers.js';
 import { bindCheck } from './checks.js';
@@ -92,6 +93,7 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   );
   const eachCheck = benchmark.checks.map((spec) => bindCheck(binder, spec));
   const settings = bindSettings(binder, benchmark);
+  const arithmetic = benchmark.arithmetic && binder.choice(benchmark.arithmetic, ARITHMETIC);
   const metrics = allKnown(benchmark.metrics.map((spec) => bindMetric(binder, benchmark, spec, run)));
 
   if (run && settings) checkRun(benchmark, run, settings, plans, faults);
@@ -107,6 +109,7 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
     !after ||
     !checks ||
     !settings ||
+    (benchmark.arithmetic && !arithmetic) ||
     !metrics ||
     faults.count > 0
   )
@@ -115,9 +118,12 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   const work = Object.fromEntries(
     metrics.flatMap(({ name, work }) => (work === undefined ? [] : [[name, work]])),
   );
+  if ('flops' in work || 'ops' in work)
+    settings.arithmetic = arithmetic ?? likelyArithmetic(work, run, buffers);
   return {
     job: {
       work,
+      energy: metrics.some(({ needsEnergy }) => needsEnergy) || undefined,
       constants,
       structs,
       buffers,

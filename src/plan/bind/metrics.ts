@@ -16,6 +16,8 @@ export interface Measured {
   /** Of one run, by the label of a loop with `until`. */
   turns?: Record<string, number>;
   checks?: CheckResult[];
+  /** Joules per run. */
+  energy?: number;
 }
 
 export interface BoundMetric {
@@ -26,14 +28,16 @@ export interface BoundMetric {
   work?: number;
   /** Set for a rate whose work depends on `turns`. */
   workAt?(measured: Measured): number;
+  /** Set where it has no value on a device that does not tell its energy. */
+  needsEnergy?: boolean;
   valueAt(measured: Measured): number;
 }
 
 const CLOCKS = ['host', 'enqueue', 'wait'];
 const LATER = unknown('float', NEEDS.contents);
 
-/** Gives `time`, or a measure under a name. `turns` without a name is the total of all loops. */
-type Reading = (measure: Measure | 'time', name?: string) => Term;
+/** Gives `time`, `energy`, or a measure under a name. `turns` without a name is the total of all loops. */
+type Reading = (measure: Measure | 'time' | 'energy', name?: string) => Term;
 
 function metricScope(outer: Scope, { run, checks }: Benchmark, { rate }: MetricSpec, read: Reading): Scope {
   const steps = flatten(run);
@@ -51,12 +55,14 @@ function metricScope(outer: Scope, { run, checks }: Benchmark, { rate }: MetricS
   };
   const scope = outer.child({ measured: rate ? { turns } : { turns, ...others } });
   if (loops.length > 0 && !outer.lookup('turns')) scope.define('turns', read('turns'));
+  if (!rate && !outer.lookup('energy')) scope.define('energy', read('energy'));
   return rate ? scope : scope.define('time', read('time'));
 }
 
-function readingOf({ time, elapsed, turns, checks }: Measured, run: Step[]): Reading {
+function readingOf({ time, elapsed, turns, checks, energy }: Measured, run: Step[]): Reading {
   const check = (name?: string): CheckResult | undefined => checks?.find((each) => each.name === name);
-  const values: Record<Measure | 'time', (name?: string) => number | undefined> = {
+  const values: Record<Measure | 'time' | 'energy', (name?: string) => number | undefined> = {
+    energy: () => energy,
     time: () => time / 1e9,
     // A step that the case does not perform takes no time.
     elapsed: (name = '') =>
@@ -72,12 +78,40 @@ function readingOf({ time, elapsed, turns, checks }: Measured, run: Step[]): Rea
   return (measure, name) => constant(values[measure](name) ?? Number.NaN);
 }
 
+/** Reports show a metric's value unscaled, so work is counted in billions, as rates are shown. */
+function bindEnergy(
+  binder: Binder,
+  benchmark: Benchmark,
+  spec: MetricSpec,
+  run: Step[],
+): BoundMetric | undefined {
+  const common = { name: spec.name, needsEnergy: true };
+  if (spec.energy === 'joules')
+    return { ...common, unit: 'J', better: 'lower', valueAt: ({ energy = Number.NaN }) => energy };
+  const rate = bindMetric(
+    binder,
+    benchmark,
+    benchmark.metrics.find(({ value }) => value === spec.value) as MetricSpec,
+    run,
+  );
+  return (
+    rate && {
+      ...common,
+      unit: `G${rate.unit.replace('/s', '/J')}`,
+      better: 'higher',
+      valueAt: (measured) =>
+        (rate.workAt?.(measured) ?? (rate.work as number)) / (measured.energy ?? Number.NaN) / 1e9,
+    }
+  );
+}
+
 export function bindMetric(
   binder: Binder,
   benchmark: Benchmark,
   spec: MetricSpec,
   run: Step[] = [],
 ): BoundMetric | undefined {
+  if (spec.energy) return bindEnergy(binder, benchmark, spec, run);
   const { name, value } = spec;
   const scopeWith = (read: Reading): Scope => metricScope(binder.scope, benchmark, spec, read);
   const valueAt = (measured: Measured): number =>
@@ -118,5 +152,6 @@ export function bindMetric(
     return true;
   });
   if (!sound || unit === undefined || (spec.better && !better)) return undefined;
-  return { name, unit, better, valueAt };
+  const needsEnergy = /(?<![\w.'"])energy\b/.test(value.text) && !binder.scope.lookup('energy');
+  return { name, unit, better, needsEnergy, valueAt };
 }

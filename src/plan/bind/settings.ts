@@ -32,6 +32,8 @@ export interface Settings extends Pick<Job, 'timer' | 'batch' | 'cache' | 'warmu
   /** Nanoseconds. */
   timeout: number;
   expect: string[];
+  /** Set where it declares `flops` or `ops`. */
+  arithmetic?: string;
 }
 
 function bindDuration(binder: Binder, text: Text): number | undefined {

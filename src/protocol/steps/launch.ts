@@ -11,6 +11,8 @@ export interface ProgramPlan {
   binary?: { file: string; bytes: Uint8Array };
   /** The PTX target, where it is not the driver's own choice. */
   target?: string;
+  /** Set for the framework's own programs, whose registers and warnings nobody asks for. */
+  internal?: boolean;
 }
 
 export interface Launch extends StepBase {

@@ -1,3 +1,4 @@
+import { isAboutCode } from '../../results/warnings.js';
 import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../stored/results.js';
 import { listed } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
@@ -19,14 +20,14 @@ const UNPROVEN_WARNING: Warning = {
   remedy: "the case's next warning says why",
 };
 
-/** Every reason to doubt a figure. */
+/** Every reason to doubt a figure, and what the compiler said of its kernels. */
 export function doubtsOf({ validated, warnings, checks = [] }: MeasuredCase): Warning[] {
   return validated ? warnings : [checks.length > 0 ? UNPROVEN_WARNING : UNVALIDATED_WARNING, ...warnings];
 }
 
-/** The words that stand beside a figure. */
+/** The words that stand beside a doubtful figure. */
 export function marksOf(result: MeasuredCase): string[] {
-  return codesOf(doubtsOf(result));
+  return codesOf(doubtsOf(result).filter((warning) => !isAboutCode(warning)));
 }
 
 /** Whether nothing but noise makes a figure doubtful, so that it is still roughly right. */
@@ -75,14 +76,19 @@ export interface Doubt extends Warning {
   varies: boolean;
 }
 
-/** One entry for each warning code. */
+/** One entry for each warning code, and for each of the compiler's messages. */
 export function groupDoubts(cases: MeasuredCase[], doubts = doubtsOf): Doubt[] {
   const all = cases.flatMap((result) => doubts(result).map((warning) => ({ result, warning })));
-  return groupBy(all, ({ warning }) => warning.code).map(([first, ...rest]) => ({
-    ...first.warning,
-    cases: [first.result, ...rest.map(({ result }) => result)],
-    varies: rest.some(({ warning }) => warning.message !== first.warning.message),
-  }));
+  return groupBy(all, ({ warning: { code, message } }) => (code === 'compiler' ? message : code)).map(
+    ([first, ...rest]) => ({
+      ...first.warning,
+      cases: [
+        first.result,
+        ...new Set(rest.map(({ result }) => result).filter((result) => result !== first.result)),
+      ],
+      varies: rest.some(({ warning }) => warning.message !== first.warning.message),
+    }),
+  );
 }
 
 /** Cases without figures, by status and message. Failures come before skips. */

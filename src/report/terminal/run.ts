@@ -23,7 +23,7 @@ function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): str
   ];
 }
 
-function deviceLine({ name, platform, driver }: Device, paint: Paint): string {
+export function deviceLine({ name, platform, driver }: Device, paint: Paint): string {
   return `${paint(name, 'bold')}  ${paint(`${platform}, driver ${driver}`, 'dim')}`;
 }
 

@@ -6,6 +6,7 @@ import { Program } from '../../opencl/program.js';
 import type { Failure, Signature } from '../../protocol/messages.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
+import { type Logged, notesOn, withVerboseLog } from './build-notes.js';
 import { hideAssembly, retarget } from './ptx-target.js';
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
@@ -17,6 +18,8 @@ const SPIRV_MAGIC = Buffer.from([0x03, 0x02, 0x23, 0x07]);
 export interface Compiled {
   program: Program;
   kernels: Map<string, Signature>;
+  /** The compiler's, without what the driver says of any program. */
+  warnings?: string[];
 }
 
 function signatures(program: Program): Map<string, Signature> {
@@ -40,20 +43,38 @@ export class Compiler {
   }
 
   /** The caller releases the program. */
-  compile({ source, options, binary, target }: ProgramPlan): Compiled | Failure {
+  compile(plan: ProgramPlan): Compiled | Failure {
+    const built = this.#programOf(plan);
+    if ('status' in built) return built;
+    const { program, kernels } = built;
+    if (plan.internal) return { program, kernels };
+    const notes = notesOn(built, plan, this.#context, this.#facts);
+    for (const [name, compiler] of Object.entries(notes.kernels)) {
+      const signature = kernels.get(name);
+      if (signature) signature.compiler = compiler;
+    }
+    return { program, kernels, warnings: notes.warnings };
+  }
+
+  #programOf({ source, options, binary, target }: ProgramPlan): (Compiled & Logged) | Failure {
     if (target && this.#facts.computeCapability === undefined)
       return { status: 'skipped', message: `the PTX target ${target} needs NVIDIA's driver` };
     if (binary) {
       const { file, bytes } = binary;
       const program = this.load(target ? retarget(bytes, target) : bytes, options, file);
-      return 'status' in program ? program : { program, kernels: signatures(program) };
+      return 'status' in program ? program : { program, kernels: signatures(program), log: program.log() };
     }
-    const first = this.#fromSource(target ? hideAssembly(source) : source, options);
-    if (!target || 'status' in first) return first;
+    const text = target ? hideAssembly(source) : source;
+    const first = this.#fromSource(text, options);
+    if ('status' in first) return first;
+    const log = first.program.log();
+    if (!target) return { ...first, log, source: text };
     const ptx = retarget(first.program.binary(), target);
     first.program.release();
     const program = this.load(ptx, options, `the program for ${target}`);
-    return 'status' in program ? program : { program, kernels: first.kernels };
+    if ('status' in program) return program;
+    // The first build's registers are those of a program without its assembly, so only its warnings count.
+    return { program, kernels: first.kernels, log: `${log.replace(/^ptxas.*/gm, '')}\n${program.log()}` };
   }
 
   /** From a driver's binary, PTX or SPIR-V. `name` says in a message what it is. */
@@ -99,7 +120,7 @@ export class Compiler {
 
   #build(program: Program, options: string, summary: string): Program | Failure {
     try {
-      program.build(options);
+      program.build(withVerboseLog(options, this.#facts));
       return program;
     } catch (error) {
       const badOptions = hasCode(error, 'CL_INVALID_BUILD_OPTIONS', 'CL_INVALID_COMPILER_OPTIONS');

@@ -21,7 +21,7 @@ const answers = new WeakMap<Built, Map<string, Uint32Array | undefined>>();
 function runProbe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
   if (plan.binary) return undefined;
   const source = `${plan.source}\nkernel void ${PROBE}(global uint *${OUT}) {\n${statements.join('\n')}\n}\n`;
-  const built = session.programs.buildUncached({ ...plan, source });
+  const built = session.programs.buildUncached({ ...plan, source, internal: true });
   if ('status' in built) return undefined;
   const values = new Uint32Array(statements.length);
   const buffer = session.context.createBuffer(values.byteLength);

@@ -49,20 +49,21 @@ export function lastingCommand(step: PreparedStep, context: CommandContext): Com
 /** A command inside another step's, which may give its event to that step's. */
 export interface InnerCommand {
   command: Command;
-  name?: string;
+  /** Absent for a command that is part of the outer step's own work. */
+  step?: Step;
 }
 
 export function innerCommands(steps: PreparedStep[], context: CommandContext): InnerCommand[] {
-  return steps.map((each) => ({ command: lastingCommand(each, context), name: each.step.name }));
+  return steps.map((each) => ({ command: lastingCommand(each, context), step: each.step }));
 }
 
-export function isTimedApart({ command, name }: InnerCommand): boolean {
-  return Boolean(name || command.wantsEvent);
+export function isTimedApart({ command, step }: InnerCommand): boolean {
+  return Boolean(step?.name || command.wantsEvent);
 }
 
 /** Enqueues one of a list. Only the first and the last, and those that are timed apart, pay for an event. */
 export function enqueueInner(list: InnerCommand[], place: number, event: EventSlot | undefined): void {
   const inner = list[place] as InnerCommand;
-  const observed = place === 0 || place === list.length - 1 || isTimedApart(inner);
-  inner.command(observed ? event?.part(inner.name) : undefined);
+  const observed = place === 0 || place === list.length - 1 || isTimedApart(inner) || event?.thorough;
+  inner.command(observed ? event?.part(inner.step?.name, inner.step) : undefined);
 }

@@ -16,10 +16,10 @@ import {
 const sideQueues = new WeakMap<Queue, Queue[]>();
 
 /** The first lane has the case's own queue. */
-function queuesFor(lanes: number, { session, job, queue }: CommandContext): Queue[] {
+function queuesFor(lanes: number, { session, queue }: CommandContext): Queue[] {
   const queues = sideQueues.get(queue) ?? [queue];
   sideQueues.set(queue, queues);
-  while (queues.length < lanes) queues.push(Queue.create(session.context, job.timer === 'device'));
+  while (queues.length < lanes) queues.push(Queue.create(session.context, queue === session.queues.device));
   return queues.slice(0, lanes);
 }
 

@@ -5,15 +5,20 @@ import { evictor } from './evict.js';
 import { sampleRound } from './sampling.js';
 import { type Sample, stopwatch } from './stopwatch.js';
 
-/** One round of a case's samples. The buffers in `resets` get their starting contents before each run. */
-export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): Round {
-  const { session, job, queue, start } = open;
+/** The untimed work ahead of a run: the buffers in `resets` get their starting contents, and caches are evicted. */
+export function beforeEachRun({ session, job, queue, start }: OpenCase, resets: string[]): () => void {
   const evict = job.cache === 'cold' ? evictor(session, queue) : undefined;
-  const commands = open.timedCommands();
-  const prepare = (): void => {
+  return () => {
     if (resets.length > 0) start.restore(resets);
     evict?.();
   };
+}
+
+/** One round of a case's samples. */
+export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): Round {
+  const { session, job, queue } = open;
+  const prepare = beforeEachRun(open, resets);
+  const commands = open.timedCommands();
   const runOnce = (): void => {
     for (const command of commands) command();
     queue.finish();

@@ -1,0 +1,40 @@
+// What is kept from one run to the next. All of it can be found out again, so a cache that cannot be read or
+// written only costs time.
+
+import { createHash } from 'node:crypto';
+import { existsSync, mkdirSync, readFileSync, writeFileSync } from 'node:fs';
+import { homedir } from 'node:os';
+import { dirname, join, resolve } from 'node:path';
+import { VERSION } from '../protocol/version.js';
+
+/** All that a kept value depends on. */
+export type CacheKey = (string | Uint8Array)[];
+
+export function cacheFolder(): string {
+  return resolve(process.env.XDG_CACHE_HOME || join(homedir(), '.cache'), 'opencl-bench');
+}
+
+function fileOf(kind: string, key: CacheKey): string {
+  const hash = createHash('sha256').update(VERSION);
+  for (const part of key) hash.update('\0').update(part);
+  return join(cacheFolder(), kind, `${hash.digest('hex').slice(0, 32)}.json`);
+}
+
+export function recall<T>(kind: string, key: CacheKey): T | undefined {
+  try {
+    return JSON.parse(readFileSync(fileOf(kind, key), 'utf8')) ?? undefined;
+  } catch {
+    return undefined;
+  }
+}
+
+export function keep(kind: string, key: CacheKey, value: unknown): void {
+  try {
+    const file = fileOf(kind, key);
+    for (const folder of [dirname(cacheFolder()), cacheFolder(), dirname(file)])
+      if (!existsSync(folder)) mkdirSync(folder);
+    writeFileSync(file, JSON.stringify(value));
+  } catch {
+    // The next run finds it out again.
+  }
+}

@@ -1,0 +1,101 @@
+// Each limit allows a run a shortest time. The longest of those is what bounds it.
+
+import type { Explanation, LimitShare } from '../stored/explanation.js';
+import type { Device, MeasuredCase } from '../stored/results.js';
+import type { Demand } from './demand.js';
+
+export interface Subject {
+  result: MeasuredCase;
+  device: Device;
+  demand: Demand;
+}
+
+/**
+ * Launches and transfers need no declared work to be counted. So that they are not blamed for a kernel whose
+ * work is unknown or slow, they bound a run only where they take this share of its time.
+ */
+const EVIDENT = 1 / 3;
+
+function timeOf({ time, statistic }: MeasuredCase): number {
+  return time[statistic];
+}
+
+function byRate(
+  bound: LimitShare['bound'],
+  amount: number,
+  limit: number,
+  unit: string,
+  result: MeasuredCase,
+): LimitShare {
+  const reached = amount / (timeOf(result) / 1e9);
+  return { bound, share: reached / limit, reached, limit, unit };
+}
+
+function memory({ result, device, demand }: Subject): LimitShare | undefined {
+  const { work, workingSet, cache } = result;
+  const levels = device.limits?.memory ?? [];
+  const warm = workingSet && cache !== 'cold';
+  const level = warm ? (levels.findLast(({ size }) => size <= workingSet) ?? levels[0]) : levels.at(-1);
+  if (!work?.bytes || !level || !demand.usesMemory) return undefined;
+  return {
+    ...byRate('memory', work.bytes, level.rate, 'B/s', result),
+    level: level === levels.at(-1) ? 'main' : 'cache',
+  };
+}
+
+function arithmetic({ result, device, demand }: Subject): LimitShare | undefined {
+  const { work: { flops, ops } = {}, arithmetic: type = '' } = result;
+  const [amount, limit] = [flops ?? ops, device.limits?.arithmetic?.[type]];
+  if (!amount || !limit || !demand.usesMemory) return undefined;
+  return { ...byRate('arithmetic', amount, limit, flops ? 'FLOP/s' : 'OP/s', result), level: type };
+}
+
+function transfer({ result, device, demand: { upload, download, lanes } }: Subject): LimitShare | undefined {
+  const link = device.limits?.transfer;
+  if (!link || upload + download === 0) return undefined;
+  const [up, down] = [upload / link.upload, download / link.download];
+  const seconds = lanes ? Math.max(up, down) : up + down;
+  return byRate('transfer', upload + download, (upload + download) / seconds, 'B/s', result);
+}
+
+/** Only the first command of a sample costs the whole floor. The others follow it more closely. */
+function launch({ result, device, demand: { commands } }: Subject): LimitShare | undefined {
+  const floor = device.launchFloor?.[result.timer];
+  if (!floor || commands === 0) return undefined;
+  const limit = (floor + (commands * result.batch - 1) * (device.limits?.launch ?? 0)) / result.batch;
+  // The floor is a median, which a run may well beat.
+  return {
+    bound: 'launch',
+    share: Math.min(1, limit / timeOf(result)),
+    reached: timeOf(result),
+    limit,
+    unit: 'ns',
+  };
+}
+
+/** The names of the limits that `boundOf` will look for. */
+export function limitsNeeded({
+  result: { work, arithmetic: type, batch },
+  demand,
+}: Omit<Subject, 'device'>): string[] {
+  return [
+    ...(work?.bytes && demand.usesMemory ? ['memory'] : []),
+    ...(type && demand.usesMemory ? [type] : []),
+    ...(demand.upload + demand.download > 0 ? ['transfer'] : []),
+    ...(demand.commands * batch > 1 ? ['launch'] : []),
+  ];
+}
+
+export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' | 'limits'> {
+  const { result, device } = subject;
+  if (timeOf(result) <= 0) return { bound: 'unknown', limits: [] };
+  const all = [memory, arithmetic, transfer, launch]
+    .flatMap((limit) => limit(subject) ?? [])
+    .sort((a, b) => b.share - a.share);
+  const declared = ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]);
+  // A CPU's events leave out most of a launch's cost, so a run that is shorter than a round trip counts too.
+  const brief = timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
+  const first = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : declared));
+  if (!first) return { bound: 'unknown', limits: all };
+  return { bound: first.bound, share: first.share, limits: [first, ...all.filter((each) => each !== first)] };
+}

@@ -1,0 +1,48 @@
+// `bench explain`: from a run's results to what bounds each case, and what to try.
+
+import { taskFor } from '../execute/task.js';
+import { identityOf } from '../plan/case.js';
+import { listCases, type Plan } from '../plan/plan.js';
+import type { DeviceFacts } from '../stored/device.js';
+import type { Explanation } from '../stored/explanation.js';
+import { caseKey } from '../stored/identity.js';
+import type { CaseResult, Results } from '../stored/results.js';
+import { adviceFor } from './advice.js';
+import { boundOf, limitsNeeded, type Subject } from './bounds.js';
+import { demandOf } from './demand.js';
+import { limitsOf, type ProbeOptions } from './limits.js';
+import { occupancyOf } from './occupancy.js';
+
+export function explanationOf(subject: Subject): Explanation {
+  const bound = boundOf(subject);
+  const occupancy = subject.result.kernels?.flatMap((kernel) => occupancyOf(kernel, subject.device) ?? []);
+  return {
+    ...bound,
+    occupancy: occupancy?.length ? occupancy : undefined,
+    advice: adviceFor({ ...subject, ...bound }),
+  };
+}
+
+/** `results` are those of `plan`. It measures the limits that their cases need and that are not yet kept. */
+export async function explain(results: Results, plan: Plan, options: ProbeOptions): Promise<Results> {
+  const planned = new Map(listCases(plan).map((each) => [caseKey(identityOf(each)), each]));
+  const explained = new Map<CaseResult, CaseResult>();
+  const devices: Results['devices'] = [];
+  for (const found of results.devices) {
+    const subjects = results.cases.flatMap((result) => {
+      const each = planned.get(caseKey(result));
+      if (!each || result.status !== 'ok' || result.device !== found.id) return [];
+      const task = taskFor(each, plan, found as DeviceFacts);
+      return 'status' in task ? [] : { result, demand: demandOf(task.job, result) };
+    });
+    const device = {
+      ...found,
+      limits: await limitsOf(found, [...new Set(subjects.flatMap(limitsNeeded))], options),
+    };
+    devices.push(device);
+    for (const subject of options.signal?.aborted ? [] : subjects)
+      explained.set(subject.result, { ...subject.result, explain: explanationOf({ ...subject, device }) });
+  }
+  const run = results.run && { ...results.run, complete: results.run.complete && !options.signal?.aborted };
+  return { ...results, run, devices, cases: results.cases.map((result) => explained.get(result) ?? result) };
+}

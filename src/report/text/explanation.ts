@@ -1,0 +1,115 @@
+// The words for a case's limits, kernels and sensors, which the terminal and the page share.
+
+import type { Explanation, LimitShare, Occupancy } from '../../stored/explanation.js';
+import type { InstructionMix, KernelFacts } from '../../stored/facts.js';
+import type { MeasuredCase } from '../../stored/results.js';
+import {
+  counted,
+  formatCount,
+  formatNumber,
+  formatPercent,
+  formatRate,
+  formatSize,
+  formatTime,
+} from './units.js';
+
+/** A probe and a case differ by a few percent by chance, and by more on a busy machine. */
+const BEYOND = 1.15;
+
+/** `main memory`, `fp32 arithmetic` */
+export function limitName({ bound, level }: LimitShare): string {
+  if (level === 'cache') return 'cache';
+  return level ? `${level} ${bound}` : bound;
+}
+
+export function limitFigures({ bound, reached, limit, unit }: LimitShare): string {
+  if (bound === 'launch') return `${formatTime(reached)}, and ${formatTime(limit)} with no work`;
+  return `${formatRate(reached, unit)} of ${formatRate(limit, unit)}`;
+}
+
+export function verdictOf(
+  { bound, share = 0, limits: [first] }: Explanation,
+  { work = {} }: MeasuredCase,
+): string {
+  if (bound === 'unknown' || !first) {
+    const declared = work.bytes || work.flops || work.ops;
+    return `The bound is unknown: ${declared ? 'no limit of the device applies to its work' : 'the benchmark declares no `bytes`, `flops` or `ops`'}.`;
+  }
+  const verdict = `Bound by ${bound}, at ${formatPercent(share)} of the limit.`;
+  if (share < BEYOND) return verdict;
+  const causes: Record<string, string> = {
+    memory: 'its `bytes` come from a nearer cache or local memory',
+    arithmetic: `its \`arithmetic\` is not ${first.level}`,
+  };
+  return `${verdict} Perhaps ${causes[bound] ? `${causes[bound]}, or ` : ''}the probe was disturbed: --probe runs it again.`;
+}
+
+export function launchText({ global, local }: KernelFacts): string {
+  const items = `${global.map(formatCount).join(' × ')} item${global.every((size) => size === 1) ? '' : 's'}`;
+  return `${items} in groups of ${local?.join(' × ') ?? "the driver's choice"}`;
+}
+
+export function resourcesText({
+  registers,
+  spillStores,
+  spillLoads = 0,
+  privateMemory,
+  localMemory,
+}: KernelFacts): string {
+  const spills = spillStores
+    ? `spills of ${formatSize(spillStores)} stored and ${formatSize(spillLoads)} loaded`
+    : 'no spills';
+  return [
+    registers && counted(registers, 'register'),
+    spillStores !== undefined && spills,
+    privateMemory !== undefined && `${privateMemory ? formatSize(privateMemory) : 'no'} private memory`,
+    `${localMemory ? formatSize(localMemory) : 'no'} local memory`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function occupancyText({ share, groups, limitedBy }: Occupancy): string {
+  return `occupancy ${formatPercent(share)}, ${counted(groups, 'group')} on a compute unit${limitedBy ? `, limited by ${limitedBy}` : ''}`;
+}
+
+export function loopText({
+  arithmetic,
+  doubles,
+  globalLoads,
+  localLoads,
+  privateAccesses,
+  barriers,
+}: InstructionMix): string {
+  return `main loop: ${[
+    counted(arithmetic, 'arithmetic instruction') + (doubles ? ` (${doubles} in double precision)` : ''),
+    globalLoads && counted(globalLoads, 'global load'),
+    localLoads && counted(localLoads, 'local load'),
+    privateAccesses && `${privateAccesses} on private memory`,
+    barriers && counted(barriers, 'barrier'),
+  ]
+    .filter(Boolean)
+    .join(', ')}`;
+}
+
+export function sensorsText({ sensors = {} }: MeasuredCase): string {
+  const { clockMHz, maxClockMHz, memoryClockMHz, watts, celsius, throttled } = sensors;
+  const most = maxClockMHz && maxClockMHz !== clockMHz ? ` of ${formatCount(maxClockMHz)}` : '';
+  return [
+    clockMHz && `${formatCount(clockMHz)}${most} MHz${throttled ? ` (${throttled.join(', ')})` : ''}`,
+    memoryClockMHz && `memory ${formatCount(memoryClockMHz)} MHz`,
+    watts && `${formatCount(watts)} W`,
+    celsius && `${formatCount(celsius)} °C`,
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function energyText({ energy, metrics }: MeasuredCase): string {
+  if (!energy) return '';
+  const perJoule = Object.values(metrics).filter(({ unit }) => unit.endsWith('/J'));
+  return [
+    `${formatNumber(energy.joules)} J a run at ${formatCount(energy.watts)} W`,
+    ...perJoule.map(({ value, unit }) => `${formatNumber(value)} ${unit}`),
+  ].join(', ');
+}
