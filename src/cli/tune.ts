@@ -33,14 +33,21 @@ function bound(text: string, earlier: Bound[] = []): Bound[] {
 
 async function action(suites: string[], flags: Flags): Promise<void> {
   (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
-  const [{ openSession, closeSession }, { progressView }, { describeWinners }, { tune }, { asksForEnergy }, { loadSuites }] =
-    await Promise.all([
-      import('./session.js'),
-      import('./output/progress.js'),
-      import('./output/winners.js'),
-      import('../tune/tune.js'),
-      import('../plan/energy.js'), import('../suite/load.js'),
-    ]);
+  const [
+    { openSession, closeSession },
+    { progressView },
+    { describeWinners },
+    { tune },
+    { asksForEnergy },
+    { loadSuites },
+  ] = await Promise.all([
+    import('./session.js'),
+    import('./output/progress.js'),
+    import('./output/winners.js'),
+    import('../tune/tune.js'),
+    import('../plan/energy.js'),
+    import('../suite/load.js'),
+  ]);
   const named = [flags.metric ?? [], flags.bound?.map(({ metric }) => metric) ?? []].flat();
   if (asksForEnergy(named, () => loadSuites(suites).benchmarks)) flags.energy = true;
   const session = openSession(suites, flags);

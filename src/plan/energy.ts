@@ -9,7 +9,8 @@ const PER_JOULE = '/J';
 export function asksForEnergy(names: string[], benchmarks: () => Benchmark[]): boolean {
   const added = [TOTAL, ...Object.keys(RATE_UNITS).map((rate) => rate + PER_JOULE)];
   return names.some(
-    (name) => added.includes(name) && benchmarks().some(({ metrics }) => !metrics.some((own) => own.name === name)),
+    (name) =>
+      added.includes(name) && benchmarks().some(({ metrics }) => !metrics.some((own) => own.name === name)),
   );
 }
 
