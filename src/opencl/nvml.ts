@@ -70,9 +70,12 @@ export class Card {
   /** Nothing without NVML, or where it has no such card. The library starts on another thread. */
   static async open({ uuid, pci }: CardAddress): Promise<Card | undefined> {
     const nvml = bind();
-    if (!nvml.init || (await promisify(nvml.init.async)()) !== 0) return undefined;
+    const succeeds = async (name: keyof Functions, ...args: unknown[]): Promise<boolean> =>
+      nvml[name] !== undefined && (await promisify(nvml[name].async)(...args)) === 0;
+    if (!(await succeeds('init'))) return undefined;
     const handle = new BigUint64Array(1);
-    const found = (uuid && nvml.byUuid?.(uuid, handle) === 0) || (pci && nvml.byPci?.(pci, handle) === 0);
+    const found =
+      (uuid && (await succeeds('byUuid', uuid, handle))) || (pci && (await succeeds('byPci', pci, handle)));
     return found ? new Card(nvml, handle[0] as bigint) : undefined;
   }
 

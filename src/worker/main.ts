@@ -41,7 +41,11 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'probe':
       return probe();
     case 'open':
-      if (ask.measures) startingThreads(() => open(ask).ownProgram());
+      if (ask.measures)
+        startingThreads(() => {
+          void open(ask).sensors.open();
+          return session.ownProgram();
+        });
       else open(ask);
       return null;
     case 'calibrate':

@@ -9,7 +9,7 @@ import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
 import { inspect } from './inspection/inspect.js';
-import { sensorsOf } from './inspection/sensors.js';
+
 import { Review } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase } from './open-case.js';
@@ -64,9 +64,9 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
 
   const { sampling } = request;
   const checkedTurns = facts.turns;
-  const sensors = await sensorsOf(open.session);
+  if (job.energy || request.inspect) await open.session.sensors.open();
   outcome.round = during('sampling', () => measure(open, resets, sampling));
-  await inspect(open, outcome.round, resets, sensors);
+  await inspect(open, outcome.round, resets);
   open.touch([...usage.run.writes, ...changed]);
   if (!buffers) return outcome;
   if (carried.length > 0 && endsSooner(facts.turns, checkedTurns))
@@ -105,8 +105,7 @@ export async function runJob(
   let open: OpenCase | undefined;
   let outcome: Outcome;
   let warnings: string[] | undefined;
-  // NVML starts while the first case is built and checked.
-  if (request.sampling) void sensorsOf(session);
+  if (request.sampling) void session.sensors.open();
   try {
     // Asked before the build too, which would otherwise fail on what the device lacks without saying so.
     if (request.validate) skipUnlessBuffersFit(buffersInUse(job), session);

@@ -1,12 +1,13 @@
 import { loadOpenCL } from '../opencl/api.js';
 import { Context, type Resource } from '../opencl/context.js';
-import { describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
+import { cardAddress, describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
 import type { Kernel } from '../opencl/program.js';
 import { Queue } from '../opencl/queue.js';
 import type { Failure, ListedDevice } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { Timer } from '../stored/measurement.js';
 import { CaseFailure } from './case-failure.js';
+import { DeviceSensors } from './inspection/sensors.js';
 import type { Checksum } from './memory/checksum.js';
 import { Pool } from './memory/pool.js';
 import { ownSource } from './programs/own-kernels.js';
@@ -25,6 +26,7 @@ export class Session {
   readonly programs: Programs;
   readonly pool: Pool;
   readonly crew: Crew;
+  readonly sensors: DeviceSensors;
   /** The checksums of starting contents, by their names. */
   readonly fillChecksums = new Recent<Checksum>(REMEMBERED);
   /** Whether contents follow a pattern, by their checksums. */
@@ -52,12 +54,18 @@ export class Session {
 
     this.queues = { device: Queue.create(this.context, true), host: Queue.create(this.context, false) };
     this.pool = new Pool(this.facts);
+    this.sensors = new DeviceSensors(cardAddress(device, this.facts));
     this.crew = new Crew(this.context, this.queues.host, !facts.unifiedMemory);
   }
 
   /** The framework's own kernels. It is not among `programs`, which are trimmed. */
   ownProgram(): Built | Failure {
-    this.#ownProgram ??= this.programs.buildUncached({ key: '', source: ownSource(this.facts), options: '', internal: true });
+    this.#ownProgram ??= this.programs.buildUncached({
+      key: '',
+      source: ownSource(this.facts),
+      options: '',
+      internal: true,
+    });
     return this.#ownProgram;
   }
 

@@ -4,7 +4,6 @@ import type { CaseFacts } from '../../stored/facts.js';
 import type { OpenCase } from '../open-case.js';
 import { beforeEachRun } from '../timing/measure.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
-import type { DeviceSensors } from './sensors.js';
 
 /** Nanoseconds of runs between two waits, so that the card is hardly ever idle. */
 const BURST = 5e6;
@@ -13,14 +12,15 @@ const BURST = 5e6;
 export async function measureEnergy(
   open: OpenCase,
   resets: string[],
-  { card, address }: DeviceSensors,
+
   runTime: number,
 ): Promise<CaseFacts['energy']> {
-  if (card.joules() === undefined) return undefined;
+  const { sensors } = open.session;
+  if ((await sensors.open())?.joules() === undefined) return undefined;
   const [commands, prepare] = [open.timedCommands(), beforeEachRun(open, resets)];
   const burst = resets.length > 0 || open.job.cache === 'cold' ? open.job.batch : Math.ceil(BURST / runTime);
   let answer: { watts?: number } | undefined;
-  const thread = new Worker(new URL('./power-thread.js', import.meta.url), { workerData: address })
+  const thread = new Worker(new URL('./power-thread.js', import.meta.url), { workerData: sensors.address })
     .on('message', (watts?: number) => {
       answer = { watts };
     })

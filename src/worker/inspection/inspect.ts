@@ -11,7 +11,7 @@ import { ptxOf } from '../programs/compiler-notes.js';
 import { mainLaunches } from '../programs/kernel-facts.js';
 import { measureEnergy } from './energy.js';
 import { mainLoop } from './instruction-mix.js';
-import type { DeviceSensors } from './sensors.js';
+
 import { traceRun } from './timeline.js';
 
 function save(folder: string, name: string, contents: string | Uint8Array): void {
@@ -38,17 +38,11 @@ function readAssembly({ session, job, facts }: OpenCase, folder: string | undefi
 }
 
 /** It may run the case again, so call it before the review of what later runs leave. */
-export async function inspect(
-  open: OpenCase,
-  round: Round,
-  resets: string[],
-  sensors: DeviceSensors | undefined,
-): Promise<void> {
-  const { job, request, facts } = open;
-  if (sensors) round.sensors = sensors.read();
+export async function inspect(open: OpenCase, round: Round, resets: string[]): Promise<void> {
+  const { session, job, request, facts } = open;
+  round.sensors = session.sensors.read();
   if (!request.validate || round.stopped === 'early') return;
-  if (job.energy && sensors)
-    facts.energy = await measureEnergy(open, resets, sensors, median(round.samples.host));
+  if (job.energy) facts.energy = await measureEnergy(open, resets, median(round.samples.host));
   if (request.inspect) {
     facts.timeline = traceRun(open, resets, request.inspect.events);
     readAssembly(open, request.inspect.assembly);

@@ -3,6 +3,7 @@
 import type { Job } from '../../protocol/job.js';
 import { usageOf } from '../../protocol/steps/index.js';
 import type { Launch } from '../../protocol/steps/launch.js';
+import type { DeviceFacts } from '../../stored/device.js';
 import type { KernelFacts } from '../../stored/facts.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
@@ -24,25 +25,40 @@ export function mainLaunches(job: Job): Launch[] {
   return [...largest.values()].slice(0, KERNELS_RECORDED);
 }
 
-function factsOf(launch: Launch, { programs, facts: device }: Session): KernelFacts {
-  const { kernel: name, global, local, args = [] } = launch;
-  const built = programs.build(launch.program);
+/** What holds for every launch of a kernel. `local` is the size that its source requires. */
+type Fixed = Omit<KernelFacts, 'name' | 'global'>;
+
+const asked = new WeakMap<Built, Map<string, Fixed>>();
+
+function askDriver(built: Built, name: string, device: DeviceFacts): Fixed {
   const kernel = built.program.createKernel(name);
-  const facts = {
-    name,
-    global,
-    local: local ?? kernel.requiredGroup()?.slice(0, global.length),
+  const fixed = {
+    local: kernel.requiredGroup(),
     groupMultiple: kernel.groupMultiple(),
-    localMemory: args.reduce(
-      (total, arg) => total + (arg.kind === 'local' ? arg.bytes : 0),
-      kernel.localMemory(),
-    ),
+    localMemory: kernel.localMemory(),
     // PoCL gives the same figure for every kernel.
     privateMemory: device.platform === 'Portable Computing Language' ? undefined : kernel.privateMemory(),
     ...built.kernels.get(name)?.compiler,
   };
   kernel.release();
-  return facts;
+  return fixed;
+}
+
+function factsOf({ kernel: name, program, global, local, args = [] }: Launch, session: Session): KernelFacts {
+  const built = session.programs.build(program);
+  const known = asked.get(built) ?? new Map<string, Fixed>();
+  const fixed = known.get(name) ?? askDriver(built, name, session.facts);
+  asked.set(built, known.set(name, fixed));
+  return {
+    name,
+    global,
+    ...fixed,
+    local: local ?? fixed.local?.slice(0, global.length),
+    localMemory: args.reduce(
+      (total, arg) => total + (arg.kind === 'local' ? arg.bytes : 0),
+      fixed.localMemory,
+    ),
+  };
 }
 
 /** Each once, of the programs of all stages. */

@@ -52,7 +52,10 @@ export class Programs {
       return;
     }
     const { binary, ...known } = handed;
-    const own = binary ? this.#compiler.load(binary, plan.options, 'a binary') : this.#compiler.compile(plan);
+    // The other worker has read the log already.
+    const own = binary
+      ? this.#compiler.load(binary, plan.options, 'a binary')
+      : this.#compiler.compile({ ...plan, internal: true });
     if ('status' in own) return;
     this.#kept.set(plan.key, { ...known, program: 'program' in own ? own.program : own, launched: false });
   }
