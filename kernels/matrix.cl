@@ -110,16 +110,20 @@ KERNEL multiply(global const void *A, global const void *B, global SUM *C, int r
 
 #pragma unroll 1
   for (int round = 0; round < rounds; round += LAPS) {
-    asm volatile("wgmma.fence.sync.aligned;" : ACC128 :: "memory");
-    EACH(lap, LAPS) EACH(slice, SLICES) {
-      asm volatile("{ .reg .pred adds; setp.ne.b32 adds, %133, 0; "
-                   "wgmma.mma_async.sync.aligned.m64n256k" TEXT(K) "." TYPES
-                   " {" LIST128 "}, {%128, %129, %130, %131}, %132, adds" PASTE(OPTIONS_, INPUT) "; }"
-                   : ACC128
-                   : IN(a[slice][0]), IN(a[slice][1]), IN(a[slice][2]), IN(a[slice][3]), "l"(DESCRIPTOR(b[slice])),
-                     "r"(lap + slice));
+#pragma unroll 1
+    for (int lap = 0; lap < LAPS; lap++) {
+      asm volatile("wgmma.fence.sync.aligned;" : ACC128 :: "memory");
+      EACH(slice, SLICES) {
+        asm volatile("{ .reg .pred adds; setp.ne.b32 adds, %133, 0; "
+                     "wgmma.mma_async.sync.aligned.m64n256k" TEXT(K) "." TYPES
+                     " {" LIST128 "}, {%128, %129, %130, %131}, %132, adds" PASTE(OPTIONS_, INPUT) "; }"
+                     : ACC128
+                     : IN(a[slice][0]), IN(a[slice][1]), IN(a[slice][2]), IN(a[slice][3]), "l"(DESCRIPTOR(b[slice])),
+                       "r"(lap + slice));
+      }
+      asm volatile("wgmma.commit_group.sync.aligned;" ::: "memory");
     }
-    asm volatile("wgmma.commit_group.sync.aligned; wgmma.wait_group.sync.aligned 0;" : ACC128 :: "memory");
+    asm volatile("wgmma.wait_group.sync.aligned 0;" : ACC128 :: "memory");
     EACH(k, 128) total[k % 4] += d[k];
   }
   STORE(total);

@@ -11,7 +11,7 @@ import { join } from 'node:path';
 import { parseArgs } from 'node:util';
 import { BENCH, median, scratch, timed } from './drive.mjs';
 
-/** Only a loop's length grows with `extra`. Buffers and launches stay, or the verdict would be `unclear`. */
+/** Only a loop's length grows with `extra`. The unrolling is fixed, or a compiler would choose it by that length. */
 function suite(extra, most) {
   return `name: verdicts
 defaults:
@@ -26,6 +26,7 @@ benchmarks:
     code: |
       kernel void mix_bits(global uint *out) {
         uint x = get_global_id(0);
+        #pragma unroll 5
         for (int k = 0; k < steps; k++) x = (x ^ (x >> 15)) * 2654435761u;
         out[get_global_id(0)] = x;
       }
@@ -38,15 +39,17 @@ benchmarks:
   memory:
     let:
       n: if(device.type == 'gpu', 512Ki, 8Ki)
-      steps: round(${extra} * 200)
+      rows: if(device.type == 'gpu', 1000, 200)
+      steps: round(${extra} * rows)
     code: |
       kernel void sum_rows(global const uint *table, global uint *out) {
         uint total = 0;
+        #pragma unroll 5
         for (int k = 0; k < steps; k++) total += table[k * get_global_size(0) + get_global_id(0)];
         out[get_global_id(0)] = total;
       }
     buffers:
-      table: { type: uint, length: n * ${Math.round(200 * most)}, fill: random, access: read }
+      table: { type: uint, length: n * round(${most} * rows), fill: random, access: read }
       out: { type: uint, length: n }
     run: { kernel: sum_rows, global: n, local: group }
     validate:

@@ -14,6 +14,9 @@ const MOST_THREADS = 32;
 /** In milliseconds: the work that repays waking the threads, and the work that repays starting them. */
 const WORTH = { waking: 15, starting: 150 };
 
+/** So many parts repay waking the threads, whatever they are. */
+const MANY_PARTS = 4;
+
 /** With this many further cores, the threads start while the driver opens the device, and cost no time. */
 const SPARE_CORES = 3;
 
@@ -86,18 +89,23 @@ export class Crew {
     const results = new Map<number, T | undefined>();
     const began = performance.now();
     let called: MessagePort[] = [];
+    const call = (threads: MessagePort[]): void => {
+      called = threads;
+      for (const [place, port] of threads.entries()) {
+        const lane = this.#lanes?.[place] as Lane;
+        port.postMessage({ module, data, counters: counters.cells, ...lane } satisfies Call);
+      }
+    };
     try {
+      // Each thread spends its first part compiling, so those that are there begin at once.
+      if (ports && count >= MANY_PARTS) call(this.#threadsFor(count - 1, WORTH.waking));
       for (let part = counters.claim(); part < count; part = counters.claim()) {
         results.set(part, run(part));
         if (results.get(part) === undefined) return undefined;
         reportShare((part + 1) / count);
         if (called.length > 0) continue;
         const left = count - part - 1;
-        called = this.#threadsFor(left - 1, ((performance.now() - began) / (part + 1)) * left);
-        for (const [place, port] of called.entries()) {
-          const lane = this.#lanes?.[place] as Lane;
-          port.postMessage({ module, data, counters: counters.cells, ...lane } satisfies Call);
-        }
+        call(this.#threadsFor(left - 1, ((performance.now() - began) / (part + 1)) * left));
       }
     } finally {
       counters.cancel();
