@@ -86,6 +86,12 @@ export function limitsNeeded({
   ];
 }
 
+/** Then the link is the bound, however far a transfer from ordinary memory stays below its limit. */
+function mostlyTransfers({ result: { timeline }, demand }: Subject): boolean {
+  const share = timeline?.steps.reduce((total, step) => total + (step.transfer ? step.share : 0), 0) ?? 0;
+  return !demand.usesMemory || share > 1 / 2;
+}
+
 export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' | 'limits'> {
   const { result, device } = subject;
   if (timeOf(result) <= 0) return { bound: 'unknown', limits: [] };
@@ -95,7 +101,9 @@ export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' |
   const declared = ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]);
   // A CPU's events leave out most of a launch's cost, so a run that is shorter than a round trip counts too.
   const brief = timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
-  const first = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : declared));
+  const evident = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : declared));
+  const link = mostlyTransfers(subject) ? all.find(({ bound }) => bound === 'transfer') : undefined;
+  const first = evident?.bound === 'launch' ? evident : (link ?? evident);
   if (!first) return { bound: 'unknown', limits: all };
   return { bound: first.bound, share: first.share, limits: [first, ...all.filter((each) => each !== first)] };
 }

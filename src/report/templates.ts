@@ -15,6 +15,7 @@ const PARTIALS = [
   'summary.html',
   'benchmark.html',
   'reasons.html',
+  'explanation.html',
   'change.html',
   'change.md',
   'groups.md',
@@ -24,7 +25,7 @@ const PARTIALS = [
 ];
 
 /** Each list is joined in this order, into the page's one style sheet and its one script. */
-const STYLES = ['base', 'contents', 'cards', 'top', 'charts', 'tables', 'phone', 'print'];
+const STYLES = ['base', 'contents', 'cards', 'top', 'charts', 'explanation', 'tables', 'phone', 'print'];
 const SCRIPTS = ['page', 'filter', 'samples', 'tables', 'charts'];
 
 /** The scripts import only from each other, which they need not once they are one module. */

@@ -41,7 +41,15 @@ export interface KernelFacts extends CompilerFacts {
 /** From `bench explain`: where the time of a run goes, by further runs in which every step is timed. */
 export interface Timeline {
   /** Steps of one name and kernel count as one. Lanes overlap, so shares may add up to more than 1. */
-  steps: { name: string; kernel?: string; count: number; time: number; share: number }[];
+  steps: {
+    name: string;
+    kernel?: string;
+    /** Set for a step, other than a kernel, that uses memory of the host. */
+    transfer?: boolean;
+    count: number;
+    time: number;
+    share: number;
+  }[];
   /** The time in which no step was running. Absent where events cannot see every step. */
   gaps?: { time: number; share: number };
 }

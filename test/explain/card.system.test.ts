@@ -6,6 +6,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
 import { shared } from '../support/running.js';
+import { POCL_CACHE_DIR } from './support.js';
 
 const UUID = 'GPU-01234567-89ab-cdef-0123-456789abcdef';
 const BUILD_LOG = `<kernel>:3:2: warning: mind this
@@ -58,7 +59,7 @@ async function machine(suite = SUITE) {
       cwd,
       env: {
         ...{ OPENCL_LAYERS: join(folder, 'layer.so'), LD_LIBRARY_PATH: join(folder, nvml) },
-        ...{ COMPILED: compiled, XDG_CACHE_HOME: cache, BUILD_LOG, CARD: UUID, ...env },
+        ...{ COMPILED: compiled, XDG_CACHE_HOME: cache, POCL_CACHE_DIR, BUILD_LOG, CARD: UUID, ...env },
       },
     });
     expect(ended.code, ended.stderr).toBe(0);
@@ -83,19 +84,13 @@ test("registers, spills and warnings outlast the driver's cache, and cost a seco
     expect(messagesOf(result, 'compiler')).toEqual(['suite.yaml:5:2: mind this']);
     expect(compilations()).toBe(builds);
   };
-  const cold = await run(['run']);
+  // No run waits for NVML, and this one never starts.
+  const cold = await run(['run'], { STUCK: '1' });
   expectFacts(cold, 1);
-  expect(cold.result.sensors).toEqual({
-    clockMHz: 1980,
-    maxClockMHz: 1980,
-    memoryClockMHz: 2619,
-    watts: 200,
-    celsius: 55,
-  });
-  expect(cold.result.energy).toBeUndefined();
+  expect(cold.result.sensors).toBeUndefined();
 
   // NVML has no card of this UUID or address.
-  const warm = await run(['run'], { CARD: '00000000:3c:00.0' });
+  const warm = await run(['explain'], { CARD: '00000000:3c:00.0' });
   expectFacts(warm, 1);
   expect(warm.result.sensors).toBeUndefined();
   expect(warm.stderr).not.toMatch(/nvml|sensor/i);
@@ -103,6 +98,14 @@ test("registers, spills and warnings outlast the driver's cache, and cost a seco
   rmSync(join(cache, 'opencl-bench'), { recursive: true });
   const lost = await run(['explain']);
   expectFacts(lost, 2);
+  expect(lost.result.sensors).toEqual({
+    clockMHz: 1980,
+    maxClockMHz: 1980,
+    memoryClockMHz: 2619,
+    watts: 200,
+    celsius: 55,
+  });
+  expect(lost.result.energy).toBeUndefined();
   expect(lost.result.explain.occupancy).toEqual([
     { kernel: 'twice', share: 0.125, groups: 2, limitedBy: 'registers' },
   ]);

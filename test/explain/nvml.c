@@ -1,9 +1,10 @@
 // A stand-in for NVML, with one card that draws 200 W. $CARD is its UUID or PCI address, and $THROTTLES the
-// bits of its reasons. With -DOLD it lacks the functions of later drivers.
+// bits of its reasons. With $STUCK it never starts. With -DOLD it lacks the functions of later drivers.
 
 #include <stdlib.h>
 #include <string.h>
 #include <time.h>
+#include <unistd.h>
 
 enum { SUCCESS, INVALID_ARGUMENT = 2, NOT_FOUND = 6 };
 
@@ -21,7 +22,11 @@ static int give(void *device, unsigned *to, unsigned value) {
 
 static unsigned long long throttles(void) { return strtoull(getenv("THROTTLES") ?: "0", NULL, 0); }
 
-int nvmlInit_v2(void) { return SUCCESS; }
+int nvmlInit_v2(void) {
+  while (getenv("STUCK")) pause();
+  return SUCCESS;
+}
+
 int nvmlDeviceGetHandleByUUID(const char *uuid, void **device) { return find(uuid, device); }
 int nvmlDeviceGetHandleByPciBusId_v2(const char *address, void **device) { return find(address, device); }
 int nvmlDeviceGetMaxClockInfo(void *device, int type, unsigned *mhz) { return give(device, mhz, 1980); }

@@ -62,6 +62,9 @@ test.each(readdirSync(join(ROOT, 'suites')).map((file) => parse(file).name))(
         !validated && benchmark !== 'empty' && !message?.startsWith('needs '),
     );
     expect(others.map(({ benchmark, status, message }) => [benchmark, status, message])).toEqual([]);
+    expect(cases.flatMap(({ warnings = [] }) => warnings).filter((each) => each.code === 'compiler')).toEqual(
+      [],
+    );
     expect(code).toBe(cases.some(({ status }) => status === 'ok') ? 0 : 3);
   },
 );

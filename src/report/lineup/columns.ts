@@ -96,6 +96,8 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
         for (const [key, result] of part.cases) earlier.cases.set(key, result);
         for (const [key, source] of part.sources) earlier.sources.set(key, source);
         earlier.searches.push(...part.searches);
+        // Kept limits only grow, so the later file has those of the earlier one.
+        if (device.limits) earlier.device = { ...earlier.device, limits: device.limits };
       } else columns.push(part);
     }
   }

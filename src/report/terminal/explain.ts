@@ -1,6 +1,5 @@
 // What `bench explain` prints: a screen for each case.
 
-import type { Explanation } from '../../stored/explanation.js';
 import type { Timeline } from '../../stored/facts.js';
 import { describeCase } from '../../stored/identity.js';
 import type { MeasuredCase, Results } from '../../stored/results.js';
@@ -9,33 +8,22 @@ import { formatMargin, timeFigure } from '../lineup/figure.js';
 import { groupBy, isMeasured } from '../lineup/group.js';
 import {
   energyText,
-  launchText,
-  limitFigures,
-  limitName,
-  loopText,
-  occupancyText,
-  resourcesText,
+  kernelsText,
+  limitRows,
+  type ShareRow,
   sensorsText,
   verdictOf,
 } from '../text/explanation.js';
-import { formatCount, formatPercent, formatSize, formatTime } from '../text/units.js';
+import { formatCount, formatPercent, formatTime } from '../text/units.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
 import { doubtLines, failureLines } from './problems.js';
 import { deviceLine } from './run.js';
 
 const BAR_WIDTH = 20;
 /** So many fit on a screen with the rest. They are those that take the most time. */
-const MOST = { steps: 8, kernels: 3 };
-/** A launch that costs less than this share of a run is not worth a line. */
-const NEGLIGIBLE = 0.01;
+const MOST_STEPS = 8;
 
-interface Row {
-  name: string;
-  share: number;
-  text: string;
-}
-
-function bars(rows: Row[], paint: Paint): string[] {
+function bars(rows: ShareRow[], paint: Paint): string[] {
   const bar = (share: number): string =>
     '█'.repeat(Math.round(Math.min(1, share) * BAR_WIDTH)).padEnd(BAR_WIDTH, '░');
   return grid(
@@ -49,20 +37,8 @@ function bars(rows: Row[], paint: Paint): string[] {
   );
 }
 
-function limitRows({ limits }: Explanation, { workingSet }: MeasuredCase): Row[] {
-  return limits
-    .filter(({ bound, share }) => bound !== 'launch' || share >= NEGLIGIBLE)
-    .map((limit) => ({
-      name: limitName(limit),
-      share: limit.share,
-      text:
-        limitFigures(limit) +
-        (limit.bound === 'memory' && workingSet ? `, on a working set of ${formatSize(workingSet)}` : ''),
-    }));
-}
-
-function stepRows({ steps, gaps }: Timeline): Row[] {
-  const longest = new Set(steps.toSorted((a, b) => b.time - a.time).slice(0, MOST.steps));
+function stepRows({ steps, gaps }: Timeline): ShareRow[] {
+  const longest = new Set(steps.toSorted((a, b) => b.time - a.time).slice(0, MOST_STEPS));
   const others = steps.filter((step) => !longest.has(step));
   const sum = (part: 'time' | 'share' | 'count'): number =>
     others.reduce((total, step) => total + step[part], 0);
@@ -77,30 +53,6 @@ function stepRows({ steps, gaps }: Timeline): Row[] {
     share,
     text: formatTime(time) + (count > 1 ? ` in ${formatCount(count)} steps` : ''),
   }));
-}
-
-function kernelLines({ kernels = [], timeline, explain }: MeasuredCase, paint: Paint): string[] {
-  const timeIn = (name: string): number =>
-    timeline?.steps.reduce((total, step) => total + (step.kernel === name ? step.time : 0), 0) ?? 0;
-  const occupancies = [...(explain?.occupancy ?? [])];
-  const described = kernels.map((kernel) => {
-    const occupancy =
-      kernel.local && occupancies[0]?.kernel === kernel.name ? occupancies.shift() : undefined;
-    const facts = [
-      resourcesText(kernel),
-      occupancy && occupancyText(occupancy),
-      kernel.loop && loopText(kernel.loop),
-    ];
-    const lines = facts.flatMap((fact) => (fact ? `    ${paint(fact)}` : []));
-    return {
-      time: timeIn(kernel.name),
-      lines: [`  ${paint(`kernel ${kernel.name}`, 'bold')}  ${paint(launchText(kernel))}`, ...lines],
-    };
-  });
-  return described
-    .sort((a, b) => b.time - a.time)
-    .slice(0, MOST.kernels)
-    .flatMap(({ lines }) => lines);
 }
 
 function screen(result: MeasuredCase, paint: Paint): string[] {
@@ -126,7 +78,10 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
           ...indented(bars(stepRows(timeline), paint)),
         ]
       : []),
-    ...kernelLines(result, paint),
+    ...kernelsText(result).flatMap(({ name, facts: [launch = '', ...more] }) => [
+      ...labelled(`kernel ${name}`, launch),
+      ...more.map((fact) => `    ${paint(fact)}`),
+    ]),
     ...labelled('sensors', sensorsText(result)),
     ...labelled('energy', energyText(result)),
     ...(explain?.advice ?? []).flatMap(({ finding, remedy }) => [

@@ -16,15 +16,39 @@ import {
 /** A probe and a case differ by a few percent by chance, and by more on a busy machine. */
 const BEYOND = 1.15;
 
+/** A launch that costs less than this share of a run is not worth a line. */
+const NEGLIGIBLE = 0.01;
+/** So many fit on a screen with the rest. */
+const MOST_KERNELS = 3;
+
+/** A bar, with what it shows in words. */
+export interface ShareRow {
+  name: string;
+  share: number;
+  text: string;
+}
+
 /** `main memory`, `fp32 arithmetic` */
-export function limitName({ bound, level }: LimitShare): string {
+function limitName({ bound, level }: LimitShare): string {
   if (level === 'cache') return 'cache';
   return level ? `${level} ${bound}` : bound;
 }
 
-export function limitFigures({ bound, reached, limit, unit }: LimitShare): string {
+function limitFigures({ bound, reached, limit, unit }: LimitShare): string {
   if (bound === 'launch') return `${formatTime(reached)}, and ${formatTime(limit)} with no work`;
   return `${formatRate(reached, unit)} of ${formatRate(limit, unit)}`;
+}
+
+export function limitRows({ limits }: Explanation, { workingSet }: MeasuredCase): ShareRow[] {
+  return limits
+    .filter(({ bound, share }, at) => at === 0 || bound !== 'launch' || share >= NEGLIGIBLE)
+    .map((limit) => ({
+      name: limitName(limit),
+      share: limit.share,
+      text:
+        limitFigures(limit) +
+        (limit.bound === 'memory' && workingSet ? `, on a working set of ${formatSize(workingSet)}` : ''),
+    }));
 }
 
 export function verdictOf(
@@ -44,12 +68,12 @@ export function verdictOf(
   return `${verdict} Perhaps ${causes[bound] ? `${causes[bound]}, or ` : ''}the probe was disturbed: --probe runs it again.`;
 }
 
-export function launchText({ global, local }: KernelFacts): string {
+function launchText({ global, local }: KernelFacts): string {
   const items = `${global.map(formatCount).join(' × ')} item${global.every((size) => size === 1) ? '' : 's'}`;
   return `${items} in groups of ${local?.join(' × ') ?? "the driver's choice"}`;
 }
 
-export function resourcesText({
+function resourcesText({
   registers,
   spillStores,
   spillLoads = 0,
@@ -69,11 +93,11 @@ export function resourcesText({
     .join(', ');
 }
 
-export function occupancyText({ share, groups, limitedBy }: Occupancy): string {
+function occupancyText({ share, groups, limitedBy }: Occupancy): string {
   return `occupancy ${formatPercent(share)}, ${counted(groups, 'group')} on a compute unit${limitedBy ? `, limited by ${limitedBy}` : ''}`;
 }
 
-export function loopText({
+function loopText({
   arithmetic,
   doubles,
   globalLoads,
@@ -90,6 +114,28 @@ export function loopText({
   ]
     .filter(Boolean)
     .join(', ')}`;
+}
+
+/** The kernels that take the most time. The first fact of each is its launch. */
+export function kernelsText({
+  kernels = [],
+  timeline,
+  explain,
+}: MeasuredCase): { name: string; facts: string[] }[] {
+  const timeIn = (name: string): number =>
+    timeline?.steps.reduce((total, step) => total + (step.kernel === name ? step.time : 0), 0) ?? 0;
+  const occupancies = [...(explain?.occupancy ?? [])];
+  const described = kernels.map((kernel) => {
+    const occupancy = kernel.local && occupancies[0]?.kernel === kernel.name && occupancies.shift();
+    const facts = [
+      launchText(kernel),
+      resourcesText(kernel),
+      ...(occupancy ? [occupancyText(occupancy)] : []),
+      ...(kernel.loop ? [loopText(kernel.loop)] : []),
+    ];
+    return { name: kernel.name, facts };
+  });
+  return described.sort((a, b) => timeIn(b.name) - timeIn(a.name)).slice(0, MOST_KERNELS);
 }
 
 export function sensorsText({ sensors = {} }: MeasuredCase): string {

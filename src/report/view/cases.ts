@@ -21,7 +21,7 @@ import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
 import { formatFact } from '../text/fact.js';
 import { formatParameter, own, parameterNames } from '../text/parameters.js';
 import { linesOf, shorten } from '../text/text.js';
-import { counted, formatNumber, formatSize, formatTime } from '../text/units.js';
+import { counted, formatCount, formatNumber, formatPercent, formatSize, formatTime } from '../text/units.js';
 import type { Cell, Table } from './model.js';
 import { reasonOf } from './reasons.js';
 import { sampleView } from './samples.js';
@@ -75,6 +75,27 @@ function factFields(): Field<Entry>[] {
       : [],
   );
 }
+
+function countField(title: string, count: (result: MeasuredCase) => number | undefined): Field<Entry> {
+  return figureField(title, (result) => {
+    const value = count(result);
+    return value ? formatCount(value) : undefined;
+  });
+}
+
+/** What `bench explain`, the compiler and the sensors tell, as far as they do. */
+const INSPECTED: Field<Entry>[] = [
+  { ...figureField('bound', ({ explain }) => explain?.bound), words: true },
+  figureField('of limit', ({ explain }) =>
+    explain?.share === undefined ? '' : formatPercent(explain.share),
+  ),
+  countField('registers', ({ kernels = [] }) =>
+    Math.max(0, ...kernels.map(({ registers = 0 }) => registers)),
+  ),
+  countField('MHz', ({ sensors }) => sensors?.clockMHz),
+  countField('W', ({ energy, sensors }) => energy?.watts ?? sensors?.watts),
+  countField('°C', ({ sensors }) => sensors?.celsius),
+];
 
 function speedupField(baseline: Column, headline: Quantity): Field<Entry> {
   return {
@@ -152,6 +173,7 @@ export function caseTable(
       errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
     ),
     ...factFields(),
+    ...INSPECTED,
     { title: 'notes', words: true, cell: (entry) => notesCell(entry, room.reasons) },
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({

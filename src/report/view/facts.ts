@@ -1,5 +1,6 @@
+import type { DeviceLimits } from '../../stored/explanation.js';
 import type { Device } from '../../stored/results.js';
-import { formatCount, formatSize, formatTime } from '../text/units.js';
+import { formatCount, formatRate, formatSize, formatTime } from '../text/units.js';
 import type { ReportView } from './model.js';
 
 type Fact = [name: string, describe: (device: Device) => string];
@@ -42,9 +43,45 @@ const FACTS: Fact[] = [
   fact('Empty launch, by host clock', 'launchFloor', ({ host }) => formatTime(host)),
 ];
 
+function limit(name: string, describe: (limits: DeviceLimits) => string | number | undefined): Fact {
+  return fact(`Limit of ${name}`, 'limits', (limits) => String(describe(limits) || ''));
+}
+
+function bandwidth(rate: number | undefined): string {
+  return rate ? formatRate(rate, 'B/s') : '';
+}
+
+/** The fastest level and the largest. */
+function caches({ memory = [] }: DeviceLimits): string {
+  const ends = new Set([memory.slice(0, -1).at(0), memory.at(-2)]);
+  return [...ends]
+    .flatMap((level) => (level ? `${bandwidth(level.rate)} at ${formatSize(level.size)}` : []))
+    .join(', ');
+}
+
+function limitFacts(devices: Device[]): Fact[] {
+  const types = new Set(devices.flatMap(({ limits }) => Object.keys(limits?.arithmetic ?? {})));
+  return [
+    limit('main memory', ({ memory }) => bandwidth(memory?.at(-1)?.rate)),
+    limit('caches', caches),
+    ...[...types]
+      .sort()
+      .map((type) =>
+        limit(
+          `${type} arithmetic`,
+          ({ arithmetic: { [type]: rate } = {} }) =>
+            rate && formatRate(rate, type.includes('int') ? 'OP/s' : 'FLOP/s'),
+        ),
+      ),
+    limit('uploads', ({ transfer }) => bandwidth(transfer?.upload)),
+    limit('downloads', ({ transfer }) => bandwidth(transfer?.download)),
+    limit('launches in a row', ({ launch }) => launch && `${formatTime(launch)} each`),
+  ];
+}
+
 /** The facts that at least one of the devices has. */
 export function factsOf(devices: Device[]): ReportView['facts'] {
-  return FACTS.map(([name, describe]) => ({ name, values: devices.map(describe) })).filter(({ values }) =>
-    values.some(Boolean),
-  );
+  return [...FACTS, ...limitFacts(devices)]
+    .map(([name, describe]) => ({ name, values: devices.map(describe) }))
+    .filter(({ values }) => values.some(Boolean));
 }

@@ -180,8 +180,22 @@ export interface BenchmarkView {
   changes: ChangeView[];
   charts: Chart[];
   searches: SearchView[];
+  /** Of the best case on each device, after `bench explain`. */
+  explanations: ExplanationView[];
   problems: Problem[];
   table: Table;
+}
+
+export interface ExplanationView {
+  /** The device and the parameters, where there is a choice. */
+  title?: string;
+  /** `Bound by memory, at 94% of the limit.` */
+  verdict: string;
+  /** `share` is 1 at the limit. */
+  limits: { name: string; share: number; percent: string; figures: string }[];
+  /** A line for each of the main kernels, and one for the sensors. */
+  facts: string[];
+  advice: { finding: string; remedy: string }[];
 }
 
 export interface SearchView {

@@ -9,6 +9,7 @@ import { sizesDiffer } from '../lineup/sizes.js';
 import { formatFact } from '../text/fact.js';
 import { counted } from '../text/units.js';
 import { caseTable, extentOf } from './cases.js';
+import { explanationViews } from './explanations.js';
 import { factsOf } from './facts.js';
 import { benchmarkChanges, historyViews } from './history.js';
 import type { BenchmarkView, GroupView, ReportView } from './model.js';
@@ -90,6 +91,7 @@ export function reportView(lineup: Lineup, shown: Lineup = lineup): ReportView {
       changes: benchmarkChanges(past, gallery.severalDevices),
       charts: gallery.chartsOf(shown.benchmarks[index] as Benchmark, searches, past),
       searches: searches.map(searchView),
+      explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
       problems: problemsOf(benchmark.entries, columns.length),
       table: caseTable(benchmark, baseline, { samples, reasons: rows <= MOST_ROWS_WITH_REASONS }),
     };

@@ -1,6 +1,7 @@
 // Where the time of a run goes. An event on every step costs time of its own, so these runs are no samples.
 
 import { EventSlot, type Span } from '../../opencl/event.js';
+import { type Job, onHost } from '../../protocol/job.js';
 import { allSteps, effects, type Step } from '../../protocol/steps/index.js';
 import type { Timeline } from '../../stored/facts.js';
 import type { OpenCase } from '../open-case.js';
@@ -45,11 +46,13 @@ function byHostClock(open: OpenCase): () => Trace {
   };
 }
 
-function identify(step: Step): { name: string; kernel?: string } {
+function identify(step: Step, job: Job): Pick<Timeline['steps'][number], 'name' | 'kernel' | 'transfer'> {
   const { inputs, writes, launches } = effects(step);
   const kernel = launches?.[0]?.kernel;
   const buffers = [inputs.join(', '), writes.join(', ')].filter(Boolean).join(' → ');
-  return { name: step.name ?? kernel ?? `${step.kind} ${buffers}`.trim(), kernel };
+  const used = job.buffers.filter(({ name }) => inputs.includes(name) || writes.includes(name));
+  const transfer = (!kernel && used.some(({ memory }) => onHost(memory))) || undefined;
+  return { name: step.name ?? kernel ?? `${step.kind} ${buffers}`.trim(), kernel, transfer };
 }
 
 /** The time in which at least one of the spans was running. */
@@ -80,7 +83,7 @@ export function traceRun(open: OpenCase, resets: string[], events: boolean): Tim
   if (total <= 0) return undefined;
   const parts = new Map<string, Timeline['steps'][number]>();
   for (const { owner, start, end } of spans) {
-    const identity = identify(owner as Step);
+    const identity = identify(owner as Step, open.job);
     const part = parts.get(JSON.stringify(identity)) ?? { ...identity, count: 0, time: 0, share: 0 };
     const time = part.time + end - start;
     parts.set(JSON.stringify(identity), { ...part, count: part.count + 1, time, share: time / total });

@@ -1,5 +1,6 @@
 import { extent } from 'simple-statistics';
 import { TRUST, trustIn } from '../../../results/warnings.js';
+import type { DeviceLimits } from '../../../stored/explanation.js';
 import type { Benchmark } from '../../lineup/benchmarks.js';
 import type { Column } from '../../lineup/columns.js';
 import { figureOf, formatValue, type Quantity } from '../../lineup/figure.js';
@@ -55,12 +56,41 @@ function stopOf(point: RoofPoint): Stop {
   };
 }
 
-function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): string {
-  const [, peak] = extent(points.map(({ value }) => value));
+interface Roof {
+  /** Whether it is the device's own, or only the best among the marks. */
+  own: boolean;
+  bandwidth: number;
+  /** One for each type of arithmetic, the highest first. */
+  ceilings: { type: string; rate: number }[];
+}
+
+function roofOf(points: Group<RoofPoint>, { memory, arithmetic = {} }: DeviceLimits = {}): Roof {
+  const types = [...new Set(points.map(({ result }) => result.arithmetic ?? ''))];
+  const ceilings = types.map((type) => ({ type, rate: arithmetic[type] ?? 0 }));
+  const main = memory?.at(-1);
+  if (main && ceilings.every(({ rate }) => rate > 0))
+    return { own: true, bandwidth: main.rate, ceilings: ceilings.sort((a, b) => b.rate - a.rate) };
+  const [, rate] = extent(points.map(({ value }) => value));
   const [, bandwidth] = extent(points.map((point) => point.bandwidth));
-  const [least, most] = extent(points.map(({ intensity }) => intensity));
+  return { own: false, bandwidth, ceilings: [{ type: '', rate }] };
+}
+
+function roofNote(roofs: Roof[]): string {
+  const own =
+    "The limits are the device's, as a probe measured them. A mark above the slope of main memory was served by a cache.";
+  const best =
+    'A plain roof is only the highest bandwidth and rate among the marks; bench explain measures the limits of the device.';
+  return [...new Set(roofs.map((roof) => (roof.own ? own : best)))].join(' ');
+}
+
+function rooflinePanel(title: string, points: Group<RoofPoint>, roof: Roof, size: Size): string {
+  const { own, bandwidth, ceilings } = roof;
+  const peak = ceilings[0]?.rate ?? 0;
+  const ridges = ceilings.map(({ rate }) => rate / bandwidth);
+  const [least, most] = extent([...points.map(({ intensity }) => intensity), ...ridges]);
   const domain: [number, number] = [least / REACH, most * REACH];
-  const roof = [domain[0], peak / bandwidth, domain[1]].map((x) => [x, Math.min(peak, x * bandwidth)]);
+  const outline = (rate: number): number[][] =>
+    [domain[0], rate / bandwidth, domain[1]].map((x) => [x, Math.min(rate, x * bandwidth)]);
   const y = logScale([...points.map(({ value }) => value), domain[0] * bandwidth, peak * 1.5], FLOPS);
   const x = {
     type: 'log',
@@ -81,12 +111,25 @@ function rooflinePanel(title: string, points: Group<RoofPoint>, size: Size): str
       ...frame(2, x, y),
       marks: [
         Plot.frame({ anchor: 'bottom', strokeOpacity: 0.4 }),
-        Plot.line(roof, { strokeOpacity: 0.6, strokeDasharray: '5 3' }),
-        Plot.text([`roof: ${formatValue(bandwidth, BYTES)}, ${formatValue(peak, FLOPS)}`], {
-          frameAnchor: 'top-right',
-          dy: -16,
+        ceilings.map(({ rate }) =>
+          Plot.line(outline(rate), { strokeOpacity: 0.6, strokeDasharray: own ? undefined : '5 3' }),
+        ),
+        Plot.text(ceilings, {
+          x: () => domain[1],
+          y: 'rate',
+          text: 'type',
+          textAnchor: 'end',
+          dy: -8,
           fillOpacity: 0.75,
         }),
+        Plot.text(
+          [`${own ? 'limits' : 'roof'}: ${formatValue(bandwidth, BYTES)}, ${formatValue(peak, FLOPS)}`],
+          {
+            frameAnchor: 'top-right',
+            dy: -16,
+            fillOpacity: 0.75,
+          },
+        ),
         drawn.map((group) =>
           dots(
             group,
@@ -112,7 +155,10 @@ export function rooflineChart(benchmarks: Benchmark[], columns: Column[]): Drawi
     points.map((point) => ({ ...point, series: Math.min(index, named) })),
   );
   const devices = groupBy(all, ({ device }) => device).sort(([a], [b]) => a.device - b.device);
-  const parts = devices.map((points) => ({ title: columns[points[0].device]?.name ?? '', points }));
+  const parts = devices.map((points) => {
+    const column = columns[points[0].device];
+    return { title: column?.name ?? '', points, roof: roofOf(points, column?.device.limits) };
+  });
   const names = [
     ...sets.slice(0, named).map(({ title }) => title),
     ...(named < sets.length ? ['others'] : []),
@@ -121,10 +167,10 @@ export function rooflineChart(benchmarks: Benchmark[], columns: Column[]): Drawi
     title: 'arithmetic rate by intensity',
     note: captionOf([
       "Each mark is a benchmark's best case at that intensity.",
-      'The roof is the highest bandwidth and rate among the marks, not the limit of the hardware.',
+      roofNote(parts.map(({ roof }) => roof)),
       all.some(isDoubtful) && HOLLOW_NOTE,
     ]),
     legend: names.map((name, index) => keyAt(index, name)),
-    ...drawPanels(parts, ({ title, points }, size) => rooflinePanel(title, points, size)),
+    ...drawPanels(parts, ({ title, points, roof }, size) => rooflinePanel(title, points, roof, size)),
   };
 }
