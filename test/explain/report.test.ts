@@ -33,7 +33,7 @@ test("a slow kernel stays below the roof of the device's limits", () => {
   const lacking = { ...CARD, limits: { ...CARD.limits, arithmetic: { fp64: 1 } } };
   const { panels, note } = viewOf([{ ...file, devices: [lacking] }]).roofline;
   expect(panels[0]).toContain('roof: 200.0 GB/s, 400.0 GFLOP/s');
-  expect(note).toContain('only the highest bandwidth and rate among the marks');
+  expect(note).toContain('not the limit of the hardware');
 });
 
 test('a report has the limits with the device, and the share and the sensors with the case', () => {
@@ -51,11 +51,11 @@ test('a report has the limits with the device, and the share and the sensors wit
 
 test("the page explains the best case, and a kernel's name stays text", async () => {
   const best = {
-    ...explained(1e6, { ...result, kernels: [kernel({ name: AWKWARD })] }),
+    ...explained(1e6, { work: result.work, kernels: [kernel({ name: AWKWARD })] }),
     parameters: { n: 2 },
   };
   best.metrics = { bytes: { value: 1e12, unit: 'B/s' }, flops: { value: 2e12, unit: 'FLOP/s' } };
-  const { document } = parseHTML(await render([{ ...file, cases: [result, best] }], { format: 'html' }));
+  const { document } = parseHTML((await render([{ ...file, cases: [result, best] }])).text);
   const [part, ...others] = document.querySelectorAll('.explanation');
   expect(others).toEqual([]);
   expect(part.textContent).toContain('n=2');

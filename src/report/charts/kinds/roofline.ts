@@ -76,11 +76,11 @@ function roofOf(points: Group<RoofPoint>, { memory, arithmetic = {} }: DeviceLim
 }
 
 function roofNote(roofs: Roof[]): string {
-  const own =
-    "The limits are the device's, as a probe measured them. A mark above the slope of main memory was served by a cache.";
-  const best =
-    'A plain roof is only the highest bandwidth and rate among the marks; bench explain measures the limits of the device.';
-  return [...new Set(roofs.map((roof) => (roof.own ? own : best)))].join(' ');
+  const cached = 'A mark above the slope of main memory was served by a cache.';
+  const best = 'the highest bandwidth and rate among the marks, not the limit of the hardware';
+  if (roofs.every(({ own }) => !own)) return `The roof is ${best}.`;
+  const dashed = roofs.some(({ own }) => !own) ? ` A dashed roof is ${best}.` : '';
+  return `The limits are the device's own, as a probe measured them. ${cached}${dashed}`;
 }
 
 function rooflinePanel(title: string, points: Group<RoofPoint>, roof: Roof, size: Size): string {
