@@ -54,11 +54,14 @@ export interface Capture {
 /** Turns recorded kernels into benchmarks, asking a device's compiler once for each program. */
 class Translator {
   readonly #folder: SuiteFolder;
+  readonly #chosen: string[];
   readonly #compilers = new Map<FoundDevice, DeviceWorker>();
   readonly #described = new Map<string, KernelDescription[] | { message: string }>();
 
-  constructor(folder: SuiteFolder) {
+  /** `chosen` are the names of all the kernels that it will be given. */
+  constructor(folder: SuiteFolder, chosen: string[]) {
     this.#folder = folder;
+    this.#chosen = chosen;
   }
 
   async translate(
@@ -83,7 +86,13 @@ class Translator {
       this.#described.get(key) ??
       (await compiler
         .open()
-        .then((worker) => worker.ask('describe', { program, structs: declaredStructs(text) }, DESCRIBING))
+        .then((worker) =>
+          worker.ask(
+            'describe',
+            { program, structs: declaredStructs(text), chosen: this.#chosen },
+            DESCRIBING,
+          ),
+        )
         .catch((error) => ({ message: messageOf(error) })));
     this.#described.set(key, described);
     if (!Array.isArray(described))
@@ -92,7 +101,7 @@ class Translator {
     if (!description) throw new LeftOut(`${file} has no such kernel on ${device.facts.name}`);
     return benchmarkOf(name, launch, description, {
       file,
-      options: built,
+      options: parseBuildOptions(kernel.options, text.includes('##')),
       text: new KernelText(text, kernel.name),
     });
   }
@@ -115,7 +124,10 @@ async function writeSuite(
 ): Promise<Capture> {
   const folder = new SuiteFolder(resolve(options.out));
   const writer = new SuiteWriter(folder);
-  const translator = new Translator(folder);
+  const translator = new Translator(
+    folder,
+    kernels.flatMap(({ name, wanted }) => (wanted ? name : [])),
+  );
   const outcomes: KernelOutcome[] = [];
   const made: { benchmark: CapturedBenchmark; outcome: KernelOutcome; device: FoundDevice }[] = [];
   let survey: Survey | undefined;

@@ -163,9 +163,9 @@ export interface Requests {
   build: { ask: ProgramPlan; answer: number };
   handOver: { ask: { plan: ProgramPlan; binary: boolean }; answer: Handover | Failure };
   adopt: { ask: [ProgramPlan, Handover | Failure][]; answer: null };
-  /** The kernels of a program, or why it does not build. */
+  /** The kernels of a program, or why it does not build. Only the `chosen` get parameters, whose types cost builds. */
   describe: {
-    ask: { program: ProgramPlan; structs: DeclaredStructs };
+    ask: { program: ProgramPlan; structs: DeclaredStructs; chosen: string[] };
     answer: KernelDescription[] | Failure;
   };
   run: { ask: { job: Job; request: RoundRequest }; answer: Outcome & { spent: Spent } };

@@ -41,6 +41,10 @@ interface Draft {
   faults: string[];
 }
 
+function matches(kernel: string, globs: string[] = []): boolean {
+  return globs.length === 0 || picomatch.isMatch(kernel, globs);
+}
+
 function chosenKernels({ kernels, text }: Signatures, files: string[], globs: string[] = []): Kernel[] {
   if (kernels.length === 0)
     throw new InputError(
@@ -52,7 +56,7 @@ function chosenKernels({ kernels, text }: Signatures, files: string[], globs: st
       `--kernel ${unmatched}: there is no such kernel\n  hint: there are ${kernels.map(({ name }) => name).join(', ')}`,
     );
   return kernels
-    .filter(({ name }) => globs.length === 0 || globs.some((glob) => picomatch.isMatch(name, glob)))
+    .filter(({ name }) => matches(name, globs))
     .map((description) => ({ description, text: new KernelText(text, description.name), retries: 0 }))
     .sort((a, b) => a.text.start - b.text.start);
 }
@@ -69,7 +73,7 @@ async function draftFor(files: string[], suite: string, options: InitOptions): P
     await surveyDevices(),
     selector === undefined ? [] : [selector],
   )[0] as FoundDevice;
-  const signatures = await readSignatures(paths, folders, define, device);
+  const signatures = await readSignatures(paths, folders, define, device, (name) => matches(name, globs));
   const macros = new Map([...define, ...signatures.guessed]);
   const kernels = chosenKernels(signatures, files, globs);
   const usable = kernels.filter((kernel) => draftBenchmark(kernel, macros).lines.length > 0);

@@ -4,7 +4,7 @@ import { DeviceWorker } from '../devices/device-worker.js';
 import type { FoundDevice } from '../devices/discover.js';
 import { programOfFiles } from '../plan/bind/program.js';
 import { InputError, messageOf } from '../protocol/errors.js';
-import type { KernelDescription } from '../protocol/messages.js';
+import type { Failure, KernelDescription } from '../protocol/messages.js';
 import { shown } from '../suite/files.js';
 import { declaredStructs } from './structs.js';
 
@@ -45,12 +45,13 @@ function hintFor(log: string): string {
     : '';
 }
 
-/** Throws an `InputError` with the compiler's log where the files do not build. */
+/** Only the kernels that `isChosen` get parameters. Throws an `InputError` with the compiler's log where the files do not build. */
 export async function readSignatures(
   paths: string[],
   folders: string[],
   macros: Map<string, string>,
   device: FoundDevice,
+  isChosen: (kernel: string) => boolean,
 ): Promise<Signatures> {
   const { text } = programOfFiles(paths, folders, macros, '');
   const structs = declaredStructs(text);
@@ -61,7 +62,10 @@ export async function readSignatures(
     const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
       const { program } = programOfFiles(paths, folders, new Map([...macros, ...guessed]), '');
-      const answer = await worker.ask('describe', { program, structs }, DESCRIBING);
+      const describe = (chosen: string[]): Promise<KernelDescription[] | Failure> =>
+        worker.ask('describe', { program, structs, chosen }, DESCRIBING);
+      const all = await describe([]);
+      const answer = Array.isArray(all) ? await describe(all.map(({ name }) => name).filter(isChosen)) : all;
       if (Array.isArray(answer)) return { kernels: answer, guessed, text };
       // Keep the first log, since later builds include guessed macros.
       why ||= answer.message;

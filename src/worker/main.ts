@@ -58,7 +58,7 @@ async function answer({ type, ask }: Request): Promise<unknown> {
       for (const [plan, built] of ask) session.programs.adopt(plan, built);
       return null;
     case 'describe':
-      return describeKernels(session, ask.program, ask.structs);
+      return describeKernels(session, ask.program, ask.structs, ask.chosen);
     case 'run':
       takeSpent();
       return { ...(await runJob(session, ask.job, ask.request, send)), spent: takeSpent() };

@@ -18,6 +18,13 @@ test('macros and folders are taken out of the options, and the rest stays as it 
   });
 });
 
+test('where tokens are pasted, a macro is never put in brackets', () => {
+  expect(parseBuildOptions('-DA=0x1 -DB=true -DC=4', true)).toMatchObject({
+    macros: new Map([['C', '4']]),
+    rest: '-DA=0x1 -DB=true',
+  });
+});
+
 test('a macro reaches the kernel with its meaning, whatever its name and spelling', () => {
   const same = [
     '16',

@@ -28,6 +28,7 @@ export function describeKernels(
   session: Session,
   plan: ProgramPlan,
   structs: DeclaredStructs,
+  chosen: string[],
 ): KernelDescription[] | Failure {
   const built = build(session, plan);
   if ('status' in built) return built;
@@ -43,7 +44,7 @@ export function describeKernels(
   const kernels: KernelDescription[] = [];
   for (const [name, signature] of built.kernels) {
     const kernel = built.program.createKernel(name);
-    const parameters = signature.parameters?.map(describe) ?? [];
+    const parameters = (chosen.includes(name) && signature.parameters?.map(describe)) || [];
     kernels.push({
       name,
       parameters: parameters.length === signature.count ? parameters : undefined,
