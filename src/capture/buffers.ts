@@ -22,8 +22,8 @@ export interface Part {
   after: Contents;
   /** Where a trial has shown that the kernel does not read it: what it starts with instead of `before`. */
   blank?: Contents | 'everywhere';
-  /** Whether it was seen to differ between two runs. */
-  unsteady?: boolean;
+  /** Where it was seen to differ between two runs: how it can still be checked. */
+  unsteady?: 'sorted' | 'unchecked';
 }
 
 export interface CapturedBuffer {

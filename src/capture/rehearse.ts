@@ -36,6 +36,10 @@ interface Ran {
   left(part: Part): Contents | undefined;
 }
 
+function partsOf({ buffers }: CapturedBenchmark): Part[] {
+  return buffers.flatMap(({ parts }) => parts);
+}
+
 export class Rehearsal {
   readonly #stage: Stage;
   #files = 0;
@@ -100,17 +104,26 @@ export class Rehearsal {
 
   /** Marks the parts in which runs from the same contents disagree. Gives the benchmarks that have any. */
   async #findUnsteady(benchmarks: CapturedBenchmark[]): Promise<CapturedBenchmark[]> {
-    const partsOf = ({ buffers }: CapturedBenchmark): Part[] => buffers.flatMap(({ parts }) => parts);
     const first = await this.#run(benchmarks, this.#newPath());
     for (let repeat = 1; repeat < REPEATS; repeat++) {
       for (const [benchmark, again] of await this.#run(benchmarks, this.#newPath())) {
         for (const part of partsOf(benchmark)) {
           const [one, other] = [first.get(benchmark)?.left(part), again.left(part)];
-          if (one && other && !areEqual(one, other)) part.unsteady = true;
+          if (one && other && !areEqual(one, other)) part.unsteady = 'unchecked';
         }
       }
     }
     return benchmarks.filter((benchmark) => partsOf(benchmark).some(({ unsteady }) => unsteady));
+  }
+
+  /** Atomic appends give the same values in another order, and those can be checked once they are sorted. */
+  async #findReordered(benchmark: CapturedBenchmark): Promise<void> {
+    const unsteady = partsOf(benchmark).filter((part) => part.unsteady);
+    for (const part of unsteady.slice(0, MOST_TRIALS)) {
+      part.unsteady = 'sorted';
+      const ran = await this.#run([benchmark]);
+      if (ran.get(benchmark)?.result?.status !== 'ok') part.unsteady = 'unchecked';
+    }
   }
 
   /** Gives the result of each benchmark in its final form; after an abort, of only some. */
@@ -125,13 +138,12 @@ export class Rehearsal {
     await verify(benchmarks);
 
     // One output may come out right from blank contents that spoil another.
-    const blanked = invalid().filter(({ buffers }) =>
-      buffers.some(({ parts }) => parts.some(({ blank }) => blank)),
-    );
-    for (const part of blanked.flatMap(({ buffers }) => buffers.flatMap(({ parts }) => parts)))
-      part.blank = undefined;
+    const blanked = invalid().filter((each) => partsOf(each).some(({ blank }) => blank));
+    for (const part of blanked.flatMap(partsOf)) part.blank = undefined;
     await verify(blanked);
-    await verify(await this.#findUnsteady(invalid()));
+    const unsteady = await this.#findUnsteady(invalid());
+    for (const benchmark of unsteady) await this.#findReordered(benchmark);
+    await verify(unsteady);
     return results;
   }
 }

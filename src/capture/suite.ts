@@ -14,6 +14,13 @@ export function isOutput(part: Part): boolean {
   return part.blank !== undefined || isChanged(part);
 }
 
+/** The names of the buffers and fields that differ from run to run, and are checked in this way. */
+export function unsteadyIn({ buffers }: CapturedBenchmark, how: Part['unsteady']): string[] {
+  return buffers.flatMap(({ name, parts }) =>
+    parts.filter(({ unsteady }) => unsteady === how).map(({ fields }) => [name, ...fields].join('.')),
+  );
+}
+
 export class SuiteWriter {
   readonly #folder: SuiteFolder;
   readonly #expectedNames = new Map<Part, string>();
@@ -70,8 +77,8 @@ export class SuiteWriter {
   } {
     const [expected, checks, kept] = [[], [], []] as [string[], string[], string[]];
     for (const buffer of buffers.filter(({ access }) => access !== 'read')) {
-      for (const part of buffer.parts.filter(({ unsteady }) => !unsteady)) {
-        const { after, fields } = part;
+      for (const part of buffer.parts.filter(({ unsteady }) => unsteady !== 'unchecked')) {
+        const { after, fields, unsteady } = part;
         const actual = [buffer.name, ...fields].join('.');
         if (!isOutput(part)) {
           kept.push(...this.#check(actual, `old(${actual})`, part));
@@ -82,7 +89,11 @@ export class SuiteWriter {
         const fill = this.#fill(after, `${benchmark}.${actual}.expected`, buffer);
         const length = after.length * after.offsets.length;
         expected.push(`${name}: { type: ${after.scalar}, length: ${length}, fill: ${fill}, memory: host }`);
-        checks.push(...this.#check(actual, name, part));
+        checks.push(
+          ...(unsteady
+            ? this.#check(`sort(${actual})`, `sort(${name})`, part)
+            : this.#check(actual, name, part)),
+        );
       }
     }
     // That some buffers stay as they were says nothing by itself.
@@ -106,6 +117,9 @@ export class SuiteWriter {
       ...head,
       ...section('buffers:', [...buffers.map((buffer) => this.#bufferLine(buffer, name)), ...expected]),
       ...section('run:', run),
+      ...unsteadyIn(benchmark, 'unchecked').map(
+        (each) => `# \`${each}\` differs from run to run, so it has no check.`,
+      ),
       ...section('validate:', checks),
     ]);
   }

@@ -4,7 +4,7 @@ import { getSystemErrorMap } from 'node:util';
 import type { CaseResult } from '../stored/results.js';
 import type { CapturedBenchmark } from './benchmark.js';
 import { LeftOut, type RecordedFault, type RecordedKernel, type RecordedLaunch } from './record.js';
-import { isOutput } from './suite.js';
+import { isOutput, unsteadyIn } from './suite.js';
 
 export interface Verdict {
   status:
@@ -70,17 +70,20 @@ export function keptLaunch({ source, launch, launches }: RecordedKernel, limits:
 
 /** `result` is of one run of the benchmark, on the device of that name. */
 export function verdictOf(
-  { buffers, launch }: CapturedBenchmark,
+  benchmark: CapturedBenchmark,
   result: CaseResult | undefined,
   device: string,
   limits: Limits,
 ): Verdict {
+  const { buffers, launch } = benchmark;
   const notes = buffers.flatMap(({ note }) => note ?? []);
   const sameDevice = device === launch.device.trim();
   if (launch.number !== limits.launch)
     notes.push(`launch ${launch.number} is kept, since launch ${limits.launch} could not be`);
   if (!sameDevice) notes.push(`the program ran it on ${launch.device}, and it was tried on ${device}`);
-  for (const { name } of buffers.filter(({ parts }) => parts.some(({ unsteady }) => unsteady)))
+  for (const name of unsteadyIn(benchmark, 'sorted'))
+    notes.push(`\`${name}\` differs from run to run, so its values are checked and their order is not`);
+  for (const name of unsteadyIn(benchmark, 'unchecked'))
     notes.push(
       `\`${name}\` differs from run to run, so it has no check\nhint: write one that any right result meets, such as on its sum`,
     );

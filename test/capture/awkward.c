@@ -17,6 +17,9 @@ int main(void) {
   open_device();
   program = build(DOUBLING(plain) DOUBLING(virtual_memory) DOUBLING(overlapping) DOUBLING(large) DOUBLING(gated) DOUBLING(unchosen)
     "kernel void address(global ulong *out) { out[0] = (ulong)out; }\n"
+    "kernel void shuffled(global int *out) {\n"
+    "  for (uint i = 0, key = ((ulong)out >> 7) * 0x9e3779b97f4a7c15ul >> 55; i < 512; i++) out[i ^ key] = i;\n"
+    "}\n"
     "kernel void idle(global float *data) {}\n", NULL);
   cl_mem out = ramp(512, 0, 0), in = ramp(512, 1, 0);
   launch(queue, doubling("plain", out, in), 512, 0);
@@ -31,8 +34,8 @@ int main(void) {
   cl_buffer_region region = {1024, 1024};
   launch(queue, doubling("overlapping", clCreateSubBuffer(in, 0, CL_BUFFER_CREATE_TYPE_REGION, &region, NULL), in), 256, 0);
 
-  const char *single[] = {"address", "idle"};
-  for (int at = 0; at < 2; at++) {
+  const char *single[] = {"address", "shuffled", "idle"};
+  for (int at = 0; at < 3; at++) {
     kernel = kernel_of(program, single[at]);
     SET(kernel, 0, out);
     launch(queue, kernel, 1, 0);

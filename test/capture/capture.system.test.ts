@@ -103,6 +103,7 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
     overlapping: '1 left out',
     gated: '1 left out',
     address: '1 unvalidated',
+    shuffled: '1 validated',
     idle: '1 unvalidated',
   });
   for (const said of [
@@ -112,12 +113,14 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
     /virtual_memory is left out: `out` is shared virtual memory/,
     /overlapping is left out: it writes where `out` and `in` overlap/,
     /gated is left out: its launch waited for a user event/,
-    /address: `out` differs from run to run/,
+    /address: `out` differs from run to run, so it has no check/,
+    /shuffled: `out` differs from run to run, so its values are checked/,
     /idle: the launch changed no buffer/,
   ])
     expect(stderr).toMatch(said);
   const { benchmarks } = parse(readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8'));
-  expect(Object.keys(benchmarks)).toEqual(['plain', 'address', 'idle']);
+  expect(Object.keys(benchmarks)).toEqual(['plain', 'address', 'shuffled', 'idle']);
+  expect(benchmarks.shuffled.validate).toEqual(['sort(out) == sort(out_expected)']);
 });
 
 test('a program that opens the loader by name is seen, also behind a script', async () => {
