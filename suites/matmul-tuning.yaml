@@ -26,6 +26,8 @@ benchmarks:
     flops: 2 * n ** 3
     iterations: 10
     warmup: 1
+    # The space reaches past what the registers hold.
+    expect: spill
     validate:
       - check: C[r * n + c] == sum(k, n, A[r * n + k] * B[k * n + c])
         for: { r: n, c: n }

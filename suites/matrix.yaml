@@ -37,6 +37,8 @@ defaults:
   run: { kernel: multiply, args: [A, B, C, rounds], global: 128 * groups }
   flops: &operations 2 * groups * rounds * 64 * columns * inner
   iterations: { min: 10, time: 0.1s }
+  # At their peak, these units take a card to its power cap.
+  expect: throttled
   validate:
     - check: C[r * 8 + c] == rounds * sum(b, columns / 8, sum(j, inner, A[r * inner + j] * B[(8 * b + c) * inner + j]))
       for: &tile { r: 64, c: 8 }

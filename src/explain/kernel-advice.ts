@@ -85,7 +85,9 @@ function fewGroups({ kernel: { name, global, local }, device, occupancy }: Kerne
 }
 
 function lowOccupancy(evidence: KernelEvidence): Lead | undefined {
-  const { kernel, occupancy, bound } = evidence;
+  const { kernel, occupancy, bound, share = 0 } = evidence;
+  // Fewer registers would make a spill worse, and a kernel that keeps the arithmetic units busy hides enough.
+  if (kernel.spillStores || (bound === 'arithmetic' && share >= 0.5)) return undefined;
   if (!occupancy?.limitedBy || occupancy.share > LOW_OCCUPANCY[bound === 'memory' ? 'memory' : 'other'])
     return undefined;
   if (occupancy.limitedBy === 'group size' && idleLanes(evidence)) return undefined;
@@ -118,8 +120,8 @@ function doubles({ kernel: { name, loop }, result }: KernelEvidence): Lead | und
   };
 }
 
-function loads({ kernel: { name, loop }, bound }: KernelEvidence): Lead | undefined {
-  if (!loop || bound !== 'arithmetic') return undefined;
+function loads({ kernel: { name, loop }, bound, result }: KernelEvidence): Lead | undefined {
+  if (!loop || bound !== 'arithmetic' || result.arithmetic?.startsWith('matrix')) return undefined;
   const { arithmetic, globalLoads, localLoads } = loop;
   const all = globalLoads + localLoads;
   if (all < LOADS_PER_OPERATION * arithmetic) return undefined;

@@ -1,7 +1,7 @@
 // NVIDIA's management library, for a card's sensors. Only functions that read are bound.
 
 import { promisify } from 'node:util';
-import type { Sensors } from '../stored/sensors.js';
+import { POWER_CAP, type Sensors } from '../stored/sensors.js';
 import { koffi } from './ffi.js';
 
 const LIBRARY = process.platform === 'win32' ? 'nvml.dll' : 'libnvidia-ml.so.1';
@@ -12,7 +12,7 @@ const FIELD = { words: 10, status: 7, value: 8, instantPower: 186 };
 
 /** The other bits say that the card is idle, or runs at a clock that its owner chose. */
 const THROTTLES: [bits: bigint, reason: string][] = [
-  [0x4n, 'power cap'],
+  [0x4n, POWER_CAP],
   [0x60n, 'heat'],
   [0x80n, 'power brake'],
   [0x8n, 'hardware slowdown'],
@@ -88,10 +88,12 @@ export class Card {
   }
 
   /** On recent cards the plain reading is the mean of a whole second, which is longer than most rounds. */
-  #milliwatts(): number | undefined {
+  watts(): number | undefined {
     const field = new Uint32Array(FIELD.words);
     field[0] = FIELD.instantPower;
-    return this.#ask('fields', field, 1)?.[FIELD.status] === 0 ? field[FIELD.value] : this.#number('power');
+    const milliwatts =
+      this.#ask('fields', field, 1)?.[FIELD.status] === 0 ? field[FIELD.value] : this.#number('power');
+    return milliwatts && milliwatts / 1000;
   }
 
   /** Those that change soonest once the card is idle come first. */
@@ -99,12 +101,12 @@ export class Card {
     const clockMHz = this.#number('clock', CLOCK.units);
     const bits = this.#ask('throttles', new BigUint64Array(1))?.[0] ?? 0n;
     const throttled = THROTTLES.filter(([mask]) => bits & mask).map(([, reason]) => reason);
-    const milliwatts = this.#milliwatts();
+
     return {
       clockMHz,
       maxClockMHz: this.#maxClockMHz,
       memoryClockMHz: this.#number('clock', CLOCK.memory),
-      watts: milliwatts && milliwatts / 1000,
+      watts: this.watts(),
       celsius: this.#number('temperature', CHIP_TEMPERATURE),
       throttled: throttled.length > 0 ? throttled : undefined,
     };

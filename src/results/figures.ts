@@ -170,7 +170,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     steps: steps.length > 0 && !ownFault ? Object.fromEntries(steps) : undefined,
     stopped,
     outliers: countOutliers(samples[timer], time),
-    sensors: sensorsOver(rounds),
+    sensors: sensorsOver(rounds, settings.batch),
     arithmetic: settings.arithmetic,
     ...measurement.facts,
   };

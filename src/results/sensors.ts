@@ -1,32 +1,56 @@
 import { median } from '../stats/summary.js';
 import type { Round } from '../stored/journal.js';
-import type { Sensors } from '../stored/sensors.js';
+import { POWER_CAP, SENSOR_LAG, type Sensors } from '../stored/sensors.js';
 
 /** A card touches its power cap now and then at no cost. It is throttled where it is so in this share of the rounds. */
 const OFTEN = 1 / 3;
+/** A power cap that so many short rounds have all met is no leftover of other cases. */
+const EVERY_ROUND = 3;
 /** Clocks move in steps of about 1%, which are not worth a word. */
 const SLOWED = 0.98;
 
-function isThrottled({ throttled, clockMHz = 0, maxClockMHz = Infinity }: Sensors): boolean {
+interface Reading extends Sensors {
+  /** Whether its round outlasted the sensors' lag. */
+  own: boolean;
+}
+
+function isSlowed({ throttled, clockMHz = 0, maxClockMHz = Infinity }: Reading): boolean {
   return throttled !== undefined && clockMHz < SLOWED * maxClockMHz;
 }
 
+/** The readings that show the case to be throttled, if enough do. */
+function throttledAmong(readings: Reading[]): Reading[] {
+  const slowed = readings.filter(isSlowed);
+  if (slowed.length >= Math.max(EVERY_ROUND, readings.length)) return slowed;
+  const certain = slowed.filter(
+    ({ own, throttled }) => own || throttled?.some((reason) => reason !== POWER_CAP),
+  );
+  return certain.length >= OFTEN * readings.length ? certain : [];
+}
+
 /** One reading for a case. Where it was throttled, the clock is that of the rounds in which it was. */
-export function sensorsOver(rounds: Round[]): Sensors | undefined {
-  const readings = rounds.flatMap(({ sensors }) => sensors ?? []);
+export function sensorsOver(rounds: Round[], batch: number): Sensors | undefined {
+  const readings = rounds.flatMap(({ sensors, samples }): Reading[] =>
+    sensors ? [{ ...sensors, own: batch * samples.host.reduce((a, b) => a + b, 0) >= SENSOR_LAG }] : [],
+  );
   if (readings.length === 0) return undefined;
-  const slowed = readings.filter(isThrottled);
-  const throttled = slowed.length >= OFTEN * readings.length;
-  const middle = (name: Exclude<keyof Sensors, 'throttled'>, among = readings): number | undefined => {
-    const values = among.flatMap((reading) => reading[name] ?? []);
+  const slowed = throttledAmong(readings);
+  const sustained = readings.filter((reading) => reading.own || reading.sustained);
+  const middle = (
+    name: Exclude<keyof Sensors, 'throttled' | 'sustained'>,
+    preferred: Reading[] = [],
+  ): number | undefined => {
+    const values = (preferred.length > 0 ? preferred : readings).flatMap((reading) => reading[name] ?? []);
     return values.length > 0 ? median(values) : undefined;
   };
   return {
-    clockMHz: middle('clockMHz', throttled ? slowed : readings),
+    clockMHz: middle('clockMHz', slowed),
     maxClockMHz: middle('maxClockMHz'),
     memoryClockMHz: middle('memoryClockMHz'),
-    watts: middle('watts'),
+    watts: middle('watts', sustained),
+    sustained: sustained.length > 0 || undefined,
     celsius: middle('celsius'),
-    throttled: throttled ? [...new Set(slowed.flatMap(({ throttled = [] }) => throttled))] : undefined,
+    throttled:
+      slowed.length > 0 ? [...new Set(slowed.flatMap(({ throttled = [] }) => throttled))] : undefined,
   };
 }

@@ -9,11 +9,13 @@ export interface CompilerFacts {
   spillLoads?: number;
   /** Memory outside the registers: spills, and arrays that are indexed at run time. */
   privateMemory?: number;
+  /** For each group. */
+  localMemory?: number;
 }
 
 /** How many instructions of each kind one turn of a loop has, counted in its PTX. */
 export interface InstructionMix {
-  /** Of floating point. A multiply-add is one. */
+  /** Of floating point, or of the matrix units. A multiply-add is one. */
   arithmetic: number;
   /** Those of `arithmetic` that are in double precision. */
   doubles: number;

@@ -86,6 +86,10 @@ test.each([
 test.each([
   ['is slow for no cause in sight', slow({ loop })],
   ['spills, but is at its limit', explained(0.21 * MS, { ...flops, kernels: [kernel(SPILLS)] })],
+  [
+    'has few warps, yet keeps the units busy',
+    explained(0.28 * MS, { ...flops, kernels: [kernel({ registers: 252 })] }),
+  ],
   ['is an empty launch', explained(5000, { kernels: [kernel({ global: [1], local: [1] })] })],
   [
     'spills in a kernel that takes little of the time',

@@ -103,6 +103,7 @@ test("registers, spills and warnings outlast the driver's cache, and cost a seco
     maxClockMHz: 1980,
     memoryClockMHz: 2619,
     watts: 200,
+    sustained: true,
     celsius: 55,
   });
   expect(lost.result.energy).toBeUndefined();

@@ -37,8 +37,8 @@ ptxas info    : Function properties for sum
 ptxas         .     24 bytes stack frame, 48 bytes spill stores, 40 bytes spill loads
 ptxas info    : Used 255 registers`;
   expect(notesIn(log).kernels).toEqual({
-    sum2: { registers: 12, spillStores: 0, spillLoads: 0, privateMemory: 0 },
-    sum: { registers: 255, spillStores: 48, spillLoads: 40, privateMemory: 24 },
+    sum2: { registers: 12, spillStores: 0, spillLoads: 0, privateMemory: 0, localMemory: 1024 },
+    sum: { registers: 255, spillStores: 48, spillLoads: 40, privateMemory: 24, localMemory: 0 },
   });
 });
 
@@ -76,15 +76,29 @@ $REST:
   expect(mainLoop(ptx, 'flat')).toBeUndefined();
 });
 
+const [SHORT, LONG] = [20e6, 300e6];
+const round = (time, sensors) => ({ samples: { host: [time] }, sensors });
+
 test.each([
-  ['in one round of five', [1500], undefined, 2000],
-  ['at no cost to its clock', [1985, 1985, 1985], undefined, 1985],
-  ['in two rounds of five', [1500, 1600], ['power cap'], 1550],
-])('a card that meets its power cap %s', (_, capped, throttled, clockMHz) => {
-  const rounds = Array.from({ length: 5 }, (_, at) => ({
-    sensors: { maxClockMHz: 2000, clockMHz: capped[at] ?? 2000, throttled: capped[at] && ['power cap'] },
-  }));
-  expect(sensorsOver(rounds)).toMatchObject({ throttled, clockMHz });
+  ['its power cap in one long round of five', 'power cap', LONG, [1500], false, 2000],
+  ['its power cap in two long rounds', 'power cap', LONG, [1500, 1600], true, 1550],
+  ['its power cap at no cost to its clock', 'power cap', LONG, [1985, 1985, 1985], false, 1985],
+  ['a power cap that earlier cases may have left', 'power cap', SHORT, [1500, 1600], false, 2000],
+  ['its power cap in every short round', 'power cap', SHORT, Array(5).fill(1500), true, 1500],
+  ['heat in two short rounds', 'heat', SHORT, [1500, 1600], true, 1550],
+])('a card that meets %s', (_, reason, time, clocks, warned, clockMHz) => {
+  const rounds = Array.from({ length: 5 }, (_, at) =>
+    round(time, { maxClockMHz: 2000, clockMHz: clocks[at] ?? 2000, throttled: clocks[at] && [reason] }),
+  );
+  expect(sensorsOver(rounds, 1)).toMatchObject({ throttled: warned ? [reason] : undefined, clockMHz });
+});
+
+test("power is the case's own only where the load had lasted", () => {
+  const brief = [round(SHORT, { watts: 120 }), round(SHORT, { watts: 130 })];
+  expect(sensorsOver(brief, 1)).toMatchObject({ watts: 125, sustained: undefined });
+  expect(sensorsOver(brief, 100)).toMatchObject({ watts: 125, sustained: true });
+  const held = round(SHORT, { watts: 400, sustained: true });
+  expect(sensorsOver([held, ...brief], 1)).toMatchObject({ watts: 400, sustained: true });
 });
 
 test.each([

@@ -11,7 +11,7 @@ const result = explained(5e6, {
   arithmetic: 'fp32',
   metrics: { bytes: { value: 200e9, unit: 'B/s' }, flops: { value: 400e9, unit: 'FLOP/s' } },
   kernels: [kernel({ local: [8] })],
-  sensors: { clockMHz: 1980, watts: 310.4, celsius: 45 },
+  sensors: { clockMHz: 1980, watts: 310.4, sustained: true, celsius: 45 },
 });
 const file = results([result], { devices: [CARD] });
 

@@ -139,12 +139,12 @@ export function kernelsText({
 }
 
 export function sensorsText({ sensors = {} }: MeasuredCase): string {
-  const { clockMHz, maxClockMHz, memoryClockMHz, watts, celsius, throttled } = sensors;
+  const { clockMHz, maxClockMHz, memoryClockMHz, watts, sustained, celsius, throttled } = sensors;
   const most = maxClockMHz && maxClockMHz !== clockMHz ? ` of ${formatCount(maxClockMHz)}` : '';
   return [
     clockMHz && `${formatCount(clockMHz)}${most} MHz${throttled ? ` (${throttled.join(', ')})` : ''}`,
     memoryClockMHz && `memory ${formatCount(memoryClockMHz)} MHz`,
-    watts && `${formatCount(watts)} W`,
+    watts && sustained && `${formatCount(watts)} W`,
     celsius && `${formatCount(celsius)} °C`,
   ]
     .filter(Boolean)

@@ -93,7 +93,7 @@ const INSPECTED: Field<Entry>[] = [
     Math.max(0, ...kernels.map(({ registers = 0 }) => registers)),
   ),
   countField('MHz', ({ sensors }) => sensors?.clockMHz),
-  countField('W', ({ energy, sensors }) => energy?.watts ?? sensors?.watts),
+  countField('W', ({ sensors }) => (sensors?.sustained ? sensors.watts : undefined)),
   countField('°C', ({ sensors }) => sensors?.celsius),
 ];
 

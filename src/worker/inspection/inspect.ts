@@ -9,7 +9,7 @@ import { CaseFailure } from '../case-failure.js';
 import type { OpenCase } from '../open-case.js';
 import { ptxOf } from '../programs/compiler-notes.js';
 import { mainLaunches } from '../programs/kernel-facts.js';
-import { measureEnergy } from './energy.js';
+import { measureEnergy, measurePower } from './energy.js';
 import { mainLoop } from './instruction-mix.js';
 
 import { traceRun } from './timeline.js';
@@ -42,10 +42,14 @@ export async function inspect(open: OpenCase, round: Round, resets: string[]): P
   const { session, job, request, facts } = open;
   round.sensors = session.sensors.read();
   if (!request.validate || round.stopped === 'early') return;
-  if (job.energy) facts.energy = await measureEnergy(open, resets, median(round.samples.host));
+  if (!job.energy && !request.inspect) return;
+  const runTime = median(round.samples.host);
+  if (job.energy) facts.energy = await measureEnergy(open, resets, runTime);
+  const watts = facts.energy?.watts ?? (await measurePower(open, resets, runTime));
+  if (watts) round.sensors = { ...round.sensors, watts, sustained: true };
   if (request.inspect) {
     facts.timeline = traceRun(open, resets, request.inspect.events);
     readAssembly(open, request.inspect.assembly);
   }
-  if (job.energy || request.inspect) open.requireGuardsIntact();
+  open.requireGuardsIntact();
 }

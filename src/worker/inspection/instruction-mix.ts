@@ -3,7 +3,7 @@
 import type { InstructionMix } from '../../stored/facts.js';
 
 const KINDS: Record<keyof InstructionMix, RegExp> = {
-  arithmetic: /^(fma|mad|mul|add|sub|div|sqrt|rsqrt|rcp|sin|cos|ex2|lg2)\.\S*f(16|32|64)/,
+  arithmetic: /^(fma|mad|mul|add|sub|div|sqrt|rsqrt|rcp|sin|cos|ex2|lg2)\.\S*f(16|32|64)|^(wgmma\.)?mma[._]/,
   doubles: /^(fma|mad|mul|add|sub|div|sqrt|rsqrt|rcp)\.\S*f64/,
   globalLoads: /^ldu?\.(\w+\.)*global\b/,
   // PTX's `shared` is OpenCL's local memory, and its `local` is OpenCL's private memory.

@@ -1,8 +1,5 @@
 import { Card, type CardAddress } from '../../opencl/nvml.js';
-import type { Sensors } from '../../stored/sensors.js';
-
-/** A card renews its readings about this often, and a reading can take longer than a small case's round. */
-const FRESH_MS = 100;
+import { SENSOR_LAG, type Sensors } from '../../stored/sensors.js';
 
 /** The sensors of a session's device. NVML starts on another thread, and nothing waits for it unasked. */
 export class DeviceSensors {
@@ -25,10 +22,10 @@ export class DeviceSensors {
     return this.#opening;
   }
 
-  /** Nothing until the card is open. */
+  /** Nothing until the card is open. A reading takes about 3 ms, so rounds that follow each other closely share one. */
   read(): Sensors | undefined {
     const time = performance.now();
-    if (this.#card && time - (this.#latest?.time ?? -Infinity) > FRESH_MS)
+    if (this.#card && (time - (this.#latest?.time ?? -Infinity)) * 1e6 >= SENSOR_LAG)
       this.#latest = { time, reading: this.#card.read() };
     return this.#latest?.reading;
   }

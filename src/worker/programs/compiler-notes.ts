@@ -43,6 +43,7 @@ function kernelsIn(log: string): CompilerNotes['kernels'] {
           spillStores: amount(own, 'bytes spill stores'),
           spillLoads: amount(own, 'bytes spill loads'),
           privateMemory: amount(own, 'bytes stack frame'),
+          localMemory: amount(section, 'bytes smem'),
         },
       ];
     }),
