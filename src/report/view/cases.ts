@@ -83,12 +83,15 @@ function countField(title: string, count: (result: MeasuredCase) => number | und
   });
 }
 
-/** What `bench explain`, the compiler and the sensors tell, as far as they do. */
-const INSPECTED: Field<Entry>[] = [
+const EXPLAINED: Field<Entry>[] = [
   { ...figureField('bound', ({ explain }) => explain?.bound), words: true },
   figureField('of limit', ({ explain }) =>
     explain?.share === undefined ? '' : formatPercent(explain.share),
   ),
+];
+
+/** These stand after the notes, so that they push no warning out of sight. */
+const INSPECTED: Field<Entry>[] = [
   countField('registers', ({ kernels = [] }) =>
     Math.max(0, ...kernels.map(({ registers = 0 }) => registers)),
   ),
@@ -173,8 +176,9 @@ export function caseTable(
       errorNormOf(result) > 0 ? errorNormOf(result).toExponential(1) : '',
     ),
     ...factFields(),
-    ...INSPECTED,
+    ...EXPLAINED,
     { title: 'notes', words: true, cell: (entry) => notesCell(entry, room.reasons) },
+    ...INSPECTED,
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({
     kind: kindOf(result),
