@@ -5,6 +5,7 @@ import { parseBound } from '../tune/bounds.js';
 import type { Budget } from '../tune/search.js';
 import type { StrategyName } from '../tune/strategies.js';
 import type { TuneSettings } from '../tune/tune.js';
+import { EXIT } from './exit-codes.js';
 import { type RunFlags, repeatable, withRunFlags } from './flags.js';
 
 type Flags = RunFlags & Partial<TuneSettings>;
@@ -58,6 +59,10 @@ async function action(suites: string[], flags: Flags): Promise<void> {
   }).finally(progress.stop);
   await closeSession(session, results, 'tune', flags.json);
   (flags.json ? process.stderr : process.stdout).write(describeWinners(outcomes, results));
+  if (
+    outcomes.some(({ search }) => search.winners.length === 0 && search.trials.some(({ outside }) => outside))
+  )
+    process.exitCode ||= EXIT.failed;
 }
 
 export function register(program: Command): void {

@@ -81,3 +81,20 @@ export function refuseBlindCheck({ reads, condition }: CheckPlan, job: Pick<Job,
     `\`run\` uses ${[...uses].map((name) => `\`${name}\``).join(', ') || 'none'}`,
   );
 }
+
+/** Enough for a pipeline, without storing a loop that builds a program at each turn. */
+const KERNELS_RECORDED = 16;
+
+function itemsOf({ global }: Launch): number {
+  return global.reduce((a, b) => a * b);
+}
+
+/** The largest launch of each kernel of `run`, in the order of the fact `kernels`. */
+export function mainLaunches(job: Job): Launch[] {
+  const largest = new Map<string, Launch>();
+  for (const launch of usageOf(job.run).launches) {
+    const key = `${launch.kernel} ${launch.program.key}`;
+    if (itemsOf(launch) >= itemsOf(largest.get(key) ?? launch)) largest.set(key, launch);
+  }
+  return [...largest.values()].slice(0, KERNELS_RECORDED);
+}

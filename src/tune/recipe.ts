@@ -4,7 +4,9 @@ import { quote } from 'shlex';
 import type { Task } from '../execute/task.js';
 import type { Case } from '../plan/case.js';
 import type { Value } from '../protocol/expression.js';
+import { mainLaunches } from '../protocol/job.js';
 import { usageOf } from '../protocol/steps/index.js';
+import type { KernelFacts } from '../stored/facts.js';
 import type { TunedLaunch } from '../stored/results.js';
 import type { Benchmark } from '../suite/model.js';
 import { programsIn } from '../suite/steps/index.js';
@@ -18,9 +20,17 @@ export function setFlags({ values }: Case): string {
   return values.map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`).join(' ');
 }
 
-export function launchesOf({ job, programs }: Task): TunedLaunch[] {
+/** Only a build knows the work-group that a source requires, so that is taken from the case's `kernels`. */
+export function launchesOf({ job, programs }: Task, kernels: KernelFacts[] = []): TunedLaunch[] {
+  const required = new Map(
+    mainLaunches(job).map(({ kernel, program, local }, at) => [
+      `${kernel} ${program.key}`,
+      local ? undefined : kernels[at]?.local,
+    ]),
+  );
   const distinct = new Map<string, TunedLaunch>();
-  for (const { program, kernel, global, local, offset } of usageOf(job.run).launches) {
+  for (const launch of usageOf(job.run).launches) {
+    const { program, kernel, global, offset, local = required.get(`${kernel} ${program.key}`) } = launch;
     const key = JSON.stringify([program.key, kernel, local]);
     if (distinct.has(key)) continue;
     const { defines = [], options = '' } = programs.find(({ plan }) => plan.key === program.key) ?? {};

@@ -105,7 +105,7 @@ function previewOf(region: Region): Case[] {
 function recordOf(
   searcher: Searcher,
   winners: Winner[],
-  launches: (each: Case) => TunedLaunch[],
+  launches: (each: Case, result: CaseResult) => TunedLaunch[],
 ): Pick<Search, 'trials' | 'winners'> {
   return {
     trials: searcher.trials.map(({ case: each, result, figure, miss }) => ({
@@ -113,7 +113,9 @@ function recordOf(
       value: figure,
       outside: miss === undefined ? undefined : true,
       launches:
-        figure !== undefined || winners.some((winner) => winner.case === each) ? launches(each) : undefined,
+        figure !== undefined || winners.some((winner) => winner.case === each)
+          ? launches(each, result)
+          : undefined,
     })),
     winners: winners.map(({ result }) => result.parameters),
   };
@@ -204,7 +206,10 @@ export async function tune(
             const { suite, name: benchmark } = region.space.benchmark;
             const { name, unit, better } = objective;
             cases.push(searcher.trials.map(({ result }) => result));
-            const launches = (each: Case): TunedLaunch[] => tasksOf([each], device).flatMap(launchesOf);
+            const launches = (each: Case, result: CaseResult): TunedLaunch[] =>
+              tasksOf([each], device).flatMap((task) =>
+                launchesOf(task, result.status === 'ok' ? result.kernels : []),
+              );
             const search: Search = {
               suite,
               benchmark,
@@ -226,7 +231,7 @@ export async function tune(
               winners: winners.map((winner) => ({
                 result: winner.result,
                 flags: setFlags(winner.case),
-                defines: defineFlags(launches(winner.case)),
+                defines: defineFlags(launches(winner.case, winner.result)),
               })),
             });
           }

@@ -1,7 +1,7 @@
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { DEVICE, scratch } from '../support/bench.js';
+import { bench, DEVICE, scratch } from '../support/bench.js';
 import { tune } from './support.js';
 
 test('a wrong case cannot win, ties are called ties, and each size has its own search', async () => {
@@ -41,4 +41,20 @@ benchmarks:
   const slow = results().cases.filter(({ parameters }) => Number(parameters.x) % 2 === 0);
   expect(slow.at(-1)).toMatchObject({ stopped: 'early', rounds: [2] });
   expect(stdout).toContain('the winner is unvalidated');
+});
+
+test('the export has the work-group that a winner requires', async () => {
+  const suite = `
+benchmarks:
+  tiled:
+    code: kernel __attribute__((reqd_work_group_size(TILE, 1, 1))) void k(global int *out) { out[get_global_id(0)] = 1; }
+    parameters: { TILE: [4, 8] }
+    defines: [TILE]
+    buffers: { out: { type: int, length: 16 } }
+    run: { kernel: k, global: 16 }
+    iterations: 2`;
+  const { cwd } = await tune(DEVICE, { cwd: scratch({ 's.yaml': suite }) });
+  const { stdout } = await bench(['report', 'out', '--format', 'tuning'], { cwd });
+  const [{ parameters, launches }] = JSON.parse(stdout).benchmarks[0].sizes[0].winners;
+  expect(launches[0].local).toEqual([parameters.TILE]);
 });

@@ -49,8 +49,8 @@ test('the winner is the fastest case within the bound, although the bounded metr
 test('a search climbs towards bounds that few cases meet, and says so where none does', async () => {
   const narrow = ['--bound', 'error<=1e-3', '--bound', 'time < 2.05ms', '--metric', 'time', '--budget', '60'];
   expect((await search(narrow)).searches()[0].winners).toEqual([{ n: 4, terms: 10, x: 7 }]);
-  const { searches, stdout } = await search(['--bound', 'error < 0', '--budget', '5']);
-  expect(searches()[0].winners).toEqual([]);
+  const { searches, stdout, code } = await search(['--bound', 'error < 0', '--budget', '5']);
+  expect([searches()[0].winners, code]).toEqual([[], 1]);
   expect(stdout).toContain('No winner: no case gave a figure within the bounds.');
 });
 

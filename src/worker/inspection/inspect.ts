@@ -3,15 +3,14 @@
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { messageOf } from '../../protocol/errors.js';
+import { mainLaunches } from '../../protocol/job.js';
 import { median } from '../../stats/summary.js';
 import type { Round } from '../../stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
 import type { OpenCase } from '../open-case.js';
 import { ptxOf } from '../programs/compiler-notes.js';
-import { mainLaunches } from '../programs/kernel-facts.js';
 import { measureEnergy, measurePower } from './energy.js';
 import { mainLoop } from './instruction-mix.js';
-
 import { traceRun } from './timeline.js';
 
 function save(folder: string, name: string, contents: string | Uint8Array): void {

@@ -13,7 +13,7 @@ import { CaseFailure } from '../case-failure.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
 import { structOf } from './struct-layout.js';
-import { layoutOfType } from './type-layout.js';
+import { layoutOfType, probeTogether } from './type-layout.js';
 
 function build(session: Session, plan: ProgramPlan): Built | Failure {
   try {
@@ -24,6 +24,14 @@ function build(session: Session, plan: ProgramPlan): Built | Failure {
   }
 }
 
+/** The type that a parameter has or points to. An image or a sampler has none. */
+function valueTypeOf({ type, space }: Parameter): string | undefined {
+  if (/^(image\w+|sampler)_t$/.test(type)) return undefined;
+  const isAliasedPointer = space !== 'private' && !type.endsWith('*');
+  const value = isAliasedPointer ? `__typeof__((0, *(${type})0))` : type.replace(/\s*\*$/, '');
+  return value === 'void' ? 'uchar' : value;
+}
+
 export function describeKernels(
   session: Session,
   plan: ProgramPlan,
@@ -32,14 +40,20 @@ export function describeKernels(
 ): KernelDescription[] | Failure {
   const built = build(session, plan);
   if ('status' in built) return built;
+  const types = chosen
+    .flatMap((name) => built.kernels.get(name)?.parameters ?? [])
+    .flatMap((parameter) => valueTypeOf(parameter) ?? []);
+  probeTogether(
+    session,
+    plan,
+    types.filter((type) => !structs.has(type)),
+  );
   const describe = (parameter: Parameter): ParameterDescription => {
-    const { type, space } = parameter;
-    if (/^(image\w+|sampler)_t$/.test(type)) return parameter;
-    const isAliasedPointer = space !== 'private' && !type.endsWith('*');
-    const value = isAliasedPointer ? `__typeof__((0, *(${type})0))` : type.replace(/\s*\*$/, '');
+    const value = valueTypeOf(parameter);
+    if (!value) return parameter;
     const struct = structOf({ session, plan, structs }, value);
     if (struct) return { ...parameter, layout: { bytes: sizeOf(struct), struct } };
-    return { ...parameter, layout: layoutOfType(session, plan, value === 'void' ? 'uchar' : value) };
+    return { ...parameter, layout: layoutOfType(session, plan, value) };
   };
   const kernels: KernelDescription[] = [];
   for (const [name, signature] of built.kernels) {

@@ -1,29 +1,11 @@
 // What the compiler and the driver tell of the kernels that a case runs.
 
-import type { Job } from '../../protocol/job.js';
-import { usageOf } from '../../protocol/steps/index.js';
+import { type Job, mainLaunches } from '../../protocol/job.js';
 import type { Launch } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import type { KernelFacts } from '../../stored/facts.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
-
-/** Enough for a pipeline, without storing a loop that builds a program at each turn. */
-const KERNELS_RECORDED = 16;
-
-function itemsOf({ global }: Launch): number {
-  return global.reduce((a, b) => a * b);
-}
-
-/** The largest launch of each kernel of `run`. */
-export function mainLaunches(job: Job): Launch[] {
-  const largest = new Map<string, Launch>();
-  for (const launch of usageOf(job.run).launches) {
-    const key = `${launch.kernel} ${launch.program.key}`;
-    if (itemsOf(launch) >= itemsOf(largest.get(key) ?? launch)) largest.set(key, launch);
-  }
-  return [...largest.values()].slice(0, KERNELS_RECORDED);
-}
 
 /** What holds for every launch of a kernel. `local` is the size that its source requires. */
 type Fixed = Omit<KernelFacts, 'name' | 'global'>;

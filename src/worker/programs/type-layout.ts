@@ -37,11 +37,16 @@ function runProbe(session: Session, plan: ProgramPlan, statements: string[]): Ui
   }
 }
 
-/** Runs statements in the program's scope, each of which stores one number. Nothing if they do not compile. */
-export function probe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
+function answersOf(session: Session, plan: ProgramPlan): Map<string, Uint32Array | undefined> {
   const built = session.programs.build(plan);
   const known = answers.get(built) ?? new Map<string, Uint32Array | undefined>();
   answers.set(built, known);
+  return known;
+}
+
+/** Runs statements in the program's scope, each of which stores one number. Nothing if they do not compile. */
+export function probe(session: Session, plan: ProgramPlan, statements: string[]): Uint32Array | undefined {
+  const known = answersOf(session, plan);
   const key = statements.join();
   if (!known.has(key)) known.set(key, runProbe(session, plan, statements));
   return known.get(key);
@@ -54,6 +59,32 @@ function storeNonZero(place: number, type: string, value: string): string {
     ${OUT}[${place}] = 0;
     for (int _at = 0; _at < sizeof(${type}) / vec_step(${type}); _at++) ${OUT}[${place}] |= _it._bytes[_at];
   }`;
+}
+
+const TRAITS = 4;
+
+/** Only a float keeps 0.5, and -1 / 2 is zero only for a signed integer. */
+function storeTraits(type: string, first = 0): string[] {
+  return [
+    `${OUT}[${first}] = sizeof(${type});`,
+    `${OUT}[${first + 1}] = vec_step(${type});`,
+    storeNonZero(first + 2, type, `(${type})(0.5f)`),
+    storeNonZero(first + 3, type, `(${type})(-1) / (${type})(2)`),
+  ];
+}
+
+/** Asks about several types in one build, so that `layoutOfType` needs none. A struct among them spoils it. */
+export function probeTogether(session: Session, plan: ProgramPlan, types: string[]): void {
+  const aliases = [...new Set(types)].filter((type) => !parseType(type));
+  if (aliases.length < 2) return;
+  const all = probe(
+    session,
+    plan,
+    aliases.flatMap((type, at) => storeTraits(type, at * TRAITS)),
+  );
+  if (!all) return;
+  for (const [at, type] of aliases.entries())
+    answersOf(session, plan).set(storeTraits(type).join(), all.subarray(at * TRAITS, (at + 1) * TRAITS));
 }
 
 function elementOf([bytes = 0, width = 1, fraction, wraps]: Uint32Array): ElementType | undefined {
@@ -78,13 +109,7 @@ export function sizeOfType(session: Session, plan: ProgramPlan, type: string): n
 export function layoutOfType(session: Session, plan: ProgramPlan, type: string): TypeLayout | undefined {
   const known = parseType(type);
   if (known) return { bytes: sizeOf(known), element: known };
-  // Only a float keeps 0.5, and -1 / 2 is zero only for a signed integer.
-  const traits = probe(session, plan, [
-    `${OUT}[0] = sizeof(${type});`,
-    `${OUT}[1] = vec_step(${type});`,
-    storeNonZero(2, type, `(${type})(0.5f)`),
-    storeNonZero(3, type, `(${type})(-1) / (${type})(2)`),
-  ]);
+  const traits = probe(session, plan, storeTraits(type));
   const bytes = traits?.[0] ?? sizeOfType(session, plan, type);
   return bytes ? { bytes, element: traits && elementOf(traits) } : undefined;
 }
