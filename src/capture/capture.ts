@@ -3,7 +3,7 @@
 import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join, resolve } from 'node:path';
 import { DeviceWorker } from '../devices/device-worker.js';
-import { type FoundDevice, type Survey, selectDevices, surveyDevices } from '../devices/discover.js';
+import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
 import { programOfFiles } from '../plan/bind/program.js';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { KernelDescription } from '../protocol/messages.js';
@@ -111,14 +111,14 @@ class Translator {
   }
 }
 
-function deviceFor({ launch }: RecordedKernel, survey: Survey, selector?: string): FoundDevice {
-  const devices = selectDevices(survey, selector === undefined ? [] : [selector]);
+function deviceFor({ launch }: RecordedKernel, devices: FoundDevice[]): FoundDevice {
   const used = launch && 'device' in launch ? launch.device.trim() : undefined;
   return devices.find(({ facts }) => facts.name === used) ?? (devices[0] as FoundDevice);
 }
 
 async function writeSuite(
   kernels: RecordedKernel[],
+  devices: FoundDevice[],
   { title, scratch, signal }: { title: string; scratch: string; signal?: AbortSignal },
   options: CaptureOptions,
 ): Promise<Capture> {
@@ -130,7 +130,6 @@ async function writeSuite(
   );
   const outcomes: KernelOutcome[] = [];
   const made: { benchmark: CapturedBenchmark; outcome: KernelOutcome; device: FoundDevice }[] = [];
-  let survey: Survey | undefined;
   try {
     for (const [place, kernel] of kernels.entries()) {
       const twins = kernels.slice(0, place).filter(({ name }) => name === kernel.name).length;
@@ -146,8 +145,7 @@ async function writeSuite(
       if (!kernel.wanted) continue;
       try {
         keptLaunch(kernel, options);
-        survey ??= await surveyDevices();
-        const device = deviceFor(kernel, survey, options.device);
+        const device = deviceFor(kernel, devices);
         const shared = kernels.some(
           (other) => other.wanted && other.source === kernel.source && other.name !== kernel.name,
         );
@@ -190,8 +188,8 @@ export async function capture(command: string[], options: CaptureOptions): Promi
   const existed = existsSync(out);
   if (existed && writing(out, () => readdirSync(out)).length > 0)
     throw new InputError(`${out} is not empty, and is left as it is\n  hint: name another folder with --out`);
-  // A mistake in a flag should not cost a run of the program.
-  if (device !== undefined) selectDevices(await surveyDevices(), [device]);
+  // A missing device should not cost a run of the program.
+  const devices = selectDevices(await surveyDevices(), device === undefined ? [] : [device]);
   const library = captureLibrary();
   const recording = resolve(out, '.recording');
   writing(out, () => {
@@ -203,7 +201,7 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     const recorded = writing(out, () => readRecording(recording));
     const signal = options.onEnded(ending, recorded.length);
     const title = basename(resolve(out));
-    const written = await writeSuite(recorded, { title, scratch: recording, signal }, options).catch(
+    const written = await writeSuite(recorded, devices, { title, scratch: recording, signal }, options).catch(
       (error) =>
         writing(out, () => {
           throw error;
