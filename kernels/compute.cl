@@ -16,12 +16,7 @@
 typedef VECTOR(T) chain;
 typedef VECTOR(SUM) sums;
 
-// A device without a fused instruction emulates `fma`, many times more slowly.
-#ifdef FP_FAST_FMAF
-#define FUSED(x, a, b) fma(x, a, b)
-#else
-#define FUSED(x, a, b) mad(x, a, b)
-#endif
+#define FUSED MULTIPLY_ADD
 #define PLAIN(x, a, b) (x * a + b)
 #define MAD24(x, a, b) mad24(x, a, b)
 // Four products of bytes, summed into the word that they came from.

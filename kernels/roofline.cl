@@ -13,7 +13,7 @@ kernel void iterate(global const floats *restrict in, global floats *restrict ou
   EACH(k) x[k] = in[AT(k)];
 #pragma unroll 32
   for (int step = 0; step < FMAS; step++) {
-    EACH(k) x[k] = fma(x[k], (floats)factor, (floats)addend);
+    EACH(k) x[k] = MULTIPLY_ADD(x[k], (floats)factor, (floats)addend);
   }
   EACH(k) out[AT(k)] = x[k];
 }

@@ -25,3 +25,10 @@
 #define TOTAL_4(v) (TOTAL_2(v.lo) + TOTAL_2(v.hi))
 #define TOTAL_8(v) (TOTAL_4(v.lo) + TOTAL_4(v.hi))
 #define TOTAL_16(v) (TOTAL_8(v.lo) + TOTAL_8(v.hi))
+
+// A device without a fused instruction emulates `fma`, many times more slowly.
+#ifdef FP_FAST_FMAF
+#define MULTIPLY_ADD fma
+#else
+#define MULTIPLY_ADD mad
+#endif
