@@ -19,10 +19,11 @@ const ENDED = [
 ];
 
 /**
- * Variables that are not passed on. Users' defaults could hide tasks from `squeue` and `scancel`, and an
- * enclosing job's GPUs do not belong to the new tasks.
+ * Variables that are not passed on. Users' defaults could hide tasks from `squeue` and `scancel`, send them to a
+ * cluster where those do not look, or take their errors out of their logs. An enclosing job's GPUs do not belong
+ * to the new tasks.
  */
-const NOT_INHERITED = /^(SQUEUE_|SCANCEL_|SBATCH_WAIT$|SLURM_JOB_GPUS$|SLURM_GPUS_ON_NODE$)/;
+const NOT_INHERITED = /^(SQUEUE_|SCANCEL_|SBATCH_(WAIT|CLUSTERS|ERROR)$|SLURM_JOB_GPUS$|SLURM_GPUS_ON_NODE$)/;
 
 export interface QueuedTask {
   /** The job's name. */

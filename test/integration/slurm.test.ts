@@ -17,8 +17,11 @@ const OUT = `it's 100%j "out" #1`;
 /** The first task gets n = 1, 3 and 5, and the second 2, 4 and 6. */
 const SIX = '{ from: 1, to: 6 }';
 
+/** Inherited, the first would make sbatch fail, and the second would take a task's errors out of its log. */
+const USERS_DEFAULTS = { SBATCH_CLUSTERS: 'elsewhere', SBATCH_ERROR: '/dev/null' };
+
 function submit(suite: string, ...flags: string[]) {
-  const where = { cwd: scratch({ [SUITE]: suite }), env: cluster.env };
+  const where = { cwd: scratch({ [SUITE]: suite }), env: { ...cluster.env, ...USERS_DEFAULTS } };
   const out = join(where.cwd, OUT);
   const inTasks = (...names: string[]) => {
     const tasks = existsSync(out) && readdirSync(out).find((name) => name.startsWith('slurm-'));
