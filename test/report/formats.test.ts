@@ -55,9 +55,28 @@ test('no cell of CSV is a formula', async () => {
   expect(csv).not.toMatch(/^"=|,"?=/m);
 });
 
-test('Google Benchmark JSON has a row for each sample', async () => {
+test('Google Benchmark JSON has ten repetitions of a case, however many its samples', async () => {
+  const counting = (length: number) => [Array.from({ length }, (_, at) => at + 1)];
+  const data = results([sampled({ n: 1 }, counting(30)), sampled({ n: 2 }, counting(997))]);
+  const { benchmarks } = JSON.parse(await text('google-benchmark', data));
+  const repetitions = benchmarks.filter(({ run_type }) => run_type === 'iteration');
+  expect(repetitions.slice(0, 10).map((row) => row.real_time)).toEqual([2, 5, 8, 11, 14, 17, 20, 23, 26, 29]);
+  expect([repetitions.length, repetitions.reduce((sum, row) => sum + row.iterations, 0)]).toEqual([20, 1027]);
+});
+
+test('Google Benchmark JSON has a repetition for each of a few samples, and aggregates', async () => {
   const { benchmarks } = JSON.parse(await text('google-benchmark'));
-  expect(benchmarks.map((row: { real_time: number }) => row.real_time)).toEqual([100, 300, 200]);
+  expect(benchmarks.map((row: { real_time: number }) => row.real_time)).toEqual([
+    100, 300, 200, 200, 200, 100,
+  ]);
+  expect(benchmarks.slice(3)).toMatchObject(
+    ['mean', 'median', 'stddev'].map((name) => ({
+      name: `suite/kernel/n:-1/w:4_${name}`,
+      run_name: 'suite/kernel/n:-1/w:4',
+      run_type: 'aggregate',
+      aggregate_name: name,
+    })),
+  );
   expect(benchmarks[0]).toMatchObject({
     name: 'suite/kernel/n:-1/w:4',
     repetitions: 3,

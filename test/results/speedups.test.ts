@@ -47,7 +47,11 @@ test('every report and export has the speed-up and its interval', async () => {
     expect([format, text.includes(shown), text.includes('over variant=naive')]).toEqual([format, true, true]);
   }
   expect(await report('csv')).toContain(`,${value},${interval.low},${interval.high},variant=naive\n`);
-  expect(JSON.parse(await report('google-benchmark')).benchmarks.at(-1)).toMatchObject({
+  expect(
+    JSON.parse(await report('google-benchmark')).benchmarks.findLast(
+      ({ aggregate_name }) => aggregate_name === 'median',
+    ),
+  ).toMatchObject({
     speedup: value,
     speedup_low: interval.low,
     speedup_high: interval.high,
