@@ -23,7 +23,8 @@ const TEST_PROGRAMS = [
 ];
 
 function onPath(command) {
-  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, command)));
+  const file = process.platform === 'win32' ? `${command}.exe` : command;
+  return (process.env.PATH ?? '').split(delimiter).some((folder) => existsSync(join(folder, file)));
 }
 
 function run([command, ...args]) {

@@ -5,8 +5,9 @@ import { delimiter, dirname, join } from 'node:path';
 import { type FoundDevice, noDevice, surveyDevices } from '../devices/discover.js';
 import { onlyDriver, registeredDrivers } from '../devices/drivers.js';
 import { NoDeviceError } from '../protocol/errors.js';
+import { programFiles } from '../protocol/system.js';
 
-const LIBRARY = 'liboclgrind-rt-icd.so';
+const LIBRARIES = ['liboclgrind-rt-icd.so', 'liboclgrind-rt-icd.dylib', 'oclgrind-rt-icd.dll'];
 /** Where its library lies under the prefix of its command: in Debian's package, and in a build from source. */
 const FOLDERS = ['lib/oclgrind', 'lib', 'lib64'];
 /** As much as any usual GPU has, so that a kernel written for one is not skipped. */
@@ -21,14 +22,13 @@ const MOST_REPORTS = 50_000;
  * Finds Oclgrind's driver library, for the OpenCL loader. The `oclgrind` command cannot intercept a library
  * that is opened at run time, as ours is.
  */
-function locate(): string | undefined {
+export function locate(): string | undefined {
   const installed = (process.env.PATH ?? '')
     .split(delimiter)
-    .map((folder) => join(folder, 'oclgrind'))
+    .flatMap((folder) => programFiles(join(folder, 'oclgrind')))
     .filter(existsSync)
-    .flatMap((command) =>
-      FOLDERS.map((folder) => join(dirname(realpathSync(command)), '..', folder, LIBRARY)),
-    );
+    .flatMap((command) => FOLDERS.map((folder) => join(dirname(realpathSync(command)), '..', folder)))
+    .flatMap((folder) => LIBRARIES.map((library) => join(folder, library)));
   return (
     registeredDrivers().find(({ library }) => /oclgrind/i.test(library))?.library ??
     installed.find(existsSync)

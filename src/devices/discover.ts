@@ -1,6 +1,7 @@
 import { createHash } from 'node:crypto';
 import { messageOf, NoDeviceError } from '../protocol/errors.js';
 import type { DeviceAddress, ListedDevice, Probe } from '../protocol/messages.js';
+import { LIBRARY_VARIABLE } from '../protocol/system.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { matchDevices } from '../stored/select-device.js';
 import { onlyDriver, registeredDrivers } from './drivers.js';
@@ -81,7 +82,14 @@ function identify(devices: ProbeResult['devices']): FoundDevice[] {
   });
 }
 
+/** The calls to OpenCL pass handles and sizes as 64 bits. */
+const NARROW_ARCHITECTURES = ['arm', 'ia32', 'mips', 'mipsel', 'ppc', 's390'];
+
 export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Survey> {
+  if (NARROW_ARCHITECTURES.includes(process.arch))
+    throw new NoDeviceError(
+      `this is a 32-bit Node (${process.arch}), and devices can be used only from a 64-bit one\n  hint: install the 64-bit build of Node`,
+    );
   const probes = await probe(environment ?? {}).then(
     (all) => [all],
     (error) => (environment ? [lost('it', error)] : probeEachDriver(error)),
@@ -93,8 +101,15 @@ export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Su
   };
 }
 
+export function loaderFault(): string {
+  const named = process.env[LIBRARY_VARIABLE];
+  return named
+    ? `${LIBRARY_VARIABLE} names ${named}, which does not load as an OpenCL library`
+    : 'the OpenCL loader is not installed';
+}
+
 export function noDevice({ noLoader, problems }: Survey): NoDeviceError {
-  const cause = noLoader ? 'the OpenCL loader is not installed' : 'no OpenCL device was found';
+  const cause = noLoader ? loaderFault() : 'no OpenCL device was found';
   return new NoDeviceError(
     [
       cause,

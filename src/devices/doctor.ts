@@ -2,7 +2,8 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { type Survey, surveyDevices } from './discover.js';
+import { LIBRARY_VARIABLE } from '../protocol/system.js';
+import { loaderFault, type Survey, surveyDevices } from './discover.js';
 import { type Driver, onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
 import { PACKAGE_MANAGERS } from './packages.js';
 
@@ -27,6 +28,8 @@ function installAdvice(): string {
     return 'OpenCL is part of macOS, so a missing device means that it has been removed or is not offered here';
   if (process.platform === 'win32')
     return "install your GPU's driver, or Intel's CPU Runtime for OpenCL Applications";
+  if (process.platform === 'android')
+    return `set ${LIBRARY_VARIABLE} to the path of the phone's OpenCL library, and put its folder on LD_LIBRARY_PATH`;
   const manager = PACKAGE_MANAGERS.find(({ command }) =>
     ['/usr/bin', '/bin', '/sbin'].some((folder) => existsSync(join(folder, command))),
   );
@@ -57,17 +60,21 @@ function broken(message: string): Diagnosis {
   return { code: 'broken-platform', message, remedy: 'reinstall that driver, or remove its .icd file' };
 }
 
+function whyNoDevice({ library }: Driver): string {
+  if (!/rusticl/i.test(library))
+    return 'check that the library exists, that what it needs is on the library path, and that its hardware is present';
+  const now = process.env.RUSTICL_ENABLE;
+  return `Rusticl shows only the drivers named in RUSTICL_ENABLE, which is ${now ? `\`${now}\`` : 'not set'}: set it to radeonsi (AMD), iris (Intel) or llvmpipe (the CPU), or to several with commas`;
+}
+
 /** Tries one driver alone. If none of the devices found comes from it, says why. */
 async function examine(driver: Driver, { devices }: Survey): Promise<Diagnosis[]> {
   const alone = await surveyDevices(onlyDriver(driver));
   const named = `the driver ${driver.library} (${driver.from})`;
   if (alone.problems.length > 0) return alone.problems.map((problem) => broken(`${named}: ${problem}`));
   if (alone.devices.some(({ facts }) => devices.some((device) => device.facts.id === facts.id))) return [];
-  if (alone.devices.length === 0) {
-    const remedy =
-      'check that the library exists, that what it needs is on the library path, and that its hardware is present';
-    return [{ code: 'unused-driver', message: `${named} gives no device`, remedy }];
-  }
+  if (alone.devices.length === 0)
+    return [{ code: 'unused-driver', message: `${named} gives no device`, remedy: whyNoDevice(driver) }];
   const remedy = driver.from.endsWith('.icd')
     ? 'end OCL_ICD_VENDORS with a slash'
     : `name it in an .icd file in ${vendorsPath()}`;
@@ -82,8 +89,8 @@ export async function diagnose(survey: Survey): Promise<Diagnosis[]> {
     return [
       {
         code: 'no-loader',
-        message: `the OpenCL loader is not installed (${noLoader})`,
-        remedy: installAdvice(),
+        message: `${loaderFault()} (${noLoader})`,
+        remedy: process.env[LIBRARY_VARIABLE] ? `correct ${LIBRARY_VARIABLE}, or unset it` : installAdvice(),
       },
       ...unregisteredNvidia(survey),
     ];

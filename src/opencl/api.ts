@@ -1,19 +1,12 @@
 // The C API, bound through koffi. Only SPIR-V needs more than OpenCL 1.2, which every driver has.
 
+import { libraryNames } from '../protocol/system.js';
 import { OpenCLError } from './errors.js';
 import { koffi } from './ffi.js';
 import { PROTOTYPES, TYPEDEFS } from './prototypes.js';
 
 /** A C pointer. */
 export type Pointer = bigint;
-
-const LIBRARY =
-  (
-    { win32: 'OpenCL.dll', darwin: '/System/Library/Frameworks/OpenCL.framework/OpenCL' } as Record<
-      string,
-      string
-    >
-  )[process.platform] ?? 'libOpenCL.so.1';
 
 type Prototype = (typeof PROTOTYPES)[number];
 
@@ -62,9 +55,24 @@ function checked(name: string, native: (...args: unknown[]) => unknown, hasErrco
   };
 }
 
+/** Where none loads, it throws the error of the first, which is the usual name. */
+function firstLibrary(): ReturnType<typeof koffi.load> {
+  const errors: unknown[] = [];
+  for (const name of libraryNames()) {
+    try {
+      const library = koffi.load(name);
+      library.symbol('clGetPlatformIDs', 'void *');
+      return library;
+    } catch (error) {
+      errors.push(error);
+    }
+  }
+  throw errors[0];
+}
+
 export function loadOpenCL(): void {
   if (Object.keys(cl).length > 0) return;
-  const library = koffi.load(LIBRARY);
+  const library = firstLibrary();
   for (const [name, type] of Object.entries(TYPEDEFS)) koffi.alias(name, type);
   for (const prototype of PROTOTYPES) {
     const name = /\bcl[A-Z]\w+/.exec(prototype)?.[0] as string;

@@ -84,3 +84,15 @@ test("the doctor says how to register NVIDIA's library, and names a driver that 
   expect(findings[0].message).toContain('libgone.so');
   expect(findings[1].remedy).toContain(`echo ${join(where.cwd, 'libnvidia-opencl.so.1')} | sudo tee`);
 });
+
+test('BENCH_OPENCL_LIBRARY names the library, and is blamed if that is none', async () => {
+  const { cwd, env } = machine({ ...POCL, 'libOpenCL.so.1': '', 'libOpenCL.so': '' });
+  const loader = execFileSync('cc', ['-print-file-name=libOpenCL.so.1'], { encoding: 'utf8' }).trim();
+  const devicesWith = (library: string) =>
+    bench(['devices'], { cwd, env: { ...env, BENCH_OPENCL_LIBRARY: library } });
+  expect((await devicesWith(loader)).code).toBe(0);
+  expect(await devicesWith('libm.so.6')).toMatchObject({
+    code: 3,
+    stderr: expect.stringContaining('BENCH_OPENCL_LIBRARY names libm.so.6, which does not load'),
+  });
+});

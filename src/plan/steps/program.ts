@@ -6,6 +6,7 @@ import { parse } from '../../expression/syntax/parse.js';
 import { fail, SuiteError } from '../../protocol/diagnostic.js';
 import { spell, type Value } from '../../protocol/expression.js';
 import { PARAMETERS_FILE, type ProgramStep } from '../../protocol/steps/program.js';
+import { programFiles } from '../../protocol/system.js';
 import { withLocation } from '../../suite/load.js';
 import type { Benchmark, Path } from '../../suite/model.js';
 import { flatten } from '../../suite/steps/index.js';
@@ -44,9 +45,12 @@ function bindWord(
 ): { text: string; hash?: string } | undefined {
   const { files } = binder.shared;
   return binder.parsed(word, (text) => {
-    const path = resolve(word.folder, text);
     if ((first && isAbsolute(text)) || own.includes(text)) return { text };
-    if (!files.once(`is file ${path}`, () => isFile(path))) return { text };
+    const named = resolve(word.folder, text);
+    const path = (first ? programFiles(named) : [named]).find((each) =>
+      files.once(`is file ${each}`, () => isFile(each)),
+    );
+    if (!path) return { text };
     return {
       text: path,
       hash: files.once(`hash ${path}`, () => withLocation(word.at, () => scanned(path, files).hash)),
