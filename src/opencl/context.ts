@@ -3,6 +3,7 @@ import type { ElementType, ScalarName } from '../protocol/element.js';
 import type { Access } from '../protocol/job.js';
 import { cl, type Pointer, queryText, sizes } from './api.js';
 import { hasCode } from './errors.js';
+import { platformName } from './platform.js';
 
 const DEVICE_IL_VERSION = 0x105b;
 const CONTEXT_PLATFORM = 0x1084n;
@@ -73,9 +74,11 @@ function encode({ type, normalized }: ImageFormat): [order: number, channel: num
 export class Context {
   readonly handle: Pointer;
   readonly device: Pointer;
+  readonly platformName: string;
 
   constructor(platform: Pointer, device: Pointer) {
     this.device = device;
+    this.platformName = platformName(platform);
     this.handle = cl.clCreateContext(
       BigUint64Array.of(CONTEXT_PLATFORM, platform, 0n),
       1,

@@ -1,5 +1,7 @@
 import { cl } from './api.js';
+import { OpenCLError } from './errors.js';
 
+const EXECUTION_STATUS = 0x11d3;
 const COMMAND_START = 0x1282;
 const COMMAND_END = 0x1283;
 
@@ -59,6 +61,15 @@ export class EventSlot {
   /** Nanoseconds from this command's start to that one's end. Timestamps can pass 2^53. */
   until(last: EventSlot): number {
     return Number(last.#read(COMMAND_END) - this.#read(COMMAND_START));
+  }
+
+  /** A command that ended abnormally has no times either, and not every driver says so when it is waited for. */
+  requireSuccess(): void {
+    for (const [slot] of this.#parts) slot.requireSuccess();
+    if (!this.cell[0]) return;
+    const status = new Int32Array(1);
+    cl.clGetEventInfo(this.cell[0], EXECUTION_STATUS, status.byteLength, status, null);
+    if ((status[0] as number) < 0) throw new OpenCLError('a command', status[0] as number);
   }
 
   release(): void {

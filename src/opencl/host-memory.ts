@@ -34,6 +34,17 @@ export function viewOf(pointer: Pointer, bytes: number): ArrayBuffer {
   return koffi.view(pointer, bytes);
 }
 
+/** Native memory that lasts as long as the process, and a window on it. */
+export interface LastingBytes {
+  pointer: Pointer;
+  view: Buffer;
+}
+
+export function lastingBytes(bytes: number, fill: Uint8Array | 0 = 0): LastingBytes {
+  const pointer = allocateBytes(bytes);
+  return { pointer, view: Buffer.from(viewOf(pointer, bytes)).fill(fill) };
+}
+
 export function copyHost(
   to: Pointer | ArrayBufferView,
   from: Pointer | ArrayBufferView,

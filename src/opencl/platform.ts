@@ -65,6 +65,10 @@ export function listPlatforms(): Pointer[] {
   return handles((...tail) => cl.clGetPlatformIDs(...tail));
 }
 
+export function platformName(platform: Pointer): string {
+  return queryText((...tail) => cl.clGetPlatformInfo(platform, PLATFORM_NAME, ...tail));
+}
+
 export function listDevices(platform: Pointer): Pointer[] {
   return handles((...tail) => cl.clGetDeviceIDs(platform, ALL_DEVICE_TYPES, ...tail));
 }
@@ -80,7 +84,7 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
   const extensions = text('EXTENSIONS').split(/\s+/).filter(Boolean);
   return {
     name: text('NAME'),
-    platform: queryText((...tail) => cl.clGetPlatformInfo(platform, PLATFORM_NAME, ...tail)),
+    platform: platformName(platform),
     type: TYPE_BITS.find(([, bit]) => type & bit)?.[0] ?? 'custom',
     driver: text('DRIVER_VERSION'),
     vendor: text('VENDOR'),

@@ -75,6 +75,7 @@ export const PROTOTYPES = [
   'cl_int clFlush(cl_command_queue queue)',
   'cl_int clFinish(cl_command_queue queue)',
 
+  'cl_int clGetEventInfo(cl_event event, cl_uint name, size_t size, void *value, size_t *size_ret)',
   'cl_int clGetEventProfilingInfo(cl_event event, cl_uint name, size_t size, void *value, size_t *size_ret)',
   'cl_int clReleaseEvent(cl_event event)',
 ] as const;

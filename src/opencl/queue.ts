@@ -1,5 +1,6 @@
 import { addressOf, cl, type Pointer, sizes } from './api.js';
 import type { Context, Resource } from './context.js';
+import { hasCode } from './errors.js';
 import { EventSlot } from './event.js';
 import type { Kernel } from './program.js';
 
@@ -7,13 +8,18 @@ const PROFILING = 2;
 const MAP_FLAGS = { read: 1, both: 3, overwrite: 4 };
 const ORIGIN = sizes([0, 0, 0]);
 
-/** Enqueues something without waiting for it. All that can be worked out beforehand already is. */
+/** Enqueues something, and waits only for a transfer of a typed array. All that can be worked out beforehand already is. */
 export type Command = ((event?: EventSlot) => void) & {
   /** Set where it holds named steps, whose times it can record only in an event. */
   wantsEvent?: boolean;
 };
 
 export type HostSide = Pointer | ArrayBufferView;
+
+/** koffi lets C use a typed array only until the call returns, so only a transfer of native memory can go on after it. */
+function blocking(side: HostSide): number {
+  return Number(typeof side !== 'bigint');
+}
 
 /** A part of an image, in pixels; three numbers each. */
 export interface Box {
@@ -42,14 +48,24 @@ export class Queue {
   staging: Pointer | undefined;
   readonly #events: EventSlot[] = [];
   #eventsInUse = 0;
+  /** Apple's driver may leave a buffer unfilled unless the command has an event. */
+  readonly #fillsNeedEvents: boolean;
 
   /** From the handle of another thread's queue. */
-  constructor(handle: Pointer) {
+  constructor(handle: Pointer, fillsNeedEvents = false) {
     this.handle = handle;
+    this.#fillsNeedEvents = fillsNeedEvents;
   }
 
+  /** A device that refuses profiling gets a plain queue, whose events then give no times. */
   static create(context: Context, profiling: boolean): Queue {
-    return new Queue(cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0));
+    try {
+      const handle = cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0);
+      return new Queue(handle, context.platformName === 'Apple');
+    } catch (error) {
+      if (profiling && hasCode(error, 'CL_INVALID_QUEUE_PROPERTIES')) return Queue.create(context, false);
+      throw error;
+    }
   }
 
   /** Has the device begin what is enqueued. */
@@ -104,12 +120,32 @@ export class Queue {
 
   read(from: Resource, offset: number, bytes: number, to: HostSide): Command {
     return (event) =>
-      cl.clEnqueueReadBuffer(this.handle, from.handle, 0, offset, bytes, to, 0, null, event?.cell ?? null);
+      cl.clEnqueueReadBuffer(
+        this.handle,
+        from.handle,
+        blocking(to),
+        offset,
+        bytes,
+        to,
+        0,
+        null,
+        event?.cell ?? null,
+      );
   }
 
   write(to: Resource, offset: number, bytes: number, from: HostSide): Command {
     return (event) =>
-      cl.clEnqueueWriteBuffer(this.handle, to.handle, 0, offset, bytes, from, 0, null, event?.cell ?? null);
+      cl.clEnqueueWriteBuffer(
+        this.handle,
+        to.handle,
+        blocking(from),
+        offset,
+        bytes,
+        from,
+        0,
+        null,
+        event?.cell ?? null,
+      );
   }
 
   copy(from: Resource, to: Resource, bytes: number, toOffset = 0): Command {
@@ -128,18 +164,22 @@ export class Queue {
   }
 
   fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
-    return (event) =>
+    const size = pattern.byteLength;
+    return (event) => {
+      const own = !event && this.#fillsNeedEvents ? new EventSlot() : undefined;
       cl.clEnqueueFillBuffer(
         this.handle,
         to.handle,
         pattern,
-        pattern.byteLength,
+        size,
         0,
         bytes,
         0,
         null,
-        event?.cell ?? null,
+        (event ?? own)?.cell ?? null,
       );
+      own?.release();
+    };
   }
 
   readImage(from: Resource, box: Box, to: HostSide): Command {
@@ -148,7 +188,7 @@ export class Queue {
       cl.clEnqueueReadImage(
         this.handle,
         from.handle,
-        0,
+        blocking(to),
         origin,
         size,
         0,
@@ -166,7 +206,7 @@ export class Queue {
       cl.clEnqueueWriteImage(
         this.handle,
         to.handle,
-        0,
+        blocking(from),
         origin,
         size,
         0,

@@ -113,6 +113,8 @@ export interface Parameter {
 
 export interface Signature {
   count: number;
+  /** Why this kernel cannot be had, though the rest of its program can. */
+  refusal?: Failure;
   /** Absent where the driver does not tell. */
   parameters?: Parameter[];
   compiler?: CompilerFacts;
@@ -149,6 +151,8 @@ export interface ParameterDescription extends Parameter {
 
 export interface KernelDescription {
   name: string;
+  /** Why the device cannot have it. */
+  refusal?: string;
   /** Absent where the driver does not tell. */
   parameters?: ParameterDescription[];
   /** The three sizes of `reqd_work_group_size`. */

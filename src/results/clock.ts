@@ -1,6 +1,6 @@
 import { median, STATISTICS } from '../stats/summary.js';
 import type { LaunchFloor } from '../stored/device.js';
-import type { Samples, Statistic } from '../stored/measurement.js';
+import { NO_EVENT_TIME, type Samples, type Statistic } from '../stored/measurement.js';
 
 /** The host's interval holds the device's; this allows for two clocks that differ a little in rate and step. */
 const LONGER = { factor: 1.25, nanoseconds: 2000 };
@@ -16,6 +16,7 @@ export function clockFault(
   statistic: Statistic,
   floor: LaunchFloor | undefined,
 ): string | undefined {
+  if (device.includes(NO_EVENT_TIME)) return "the driver gives no event times for this case's commands";
   if (STATISTICS[statistic](device) <= 0 || device.some((time) => time < 0))
     return 'event times are zero or negative';
   const [byEvents, byHost] = [median(device), median(host)];

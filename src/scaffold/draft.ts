@@ -63,6 +63,7 @@ export function draftBenchmark(
     lines: [],
     notes: [`${name} is left out: ${why}`],
   });
+  if (description.refusal) return leftOut(description.refusal);
   if (!parameters) return leftOut('the driver does not describe its parameters; try another --device');
   const shape = guessShape(description, text, retries);
   const group = requiredGroup

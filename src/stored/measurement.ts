@@ -52,3 +52,11 @@ export interface ResolvedSizes {
   /** How many steps one run performs. */
   steps: number;
 }
+
+/** Stands among a case's `device` samples where the driver gave no times for its commands. */
+export const NO_EVENT_TIME = -1;
+
+/** Where the events give no times, the figure will be the host's. */
+export function usableTimes(samples: Samples, timer: Timer): number[] {
+  return samples.device.includes(NO_EVENT_TIME) ? samples.host : samples[timer];
+}

@@ -5,6 +5,7 @@ import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
 import type { Failure, Outcome, PhaseChange, RoundRequest, Success } from '../protocol/messages.js';
+import { usableTimes } from '../stored/measurement.js';
 import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
@@ -22,6 +23,9 @@ import { rememberStart, validate } from './validation/validate.js';
 
 /** After samples of this many nanoseconds in all, the check of later runs gets a timeout of its own. */
 const LONG_ROUND = 1e6;
+
+/** What drivers answer once a kernel has been stopped. Codes without a name are their own. */
+const AFTER_A_BAD_ACCESS = /OUT_OF_RESOURCES|INVALID_COMMAND_QUEUE|EXEC_STATUS_ERROR|^error /;
 
 type Announce = (change: PhaseChange) => Promise<void>;
 
@@ -71,7 +75,7 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   if (!buffers) return outcome;
   if (carried.length > 0 && endsSooner(facts.turns, checkedTurns))
     return { status: 'restart', leftovers: { buffers: carried, effect: 'ends the next run in fewer turns' } };
-  const times = outcome.round.samples[job.timer];
+  const times = usableTimes(outcome.round.samples, job.timer);
   if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
   const leftovers = during('checks', () => new Review(open, buffers, resets).run(times));
   return leftovers ? { status: 'restart', leftovers } : outcome;
@@ -88,7 +92,7 @@ function failureOf(error: unknown): Failure {
     };
   }
   const hint =
-    error instanceof OpenCLError
+    error instanceof OpenCLError && AFTER_A_BAD_ACCESS.test(error.code)
       ? '\n  hint: on a GPU this often means an access out of bounds, which `bench check` finds'
       : '';
   return { status: 'error', message: messageOf(error) + hint, tainted: true };

@@ -6,7 +6,7 @@ import type { RoundRequest, SamplingPlan, Success } from '../../protocol/message
 import { figuresOf } from '../../results/figures.js';
 import { STATISTICS } from '../../stats/summary.js';
 import type { Leftovers, Round, StopReason, Validation } from '../../stored/journal.js';
-import type { Samples } from '../../stored/measurement.js';
+import { type Samples, usableTimes } from '../../stored/measurement.js';
 import type { CaseResult, FailedCase } from '../../stored/results.js';
 import type { SchedulerSetup } from '../scheduler.js';
 import type { Task } from '../task.js';
@@ -56,7 +56,7 @@ export class Contender {
   /** The time of a run in each turn. */
   get times(): number[] {
     return this.turns.map(({ samples }) =>
-      STATISTICS[this.task.settings.statistic](samples[this.#job.timer]),
+      STATISTICS[this.task.settings.statistic](usableTimes(samples, this.#job.timer)),
     );
   }
 

@@ -52,7 +52,9 @@ function componentOf(type: string, { access, dimensions }: Entry): Question[] {
   const value = `_it.${access}${'[0]'.repeat(dimensions.length)}`;
   return [
     (target) => `{ ${type} _it; ${target} = sizeof(${value}) / vec_step(${value}); }`,
-    (target) => `{ ${type} _it; __typeof__(+${value}) _one = 1; ${target} = *(uchar *)&_one == 0; }`,
+    // A cast of the address in place of the union would crash Rusticl 22 on a 3-vector.
+    (target) =>
+      `{ ${type} _it; union { __typeof__(+${value}) _all; uchar _low; } _one; _one._all = 1; ${target} = _one._low == 0; }`,
   ];
 }
 

@@ -1,5 +1,6 @@
 // Where the time of a run goes. An event on every step costs time of its own, so these runs are no samples.
 
+import { hasCode } from '../../opencl/errors.js';
 import { EventSlot, type Span } from '../../opencl/event.js';
 import { type Job, onHost } from '../../protocol/job.js';
 import { allSteps, effects, type Step } from '../../protocol/steps/index.js';
@@ -72,11 +73,16 @@ export function traceRun(open: OpenCase, resets: string[], events: boolean): Tim
   const seen = events && !steps.some((step) => effects(step).unseen);
   const [prepare, trace] = [beforeEachRun(open, resets), (seen ? byEvents : byHostClock)(open)];
   const [traces, start] = [[] as Trace[], performance.now()];
-  do {
-    prepare();
-    open.queue.finish();
-    traces.push(trace());
-  } while (traces.length < RUNS.most && nanosecondsSince(start) < RUNS.time);
+  try {
+    do {
+      prepare();
+      open.queue.finish();
+      traces.push(trace());
+    } while (traces.length < RUNS.most && nanosecondsSince(start) < RUNS.time);
+  } catch (error) {
+    if (seen && hasCode(error, 'CL_PROFILING_INFO_NOT_AVAILABLE')) return traceRun(open, resets, false);
+    throw error;
+  }
 
   // The parts of one run add up, as medians would not. The fastest has the fewest gaps that other programs caused.
   const { spans, total } = traces.reduce((a, b) => (b.total < a.total ? b : a));

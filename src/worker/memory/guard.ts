@@ -1,6 +1,7 @@
 // Bytes on both sides of each device buffer, which show a write that just misses it. They are written and
 // read only outside the timed region.
 
+import { type LastingBytes, lastingBytes } from '../../opencl/host-memory.js';
 import type { Queue } from '../../opencl/queue.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
@@ -17,13 +18,14 @@ export function marginsFor(bytes: number, { maxAlloc, constantMemory }: DeviceFa
   return { front: GUARD_BYTES + bytes + back <= maxAlloc ? GUARD_BYTES : 0, back };
 }
 
-const patterns: Buffer[] = [];
-const readBack: Buffer[] = [];
+// Native memory, so that all the transfers of a case share one wait.
+const patterns: LastingBytes[] = [];
+const readBack: LastingBytes[] = [];
 
 /** Differs between buffers, so that copying one guard over another shows. As floats it is tiny, so that adding does. */
-function pattern(ordinal: number, bytes: number): Buffer {
-  patterns[ordinal] ??= Buffer.alloc(GUARD_BYTES, Uint8Array.of(1 + (ordinal % 255), 0xc3, 0x5a, 0x25));
-  return patterns[ordinal].subarray(0, bytes);
+function pattern(ordinal: number): LastingBytes {
+  patterns[ordinal] ??= lastingBytes(GUARD_BYTES, Uint8Array.of(1 + (ordinal % 255), 0xc3, 0x5a, 0x25));
+  return patterns[ordinal];
 }
 
 /** The offset and the size of each guard, in the whole of the buffer. */
@@ -60,7 +62,7 @@ export class Guards {
   write({ storage, ordinal }: Allocation): void {
     if (storage.kind !== 'buffer') return;
     for (const [offset, size] of guardsOf(storage))
-      this.#queue.write(storage.whole, offset, size, pattern(ordinal, size))();
+      this.#queue.write(storage.whole, offset, size, pattern(ordinal).pointer)();
     this.#written.add(storage);
   }
 
@@ -70,10 +72,11 @@ export class Guards {
     const guards = allocations.flatMap(({ plan: { name }, storage, ordinal }) => {
       if (storage.kind !== 'buffer' || !this.#written.has(storage)) return [];
       return guardsOf(storage).map(([offset, size]) => {
-        readBack[reads] ??= Buffer.alloc(GUARD_BYTES);
-        const found = (readBack[reads++] as Buffer).subarray(0, size);
-        this.#queue.read(storage.whole, offset, size, found)();
-        return { name, bytes: storage.bytes, before: offset === 0, found, expected: pattern(ordinal, size) };
+        readBack[reads] ??= lastingBytes(GUARD_BYTES);
+        const { pointer, view } = readBack[reads++] as LastingBytes;
+        this.#queue.read(storage.whole, offset, size, pointer)();
+        const [found, expected] = [view.subarray(0, size), pattern(ordinal).view.subarray(0, size)];
+        return { name, bytes: storage.bytes, before: offset === 0, found, expected };
       });
     });
     this.#queue.finish();

@@ -8,6 +8,14 @@ import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { type Logged, notesOn, withVerboseLog } from './build-notes.js';
 import { hideAssembly, retarget } from './ptx-target.js';
+import {
+  isEmptied,
+  lackOfDoubles,
+  lackOfLocalMemory,
+  oversizedKernels,
+  refusalToCreate,
+  withKernelsEmptied,
+} from './refusals.js';
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
 const NO_PARAMETERS = /(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?\)/g;
@@ -22,15 +30,9 @@ export interface Compiled {
   warnings?: string[];
 }
 
-function signatures(program: Program): Map<string, Signature> {
-  return new Map(
-    program.kernelNames().map((name) => {
-      const kernel = program.createKernel(name);
-      const signature = { count: kernel.parameterCount(), parameters: kernel.parameters() };
-      kernel.release();
-      return [name, signature];
-    }),
-  );
+interface BuildFailure extends Failure {
+  /** The kernels that need too much local memory, if that is why. */
+  oversized?: string[];
 }
 
 export class Compiler {
@@ -62,7 +64,9 @@ export class Compiler {
     if (binary) {
       const { file, bytes } = binary;
       const program = this.load(target ? retarget(bytes, target) : bytes, options, file);
-      return 'status' in program ? program : { program, kernels: signatures(program), log: program.log() };
+      return 'status' in program
+        ? program
+        : { program, kernels: this.#signatures(program), log: program.log() };
     }
     const text = target ? hideAssembly(source) : source;
     const first = this.#fromSource(text, options);
@@ -91,8 +95,38 @@ export class Compiler {
     }
   }
 
+  #signatures(program: Program, source = ''): Map<string, Signature> {
+    const signatureOf = (name: string): Signature => {
+      try {
+        const kernel = program.createKernel(name);
+        const signature = { count: kernel.parameterCount(), parameters: kernel.parameters() };
+        kernel.release();
+        return signature;
+      } catch (error) {
+        if (!(error instanceof OpenCLError)) throw error;
+        return { count: 0, refusal: refusalToCreate(name, error, source, this.#facts) };
+      }
+    };
+    const names = program.kernelNames().filter((name) => !isEmptied(name));
+    return new Map(names.map((name) => [name, signatureOf(name)]));
+  }
+
+  /** Where some kernels need too much local memory, the others are built without them. */
   #fromSource(source: string, options: string): Compiled | Failure {
-    const build = (text: string, ...more: string[]): Program | Failure =>
+    const whole = this.#described(source, options);
+    if (!('status' in whole)) return whole;
+    const { oversized = [], ...failure } = whole;
+    const emptied = oversized.length > 0 && withKernelsEmptied(source, oversized);
+    const rest = emptied ? this.#fromSource(emptied, options) : failure;
+    if ('status' in rest) return failure;
+    for (const name of oversized)
+      rest.kernels.set(name, { count: 0, refusal: lackOfLocalMemory([name], this.#facts) });
+    return rest;
+  }
+
+  #described(source: string, options: string): Compiled | BuildFailure {
+    const signatures = (program: Program): Map<string, Signature> => this.#signatures(program, source);
+    const build = (text: string, ...more: string[]): Program | BuildFailure =>
       this.#build(
         Program.fromSource(this.#context, text),
         [options, ...more].join(' ').trim(),
@@ -118,29 +152,23 @@ export class Compiler {
     return { program, kernels };
   }
 
-  #build(program: Program, options: string, summary: string): Program | Failure {
+  #build(program: Program, options: string, summary: string): Program | BuildFailure {
     try {
       program.build(withVerboseLog(options, this.#facts));
       return program;
     } catch (error) {
       const badOptions = hasCode(error, 'CL_INVALID_BUILD_OPTIONS', 'CL_INVALID_COMPILER_OPTIONS');
       if (!badOptions && !hasCode(error, 'CL_BUILD_PROGRAM_FAILURE', 'CL_INVALID_BINARY')) throw error;
-      const log = program.log().slice(0, LOG_LIMIT);
+      const log = program.log();
       program.release();
       return this.#explain(log, badOptions ? `the driver refuses the build options \`${options}\`` : summary);
     }
   }
 
-  #explain(log: string, summary: string): Failure {
-    if (!this.#facts.doubles && /\bdouble|cl_khr_fp64/.test(log)) {
-      return { status: 'skipped', message: 'the kernel uses doubles, which the device does not support' };
-    }
-    if (/too much shared data|local memory (limit|size).* exceed/i.test(log)) {
-      return {
-        status: 'skipped',
-        message: `the kernel needs more local memory than the device's ${this.#facts.localMemory} bytes`,
-      };
-    }
-    return { status: 'error', message: log ? `${summary}:\n${log}` : summary };
+  #explain(log: string, summary: string): BuildFailure {
+    const oversized = oversizedKernels(log);
+    if (oversized.length > 0) return { ...lackOfLocalMemory(oversized, this.#facts), oversized };
+    const message = log ? `${summary}:\n${log.slice(0, LOG_LIMIT)}` : summary;
+    return lackOfDoubles(log, this.#facts) ?? { status: 'error', message };
   }
 }

@@ -57,6 +57,10 @@ export function describeKernels(
   };
   const kernels: KernelDescription[] = [];
   for (const [name, signature] of built.kernels) {
+    if (signature.refusal) {
+      kernels.push({ name, refusal: signature.refusal.message });
+      continue;
+    }
     const kernel = built.program.createKernel(name);
     const parameters = (chosen.includes(name) && signature.parameters?.map(describe)) || [];
     kernels.push({

@@ -12,12 +12,13 @@ import { type Launch, unevenGroups } from '../../protocol/steps/launch.js';
 import { kindOf } from '../arguments/index.js';
 import type { Slot } from '../arguments/parameter.js';
 import { resolveArguments } from '../arguments/resolve.js';
-import { skip } from '../case-failure.js';
+import { CaseFailure, skip } from '../case-failure.js';
 import type { Built } from '../programs/program-cache.js';
 import type { BuildContext, CommandContext, PreparedStep } from './context.js';
 
 function signatureOf({ at, kernel }: Launch, { kernels }: Built): Signature {
   const signature = kernels.get(kernel);
+  if (signature?.refusal) throw new CaseFailure(signature.refusal);
   if (signature) return signature;
   const names = [...kernels.keys()];
   return fail(

@@ -1,11 +1,10 @@
 // What is measured once for each device: the cost of an empty launch, and whether its events tell the time.
 
-import { hasCode } from '../../opencl/errors.js';
 import type { Kernel } from '../../opencl/program.js';
 import type { WorkSizes } from '../../opencl/queue.js';
 import type { Calibration } from '../../protocol/messages.js';
 import { median } from '../../stats/summary.js';
-import type { Timer } from '../../stored/measurement.js';
+import { NO_EVENT_TIME, type Timer } from '../../stored/measurement.js';
 import type { Session } from '../session.js';
 import { type Sample, stopwatch } from './stopwatch.js';
 
@@ -32,6 +31,7 @@ function judgeClock(session: Session): string | undefined {
   sampler(session, 'device', kernel, { global: [items], local: [group] })();
   while (shares.length < JUDGE.tries && items < JUDGE.mostItems) {
     const { device = 0, host } = sampler(session, 'device', kernel, { global: [items], local: [group] })();
+    if (device === NO_EVENT_TIME) return 'the driver gives no event times';
     const share = device / host;
     if (host >= JUDGE.short && share >= JUDGE.least && share <= JUDGE.most) return undefined;
     if (host >= JUDGE.long) shares.push(share);
@@ -42,18 +42,12 @@ function judgeClock(session: Session): string | undefined {
   const share = median(shares);
   if (share <= 0) return 'event times are zero or negative';
   return share > 1
-    ? `event times are ${share.toPrecision(3)} times the host's`
+    ? `event times are ${Number(share.toPrecision(3))} times the host's`
     : `event times are 1/${Number((1 / share).toPrecision(3))} of the host's`;
 }
 
 export function calibrate(session: Session): Calibration {
-  let clockFault: string | undefined;
-  try {
-    clockFault = judgeClock(session);
-  } catch (error) {
-    if (!hasCode(error, 'CL_PROFILING_INFO_NOT_AVAILABLE', 'CL_INVALID_QUEUE_PROPERTIES')) throw error;
-    clockFault = 'the driver gives no event times';
-  }
+  const clockFault = judgeClock(session);
   const kernel = session.ownKernel('empty');
   kernel.setValue(0, new Int32Array(1));
   const samples = Array.from(

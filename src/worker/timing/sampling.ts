@@ -6,6 +6,7 @@ import type { Job } from '../../protocol/job.js';
 import type { SamplingPlan } from '../../protocol/messages.js';
 import { FEWEST_TO_GIVE_UP, hasRampedUp, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
 import type { Round, StopReason } from '../../stored/journal.js';
+import { usableTimes } from '../../stored/measurement.js';
 import { nanosecondsSince, type Sample } from './stopwatch.js';
 
 export interface Subject {
@@ -75,7 +76,7 @@ export function sampleRound(subject: Subject, job: Job, plan: SamplingPlan, cold
     new Bench({ iterations, time: 0, warmup: false, throws: true })
       .add('burst', take, { async: false })
       .runSync();
-    const stopped = reasonToStop(samples[job.timer], nanosecondsSince(start), plan);
+    const stopped = reasonToStop(usableTimes(samples, job.timer), nanosecondsSince(start), plan);
     if (stopped) return { samples, steps: [...steps], stopped };
   }
 }

@@ -1,8 +1,9 @@
 // Takes one sample: a batch of runs, with one wait at the end.
 
+import { hasCode } from '../../opencl/errors.js';
 import type { EventSlot } from '../../opencl/event.js';
 import type { Command, Queue } from '../../opencl/queue.js';
-import type { Timer } from '../../stored/measurement.js';
+import { NO_EVENT_TIME, type Timer } from '../../stored/measurement.js';
 
 /** Nanoseconds per run. */
 export interface Sample {
@@ -54,14 +55,24 @@ function byEvents({ queue, commands, names, batch }: TimedRun): () => Sample {
   const enqueue = (): void => {
     for (let at = 0; at < total; at++) (commands[at % commands.length] as Command)(events[at]);
   };
-  return () => {
-    for (const at of observed) events[at] = queue.newEvent();
-    const sample = timeOnHost(queue, batch, enqueue);
+  const readEvents = (sample: Sample): void => {
     sample.device = (events[0] as EventSlot).until(events[total - 1] as EventSlot) / batch;
     for (const at of observed) {
       const [name, event] = [names[at % names.length], events[at] as EventSlot];
       if (name) addTo(sample.steps, name, event.until(event) / batch);
       for (const [part, time] of event.namedTimes()) addTo(sample.steps, part, time / batch);
+    }
+  };
+  return () => {
+    for (const at of observed) events[at] = queue.newEvent();
+    const sample = timeOnHost(queue, batch, enqueue);
+    try {
+      readEvents(sample);
+    } catch (error) {
+      // Some drivers time their kernels, but not every other command.
+      if (!hasCode(error, 'CL_PROFILING_INFO_NOT_AVAILABLE')) throw error;
+      for (const at of observed) events[at]?.requireSuccess();
+      sample.device = NO_EVENT_TIME;
     }
     queue.releaseEvents();
     return sample;

@@ -1,0 +1,28 @@
+import { expect, onTestFinished, test, vi } from 'vitest';
+
+// koffi can be configured only once in a process, and no call here reaches it.
+vi.resetModules();
+vi.doMock('../../src/opencl/ffi.js', () => ({ koffi: {} }));
+const [{ cl }, { Queue }] = [
+  await import('../../src/opencl/api.js'),
+  await import('../../src/opencl/queue.js'),
+];
+vi.doUnmock('../../src/opencl/ffi.js');
+vi.resetModules();
+
+test.each([
+  ['a typed array, which koffi lends only for the call, blocks', new Uint8Array(4), 1],
+  ['native memory does not block', 4096n, 0],
+])('a transfer of %s', (_, side, blocking) => {
+  const flags: number[] = [];
+  for (const name of ['ReadBuffer', 'WriteBuffer', 'ReadImage', 'WriteImage']) {
+    cl[`clEnqueue${name}`] = (_queue, _memory, flag) => flags.push(flag);
+    onTestFinished(() => void delete cl[`clEnqueue${name}`]);
+  }
+  const [queue, memory, box] = [new Queue(1n), { handle: 2n }, { origin: [0, 0, 0], size: [1, 1, 1] }];
+  for (const direction of ['read', 'write']) {
+    queue[direction](memory, 0, 4, side)();
+    queue[`${direction}Image`](memory, box, side)();
+  }
+  expect(flags).toEqual(Array(4).fill(blocking));
+});
