@@ -31,8 +31,8 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          // Those in test/integration have commands of their own.
-          exclude: [SYSTEM, 'test/integration/**'],
+          // Those in test/integration and test/runtimes have commands of their own.
+          exclude: [SYSTEM, 'test/integration/**', 'test/runtimes/**'],
           // What is installed is hidden, so that a test in the wrong tier fails on every machine.
           env: { OCL_ICD_VENDORS: NOTHING, OCL_ICD_FILENAMES: '', PATH: NOTHING, CHROMIUM: NOTHING },
         },

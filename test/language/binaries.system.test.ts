@@ -7,7 +7,7 @@ import { bench, DEVICE, ROOT, runSuite } from '../support/bench.js';
 
 const SOURCE = 'kernel void twice(global int *a) { a[get_global_id(0)] = 2 * get_global_id(0); }';
 
-/** PoCL's binary of SOURCE. A process of its own keeps the driver out of this one. */
+/** The binary of SOURCE for PoCL, or for the only runtime. A process of its own keeps the driver out of this one. */
 function buildBinary() {
   const script = `
     import { loadOpenCL } from './api.js';
@@ -16,7 +16,7 @@ function buildBinary() {
     import { Program } from './program.js';
     loadOpenCL();
     const platform = listPlatforms().find((each) =>
-      listDevices(each).some((device) => describeDevice(each, device).platform.startsWith('Portable')));
+      listDevices(each).some((device) => describeDevice(each, device).platform.startsWith('Portable'))) ?? listPlatforms()[0];
     const program = Program.fromSource(new Context(platform, listDevices(platform)[0]), process.argv[1]);
     program.build('');
     process.stdout.write(program.binary());`;
@@ -48,7 +48,7 @@ test("a driver's binary runs, and a file that the driver cannot use costs only i
   const { cases, code } = await runSuite(suite, { files, args: ['--rounds', '1'] });
   expect(cases).toMatchObject([
     { message: expect.stringMatching(/cut\.bin.* damaged/) },
-    { status: 'error', message: expect.stringMatching(/other\.ptx, which is damaged or was built for/) },
+    { message: expect.stringMatching(/other\.ptx.* damaged.* built for another device/) },
     { message: expect.stringContaining('twice.spv') },
     { status: 'ok', validated: true },
   ]);

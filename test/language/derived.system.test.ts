@@ -5,7 +5,7 @@ import { testOutcomes } from './outcomes.js';
 
 testOutcomes('derived.yaml');
 
-test("every function of floats agrees with the device's own", async () => {
+test("every function of floats agrees with the device's own", async ({ skip }) => {
   const calls = Object.entries(FLOAT_FUNCTIONS).map(([name, { length }]) =>
     name === 'smoothstep' ? 'smoothstep(-1.0, 2.0, x)' : `${name}(${['x', 'y', '0.25'].slice(0, length)})`,
   );
@@ -33,6 +33,10 @@ test("every function of floats agrees with the device's own", async () => {
       },
     },
   };
-  const [only] = (await runSuite(JSON.stringify(suite), { args: ['--rounds', '1'] })).cases;
+  const {
+    cases: [only],
+    results,
+  } = await runSuite(JSON.stringify(suite), { args: ['--rounds', '1'] });
+  skip(!results.devices[0].doubles, 'the device has no doubles');
   expect(only, JSON.stringify(only.message)).toMatchObject({ status: 'ok', validated: true });
 });

@@ -1,12 +1,15 @@
 import { expect, test } from 'vitest';
-import { testOutcomes } from './outcomes.js';
+import { lacksEventClock, testOutcomes } from './outcomes.js';
 
 const casesOf = testOutcomes('figures.yaml');
 const near = (value: number) => expect.toSatisfy((actual) => Math.abs(actual / value - 1) < 1e-6);
 
 test('rates and metrics follow the headline statistic of the timer', async () => {
-  for (const { parameters, timer, statistic, time, samples, metrics } of await casesOf('rates')) {
-    expect({ timer, statistic }).toEqual(parameters);
+  for (const each of await casesOf('rates')) {
+    const { parameters, timer, statistic, time, samples, metrics } = each;
+    expect({ timer, statistic }).toEqual(
+      lacksEventClock(each) ? { ...parameters, timer: 'host' } : parameters,
+    );
     expect(samples[timer]).toHaveLength(4);
     expect(time.min).toBe(Math.min(...samples[timer]));
     const seconds = time[statistic] / 1e9;
@@ -34,9 +37,9 @@ test('`elapsed` gives steps and clocks under both timers, and 0 for a step that 
 });
 
 test('adaptive sampling keeps between `min` and `max`', async () => {
-  const [{ samples }] = await casesOf('limits on samples');
-  expect(samples.device.length).toBeGreaterThanOrEqual(6);
-  expect(samples.device.length).toBeLessThanOrEqual(8);
+  const [{ samples, timer }] = await casesOf('limits on samples');
+  expect(samples[timer].length).toBeGreaterThanOrEqual(6);
+  expect(samples[timer].length).toBeLessThanOrEqual(8);
 });
 
 test('`expect` silences the warning that it names, and no other', async () => {

@@ -8,7 +8,7 @@ testOutcomes('structs.yaml');
 
 const suiteOf = (benchmark: object) => JSON.stringify({ benchmarks: { b: { iterations: 1, ...benchmark } } });
 
-test("a thousand random structs have the compiler's size, alignment and offsets", async () => {
+test("a thousand random structs have the compiler's size, alignment and offsets", async ({ skip }) => {
   const { code, structs } = randomStructs(1000);
   const { job } = boundOf(suiteOf({ structs, code, run: { kernel: 'k', args: [], global: 1 } }));
   const facts = job.structs.flatMap(({ struct: { name, size, alignment, members } }) => [
@@ -28,12 +28,16 @@ test("a thousand random structs have the compiler's size, alignment and offsets"
     validate: 'found == ours',
   });
   const files = { 'ours.txt': facts.map(([, answer]) => answer).join('\n') };
-  const [only] = (await runSuite(suite, { files, args: ['--rounds', '1'] })).cases;
+  const {
+    cases: [only],
+    results,
+  } = await runSuite(suite, { files, args: ['--rounds', '1'] });
+  skip(!results.devices[0].doubles, 'the device has no doubles');
   expect(job.structs).toHaveLength(1000);
   expect(only, only.message).toMatchObject({ status: 'ok', checks: [{ points: facts.length }] });
 });
 
-test('a kernel that takes random structs raises no false alarm', async () => {
+test('a kernel that takes random structs raises no false alarm', async ({ skip }) => {
   const { code, structs } = randomStructs(10);
   const names = Object.keys(structs);
   const suite = suiteOf({
@@ -48,6 +52,10 @@ test('a kernel that takes random structs raises no false alarm', async () => {
     run: { kernel: 'ends', global: 3 },
     validate: 'out == all.end',
   });
-  const [only] = (await runSuite(suite, { args: ['--rounds', '1'] })).cases;
+  const {
+    cases: [only],
+    results,
+  } = await runSuite(suite, { args: ['--rounds', '1'] });
+  skip(!results.devices[0].doubles, 'the device has no doubles');
   expect(only, only.message).toMatchObject({ status: 'ok', validated: true });
 });

@@ -34,7 +34,7 @@ benchmarks:
       seed: { type: uint, length: n * width, fill: random }
       a: { type: $T$width, length: n, fill: "seed[count(seed) - 1 - i] % 50" }
       b: { type: $T$width, length: n }
-    run: { kernel: copy_$T, global: 1 }
+    run: { kernel: copy_$T, global: 128, local: 1 }
     validate: b[i] == seed[count(seed) - 1 - i] % 50 + i % width
 
   a buffer large enough to be read in place:
@@ -42,7 +42,7 @@ benchmarks:
     buffers:
       a: { type: int, length: n, fill: [3, 1, 4, 1, 5, 9, 2] }
       b: { type: int, length: n }
-    run: { kernel: copy_int, global: 1 }
+    run: { kernel: copy_int, global: 128, local: 1 }
     validate: b[i] == [3, 1, 4, 1, 5, 9, 2][i % 7] && a[i] == b[i]
 
   the padding of a 3-vector is not counted:
