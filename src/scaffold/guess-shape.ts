@@ -5,7 +5,10 @@ import type { KernelDescription, ParameterDescription } from '../protocol/messag
 import type { KernelText } from './kernel-text.js';
 
 const SIZE_NAME =
-  /^_*([nmkwhd]|n[xyz]|ld[a-z]?|(n|num)_\w+|n(rows|cols|elem\w*|items)|num\w*)$|(len|length|size|count|width|height|depth|rows|cols|columns|stride|pitch|dim)_?\w?$/i;
+  /^_*([nmkwhd]|n[xyz]|(n|num)_\w+|n(rows|cols|elem\w*|items)|num\w*)$|(len|length|size|count|width|height|depth|rows|cols|columns|stride|pitch|dim)_?\w?$/i;
+
+/** BLAS's name for the length of a matrix's row, as in `lda` or `a_ld`. */
+const LEADING_NAME = /(^|_)ld[a-z]?$/i;
 
 /**
  * The values of `n`, for work that grows as n, n², and so on. In each list the first is small enough for
@@ -48,7 +51,8 @@ export interface Shape {
 export function guessInteger(name: string, { scalar }: ElementType, text: KernelText): string {
   const info = SCALARS[scalar];
   if (START_NAME.test(name)) return '0';
-  const limit = SIZE_NAME.test(name) && info.bytes >= 4 ? 'below' : text.limit(name);
+  const isNamed = SIZE_NAME.test(name) || LEADING_NAME.test(name);
+  const limit = isNamed && info.bytes >= 4 ? 'below' : text.limit(name);
   if (!limit) return '1';
   const size = limit === 'below' ? 'n' : 'n - 1';
   return info.bytes >= 4 ? size : `min(${size}, ${info.max})`;
@@ -86,7 +90,7 @@ export function guessShape(
   const required = requiredGroup?.findLastIndex((size) => size > 1) ?? -1;
   const dimensions = Math.max(text.dimensions, required + 1);
   const sizes = sizesIn(parameters, text);
-  const hasRows = sizes.some((name) => text.multipliesBy(name));
+  const hasRows = sizes.some((name) => LEADING_NAME.test(name) || text.multipliesBy(name));
   const order = Math.min(SIDES.length, Math.max(dimensions, hasRows ? 2 : 1) + Math.max(0, retries - 1));
   // Devices limit each side of an image to a few thousand pixels, even in one dimension.
   const images = parameters.flatMap((each) => imageDimensions(each) ?? []).map((each) => Math.max(2, each));
