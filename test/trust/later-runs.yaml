@@ -43,6 +43,12 @@ benchmarks:
     run: { kernel: lazy, global: n, local: 1 }
     validate: *slowly
 
+  the same, although the output is declared to be only written:
+    description: "reset: in `out` makes the next run"
+    buffers: { out: { type: uint, length: n, fill: 0, access: write } }
+    run: { kernel: lazy, global: n, local: 1 }
+    validate: *slowly
+
   data that is sorted after the first run:
     description: "reset: in `keys` makes the next run"
     let: { n: 4Ki }
@@ -92,6 +98,19 @@ benchmarks:
     buffers: { bins: { type: uint, length: 4, fill: 0 } }
     run: { kernel: histogram, global: n, local: 1 }
     validate: bins[i] == sum(k, n, if(a[k] % 4 == i, 1, 0))
+
+  counters of other types that are never cleared:
+    code: |
+      kernel void tally(global T *bins, global const uint *a) {
+        for (int at = 0; at < 256; at++) bins[a[at] % 4] += STEP;
+      }
+    parameters: { wrong: 0, T: [uchar, ulong, float] }
+    let: { STEP: "if(T == ulong, 100000000, 1)" }
+    defines: [T, STEP]
+    batch: 3
+    buffers: { bins: { type: $T, length: 4, fill: 0 } }
+    run: { kernel: tally, global: 1, local: 1 }
+    validate: bins[i] == STEP * sum(k, n, if(a[k] % 4 == i, 1, 0))
 
   an output whose order differs from run to run:
     parameters: { wrong: 0 }

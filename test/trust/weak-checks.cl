@@ -38,3 +38,21 @@ kernel void stray(global float *out, global const float *a, int by) {
 }
 
 kernel void adds(global uint *sums, global const uint *words, int turns) { sums[ITEM] = words[ITEM] * turns; }
+
+kernel void add_to(global float *b, global const float *a) { b[ITEM] += a[ITEM]; }
+
+kernel void fold(global float *b) { b[ITEM] += b[ITEM + get_global_size(0)]; }
+
+kernel void scaled(global float *out, global const float *a, float by) { out[ITEM] = by * a[ITEM]; }
+
+kernel void lower(global float *out, global const float *a) { if (ITEM % 16 <= ITEM / 16) out[ITEM] = a[ITEM]; }
+
+kernel void keep_in_rows(global float *out, global int *kept, global const float *a) {
+  int count = 0;
+  for (int at = 0; at < 8; at++) if (a[8 * ITEM + at] > 0.5f) out[8 * ITEM + count++] = a[8 * ITEM + at];
+  kept[ITEM] = count;
+}
+
+kernel void count_wrong(global int *errors, global const float *out, global const float *a) {
+  if (fabs(out[ITEM] - 2 * a[ITEM]) > 0.001f) atomic_inc(errors);
+}

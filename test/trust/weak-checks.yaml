@@ -17,6 +17,46 @@ benchmarks:
     run: { kernel: wipe, global: n, local: 1 }
     validate: out[i] == 2 * if(right, old(b), b)[i]
 
+  an overwritten input on the left of a check, or within a bound:
+    description: "weak-check: from `b`, which the run overwrote"
+    parameters: { form: [0, 1] }
+    run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
+    validate: if(form == 0, 2 * b[i] == out[i], abs(out[i] - 2 * b[i]) < 1e-5)
+
+  a reference that the run overwrites:
+    description: "weak-check: from `want`, which the run overwrote"
+    buffers: { want: { type: float, length: n } }
+    reference: { kernel: twice, args: [want, a], global: n, local: 1 }
+    run: [*twice, { copy: out, to: want, when: wrong == 1 }]
+    validate: out == want
+
+  an `after` that fetches the wrong buffer:
+    description: "weak-check: reads no output"
+    buffers: { fetched: { type: float, length: n, memory: host } }
+    run: { copy: a, to: out }
+    after:
+      - { copy: out, to: fetched, when: right }
+      - { copy: a, to: fetched, when: "!right" }
+    validate: fetched == a
+
+  expected values that underflow or overflow in the output's type:
+    description: "weak-check: only zeros or infinities"
+    parameters: { power: [-1, 1] }
+    let: { by: "10.0 ** (power * if(right, 15, 30))" }
+    buffers: { a: { type: float, length: n, fill: { random: [by, 2 * by] }, access: read } }
+    run: { kernel: scaled, global: n, local: 1 }
+    validate: out[i] == by * a[i]
+
+  a bound that is wider than the values:
+    description: "weak-check: also holds with zeros all over `out`"
+    let: { by: "if(right, 1, 1e-4)" }
+    run: { kernel: scaled, global: n, local: 1 }
+    validate: abs(out[i] - by * a[i]) < 1e-3
+
+  a bound that zeros meet, beside a check that they do not:
+    parameters: { wrong: 0 }
+    validate: ["out[i] <= 2 * a[i]", "sum(out) == 2 * sum(a)"]
+
   an expected side that reads another checked output:
     parameters: { wrong: 0 }
     buffers: { b: { type: float, length: n, fill: random, reset: true } }
@@ -108,6 +148,22 @@ benchmarks:
     after: { kernel: count_negative, global: n, local: 1 }
     validate: errors[0] == 0
 
+  a flag that stays at zero for poison too, after a case with the same flag:
+    description: "weak-check: reads no output"
+    buffers: { errors: { type: int, length: 1, fill: 0 } }
+    let: { by: 2 }
+    run: { kernel: scaled, args: ["if(right, out, b)", a, by], global: n, local: 1 }
+    after: { kernel: count_wrong, global: n, local: 1 }
+    validate: errors[0] == 0
+
+  a tail that a kernel in `after` overlooks:
+    description: "unwritten: 128 of the 256 components of `out`"
+    buffers: { errors: { type: int, length: 1, fill: 0 } }
+    run: { kernel: twice, global: "if(right, n, n / 2)", local: 1 }
+    after: { kernel: count_wrong, global: n, local: 1 }
+    items: n
+    validate: errors[0] == 0
+
   a mask beside a formula:
     description: "invalid: is false at 128 of 256 points"
     run: { kernel: masked, global: n, local: 1 }
@@ -133,6 +189,47 @@ benchmarks:
     run: { kernel: twice, global: 192, local: 1 }
     items: n
     validate: i >= 192 || out[i] == 2 * a[i]
+
+  a dropped tail of an update in place:
+    description: "unwritten: never changed 64 of the 256 components of `b`"
+    let: { launched: "if(right, n, 192)" }
+    run: { kernel: add_to, global: launched, local: 1 }
+    flops: n
+    validate: { check: "b[i] == old(b)[i] + a[i]", for: { i: launched } }
+
+  a fold in place, which changes half of its input:
+    parameters: { wrong: 0 }
+    run: { kernel: fold, global: n / 2, local: 1 }
+    items: n
+    validate: { check: "b[i] == old(b)[i] + old(b)[i + n / 2]", for: { i: n / 2 } }
+
+  a wide border, and one with a dropped tail:
+    description: "unwritten: 128 of the 256 components of `out`"
+    let: { launched: "if(right, 192, 128)" }
+    run: { kernel: twice, global: launched, offset: 32, local: 1 }
+    items: n
+    validate: { check: "out[i] == 2 * a[i]", for: { i: { from: 32, to: 31 + launched } } }
+
+  a triangle:
+    parameters: { wrong: 0 }
+    run: { kernel: lower, global: n, local: 1 }
+    flops: 16 ** 3
+    validate: i % 16 > div(i, 16) || out[i] == a[i]
+
+  partial sums with room to spare:
+    parameters: { wrong: 0 }
+    run: { kernel: twice, global: 24, local: 1 }
+    flops: 64 * n
+    validate: sum(k, 24, out[k]) == 2 * sum(k, 24, a[k])
+
+  a compaction of each row:
+    parameters: { wrong: 0 }
+    buffers: { kept: { type: int, length: n / 8 } }
+    run: { kernel: keep_in_rows, global: n / 8, local: 1 }
+    items: n
+    validate:
+      - kept[i] == sum(k, 8, if(a[8 * i + k] > 0.5, 1, 0))
+      - { check: "out[8 * r + k] > 0.5", for: { r: n / 8, k: "kept[r]" } }
 
   room to spare that the work does not count:
     parameters: { wrong: 0 }

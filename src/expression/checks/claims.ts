@@ -4,16 +4,29 @@ import type { Node } from '../syntax/parse.js';
 
 export type Comparison = Node & { type: 'binary' };
 
-/** The `==` that stand at the top of a condition, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
-export function claimsOf(node: Node): Comparison[] {
-  if (node.type === 'let') return claimsOf(node.value);
-  if (node.type === 'binary') {
-    if (node.operator === '==') return [node];
-    return ['&&', '||'].includes(node.operator) ? [node.left, node.right].flatMap(claimsOf) : [];
-  }
+/** The comparisons that stand at the top of a condition, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
+function assertedIn(node: Node): Comparison[] {
+  if (node.type === 'let') return assertedIn(node.value);
+  if (node.type === 'binary')
+    return ['&&', '||'].includes(node.operator) ? [node.left, node.right].flatMap(assertedIn) : [node];
   if (node.type !== 'call') return [];
-  if (node.name === 'if') return node.args.slice(1).flatMap(claimsOf);
-  return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(claimsOf) : [];
+  if (node.name === 'if') return node.args.slice(1).flatMap(assertedIn);
+  return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(assertedIn) : [];
+}
+
+export function claimsOf(node: Node): Comparison[] {
+  return assertedIn(node).filter(({ operator }) => operator === '==');
+}
+
+/** The pairs of sides that a condition holds equal: by `==`, or by a bound on their difference, as `abs(a - b) < 0.1`. */
+export function equationsOf(node: Node): Comparison[] {
+  return assertedIn(node).flatMap((comparison) => {
+    const { operator, left } = comparison;
+    if (operator === '==') return comparison;
+    const bounded = ['<', '<='].includes(operator) && left.type === 'call' && /^f?abs$/.test(left.name);
+    const [difference] = bounded ? left.args : [];
+    return difference?.type === 'binary' && difference.operator === '-' ? difference : [];
+  });
 }
 
 function childrenOf(node: Node): Node[] {

@@ -61,7 +61,7 @@ export class Comparisons implements Watcher {
     const { tolerance } = this.#check;
     const { precision } = left;
     const claimed = this.#claims.has(site.node) && (left.needs & NEEDS.contents) !== 0;
-    if (claimed && right.needs & NEEDS.contents) this.#noteInformative(code, right);
+    if (claimed && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
 
     const same = code.declare('true');
     // A value past the type's range is nearest to an infinity.
@@ -92,10 +92,12 @@ export class Comparisons implements Watcher {
     return `${squares} += ${error} * ${error}; if (${error} > ${maxError}) ${maxError} = ${error};`;
   }
 
-  #noteInformative(code: Code, expected: Term): void {
+  /** An expected value counts as the buffer holds it, since one that underflows or overflows there asks for no more. */
+  #noteInformative(code: Code, expected: Term, precision: FloatName | undefined): void {
     this.informative ??= code.tally();
     code.block(`if (${this.informative} === 0)`, () => {
-      const size = code.declare(`Math.abs(${emitFloat(code, expected)})`);
+      const held = code.refer(ROUNDING[precision ?? 'double']);
+      const size = code.declare(`Math.abs(${held}(${emitFloat(code, expected)}))`);
       code.line(
         `if (${size} > ${this.#check.tolerance?.abs ?? 0} && ${size} < Infinity) ${this.informative} = 1;`,
       );

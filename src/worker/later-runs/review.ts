@@ -10,14 +10,18 @@ import type { OpenCase } from '../open-case.js';
 import { stopwatch } from '../timing/stopwatch.js';
 import { describeFailures } from '../validation/examine.js';
 import { namesRead, requireChecksHold } from '../validation/validate.js';
+import { gainsDuring } from './gains.js';
 import { nonFiniteIn } from './non-finite.js';
 import { checkAsLeft, checkFromStart, nextRunHolds } from './recheck.js';
-import { type State, stateOf, timeEffect } from './time-effect.js';
+import { putBack, type State, stateOf, timeEffect } from './time-effect.js';
 
 const CHANGES_RESULT = "changes the next run's result";
 
 /** One run of fewer nanoseconds does not show that a buffer's data has no effect on the time. */
 const SHORT_RUN = 1e5;
+
+/** A run that comes just after a fill is often a little slower for that alone, but not by this factor. */
+const GROSS_EFFECT = 2;
 
 function namesOf(buffers: CheckedBuffer[]): string[] {
   return buffers.map(({ name }) => name);
@@ -86,11 +90,30 @@ export class Review {
     return this.#differing().every(gainsTheSame);
   }
 
+  /** The same question for counters whose gain no checksum shows: narrow or wide integers, and floats that count exactly. */
+  #gainsAsFirstRun(left: string[], outputs: string[]): boolean {
+    const open = this.#open;
+    const late = stateOf(open, left);
+    if (!late) return false;
+    try {
+      open.start.restore([...left, ...outputs]);
+      const first = gainsDuring(open, left, this.#timeRun);
+      putBack(open, late);
+      open.start.restore(outputs);
+      const next = gainsDuring(open, left, this.#timeRun);
+      const gainsTheSame = (name: string): unknown => first.get(name)?.equals(next.get(name) as Buffer);
+      const differing = namesOf(this.#differing());
+      return differing.length > 0 && differing.every(gainsTheSame);
+    } finally {
+      for (const snapshot of late.values()) snapshot.release();
+    }
+  }
+
   #nextRunIsRight(left: string[], changed: string[]): boolean {
     const outputs = changed.filter((name) => !left.includes(name));
     if (this.#repeatsFirstRun(left, outputs)) return true;
     this.#open.start.restore(outputs);
-    return nextRunHolds(this.#open, left);
+    return nextRunHolds(this.#open, left) || this.#gainsAsFirstRun(left, outputs);
   }
 
   /** Ends the case if the last timed run was wrong, unless what earlier runs left behind can be the cause. */
@@ -185,12 +208,15 @@ export class Review {
     else if (request.validate || evolving) leftovers = this.#reviewNextRun(changed, carried, drifting);
     if (leftovers) return leftovers;
 
-    const readable = carried.some(
-      (name) => memory.get(name).plan.access !== 'write' && !this.#open.usage.run.replaces.has(name),
-    );
+    const kept = carried.filter((name) => !this.#open.usage.run.replaces.has(name));
+    const readable = kept.some((name) => memory.get(name).plan.access !== 'write');
     if (readable && (request.validate || evolving))
       return this.#reviewTime(changed, carried, evolving, times);
-    if (request.last || !request.validate) this.#lateRun(changed);
-    return undefined;
+    if (!request.last && request.validate) return undefined;
+    const slower = this.#lateRun(changed) > GROSS_EFFECT * summarize(times).q3;
+    // Drivers do not stop a kernel from reading a buffer with `access: write`.
+    return slower && !readable && kept.length > 0
+      ? this.#reviewTime(changed, carried, evolving, times)
+      : undefined;
   }
 }

@@ -20,6 +20,12 @@ export function stateOf(open: OpenCase, names: string[]): State | undefined {
   return bytes > most ? undefined : new Map(names.map((name) => [name, snapshotOf(name, open)]));
 }
 
+export function putBack({ queue, memory, checksums }: OpenCase, state: State): void {
+  for (const [name, snapshot] of state) copyCommand(queue, snapshot, memory.get(name).storage)();
+  queue.finish();
+  checksums.forget(state.keys());
+}
+
 /**
  * How many times as long a run takes after others as from the starting contents; nothing where it takes
  * about as long. With `late`, both are copied into place before their run, so that they differ only in their data.
@@ -30,7 +36,7 @@ export function timeEffect(
   late: State | undefined,
   timeRun: () => number,
 ): number | undefined {
-  const { start, queue, memory } = open;
+  const { start } = open;
   if (late) {
     start.restore(names);
     start.remember(names, true);
@@ -40,8 +46,7 @@ export function timeEffect(
     return timeRun();
   };
   const afterOthers = (): number => {
-    for (const [name, snapshot] of late ?? []) copyCommand(queue, snapshot, memory.get(name).storage)();
-    queue.finish();
+    if (late) putBack(open, late);
     return timeRun();
   };
   const began = performance.now();

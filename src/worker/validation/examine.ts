@@ -1,6 +1,7 @@
 // Makes the checks on what a run has left, and asks whether they could have failed.
 
 import { Coverage } from '../../expression/checks/coverage.js';
+import type { Verification } from '../../expression/checks/verify.js';
 import { componentsOf } from '../../protocol/element.js';
 import type { Expression, Sequence } from '../../protocol/expression.js';
 import { arrayOf, fullName } from '../../protocol/struct.js';
@@ -14,9 +15,9 @@ import { unwrittenOutputs } from './unwritten.js';
 import { weakChecks } from './weak-checks.js';
 
 export interface Examination {
-  checks: CheckResult[];
-  /** Empty where a check is false. */
-  weaknesses: Warning[];
+  verifications: Verification[];
+  /** The weak checks, by `circumstancesOf` the cases that were asked. */
+  weaknesses: Map<string, Warning[]>;
   /** How many components the checks read, of each changed buffer that they read. */
   covered: Map<string, number>;
   /** The same as shares of the whole. Of a buffer of structs, each field that they read counts apart. */
@@ -75,7 +76,22 @@ function keyOf(open: OpenCase, read: string[], changed: Set<string>): string {
   return meaningOf(expressions, job) + JSON.stringify([request.seed, shapes, roles, contents]);
 }
 
-function examineAnew(open: OpenCase, changed: Set<string>, references: Set<string>): Examination {
+/** Whether a check could have failed also depends on buffers that it does not read. */
+function circumstancesOf({ usage, start }: OpenCase, changed: Set<string>, references: Set<string>): string {
+  const inputs = [...usage.run.uses].map((name) => [
+    name,
+    start.isPoison(name) || start.checksumOf(name).hash,
+  ]);
+  return JSON.stringify([
+    inputs,
+    [...changed],
+    [...references],
+    [...usage.after.uses],
+    usage.after.launches.length,
+  ]);
+}
+
+function examineAnew(open: OpenCase, changed: Set<string>): Examination {
   const counts = new Map(
     open.job.checks
       .flatMap(({ reads }) => reads.filter(({ name }) => changed.has(name)))
@@ -83,17 +99,12 @@ function examineAnew(open: OpenCase, changed: Set<string>, references: Set<strin
       .map((read) => [fullName(read), componentsOf(arrayOf(open.memory.get(read.name).plan, read.field))]),
   );
   const coverage = new Map([...counts].map(([name, count]) => [name, new Coverage(count)]));
-  open.derived = new Map();
   const verifications = open.job.checks.map((check) => runCheck(open, check, { coverage }));
-  const checks = verifications.map(({ result }) => result);
-  const judged = !open.request.bare && checks.every(({ failures }) => failures === 0);
-  const weaknesses = judged ? weakChecks(open, verifications, { changed, references }) : [];
-  open.derived = undefined;
   const covered = new Map([...coverage].map(([name, bits]) => [name, bits.count()]));
   const shares = Object.fromEntries(
     [...counts].map(([name, count]) => [name, (covered.get(name) ?? 0) / count]),
   );
-  return { checks, weaknesses, covered, shares };
+  return { verifications, weaknesses: new Map(), covered, shares };
 }
 
 /**
@@ -104,16 +115,23 @@ export function examine(
   open: OpenCase,
   changed: Set<string>,
   references: Set<string>,
-): Examination & { doubts: Warning[] } {
+): { checks: CheckResult[]; doubts: Warning[]; shares: Examination['shares'] } {
   const { job, session, checksums, request } = open;
   const read = [...new Set(job.checks.flatMap(({ reads }) => reads.map(({ name }) => name)))];
   checksums.measure(read);
   const key = keyOf(open, read, changed);
-  const found =
-    session.examinations.get(key) ?? session.examinations.set(key, examineAnew(open, changed, references));
-  const judged = !request.bare && job.checks.length > 0;
-  return {
-    ...found,
-    doubts: [...found.weaknesses, ...(judged ? unwrittenOutputs(open, changed, found.covered) : [])],
-  };
+  open.derived = new Map();
+  const { verifications, weaknesses, covered, shares } =
+    session.examinations.get(key) ?? session.examinations.set(key, examineAnew(open, changed));
+  const checks = verifications.map(({ result }) => result);
+  const doubts: Warning[] = [];
+  if (!request.bare && checks.length > 0 && checks.every(({ failures }) => failures === 0)) {
+    const circumstances = circumstancesOf(open, changed, references);
+    const weak = weaknesses.get(circumstances) ?? weakChecks(open, verifications, { changed, references });
+    weaknesses.set(circumstances, weak);
+    const points = Math.max(...checks.map((check) => check.points));
+    doubts.push(...weak, ...unwrittenOutputs(open, { changed, covered, points }));
+  }
+  open.derived = undefined;
+  return { checks, doubts, shares };
 }

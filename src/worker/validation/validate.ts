@@ -1,5 +1,6 @@
 // The checked run of a case: its reference, one run, and the checks.
 
+import { allSteps, effects } from '../../protocol/steps/index.js';
 import type { CheckedBuffer, Validation } from '../../stored/journal.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
@@ -78,6 +79,20 @@ function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
   return changed;
 }
 
+/** The buffers into which `after` may carry something of these. What else it writes does not depend on the run. */
+function reachedByAfter({ job }: OpenCase, changed: Set<string>): Set<string> {
+  const reached = new Set(changed);
+  const steps = allSteps(job.after).map(effects);
+  // A loop's later turns read what its earlier ones wrote.
+  for (let before = -1; reached.size > before; ) {
+    before = reached.size;
+    for (const { inputs, writes } of steps)
+      if ([...inputs, ...writes].some((name) => reached.has(name)))
+        for (const name of writes) reached.add(name);
+  }
+  return reached;
+}
+
 /** Makes the case invalid if its result is wrong. */
 export function validate(open: OpenCase): Validation {
   const { request, memory, start, checksums, usage, facts } = open;
@@ -99,7 +114,9 @@ export function validate(open: OpenCase): Validation {
     nonFinite: nonFiniteIn(open, name),
   }));
   if (open.job.after.length > 0) performAfter(open);
-  for (const name of changedAmong(open, usage.after.uses)) if (!references.includes(name)) changed.add(name);
+  const reached = reachedByAfter(open, changed);
+  for (const name of changedAmong(open, usage.after.uses))
+    if (reached.has(name) && !references.includes(name)) changed.add(name);
   const buffers = left.map(({ name, hash, nonFinite, linear }): CheckedBuffer => {
     const delta = (linear - start.checksumOf(name).linear) >>> 0;
     return { name, hash, nonFinite, delta, changed: changed.has(name) };

@@ -49,6 +49,16 @@ export function undoing(names: Set<string>, view: View): View {
   return (buffer) => view({ ...buffer, old: buffer.old || names.has(buffer.name) });
 }
 
+/** As `view`, but these buffers hold zeros. */
+export function zeroing(open: OpenCase, names: Set<string>, view: View): View {
+  return (buffer) => {
+    if (buffer.old || !names.has(buffer.name)) return view(buffer);
+    const array = arrayOf(open.memory.get(buffer.name).plan, buffer.field);
+    // Pages begin as zeros.
+    return paged(array.type, componentsOf(array), () => {});
+  };
+}
+
 /** Changes each component by its own amount: a little, or beyond all reason. */
 function disturb(page: Page, start: number, { type, name }: BufferPlan, wildly: boolean): void {
   const salt = [...name].reduce((total, letter) => Math.imul(total, 31) + (letter.codePointAt(0) ?? 0), 0);

@@ -1,14 +1,15 @@
 // Finds the checks that hold, but would hold for a wrong result too.
 
-import { claimsOf, presentNamesIn } from '../../expression/checks/claims.js';
+import { claimsOf, equationsOf, presentNamesIn } from '../../expression/checks/claims.js';
 import type { Verification } from '../../expression/checks/verify.js';
-import { parse } from '../../expression/syntax/parse.js';
+import { type Node, parse } from '../../expression/syntax/parse.js';
+import { isFloat } from '../../protocol/element.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
 import type { OpenCase } from '../open-case.js';
 import { wouldHold } from './run-check.js';
-import { disturbing, plainView, undoing } from './views.js';
+import { disturbing, plainView, undoing, zeroing } from './views.js';
 
 /** What is known of one check that holds. */
 interface Subject {
@@ -28,6 +29,8 @@ interface Weakness {
   remedy: string;
 }
 
+type Sides = Record<'actual' | 'expected', string[]>;
+
 const COMPARE = 'compare the output with values computed from the inputs';
 
 function presentReads({ reads }: CheckPlan): string[] {
@@ -35,7 +38,10 @@ function presentReads({ reads }: CheckPlan): string[] {
 }
 
 /** The one value with which a buffer starts, judged by its first page; nothing where it starts with several. */
-function startingConstant({ open, changed }: Subject, name: string): number | undefined {
+function startingConstant(
+  { open, changed }: Pick<Subject, 'open' | 'changed'>,
+  name: string,
+): number | undefined {
   const page: ArrayLike<number | bigint> = plainView(open)({ name, old: changed.has(name) }).load(0);
   for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
   return Number(page[0]);
@@ -96,6 +102,25 @@ function expectsNothing(subject: Subject): Weakness | undefined {
       };
 }
 
+/** A bound that is written by hand, or a `rel` of 1, can be wider than the values that it is meant to guard. */
+function holdsForZeros({ open, check, changed, outputs }: Subject): Weakness | undefined {
+  if (claimsOf(parse(check.condition)).length > 0 && !check.tolerance) return undefined;
+  // Zeros in an integer output may be a count or an index, with which a check rightly has nothing to do.
+  const floats = new Set(
+    [...outputs].filter(
+      (name) => open.usage.run.uses.has(name) && isFloat(open.memory.get(name).plan.type.scalar),
+    ),
+  );
+  const inputs = check.reads.filter(({ name, old }) => old || !changed.has(name));
+  if (floats.size === 0 || inputs.length === 0) return undefined;
+  if (!wouldHold(open, check, zeroing(open, floats, plainView(open)))) return undefined;
+  if (inputs.every(({ name }) => startingConstant({ open, changed }, name) === 0)) return undefined;
+  return {
+    cause: `also holds with zeros all over ${listNames(floats)}`,
+    remedy: 'allow a smaller error, or scale the inputs up',
+  };
+}
+
 function lacksReference({ open, check, references }: Subject): Weakness | undefined {
   const { reference, run } = open.usage;
   const expected = presentReads(check).filter((name) => reference.writes.has(name) && !run.uses.has(name));
@@ -106,27 +131,42 @@ function lacksReference({ open, check, references }: Subject): Weakness | undefi
   };
 }
 
+/** The buffers on each side of a check's equations. The actual side is the left, unless only the right is a new output. */
+function sidesOf({ start }: OpenCase, { condition }: CheckPlan, changed: Set<string>): Sides[] {
+  const isNew = (name: string): boolean => changed.has(name) && start.isPoison(name);
+  const isBare = (node: Node): boolean =>
+    node.type === 'index' ? isBare(node.object) : node.type === 'name' && isNew(node.name);
+  return equationsOf(parse(condition)).map(({ left, right }) => {
+    const swapped = isBare(right) && !isBare(left) && left.type !== 'index' && left.type !== 'name';
+    const [actual, expected] = (swapped ? [right, left] : [left, right]).map(presentNamesIn);
+    return { actual, expected } as Sides;
+  });
+}
+
 function readsOverwrittenInput(subject: Subject): Weakness | undefined {
-  const { open, check, outputs } = subject;
+  const { open, check, changed, outputs } = subject;
+  const references = open.usage.reference.writes;
   // One that starts as poison or as zeros is an output, and never was an input.
   const wasInput = (name: string): boolean =>
-    !open.start.isPoison(name) && startingConstant(subject, name) !== 0;
-  // A buffer on the left of an `==` is checked in its own right, and so may serve as an expected value.
+    references.has(name) || (!open.start.isPoison(name) && startingConstant(subject, name) !== 0);
+  // A buffer on an actual side is checked in its own right, and so may serve as an expected value.
   const pinned = open.job.checks
-    .flatMap(({ condition }) => claimsOf(parse(condition)))
-    .flatMap(({ left }) => presentNamesIn(left));
+    .flatMap((each) => sidesOf(open, each, changed))
+    .flatMap(({ actual }) => actual);
   const overwritten = new Set(
-    claimsOf(parse(check.condition))
-      .filter(({ left }) => presentNamesIn(left).some((name) => outputs.has(name)))
-      .flatMap(({ right }) => presentNamesIn(right))
+    sidesOf(open, check, changed)
+      .filter(({ actual }) => actual.some((name) => outputs.has(name)))
+      .flatMap(({ expected }) => expected)
       .filter((name) => outputs.has(name) && !pinned.includes(name) && wasInput(name)),
   );
   if (overwritten.size === 0 || wouldHold(open, check, undoing(overwritten, plainView(open))))
     return undefined;
-  const [first] = overwritten;
+  const [first = ''] = overwritten;
   return {
     cause: `takes its expected values from ${listNames(overwritten)}, which the run overwrote`,
-    remedy: `write \`old(${first})\`, or give the buffer \`access: read\``,
+    remedy: references.has(first)
+      ? 'give `reference` a buffer that `run` does not write'
+      : `write \`old(${first})\`, or give the buffer \`access: read\``,
   };
 }
 
@@ -144,11 +184,12 @@ const TESTS = [
   lacksReference,
   expectsNothing,
   holdsForAnything,
+  holdsForZeros,
   borrowsTolerance,
 ];
 
 /** Each of these tries the check on one kind of wrong result. What one check lets by, another may refuse. */
-const TRIALS = [holdsWithoutRun, holdsForAnything];
+const TRIALS = [holdsWithoutRun, holdsForAnything, holdsForZeros];
 
 /**
  * A warning for each weak check that matters. One does not where the checks together vouch for all the
@@ -174,12 +215,12 @@ export function weakChecks(
       borrowed: verification.borrowed,
     };
   });
-  const [refuseNoRun, refuseNoise] = TRIALS.map((trial) =>
+  const [refused = [], ...others] = TRIALS.map((trial) =>
     judged
       .filter(({ failed }) => failed.every((test) => test !== trial && TRIALS.includes(test)))
       .flatMap(({ check }) => presentReads(check)),
-  ) as [string[], string[]];
-  const vouched = new Set(refuseNoRun.filter((name) => refuseNoise.includes(name)));
+  );
+  const vouched = new Set(refused.filter((name) => others.every((names) => names.includes(name))));
   const isOutput = (name: string): boolean =>
     changed.has(name) || (open.usage.run.writes.has(name) && open.start.isPoison(name));
   return judged.flatMap(({ check, weakness, borrowed }) => {
