@@ -36,15 +36,18 @@ export class Builders {
   }
 
   /** Those that are running already, and as many more as would repay their start. */
-  #worthCalling(programs: number): DeviceWorker[] {
-    const work = this.#missed + programs * this.#buildTime;
+  #worthCalling(programs: number, later: number): DeviceWorker[] {
+    const work = this.#missed + (programs + later) * this.#buildTime;
     // A driver opens one context at a time, so each further builder delays the others.
     const wanted = work < USUAL.start ? 0 : Math.ceil(Math.sqrt(work / USUAL.context));
     return this.#workers.filter((worker, place) => worker.isOpen || place < wanted).slice(0, programs - 1);
   }
 
-  /** Resolves when no builder is busy any more. What fails here shows when its case is run. */
-  async build(programs: ProgramPlan[], timeout: number): Promise<void> {
+  /**
+   * Resolves when no builder is busy any more. `later` is how many further programs are expected. What fails here
+   * shows when its case is run.
+   */
+  async build(programs: ProgramPlan[], timeout: number, later = 0): Promise<void> {
     const deadline: Deadline = { timeout, phase: 'build' };
     const queue = [...programs];
     const handed: Requests['adopt']['ask'] = [];
@@ -60,7 +63,7 @@ export class Builders {
     };
     try {
       while (queue.length > 0) {
-        for (const builder of this.#worthCalling(queue.length))
+        for (const builder of this.#worthCalling(queue.length, later))
           if (!working.has(builder))
             working.set(
               builder,
@@ -75,8 +78,11 @@ export class Builders {
       }
     } finally {
       queue.length = 0;
-      // One that is still starting has come too late, and must not run while a case is timed.
-      await Promise.all([...working].map(([builder, work]) => (builder.isOpen ? work : builder.stop())));
+      // One that is still starting must not run while a case is timed. It is waited for only if there is work to come.
+      const wanted = later * this.#buildTime > working.size * USUAL.start;
+      await Promise.all(
+        [...working].map(([builder, work]) => (builder.isOpen || wanted ? work : builder.stop())),
+      );
     }
     if (handed.length > 0) await (await this.#measurer.open()).ask('adopt', handed, deadline);
   }

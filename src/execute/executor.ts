@@ -27,8 +27,8 @@ export interface Executor {
   open(): Promise<void>;
   /** Nothing where it cannot be measured. */
   calibrate(): Promise<Calibration | undefined>;
-  /** Builds programs side by side. What fails here shows when its case is run. */
-  prepare(programs: ProgramPlan[], timeout: number): Promise<void>;
+  /** Builds programs side by side; `later` more are expected. What fails here shows when its case is run. */
+  prepare(programs: ProgramPlan[], timeout: number, later?: number): Promise<void>;
   /** Never rejects: whatever goes wrong is the outcome. */
   run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }>;
   /** Ends what is running, too. Unless `waits` is false, it resolves only once the device is free again. */
@@ -104,8 +104,8 @@ export class WorkerExecutor implements Executor {
     }
   }
 
-  async prepare(programs: ProgramPlan[], timeout: number): Promise<void> {
-    await this.#builders.build(programs, timeout).catch(() => {});
+  async prepare(programs: ProgramPlan[], timeout: number, later?: number): Promise<void> {
+    await this.#builders.build(programs, timeout, later).catch(() => {});
     // What the compiler printed belongs to no one case.
     await this.#worker.process?.takeOutput();
   }

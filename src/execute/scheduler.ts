@@ -82,6 +82,8 @@ function recordOf({ validation, round, facts }: Success, output: string | undefi
 export class Scheduler {
   readonly #setup: SchedulerSetup;
   readonly #prepared = new Set<string>();
+  /** How many cases are expected after those that are being measured. */
+  casesToCome = 0;
 
   constructor(setup: SchedulerSetup) {
     this.#setup = setup;
@@ -191,7 +193,10 @@ export class Scheduler {
       for (const { key } of fresh) this.#prepared.add(key);
       programs.push(...fresh);
     }
-    if (programs.length > 1) await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest);
+    // Cases that share programs here will do so later too.
+    const later = programs.length < tasks.length - place ? 0 : this.casesToCome;
+    if (programs.length > 1)
+      await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest, later);
   }
 
   /** With `restart`, the case begins again, and its rounds so far are dropped. */

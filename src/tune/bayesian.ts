@@ -14,7 +14,7 @@ const RANDOM_FIRST = 12;
  * A batch's size as a share of the cases tried so far. Early batches are small, since each result changes the
  * model a lot. Later ones are larger, so that more programs build in parallel.
  */
-const BATCH_SHARE = 1 / 12;
+const BATCH_SHARE = { usual: 1 / 2, ranksOnly: 1 / 12 };
 const SMALLEST_BATCH = 4;
 /**
  * The most cases in the model. Fitting takes cubic time, and at this size is still quicker than a batch's
@@ -92,7 +92,10 @@ export const bayesianSearch: Strategy = (searchSpace, observations, random, rank
   );
   const size = Math.min(
     LARGEST_BATCH,
-    Math.max(SMALLEST_BATCH, Math.floor(observations.length * BATCH_SHARE)),
+    Math.max(
+      SMALLEST_BATCH,
+      Math.floor(observations.length * BATCH_SHARE[ranksOnly ? 'ranksOnly' : 'usual']),
+    ),
   );
   const batch: Point[] = [];
   let best = shares[0] as number;

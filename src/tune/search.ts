@@ -125,6 +125,9 @@ export class Searcher {
     const due = points
       .map((point) => ({ point, case: caseAt(region, point) }))
       .filter((item) => !over || this.#journaled(item.case, pass));
+    // A duration says little of how many cases it allows.
+    const left = 'cases' in budget ? mostTrials(budget, region) - this.trials.length - due.length : 0;
+    this.#setup.scheduler.casesToCome = left;
     const measured = await this.#measure(due, pass);
     for (const [item, result] of measured) {
       if (objective.reads === 'energy' && result.status === 'ok' && !result.energy && !this.#best)

@@ -33,7 +33,7 @@ function search(flags: string[], script = smooth, cwd = scratch({ 's.yaml': SUIT
 }
 
 test('the winner is the fastest case within the bound, although the bounded metric comes first', async () => {
-  const { searches, stdout, code, cwd } = await search(['--bound', 'error < 1e-3', '--budget', '60']);
+  const { searches, stdout, code, cwd } = await search(['--bound', 'error < 1e-3', '--budget', '100']);
   const [{ objective, winners, trials, bounds }] = searches();
   expect([code, objective, winners[0]]).toEqual([0, 'time', { n: 4, terms: 11, x: 7 }]);
   expect(bounds).toEqual([{ metric: 'error', operator: '<', limit: 0.001 }]);
