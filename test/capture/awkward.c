@@ -18,7 +18,8 @@ int main(void) {
   program = build(DOUBLING(plain) DOUBLING(virtual_memory) DOUBLING(overlapping) DOUBLING(large) DOUBLING(gated) DOUBLING(unchosen)
     "kernel void address(global ulong *out) { out[0] = (ulong)out; }\n"
     "kernel void shuffled(global int *out) {\n"
-    "  for (uint i = 0, key = ((ulong)out >> 7) * 0x9e3779b97f4a7c15ul >> 55; i < 512; i++) out[i ^ key] = i;\n"
+    "  for (uint i = 0, key = ((ulong)out >> 7) * 0x9e3779b97f4a7c15ul >> 38; i < 512; i++)\n"
+    "    out[((i * (key | 1) + (key >> 9)) ^ key >> 18) % 512] = i;\n"
     "}\n"
     "kernel void idle(global float *data) {}\n", NULL);
   cl_mem out = ramp(512, 0, 0), in = ramp(512, 1, 0);
