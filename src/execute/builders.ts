@@ -44,10 +44,12 @@ export class Builders {
   }
 
   /**
-   * Resolves when no builder is busy any more. `later` is how many further programs are expected. What fails here
+   * Resolves when no builder is busy any more. `expected` is how many further programs are to come. What fails here
    * shows when its case is run.
    */
-  async build(programs: ProgramPlan[], timeout: number, later = 0): Promise<void> {
+  async build(programs: ProgramPlan[], timeout: number, expected = 0): Promise<void> {
+    // Builders are started for later programs only once. A straggler would cost more than it saves.
+    const later = this.#workers.some(({ isOpen }) => isOpen) ? 0 : expected;
     const deadline: Deadline = { timeout, phase: 'build' };
     const queue = [...programs];
     const handed: Requests['adopt']['ask'] = [];

@@ -40,7 +40,7 @@ test('the winner is the fastest case within the bound, although the bounded metr
   const outside = trials.filter(({ parameters }) => parameters.terms <= 10);
   expect(trials.filter((trial) => trial.outside && !trial.value)).toEqual(outside);
   expect(stdout).toMatch(/Best on .*\n.* terms=11 x=7/);
-  expect(stdout).toContain(`60 of 1200 cases tried, ${outside.length} outside error < 0.001`);
+  expect(stdout).toContain(`100 of 1200 cases tried, ${outside.length} outside error < 0.001`);
   expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain(
     `${outside.length} did not meet error`,
   );
