@@ -26,7 +26,7 @@ benchmarks:
     flops: 2 * n ** 3
     iterations: 10
     warmup: 1
-    # The space reaches past what the registers hold.
+    # A case that spills is only a slow case to a search.
     expect: spill
     validate:
       - check: C[r * n + c] == sum(k, n, A[r * n + k] * B[k * n + c])
