@@ -36,6 +36,16 @@ function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
     });
 }
 
+/** Why the new figure cannot be believed as the base's could. */
+function lostTrust([base, next]: Match): string | undefined {
+  if (base.status !== 'ok' || next.status !== 'ok') return undefined;
+  if (base.validated && !next.validated) return 'was validated, now unvalidated';
+  const [before, after] = [base, next].map(({ warnings }) =>
+    warnings.some(({ code }) => code === 'impossible'),
+  );
+  return after && !before ? 'its rate is now impossible for the device' : undefined;
+}
+
 /**
  * Compares one case without regard to the others. The verdict is `unclear` for now; where an estimate is
  * returned too, `judgeAll` decides it.
@@ -77,9 +87,12 @@ export function compare(base: Results, next: Results, options: CompareOptions = 
   const examined = matches.map(examine);
   const judgements = judgeAll(examined.flatMap(({ estimate }) => estimate ?? [])).values();
   const limit = 1 + (options.threshold ?? 0);
-  const cases = examined.map(({ entry, estimate }) => {
+  const cases = examined.map(({ entry, estimate }, place) => {
     const judgement = estimate && judgements.next().value;
     if (!judgement) return entry;
+    // Work that is left out makes a case faster, so only a slowdown can still be believed.
+    const reason = judgement.verdict !== 'slower' && lostTrust(matches[place] as Match);
+    if (reason) return { ...entry, reason };
     return {
       ...entry,
       ...judgement,

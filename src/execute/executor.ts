@@ -114,7 +114,16 @@ export class WorkerExecutor implements Executor {
     const phase = request.validate ? 'validation' : 'sampling';
     const timings = this.#timings;
     let [fresh, carried] = [true, [] as string[]];
+    // A worker that is lost reports no times, so its phases are timed here too.
+    const seen = new Timings();
+    let since: number | undefined;
+    const endPhase = (): void => {
+      const now = performance.now();
+      if (since !== undefined) seen.add({ [timings.now.activity]: (now - since) * 1e6 });
+      since = now;
+    };
     const onPhase = (change: PhaseChange): void => {
+      endPhase();
       carried = change.carried ?? [];
       timings.now = { activity: ACTIVITY_OF[change.phase] };
     };
@@ -135,7 +144,11 @@ export class WorkerExecutor implements Executor {
         timings.add(spent);
         return answer;
       })
-      .catch((error) => failureOf(error, job));
+      .catch((error) => {
+        endPhase();
+        timings.add(seen.spent);
+        return failureOf(error, job);
+      });
     const output = (await this.#worker.process?.takeOutput()) ?? '';
     if (outcome.status === 'ok' || outcome.status === 'restart') return { ...outcome, output };
     if (outcome.tainted) await this.#worker.process?.kill();

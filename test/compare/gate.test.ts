@@ -17,6 +17,18 @@ function gate(base, next, ...flags: string[]) {
 test.each([
   ['skipped now', [steady, other], [steady, skipped], '1 case could not be compared'],
   ['one round', [steady, other], [steady, sampled({ k: 1 }, [[9000]])], '1 case could not be compared'],
+  [
+    'faster, but no longer validated',
+    [steady, other],
+    [steady, { ...timed({ k: 1 }, 250), validated: false }],
+    'was validated, now unvalidated',
+  ],
+  [
+    'faster than is possible',
+    [steady, other],
+    [steady, { ...timed({ k: 1 }, 1), warnings: [{ code: 'impossible', message: 'too fast' }] }],
+    'now impossible',
+  ],
   ['still failing', [steady, broken], [steady, broken], '1 case could not be compared'],
   ['removed', [steady, other], [steady], '1 case of the base did not run again'],
   ['added and failing', [steady], [steady, broken], '1 case that the base lacks failed'],
@@ -47,4 +59,8 @@ test('with no case in common, a strict gate exits 1 and a plain one 2; other for
   expect(code).toBe(1);
   expect(JSON.parse(stdout).notes).toContain('The strict gate fails: no case was judged.');
   expect(stderr).toMatch(/0 of 2 cases judged\n$/);
+});
+
+test('a case that is slower and no longer validated is still a regression', async () => {
+  expect((await gate([other], [{ ...timed({ k: 1 }, 2000), validated: false }])).code).toBe(1);
 });

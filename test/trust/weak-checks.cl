@@ -56,3 +56,5 @@ kernel void keep_in_rows(global float *out, global int *kept, global const float
 kernel void count_wrong(global int *errors, global const float *out, global const float *a) {
   if (fabs(out[ITEM] - 2 * a[ITEM]) > 0.001f) atomic_inc(errors);
 }
+
+kernel void halvings(global ulong *steps) { steps[ITEM] = 63 - clz((ulong)ITEM + 1); }

@@ -115,6 +115,13 @@ benchmarks:
     description: "weak-check: no value that its `tolerance` tells from zero"
     validate: { check: "out[i] == 2 * a[i]", tolerance: { abs: "if(right, 0.5, 5)" } }
 
+  a loop whose count is an output, and huge as poison:
+    parameters: { wrong: 0 }
+    timeout: 20s
+    buffers: { steps: { type: ulong, length: n } }
+    run: { kernel: halvings, global: n, local: 1 }
+    validate: fold(k, steps[i], x, i + 1, div(x, 2)) == 1
+
   poison that is in order:
     description: "weak-check: the run left `sorted` unchanged"
     buffers: { sorted: { type: int, length: n } }

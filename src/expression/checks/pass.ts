@@ -1,5 +1,6 @@
 // One pass of a check over its points, or over some of them.
 
+import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
 import type { Mismatch } from '../../stored/measurement.js';
 import { Code } from '../compiler/code.js';
@@ -12,6 +13,9 @@ import { emitAllPoints, emitSampledPoints, type PointSampler } from './points.js
 
 /** Enough to see a pattern in. */
 const MISMATCHES_SHOWN = 5;
+
+/** A loop of this many turns takes well under a second. */
+const LONG_LOOP = 2 ** 22;
 
 export interface Pass {
   points: number;
@@ -29,7 +33,10 @@ export interface PassOptions {
   onMiss: OnMiss;
   /** The buffers that hold results computed elsewhere. */
   references?: string[];
-  /** Ends the pass at its first false point, as a miss can. */
+  /**
+   * For contents that are wrong on purpose. The pass ends at its first false point, as a miss can end it, and a
+   * loop that takes a huge count from them is an error.
+   */
   stopAtFailure?: boolean;
 }
 
@@ -56,6 +63,10 @@ export function compilePass(check: Check, scope: Scope, options: PassOptions): C
   const code = new Code();
   const comparisons = new Comparisons(code, check, options.references ?? [], options.onMiss);
   const { dimensions, condition, points } = compileCheck(check, scope, comparisons);
+  if (options.stopAtFailure) {
+    const most = Math.max(LONG_LOOP, points, condition.cost);
+    code.spend = (turns) => turns > most && fail(check.condition.at, `a loop has ${turns} turns`);
+  }
   const [visited, failures] = [code.tally(), code.tally()];
   const visit = (): void => {
     code.line("let nan = false, operator = '', actual = 0, expected = 0;");
