@@ -1,5 +1,6 @@
 import { expect, test } from 'vitest';
 import { bench, DEVICE, scratch } from '../support/bench.js';
+import { OWN_WORKERS } from '../support/workers.js';
 
 const ENDLESS = `
 benchmarks:
@@ -12,7 +13,10 @@ benchmarks:
 
 test('--timings counts the time of a worker that was lost', async () => {
   const cwd = scratch({ 'endless.yaml': ENDLESS });
-  const { code, stderr } = await bench(['run', 'endless.yaml', '--timings', ...DEVICE], { cwd });
+  const { code, stderr } = await bench(['run', 'endless.yaml', '--timings', ...DEVICE], {
+    cwd,
+    backend: OWN_WORKERS,
+  });
   const seconds = (activity: string) =>
     Number(new RegExp(`^ +${activity} +([\\d.]+) s`, 'm').exec(stderr)?.[1]);
   expect(code).toBe(1);
