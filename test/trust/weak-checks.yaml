@@ -55,7 +55,13 @@ benchmarks:
 
   a bound that zeros meet, beside a check that they do not:
     parameters: { wrong: 0 }
-    validate: ["out[i] <= 2 * a[i]", "sum(out) == 2 * sum(a)"]
+    validate: ["abs(out[i] - 2 * a[i]) < 5", "sum(out) == 2 * sum(a)"]
+
+  an output that is meant to be tiny beside its input:
+    parameters: { wrong: 0 }
+    let: { by: 1e-9 }
+    run: { kernel: scaled, global: n, local: 1 }
+    validate: abs(out[i]) <= 1e-6 * a[i]
 
   an expected side that reads another checked output:
     parameters: { wrong: 0 }

@@ -104,7 +104,10 @@ function expectsNothing(subject: Subject): Weakness | undefined {
 
 /** A bound that is written by hand, or a `rel` of 1, can be wider than the values that it is meant to guard. */
 function holdsForZeros({ open, check, changed, outputs }: Subject): Weakness | undefined {
-  if (claimsOf(parse(check.condition)).length > 0 && !check.tolerance) return undefined;
+  const condition = parse(check.condition);
+  // The default tolerance tells every value from zero. A bound on the size alone may well be meant for zeros.
+  const exact = check.tolerance ? 0 : claimsOf(condition).length;
+  if (equationsOf(condition).length === exact) return undefined;
   // Zeros in an integer output may be a count or an index, with which a check rightly has nothing to do.
   const floats = new Set(
     [...outputs].filter(
@@ -131,13 +134,13 @@ function lacksReference({ open, check, references }: Subject): Weakness | undefi
   };
 }
 
-/** The buffers on each side of a check's equations. The actual side is the left, unless only the right is a new output. */
+/** The buffers on each side of a check's equations. The actual side is the left, unless a formula there gives a new output. */
 function sidesOf({ start }: OpenCase, { condition }: CheckPlan, changed: Set<string>): Sides[] {
   const isNew = (name: string): boolean => changed.has(name) && start.isPoison(name);
   const isBare = (node: Node): boolean =>
     node.type === 'index' ? isBare(node.object) : node.type === 'name' && isNew(node.name);
   return equationsOf(parse(condition)).map(({ left, right }) => {
-    const swapped = isBare(right) && !isBare(left) && left.type !== 'index' && left.type !== 'name';
+    const swapped = isBare(right) && left.type !== 'index' && left.type !== 'name';
     const [actual, expected] = (swapped ? [right, left] : [left, right]).map(presentNamesIn);
     return { actual, expected } as Sides;
   });
