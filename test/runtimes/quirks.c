@@ -123,7 +123,8 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   paced = NULL;
   if (strcmp(name, "paced")) return status;
   cl_ulong start = now();
-  if (runs++ == 0) first = start;
+  // The time counts from the second launch, since the first is followed by a build and the checks.
+  if (++runs <= 2) first = start;
   int cold = (has("cold-runs") && runs <= 100) || (has("cold-time") && start - first < 50000000);
   pace = cold ? PACE_NS * 13 / 10 : PACE_NS;
   if (event) paced = *event;
