@@ -61,10 +61,14 @@ function broken(message: string): Diagnosis {
 }
 
 function whyNoDevice({ library }: Driver): string {
-  if (!/rusticl/i.test(library))
-    return 'check that the library exists, that what it needs is on the library path, and that its hardware is present';
-  const now = process.env.RUSTICL_ENABLE;
-  return `Rusticl shows only the drivers named in RUSTICL_ENABLE, which is ${now ? `\`${now}\`` : 'not set'}: set it to radeonsi (AMD), iris (Intel) or llvmpipe (the CPU), or to several with commas`;
+  const usual =
+    'check that the library exists, that what it needs is on the library path, and that its hardware is present';
+  if (!/rusticl/i.test(library)) return usual;
+  const enabled = process.env.RUSTICL_ENABLE;
+  const rule = 'Rusticl shows only the drivers named in RUSTICL_ENABLE';
+  return enabled
+    ? `${usual}; ${rule}, which is \`${enabled}\``
+    : `${rule}, which is not set: set it to radeonsi (AMD), iris (Intel) or llvmpipe (the CPU), or to several with commas`;
 }
 
 /** Tries one driver alone. If none of the devices found comes from it, says why. */
