@@ -48,20 +48,20 @@ export class Queue {
   staging: Pointer | undefined;
   readonly #events: EventSlot[] = [];
   #eventsInUse = 0;
-  /** Apple's driver may leave a buffer unfilled unless the command has an event. */
-  readonly #fillsNeedEvents: boolean;
+  /** Some drivers' faults are worked around. */
+  readonly #platform: string | undefined;
 
   /** From the handle of another thread's queue. */
-  constructor(handle: Pointer, fillsNeedEvents = false) {
+  constructor(handle: Pointer, platform?: string) {
     this.handle = handle;
-    this.#fillsNeedEvents = fillsNeedEvents;
+    this.#platform = platform;
   }
 
   /** A device that refuses profiling gets a plain queue, whose events then give no times. */
   static create(context: Context, profiling: boolean): Queue {
     try {
       const handle = cl.clCreateCommandQueue(context.handle, context.device, profiling ? PROFILING : 0);
-      return new Queue(handle, context.platformName === 'Apple');
+      return new Queue(handle, context.platformName);
     } catch (error) {
       if (profiling && hasCode(error, 'CL_INVALID_QUEUE_PROPERTIES')) return Queue.create(context, false);
       throw error;
@@ -71,6 +71,8 @@ export class Queue {
   /** Has the device begin what is enqueued. */
   flush(): void {
     cl.clFlush(this.handle);
+    // Rusticl 22 waits in `finish` only if some command has not been flushed.
+    if (this.#platform === 'rusticl') cl.clEnqueueMarkerWithWaitList(this.handle, 0, null, null);
   }
 
   /** Makes what is enqueued from now on wait for all that the other queue holds. The host does not wait. */
@@ -166,7 +168,8 @@ export class Queue {
   fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
     const size = pattern.byteLength;
     return (event) => {
-      const own = !event && this.#fillsNeedEvents ? new EventSlot() : undefined;
+      // Apple's driver may leave the buffer unfilled unless the command has an event.
+      const own = !event && this.#platform === 'Apple' ? new EventSlot() : undefined;
       cl.clEnqueueFillBuffer(
         this.handle,
         to.handle,

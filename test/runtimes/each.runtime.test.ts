@@ -1,8 +1,9 @@
 // What every real runtime must do, beside the language tests.
 
 import { execFileSync } from 'node:child_process';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { bench, runSuite } from '../support/bench.js';
+import { bench, ROOT, runSuite } from '../support/bench.js';
 import { TWO_SAMPLES } from '../support/workers.js';
 import { LOCAL_SUITE, localKernels } from './kernels.js';
 
@@ -49,6 +50,25 @@ benchmarks:
     ? { validated: true }
     : { status: 'skipped', message: expect.stringContaining('doubles') };
   expect(cases).toMatchObject([expected, expected, { status: 'error' }]);
+});
+
+test('a wait lasts until the commands have ended, also when all were flushed', () => {
+  const script = `
+    import { cl, loadOpenCL, queryNumber } from './api.js';
+    import { Context } from './context.js';
+    import { listDevices, listPlatforms } from './platform.js';
+    import { Queue } from './queue.js';
+    loadOpenCL();
+    const [platform] = listPlatforms();
+    const context = new Context(platform, listDevices(platform)[0]);
+    const [queue, bytes, EXECUTION_STATUS] = [Queue.create(context, false), 2 ** 26, 0x11d3];
+    const event = queue.newEvent();
+    queue.copy(context.createBuffer(bytes), context.createBuffer(bytes), bytes)(event);
+    queue.flush();
+    queue.finish();
+    console.log(queryNumber((...tail) => cl.clGetEventInfo(event.cell[0], EXECUTION_STATUS, ...tail)) ? 'running' : 'ended');`;
+  const options = { cwd: join(ROOT, 'dist/opencl'), encoding: 'utf8' } as const;
+  expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], options)).toBe('ended\n');
 });
 
 /** `kernel void twice(global int *a) { a[get_global_id(0)] = 2 * get_global_id(0); }` */
