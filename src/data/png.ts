@@ -27,6 +27,18 @@ export function isPng(head: Buffer): boolean {
   return head.toString('latin1', 0, SIGNATURE.length) === SIGNATURE;
 }
 
+/** A picture may name one colour as transparent. pngjs makes such pixels black, so this gives them their colour back. */
+function readPixels(file: Buffer, deep: boolean): ArrayLike<number> {
+  const picture = library().sync.read(file, { skipRescale: deep });
+  const { data, depth, transColor } = picture as typeof picture & { transColor?: number[] };
+  if (!transColor) return data;
+  const [red = 0, green = red, blue = red] = transColor.map((value) =>
+    deep ? value : (value * 255) / (2 ** depth - 1),
+  );
+  for (let at = 0; at < data.length; at += 4) if (data[at + 3] === 0) data.set([red, green, blue], at);
+  return data;
+}
+
 /** Integers get the stored values, and floats get those as shares of the largest. */
 export function decodePng(file: Buffer, scalar: ScalarName, channels: number, refuse: Refuse): Decoded {
   if (!isPng(file) || file.length < HEADER.end) refuse('is not a PNG file');
@@ -43,7 +55,7 @@ export function decodePng(file: Buffer, scalar: ScalarName, channels: number, re
     );
   let pixels: ArrayLike<number>;
   try {
-    pixels = library().sync.read(file, { skipRescale: deep }).data;
+    pixels = readPixels(file, deep);
   } catch (error) {
     return refuse(`is damaged: ${messageOf(error)}`);
   }

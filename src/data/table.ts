@@ -156,6 +156,8 @@ export function decodeTable(
   /** Whether the headings are surely such. A comment, or words between spaces, may be only a title. */
   let sure = false;
   let headings: string[] | undefined;
+  /** The line of the last title or header. */
+  let headerEnd = 0;
   let first: { line: number; length: number; places: number[] } | undefined;
   const mayBeDecimals = (): boolean =>
     delimiter[0] === ',' && (first?.length ?? 0) <= 2 && !text.includes('.');
@@ -164,6 +166,7 @@ export function decodeTable(
     if (!first && (comment || (header && !headings) || !isData(cells))) {
       headings = comment ? [cells[0]?.replace(/^#\s*/, '') ?? '', ...cells.slice(1)].filter(Boolean) : cells;
       sure = !comment && delimiter.length === 1;
+      headerEnd = line;
     } else if (!comment) {
       if (!first && !columns && headings && sure) requireHeadingsFit(headings, cells, line, refuse);
       first ??= {
@@ -187,8 +190,8 @@ export function decodeTable(
   numbers.finish(delimiter[0] === ';');
   if (!first) return refuse('has no row of numbers');
   // In a single column, only quotes tell an empty cell from an empty row.
-  const gap = first.length === 1 ? text.search(/^""$/m) : -1;
-  if (gap >= 0) numbers.read('', () => `in line ${text.slice(0, gap).split('\n').length}`);
+  const gap = first.length === 1 ? text.split('\n').indexOf('""', headerEnd) : -1;
+  if (gap >= 0) numbers.read('', () => `in line ${gap + 1}`);
   const across = first.places.length;
   if (!columns && sure && headings?.length === 1 && across === 2 && mayBeDecimals())
     refuse(`has one heading over two columns: ${DECIMAL_CURE}, or else choose \`columns: [1, 2]\``);

@@ -57,3 +57,8 @@ test('a number that the type cannot hold is refused with its place', () => {
   expect(() => read('1,2\n3,256', {}, 'uchar')).toThrow('line 2, column 2');
   expect(() => read('1.5', {}, 'int')).toThrow('line 1, column 1');
 });
+
+test('in one column, an empty cell ahead of the header is an empty row, and one after it is missing', () => {
+  expect(read('My data\n""\nx\n1\n2\n').values).toEqual([1, 2]);
+  expect(() => read('My data\n""\nx\n""\n2\n')).toThrow('an empty cell in line 4');
+});
