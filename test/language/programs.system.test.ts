@@ -19,7 +19,9 @@ if (how === 'failing') process.exit(3);
 if (how === 'hanging') setInterval(() => {}, 1000);
 if (how === 'short') file.write('(7,)', file.indexOf('(8,)'));
 if (how === 'mistyped') file.write('<f4', file.indexOf('<i4'));
-if (how !== 'silent') fs.writeFileSync('want.npy', file);
+if (how === 'linking' || how === 'dangling') fs.symlinkSync('kept.npy', 'want.npy');
+if (how === 'linking') fs.writeFileSync('kept.npy', file);
+else if (how !== 'silent' && how !== 'dangling') fs.writeFileSync('want.npy', file);
 `;
 
 function folderWith({ parameters = '{ n: 8, group: [1, 2, 4] }', step = ', depends: [n]', more = '' } = {}) {
@@ -108,6 +110,15 @@ test('a program that misbehaves costs its own case, and the message has its stan
     expect(cases[at].message).toContain(cause);
     expect(cases[at].message).toContain(`I am ${cases[at].parameters.how}`);
   }
+});
+
+test('an output may be a link, and one that leads nowhere costs only its own case', async () => {
+  const cwd = folderWith({ parameters: '{ n: 8, group: 1 }', step: ', depends: [how]' });
+  expect(await casesOf(cwd, '--set', 'how=dangling,linking,well')).toMatchObject([
+    { status: 'error', message: expect.stringContaining('left no want.npy') },
+    { status: 'ok', validated: true },
+    { status: 'ok', validated: true },
+  ]);
 });
 
 test('a program that hangs is ended, once for all the cases that share it', async () => {

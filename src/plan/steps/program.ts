@@ -45,14 +45,16 @@ function bindWord(
 ): { text: string; hash?: string } | undefined {
   const { files } = binder.shared;
   return binder.parsed(word, (text) => {
-    if ((first && isAbsolute(text)) || own.includes(text)) return { text };
-    const named = resolve(word.folder, text);
+    const [option = ''] = /^--?\w[\w-]*=/.exec(text) ?? [];
+    const name = text.slice(option.length);
+    if ((first && isAbsolute(text)) || own.includes(name)) return { text };
+    const named = resolve(word.folder, name);
     const path = (first ? programFiles(named) : [named]).find((each) =>
       files.once(`is file ${each}`, () => isFile(each)),
     );
     if (!path) return { text };
     return {
-      text: path,
+      text: option + path,
       hash: files.once(`hash ${path}`, () => withLocation(word.at, () => scanned(path, files).hash)),
     };
   });

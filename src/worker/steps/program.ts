@@ -5,12 +5,15 @@ import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
 import {
   closeSync,
+  copyFileSync,
   existsSync,
+  lstatSync,
   mkdirSync,
   openSync,
   readdirSync,
   readFileSync,
   readSync,
+  realpathSync,
   rmSync,
   statSync,
   writeFileSync,
@@ -38,8 +41,8 @@ const MOST_KEPT = 2 ** 31;
 const MOST_SHOWN = 4096;
 
 /** How a call ended: in a fill for each output, or in a failure. */
-type Verdict = { fills: Fill[] } | { failure: Failure };
-const VERDICT_FILE = 'verdict.json';
+type Call = { fills: Fill[] } | { failure: Failure };
+const CALL_FILE = 'call.json';
 
 function endOf(path: string): string {
   const [file, bytes] = [openSync(path, 'r'), Buffer.alloc(MOST_SHOWN)];
@@ -98,6 +101,16 @@ function execute(
   if (status !== 0) throw new Misbehaviour(signal ? `was killed by ${signal}` : `exited with code ${status}`);
 }
 
+/** Puts a copy in place of a link, whose target may be deleted or changed while the output is still in use. */
+function unlinked(path: string): string {
+  if (lstatSync(path).isSymbolicLink()) {
+    const target = realpathSync(path);
+    rmSync(path);
+    copyFileSync(target, path);
+  }
+  return path;
+}
+
 function outputFill(plan: BufferPlan, folder: string): Fill {
   const name = `${plan.name}.npy`;
   const refuse = (why: string): never => {
@@ -108,7 +121,12 @@ function outputFill(plan: BufferPlan, folder: string): Fill {
       `left no ${name}`,
       `write it to the working folder, as with \`numpy.save('${name}', …)\``,
     );
-  const { fill, count } = contentsOf(scan(join(folder, name)), plan.type, { format: 'npy' }, refuse);
+  const { fill, count } = contentsOf(
+    scan(unlinked(join(folder, name))),
+    plan.type,
+    { format: 'npy' },
+    refuse,
+  );
   const [each, unit] = plan.type.struct ? [plan.type.struct.size, 'records'] : [1, 'components'];
   if (count !== componentsOf(plan))
     refuse(`has ${count / each} ${unit}, but \`${plan.name}\` has ${componentsOf(plan) / each}`);
@@ -121,7 +139,7 @@ function call(
   folder: string,
   timeout: number,
   { memory, queue, request }: CommandContext,
-): Verdict {
+): Call {
   const errors = `${folder}.stderr`;
   writeFileSync(join(folder, PARAMETERS_FILE), step.parameters);
   for (const { plan, storage } of step.inputs.map((name) => memory.get(name)))
@@ -153,7 +171,7 @@ function makeRoom(root: string): void {
     .map((path) => ({
       path,
       time: statSync(path).mtimeMs,
-      bytes: readdirSync(path).reduce((total, name) => total + statSync(join(path, name)).size, 0),
+      bytes: readdirSync(path).reduce((total, name) => total + lstatSync(join(path, name)).size, 0),
     }));
   let total = 0;
   for (const [age, { path, bytes }] of kept.sort((a, b) => b.time - a.time).entries()) {
@@ -180,27 +198,27 @@ function keyOf(
   return createHash('sha256').update(JSON.stringify(all)).digest('hex').slice(0, 32);
 }
 
-function verdictFor(step: ProgramStep, context: CommandContext): Verdict {
+function callFor(step: ProgramStep, context: CommandContext): Call {
   const { folder: root, timeout } = context.request.programs as NonNullable<RoundRequest['programs']>;
   const folder = join(root, keyOf(step, context));
-  const record = join(folder, VERDICT_FILE);
+  const record = join(folder, CALL_FILE);
   if (existsSync(record)) return JSON.parse(readFileSync(record, 'utf8'));
   mkdirSync(root, { recursive: true, mode: 0o700 });
   makeRoom(root);
   rmSync(folder, { recursive: true, force: true });
   mkdirSync(folder);
-  const verdict = call(step, folder, SHARE_OF_TIMEOUT * timeout, context);
-  writeFileSync(record, JSON.stringify(verdict));
+  const ended = call(step, folder, SHARE_OF_TIMEOUT * timeout, context);
+  writeFileSync(record, JSON.stringify(ended));
   // A program that failed may have left processes behind. They end with the worker, whose group they are in.
-  return 'failure' in verdict ? { failure: { ...verdict.failure, tainted: true } } : verdict;
+  return 'failure' in ended ? { failure: { ...ended.failure, tainted: true } } : ended;
 }
 
 export function prepare(step: ProgramStep): PreparedStep {
   const command: PreparedStep['command'] = (context) => () => {
     context.queue.finish();
-    const verdict = verdictFor(step, context);
-    if ('failure' in verdict) throw new CaseFailure(verdict.failure);
-    for (const [place, fill] of verdict.fills.entries())
+    const ended = callFor(step, context);
+    if ('failure' in ended) throw new CaseFailure(ended.failure);
+    for (const [place, fill] of ended.fills.entries())
       fillBuffer(fill, context.memory.get(step.outputs[place] as string), context);
   };
   return { step, command };
