@@ -18,8 +18,8 @@ import { captureLibrary } from './library.js';
 import { type Ending, observe } from './observe.js';
 import { beginRecording, LeftOut, type RecordedKernel, readRecording } from './record.js';
 import { Rehearsal } from './rehearse.js';
+import { enoughData, type KernelStatus, keptLaunch, statusOf } from './status.js';
 import { SuiteWriter } from './suite.js';
-import { enoughData, keptLaunch, type Verdict, verdictOf } from './verdict.js';
 
 export interface CaptureOptions {
   out: string;
@@ -35,7 +35,7 @@ export interface CaptureOptions {
   onEnded(ending: Ending, kernels: number): AbortSignal | undefined;
 }
 
-export interface KernelOutcome extends Verdict {
+export interface KernelOutcome extends KernelStatus {
   /** The kernel's name, numbered where the program built it in several ways. */
   name: string;
   launches: number;
@@ -172,7 +172,7 @@ async function writeSuite(
     const rehearsal = new Rehearsal({ folder, writer, scratch, device: device.facts.id, signal });
     const results = await rehearsal.settle(own.map(({ benchmark }) => benchmark));
     for (const { benchmark, outcome } of own)
-      Object.assign(outcome, verdictOf(benchmark, results.get(benchmark), device.facts.name, options));
+      Object.assign(outcome, statusOf(benchmark, results.get(benchmark), device.facts.name, options));
   }
   const text = writer.text(
     title,

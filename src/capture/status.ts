@@ -6,7 +6,7 @@ import type { CapturedBenchmark } from './benchmark.js';
 import { LeftOut, type RecordedFault, type RecordedKernel, type RecordedLaunch } from './record.js';
 import { isOutput, unsteadyIn } from './suite.js';
 
-export interface Verdict {
+export interface KernelStatus {
   status:
     | Exclude<CaseResult['status'], 'ok'>
     | 'validated'
@@ -69,12 +69,12 @@ export function keptLaunch({ source, launch, launches }: RecordedKernel, limits:
 }
 
 /** `result` is of one run of the benchmark, on the device of that name. */
-export function verdictOf(
+export function statusOf(
   benchmark: CapturedBenchmark,
   result: CaseResult | undefined,
   device: string,
   limits: Limits,
-): Verdict {
+): KernelStatus {
   const { buffers, launch } = benchmark;
   const notes = buffers.flatMap(({ note }) => note ?? []);
   const sameDevice = device === launch.device.trim();
