@@ -1,6 +1,7 @@
 // Benchmarks that a suite takes from another, and makes its own.
 
 import { suggest } from '../expression/fault.js';
+import { listNames } from '../protocol/wording.js';
 import type { Faults } from './faults.js';
 import { inherit } from './inherit.js';
 import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
@@ -54,11 +55,11 @@ function choose(choice: Tree | undefined, offered: Merged[], faults: Faults): Me
   });
 }
 
-/** A list makes a name a parameter, and anything else a `let` value, so that it is no part of a case's identity. */
+/** A list or a range makes a name a parameter, and anything else a `let` value, so that it is no part of a case's identity. */
 function applySet(benchmark: MapNode, set: Entry[]): MapNode {
   const own = set.filter(({ name }) => hasName(benchmark, name));
   const [swept, fixed] = [true, false].map((list) =>
-    own.filter(({ value }) => (value.kind === 'list') === list),
+    own.filter(({ value }) => (value.kind === 'list' || value.kind === 'map') === list),
   ) as [Entry[], Entry[]];
   const without = (part: string, gone: Entry[]): Entry[] =>
     entriesOf(field(benchmark, part)).filter(
@@ -66,6 +67,16 @@ function applySet(benchmark: MapNode, set: Entry[]): MapNode {
     );
   const parameters = withPart(benchmark, 'parameters', [...without('parameters', own), ...swept]);
   return withPart(parameters, 'let', [...without('let', swept), ...fixed]);
+}
+
+/** To set one of some parameters that move together drops the others, so those need values too. */
+function requireCompanions(set: Entry[], original: MapNode, result: MapNode, faults: Faults): void {
+  for (const names of entriesOf(field(original, 'parameters')).map(namesIn)) {
+    const entry = set.find(({ name }) => names.includes(name));
+    const lost = names.filter((name) => !hasName(result, name));
+    if (entry && lost.length > 0)
+      faults.add(entry.key, `\`${entry.name}\` moves together with ${listNames(lost)}`, 'set them all');
+  }
 }
 
 /** Puts the `let` values that `original` did not have before its own, which may now use them. */
@@ -90,6 +101,7 @@ export function takeBenchmarks(inclusion: Tree, offered: Merged[], suite: Tree, 
   return chosen.map((entry) => {
     const adjusted = applySet(over(entry.value, field(suite, 'defaults')), set);
     const value = over(adjusted, field(field(suite, 'benchmarks'), entry.name));
+    requireCompanions(set, entry.value, value, faults);
     return { ...entry, value: newLetsFirst(value, entry.value) };
   });
 }

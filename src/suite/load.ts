@@ -1,5 +1,5 @@
 import { realpathSync } from 'node:fs';
-import { dirname, parse, resolve } from 'node:path';
+import { dirname, parse } from 'node:path';
 import { fail, type Location, SuiteError } from '../protocol/diagnostic.js';
 import { InputError } from '../protocol/errors.js';
 import { checkShape } from './check-shape.js';
@@ -92,7 +92,7 @@ interface SuiteFile {
 
 export function loadSuites(given: string[]): Loaded {
   const loaded: Loaded = {
-    paths: given.map(locateSuite),
+    paths: given.map((name) => locateSuite(name)),
     benchmarks: [],
     files: new Files(),
     faults: new Faults(),
@@ -124,7 +124,7 @@ export function loadSuites(given: string[]): Loaded {
       const other =
         named?.kind === 'scalar' &&
         faults.attempt(() =>
-          withLocation(named.at, () => load(resolve(dirname(path), named.text), [...chain, real])),
+          withLocation(named.at, () => load(locateSuite(named.text, dirname(path)), [...chain, real])),
         );
       if (!other) whole &&= node.kind !== 'map';
       else if (node.kind === 'map')

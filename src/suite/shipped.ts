@@ -14,9 +14,10 @@ export function shippedSuite(name: string): string {
   return join(FOLDER, `${name}.yaml`);
 }
 
-/** The absolute path of a suite. A bare name that is no file here means a shipped suite. */
-export function locateSuite(given: string): string {
-  if (!/^[\w-]+$/.test(given) || statSync(given, { throwIfNoEntry: false })?.isFile()) return resolve(given);
+/** The absolute path of a suite. A bare name that is no file in `folder` means a shipped suite. */
+export function locateSuite(given: string, folder = '.'): string {
+  const path = resolve(folder, given);
+  if (!/^[\w-]+$/.test(given) || statSync(path, { throwIfNoEntry: false })?.isFile()) return path;
   const names = shippedNames();
   if (names.includes(given)) return shippedSuite(given);
   throw new InputError(

@@ -22,6 +22,18 @@ test('taken benchmarks run under the name of the suite that takes them, and find
   );
 });
 
+test('a bare name is a shipped suite, and `set` takes a range', () => {
+  const suite =
+    'include: { suite: bandwidth, benchmarks: copy, set: { width: { from: 1, to: 4, times: 2 }, group: 64 } }';
+  expect(identities(suite).map(({ parameters }) => parameters.width)).toEqual([1, 2, 4]);
+});
+
+test('setting only one of two parameters that move together is a fault', () => {
+  expect(faultsOf(taking('set: { w: 5 }'), { files })).toMatchObject([
+    { message: '`w` moves together with `h`', hint: 'set them all' },
+  ]);
+});
+
 test('a file that is only named keeps its own name', () => {
   const suites = identities('include: lib/base.yaml', { files }).map(({ suite }) => suite);
   expect(suites).toEqual(Array(8).fill('base'));
