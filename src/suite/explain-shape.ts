@@ -85,6 +85,7 @@ function wrongSize({ keyword, params: { limit }, schema, node, label }: PlacedEr
 function unknownKeyHint(name: string, known: string[]): string {
   if (name.includes('?')) return 'there is no `?:`; write `if(c, a, b)`';
   if (TIGHT_COLON.test(name)) return SPACE_HINT;
+  if (name === 'while' && known.includes('until')) return 'write `until`, with the opposite condition';
   return suggest(name, known) ?? `the keys here are ${known.join(', ')}`;
 }
 

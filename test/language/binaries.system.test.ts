@@ -83,19 +83,19 @@ test('`requires` gives its reason, and --ignore-requires tries the case, also wh
   expect((await bench(['run', '--resume', 'out'], tried)).code).toBe(0);
 });
 
-test('bfloat16 buffers are filled, rounded and checked as the upper halves of floats', async () => {
+test('bfloat16 values are filled, passed, rounded and checked as the upper halves of floats', async () => {
   const suite = `
 x-exact: &exact { abs: 0 }
 defaults:
   code: |
-    kernel void widen(global const ushort *in, global float *out, global ushort *back) {
+    kernel void widen(global const ushort *in, global float *out, global ushort *back, ushort by) {
       int i = get_global_id(0);
       out[i] = as_float((uint)in[i] << 16);
-      back[i] = as_uint(2 * out[i]) >> 16;
+      back[i] = as_uint(as_float((uint)by << 16) * out[i]) >> 16;
     }
   buffers: { out: { type: float, length: n }, back: { type: bfloat16, length: n } }
   parameters: { n: [100, 1Mi] }
-  run: { kernel: widen, global: n }
+  run: { kernel: widen, args: [in, out, back, { type: bfloat16, value: 2 }], global: n }
   iterations: 1
   validate:
     - { check: "out[i] == in[i]", tolerance: *exact }

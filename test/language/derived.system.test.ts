@@ -6,8 +6,9 @@ import { testOutcomes } from './outcomes.js';
 testOutcomes('derived.yaml');
 
 test("every function of floats agrees with the device's own", async ({ skip }) => {
-  const calls = Object.entries(FLOAT_FUNCTIONS).map(([name, { length }]) =>
-    name === 'smoothstep' ? 'smoothstep(-1.0, 2.0, x)' : `${name}(${['x', 'y', '0.25'].slice(0, length)})`,
+  const special = { smoothstep: '-1.0, 2.0, x', ldexp: 'x, -3' };
+  const calls = Object.entries(FLOAT_FUNCTIONS).map(
+    ([name, { length }]) => `${name}(${special[name] ?? ['x', 'y', '0.25'].slice(0, length)})`,
   );
   calls.push('fmin(x, y)', 'fmax(x, y)', 'trunc(x)', 'erfc(4 * x)', 'rint(floor(2 * x) / 2)');
   const suite = {

@@ -17,6 +17,15 @@ const checking = (lets: string, check = 'a[i] == x') => `validate: { let: { ${le
 
 test.each([
   ['structs: { S: { x: flaot } }', 'not an OpenCL scalar or vector type', '`float`'],
+  ['structs: { S: { x: unsigned int } }', 'not an OpenCL scalar', 'write `uint`'],
+  ['structs: { S: { x: bool } }', 'not an OpenCL scalar', 'as a `uchar`'],
+  ['structs: { S: { x: struct T } }', 'not an OpenCL scalar', 'write `T` alone'],
+  ['structs: { S: { x: "float *" } }', 'not an OpenCL scalar', 'an index in place of a pointer'],
+  ['validate: a[i] == native_exp(1)', 'no function `native_exp`', 'the exact value, `exp`'],
+  ['run: { kernel: k, args: ["if(n > 1, a, null)"], global: 1 }', '`null` is not defined', 'with `when`'],
+  ['run: { for: { t: 2 }, while: "a[0] > 0", do: { fill: a, with: 0 } }', 'unknown key `while`', '`until`'],
+  ['run: { until: "a[0] > 0", do: { fill: a, with: 0 } }', 'has no `for`', 'the most turns allowed'],
+  ['items: turns', '`turns` is not defined', 'a loop with `until`'],
   ['structs: { S: { x: T }, T: { y: S } }', 'contains itself: S → T → S', 'index'],
   ['structs: { S: {} }', 'has no fields', 'in order'],
   ['structs: { S: { "x[3]": int } }', 'not a name in OpenCL C', '"float[3]"'],
@@ -85,4 +94,13 @@ test("a file that a program's argument names is given by its full path, and is p
   const hashWith = (text: string) => planOf(suite, { files: { 'make.py': text } }).hash;
   expect(hashWith('a')).toBe(hashWith('a'));
   expect(hashWith('a')).not.toBe(hashWith('b'));
+});
+
+test("a file beside the suite gets its full path as an option's value too, and one of the scratch folder does not", () => {
+  const suite = benchmark('setup: { program: [make, --table=t.csv, --out=a.npy, -n=3], out: [a] }');
+  const [step] = boundOf(suite, { files: { ...files, 'a.npy': '' } }).job.setup;
+  expect(step).toMatchObject({
+    command: ['make', expect.stringMatching(/^--table=.+[\\/]t\.csv$/), '--out=a.npy', '-n=3'],
+    hashes: [expect.any(String)],
+  });
 });

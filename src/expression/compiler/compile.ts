@@ -24,6 +24,8 @@ const CONSTANTS = new Map([
 const RESERVED_HINTS = new Map([
   ['i', '`i` is known only in fills and checks'],
   ['time', '`time` is known only in `metrics`'],
+  ['null', '`null` is a whole argument: to pass it in some cases only, write two steps with `when`'],
+  ['turns', '`turns` is known only in rates and metrics, where `run` has a loop with `until`'],
   ['device', 'name one of its facts, such as `device.maxAlloc`'],
 ]);
 

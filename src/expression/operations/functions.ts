@@ -240,10 +240,15 @@ const MAX_ARGUMENTS = 64;
 
 const FUNCTIONS = new Map(Object.entries(FORMS).map(([name, forms]) => [name, [forms].flat()]));
 
+function unknownFunctionHint(name: string): string | undefined {
+  const exact = name.replace(/^(native|half|fast)_/, '');
+  if (FUNCTIONS.has(exact)) return `expect the exact value, \`${exact}\`, and give the check a \`tolerance\``;
+  return suggest(name, [...FUNCTIONS.keys()]);
+}
+
 export function call(node: Node & { type: 'call' }, context: Context): Operand {
   const forms = FUNCTIONS.get(node.name);
-  if (!forms)
-    throw faultAt(node, `there is no function \`${node.name}\``, suggest(node.name, [...FUNCTIONS.keys()]));
+  if (!forms) throw faultAt(node, `there is no function \`${node.name}\``, unknownFunctionHint(node.name));
   const [first, second, ...more] = node.args;
   if (node.args.length > MAX_ARGUMENTS)
     throw faultAt(node, `a function takes at most ${MAX_ARGUMENTS} arguments`);

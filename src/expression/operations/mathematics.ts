@@ -86,4 +86,11 @@ export const FLOAT_FUNCTIONS: Record<string, (...values: number[]) => number> = 
   fmod: (x, y) => x % y,
   copysign: (x, y) => (y < 0 || Object.is(y, -0) ? -fabs(x) : fabs(x)),
   mix: (x, y, share) => x + (y - x) * share,
+  mad: (a, b, c) => a * b + c,
+  fdim: (x, y) => Math.max(x - y, 0),
+  ldexp: (x, power) => x * 2 ** power,
+  degrees: (x) => (x * 180) / Math.PI,
+  radians: (x) => (x * Math.PI) / 180,
+  // OpenCL C's gives 1 for a NaN, which would let a check pass on poison.
+  step: (edge, x) => (x < edge ? 0 : x >= edge ? 1 : Number.NaN),
 };

@@ -6,7 +6,7 @@ import type { Binding, Scope } from '../../expression/scope.js';
 import { nameFault } from '../../expression/syntax/names.js';
 import { parse } from '../../expression/syntax/parse.js';
 import { fail } from '../../protocol/diagnostic.js';
-import { type ElementType, parseType, TYPE_NAMES } from '../../protocol/element.js';
+import { type ElementType, parseType } from '../../protocol/element.js';
 import { InputError } from '../../protocol/errors.js';
 import { type Expression, spell, type Value } from '../../protocol/expression.js';
 import type { Warning } from '../../stored/results.js';
@@ -14,6 +14,7 @@ import type { Faults } from '../../suite/faults.js';
 import type { Files } from '../../suite/files.js';
 import { withLocation } from '../../suite/load.js';
 import type { Named, Path, Text } from '../../suite/model.js';
+import { typeHint } from './type-hint.js';
 
 const REFERENCE = /\$(?:\$|\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*))?/gu;
 
@@ -224,7 +225,7 @@ export class Binder {
         fail(
           text.at,
           `\`${name}\` is not an OpenCL scalar or vector type${structs?.names.length ? ', or one of `structs`' : ''}`,
-          suggest(name, [...TYPE_NAMES, ...(structs?.names ?? [])]) ?? 'declare a struct under `structs`',
+          typeHint(name, structs?.names ?? []),
         )
       );
     });

@@ -38,7 +38,7 @@ export function countStep({ shared }: Binder, at: Location, count = 1): boolean 
     shared.faults.add(
       at,
       `the case has more than ${MAX_STEPS} steps`,
-      'repeat a run with `batch`, or loop inside the kernel',
+      'allow fewer turns, repeat a run with `batch`, or loop inside the kernel',
     );
   return shared.steps <= MAX_STEPS;
 }

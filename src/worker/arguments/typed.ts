@@ -1,5 +1,5 @@
 import type { Argument } from '../../protocol/arguments.js';
-import { typeName } from '../../protocol/element.js';
+import { type ElementType, isFloat, SCALARS, typeName } from '../../protocol/element.js';
 import type { OfKind } from '../../protocol/kinds.js';
 import { encode, pageOf } from '../memory/pages.js';
 import { declaredType, type Match, type Slot, setValue, takesValue } from './parameter.js';
@@ -7,10 +7,17 @@ import { requireSameLayout } from './struct.js';
 
 type Typed = OfKind<Argument, 'typed'>;
 
+/** A kernel may take the bits of 16-bit floats as `ushort`, and has no other type for a bfloat16. */
+function isPassedAs({ scalar, width }: ElementType, declared: ElementType): boolean {
+  const asBits = isFloat(scalar) && SCALARS[scalar].bytes === 2 && declared.scalar === 'ushort';
+  return width === declared.width && (scalar === declared.scalar || asBits);
+}
+
 export function match(argument: Typed, against: Match): Argument {
   const { parameter, refuse } = against;
   const declared = declaredType(parameter);
-  const fits = takesValue(parameter) && (!declared || typeName(declared) === typeName(argument.type));
+  const fits =
+    takesValue(parameter) && (!declared || (!argument.type.struct && isPassedAs(argument.type, declared)));
   if (!fits) refuse(`a ${typeName(argument.type)}`);
   requireSameLayout(argument.type, parameter.type, argument.at, against);
   return argument;
