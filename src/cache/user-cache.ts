@@ -20,9 +20,15 @@ function fileOf(kind: string, key: CacheKey): string {
   return join(cacheFolder(), kind, `${hash.digest('hex').slice(0, 32)}.json`);
 }
 
+function digestOf(json: string): string {
+  return createHash('sha256').update(json).digest('hex');
+}
+
+/** Only what `keep` wrote: a file that anything else has changed does not match its digest. */
 export function recall<T>(kind: string, key: CacheKey): T | undefined {
   try {
-    return JSON.parse(readFileSync(fileOf(kind, key), 'utf8')) ?? undefined;
+    const { digest, value } = JSON.parse(readFileSync(fileOf(kind, key), 'utf8'));
+    return digest === digestOf(JSON.stringify(value)) ? value : undefined;
   } catch {
     return undefined;
   }
@@ -33,7 +39,7 @@ export function keep(kind: string, key: CacheKey, value: unknown): void {
     const file = fileOf(kind, key);
     for (const folder of [dirname(cacheFolder()), cacheFolder(), dirname(file)])
       if (!existsSync(folder)) mkdirSync(folder);
-    writeFileSync(file, JSON.stringify(value));
+    writeFileSync(file, JSON.stringify({ digest: digestOf(JSON.stringify(value)), value }));
   } catch {
     // The next run finds it out again.
   }

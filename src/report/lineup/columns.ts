@@ -74,6 +74,17 @@ function sourcesOf(
   return new Map(cases.map(benchmarkKey).map((key) => [key, { origin, run, baseline: baselines.get(key) }]));
 }
 
+/** A file has only the limits that had been measured when it was made, and files may come in any order. */
+function joinLimits(a: Device['limits'], b: Device['limits']): Device['limits'] {
+  if (!a || !b) return a ?? b;
+  return {
+    memory: b.memory ?? a.memory,
+    arithmetic: { ...a.arithmetic, ...b.arithmetic },
+    transfer: b.transfer ?? a.transfer,
+    launch: b.launch ?? a.launch,
+  };
+}
+
 /** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
 export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
   const columns: Column[] = [];
@@ -96,8 +107,7 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
         for (const [key, result] of part.cases) earlier.cases.set(key, result);
         for (const [key, source] of part.sources) earlier.sources.set(key, source);
         earlier.searches.push(...part.searches);
-        // Kept limits only grow, so the later file has those of the earlier one.
-        if (device.limits) earlier.device = { ...earlier.device, limits: device.limits };
+        earlier.device = { ...earlier.device, limits: joinLimits(earlier.device.limits, device.limits) };
       } else columns.push(part);
     }
   }
