@@ -3,6 +3,7 @@
 import { join } from 'node:path';
 import { Timings } from '../execute/timings.js';
 import type { Shard } from '../plan/matrix/shard.js';
+import { checkDestination, type OutputFlags } from '../report/output.js';
 import { claimFolder, requireRoom, writeResults, writing } from '../results/folder.js';
 import { type Measured, measureAgainst, measureSuites } from '../versus/versus.js';
 import type { RunFlags } from './flags.js';
@@ -10,7 +11,8 @@ import { signals } from './interruption.js';
 import { progressView } from './output/progress.js';
 
 export interface SuiteFlags
-  extends Pick<RunFlags, 'set' | 'filter' | 'device' | 'seed' | 'timeout' | 'force' | 'allowPrograms'> {
+  extends OutputFlags,
+    Pick<RunFlags, 'set' | 'filter' | 'device' | 'seed' | 'timeout' | 'force' | 'allowPrograms'> {
   against?: string;
   shard?: Shard;
   time?: number;
@@ -26,7 +28,8 @@ export async function measure(old: string, suite: string, flags: SuiteFlags): Pr
   const { set, filter, device: devices, seed, timeout, shard, time, save, force = false } = flags;
   const timings = new Timings();
   const progress = progressView(timings);
-  const onStart = (): void => {
+  const onStart = (inputs: string[]): void => {
+    checkDestination(flags, inputs);
     signals.defer();
     for (const folder of save === undefined ? [] : SIDES.map((side) => join(save, side))) {
       requireRoom(folder, 0);

@@ -2,7 +2,6 @@ import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../protocol/errors.js';
 import { COMPARISON_FORMATS, checkTemplateFormat } from '../report/formats.js';
-import type { OutputFlags } from '../report/output.js';
 import type { Measured } from '../versus/versus.js';
 import type { SuiteFlags } from './compare-suites.js';
 import { EXIT } from './exit-codes.js';
@@ -11,7 +10,7 @@ import { ALLOW_PROGRAMS, duration, shard, withMeasuringFlags } from './flags.js'
 /** The flags that only suites take. */
 const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
 
-interface Flags extends OutputFlags, SuiteFlags {
+interface Flags extends SuiteFlags {
   strict?: boolean;
   pair?: [string, string][];
   json?: boolean;
@@ -50,10 +49,14 @@ async function sidesOf(
         : '--against takes a revision and then one suite, as in `bench compare --against HEAD suite.yaml`',
     );
   const suites = flags.against !== undefined || (await isSuite(next));
-  if (flags.against === undefined && suites !== (await isSuite(base)))
+  if (flags.against === undefined && suites !== (await isSuite(base))) {
+    const [suite, other] = suites ? [next, base] : [base, next];
     throw new InputError(
-      `${suites ? next : base} is a suite, and ${suites ? base : next} is not\n  hint: compare two suites (.yaml), or the results of two runs`,
+      existsSync(other)
+        ? `${suite} is a suite, and ${other} is not\n  hint: compare two suites (.yaml), or the results of two runs`
+        : `there is no file or shipped suite \`${other}\`\n  hint: to compare with a revision, use \`bench compare --against REVISION ${suite}\``,
     );
+  }
   if (suites && flags.pair)
     throw new InputError('--pair is for results; two suites run on the same devices, which --device chooses');
   const stray = !suites && MEASURING.find((name) => flags[name] !== undefined);
@@ -79,24 +82,25 @@ async function compareRuns(words: string[], flags: Flags): Promise<void> {
   const { failOnRegression: threshold, pair: pairs, strict } = flags;
   const template = readTemplate(flags.template);
   checkTemplateFormat(template, format);
+  if (template !== undefined) (await import('../report/templates.js')).checkTemplate(template);
   const measured = await obtain(base, next, suites, flags);
   const { base: before, next: after } = measured;
   const comparison = compare(before, after, { pairs, threshold });
   const complete = [before, after].every(({ run }) => run?.complete !== false);
   const gaps = strict ? gapsOf(comparison, { complete, devicesChosen: pairs !== undefined }) : [];
   comparison.notes.push(...measured.notes, ...gaps);
-  const text = renderComparison(comparison, {
-    format,
-    runs: [
-      { path: flags.against === undefined ? base : `${next} at ${base}`, run: before.run },
-      { path: next, run: after.run },
-    ],
-    threshold,
-    template,
-    color: wantsColor(flags),
-  });
   try {
-    await deliver({ text, files: {} }, flags, suites ? words.filter(existsSync) : words);
+    const text = renderComparison(comparison, {
+      format,
+      runs: [
+        { path: flags.against === undefined ? base : `${next} at ${base}`, run: before.run },
+        { path: next, run: after.run },
+      ],
+      threshold,
+      template,
+      color: wantsColor(flags),
+    });
+    await deliver({ text, files: {} }, flags, suites ? [] : words);
   } finally {
     if (flags.save !== undefined) await (await import('./compare-suites.js')).saveSides(measured, flags.save);
   }

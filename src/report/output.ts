@@ -1,7 +1,7 @@
-import { readFileSync, type Stats, statSync } from 'node:fs';
-import { basename, extname, join } from 'node:path';
+import { accessSync, constants, readFileSync, type Stats, statSync } from 'node:fs';
+import { basename, dirname, extname, join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { RESULTS_FILE } from '../results/read.js';
+import { makeFolder, RESULTS_FILE } from '../results/folder.js';
 import { formatNamed } from './formats.js';
 import type { Rendered } from './markdown.js';
 import { save } from './save.js';
@@ -35,7 +35,7 @@ export function chooseFormat<F extends string>(
 
 export function readTemplate(path: string | undefined): string | undefined {
   try {
-    return path === undefined ? undefined : readFileSync(path, 'utf8');
+    return path === undefined ? undefined : new TextDecoder().decode(readFileSync(path));
   } catch (error) {
     throw new InputError(`cannot read the template ${path}: ${messageOf(error)}`);
   }
@@ -50,23 +50,34 @@ function refuseToReplace(target: Stats, inputs: string[]): void {
   }
 }
 
+function writingTo(out: string, work: () => void): void {
+  try {
+    work();
+  } catch (error) {
+    throw new InputError(`cannot write ${out}: ${messageOf(error)}`);
+  }
+}
+
+/** Refuses an `--out` that is one of the inputs, or cannot be written. */
+export function checkDestination({ out, template }: OutputFlags, inputs: string[]): void {
+  if (out === undefined) return;
+  writingTo(out, () => {
+    const target = statSync(out, { throwIfNoEntry: false });
+    if (target) refuseToReplace(target, template === undefined ? inputs : [...inputs, template]);
+    makeFolder(dirname(out));
+    accessSync(dirname(out), constants.W_OK);
+  });
+}
+
 /** Writes to the file that `--out` names, which must not be an input, or else to standard output. */
-export async function deliver(
-  rendered: Rendered,
-  { out, template }: OutputFlags,
-  inputs: string[],
-): Promise<void> {
+export async function deliver(rendered: Rendered, flags: OutputFlags, inputs: string[]): Promise<void> {
+  const { out } = flags;
   if (out === undefined) {
     process.stdout.write(rendered.text);
     return;
   }
-  try {
-    const target = statSync(out, { throwIfNoEntry: false });
-    if (target) refuseToReplace(target, template === undefined ? inputs : [...inputs, template]);
-    save(rendered, out);
-  } catch (error) {
-    throw new InputError(`cannot write ${out}: ${messageOf(error)}`);
-  }
+  checkDestination(flags, inputs);
+  writingTo(out, () => save(rendered, out));
   process.stderr.write(`Wrote ${out}\n`);
 }
 

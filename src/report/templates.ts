@@ -1,4 +1,5 @@
 import { readFileSync } from 'node:fs';
+import { fileURLToPath } from 'node:url';
 import Handlebars from 'handlebars';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { escapeMarkdown, fence, markdownProse } from './text/markdown-text.js';
@@ -47,7 +48,14 @@ class MarkdownEscaper extends Handlebars.Visitor {
 }
 
 function read(file: string): string {
-  return readFileSync(new URL(file, FOLDER), 'utf8');
+  const path = fileURLToPath(new URL(file, FOLDER));
+  try {
+    return readFileSync(path, 'utf8');
+  } catch (error) {
+    throw new InputError(
+      `cannot read the shipped template ${path}: ${messageOf(error)}\n  hint: install opencl-bench again`,
+    );
+  }
 }
 
 function compile(name: string, source: string): Handlebars.TemplateDelegate {
@@ -87,12 +95,21 @@ export function precompile(names: string[]): void {
   for (const name of [...names, ...PARTIALS.map((partial) => `partials/${partial}`)]) fill(name, {});
 }
 
+function withUsersTemplate<T>(work: () => T): T {
+  try {
+    return work();
+  } catch (error) {
+    throw error instanceof InputError ? error : new InputError(`the template is faulty: ${messageOf(error)}`);
+  }
+}
+
+/** Refuses a user's template that cannot be parsed. */
+export function checkTemplate(source: string): void {
+  withUsersTemplate(() => Handlebars.parse(source));
+}
+
 /** Fills the shipped template `name`, such as `report.html`, or the `replacement` that a user wrote for it. */
 export function fill(name: string, view: object, replacement?: string): string {
   if (replacement === undefined) return printable(shipped(name)(view, runtime(name)));
-  try {
-    return printable(compile(name, replacement)(view, runtime(name)));
-  } catch (error) {
-    throw new InputError(`the template is faulty: ${messageOf(error)}`);
-  }
+  return withUsersTemplate(() => printable(compile(name, replacement)(view, runtime(name))));
 }

@@ -24,8 +24,8 @@ export interface VersusOptions extends RunOptions {
   time?: number;
   /** The slowdown that a gate is set at, as a share. */
   threshold?: number;
-  /** Called once nothing else can refuse the comparison. */
-  onStart?: () => void;
+  /** Called once nothing else can refuse the comparison, with the files that the two sides read. */
+  onStart?: (inputs: string[]) => void;
 }
 
 type Both<T> = [base: T, next: T];
@@ -74,7 +74,7 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
     cases[0],
     devices.map(({ facts }) => facts),
   );
-  options.onStart?.();
+  options.onStart?.(plans.flatMap(({ paths, files }) => [...paths, ...files.hashes.keys()]));
   const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * devices.length));
   const isSettled = ([a = [], b = []]: number[][]): boolean =>
     isVerdictSettled(pairedRatio(a, b), threshold, shared.length * devices.length);

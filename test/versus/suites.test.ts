@@ -1,8 +1,9 @@
+import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { readResults } from '../../src/results/read.js';
 import { measureSuites } from '../../src/versus/versus.js';
-import { scratch } from '../support/bench.js';
+import { bench, scratch } from '../support/bench.js';
 import { type Script, scripted } from '../support/scripted.js';
 import { byCost, compareIn, costing } from './support.js';
 
@@ -107,11 +108,27 @@ test('saved sides give the same comparison again, and are replaced only with --f
 test.each([
   [['old.yaml'], 'name two runs or two suites'],
   [['old.yaml', 'results'], 'old.yaml is a suite, and results is not'],
+  [['HEAD', 'old.yaml'], 'no file or shipped suite `HEAD`'],
+  [['old.yaml', 'old.yaml', '--out', 'results'], 'it is a folder'],
+  [['old.yaml', 'old.yaml', '--out', 'old.yaml'], 'it is one of the inputs'],
+  [['old.yaml', 'old.yaml', '--out', 'old.yaml/x.json'], 'cannot write old.yaml/x.json'],
   [['a.json', 'b.json', '--device', 'gpu'], '--device is for suites'],
   [['old.yaml', 'old.yaml', '--pair', 'a=b'], '--pair is for results'],
   [['--against', 'HEAD', 'old.yaml', 'old.yaml'], 'then one suite'],
   [['old.yaml', 'missing.yaml'], 'there is no file missing.yaml'],
 ])('%j is refused before anything runs', async (args, message) => {
-  const ended = await compareIn(scratch({ 'old.yaml': costing(1) }), args);
+  const ended = await compareIn(scratch({ 'old.yaml': costing(1), 'results/results.json': '' }), args);
   expect(ended).toMatchObject({ code: 2, calls: [], stderr: expect.stringContaining(message) });
+});
+
+test('--out never replaces a kernel, and a faulty template costs no measurement', async () => {
+  const kernel = 'kernel void k() {}';
+  const suite = 'benchmarks:\n  k:\n    source: k.cl\n    run: { kernel: k, global: 1 }\n';
+  const cwd = scratch({ 's.yaml': suite, 'k.cl': kernel, 't.md': '{{#each}' });
+  const ended = await compareIn(cwd, ['s.yaml', 's.yaml', '--out', 'k.cl']);
+  expect(ended).toMatchObject({ code: 2, calls: [], stderr: expect.stringContaining('one of the inputs') });
+  expect(readFileSync(join(cwd, 'k.cl'), 'utf8')).toBe(kernel);
+  const backend = scripted(() => 1e6);
+  const { stderr } = await bench(['compare', 's.yaml', 's.yaml', '--template', 't.md'], { cwd, backend });
+  expect([stderr, backend.calls]).toEqual([expect.stringContaining('the template is faulty'), []]);
 });
