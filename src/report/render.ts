@@ -1,7 +1,6 @@
 import { InputError } from '../protocol/errors.js';
 import type { Results } from '../stored/results.js';
 import { checkTemplateFormat, type Format } from './formats.js';
-import { abridgeRuns } from './lineup/abridge.js';
 import { type Lineup, type LineupOptions, lineUp } from './lineup/lineup.js';
 import type { Rendered } from './markdown.js';
 import type { ReportView } from './view/model.js';
@@ -21,9 +20,7 @@ export interface RenderOptions extends LineupOptions {
 
 /** Plot and Handlebars take a third of a second to load, so each format loads only what it needs. */
 async function viewOf(lineup: Lineup, template: string | undefined): Promise<ReportView> {
-  // A user's template gets every run.
-  const shown = template === undefined ? abridgeRuns(lineup) : lineup;
-  return (await import('./view/report.js')).reportView(lineup, shown);
+  return (await import('./view/report.js')).reportView(lineup, { forUser: template !== undefined });
 }
 
 const TEXTS: Record<

@@ -1,21 +1,37 @@
-import { readFileSync, statSync } from 'node:fs';
+import { existsSync, readdirSync, readFileSync, statSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv, type ValidateFunction } from 'ajv';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { caseKey, describeCase } from '../stored/identity.js';
 import { RESULTS_VERSION, type Results } from '../stored/results.js';
-import { RESULTS_FILE } from './folder.js';
+import { JOURNAL_FILE, RESULTS_FILE } from './folder.js';
 
 export { RESULTS_FILE };
 
 let validator: ValidateFunction<Results> | undefined;
+
+const FROM_JOURNAL = '`bench run --resume DIR` writes the results of a run again from its journal';
+
+/** Refuses a folder without results, where what it holds shows what the user meant. */
+function checkFolder(folder: string): void {
+  const names = readdirSync(folder);
+  if (names.includes(RESULTS_FILE)) return;
+  const run = names.find((name) => existsSync(join(folder, name, RESULTS_FILE)));
+  const hint = names.includes(JOURNAL_FILE)
+    ? FROM_JOURNAL
+    : run && `name the runs inside it, such as ${join(folder, run)}`;
+  if (hint) throw new Error(`${folder} has no such file\n  hint: ${hint}`);
+}
 
 /** Reads a results file, or the one in a folder. Throws an `InputError` for anything else. */
 export function readResults(path: string): Results {
   let file = path;
   let text: string;
   try {
-    if (statSync(path).isDirectory()) file = join(path, RESULTS_FILE);
+    if (statSync(path).isDirectory()) {
+      file = join(path, RESULTS_FILE);
+      checkFolder(path);
+    }
     text = new TextDecoder().decode(readFileSync(file));
   } catch (error) {
     throw new InputError(`cannot read results from ${file}: ${messageOf(error)}`);
@@ -24,9 +40,12 @@ export function readResults(path: string): Results {
   try {
     data = JSON.parse(text);
   } catch (error) {
+    if (/\.ya?ml$/i.test(file))
+      throw new InputError(
+        `${file} is a suite, and holds no results\n  hint: \`bench run\` measures it, and names the folder of its results`,
+      );
     throw new InputError(
-      `${file} is cut short, or is not JSON in UTF-8: ${messageOf(error).replaceAll('\0', '')}\n` +
-        '  hint: `bench run --resume DIR` writes the results of a run again from its journal',
+      `${file} is cut short, or is not JSON in UTF-8: ${messageOf(error).replaceAll('\0', '')}\n  hint: ${FROM_JOURNAL}`,
     );
   }
   return checkResults(data, file);

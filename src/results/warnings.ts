@@ -17,6 +17,8 @@ export interface Evidence {
 
 /** Past this margin, differences that people act on are lost in the noise. */
 const NOISY = 0.05;
+/** Past this margin, its digits say nothing. */
+const UNBOUNDED = 10;
 const DRIFTING = 0.05;
 /** Within this many floors, a third or more of the time is the launch. */
 const FLOORS = 3;
@@ -38,6 +40,8 @@ function noisy({ result: { time, statistic } }: Evidence): Warning | undefined {
       remedy,
     };
   const margin = relativeMargin(time[statistic], time.interval);
+  if (margin > UNBOUNDED)
+    return { code: 'noisy', message: 'the samples differ so much that the time may be off tenfold', remedy };
   return margin > NOISY
     ? { code: 'noisy', message: `the time is known only to within ${percent(margin)}`, remedy }
     : undefined;

@@ -62,3 +62,9 @@ test("the page explains the best case, and a kernel's name stays text", async ()
   expect(part.textContent).toContain('<script>alert("x")</script>');
   expect(part.querySelector('meter').getAttribute('value')).toBe(best.explain.share.toFixed(1));
 });
+
+test('the column of work for a joule is named once', () => {
+  const metrics = { energy: { value: 2, unit: 'J' }, 'flops/J': { value: 160, unit: 'GFLOP/J' } };
+  const { columns } = viewOf([{ ...file, cases: [{ ...result, metrics }] }]).benchmarks[0].table;
+  expect(columns.map(({ title }) => title)).toEqual(expect.arrayContaining(['energy (J)', 'GFLOP/J']));
+});

@@ -13,8 +13,10 @@ import { Command } from 'commander';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { register as registerCompare } from '../../src/cli/compare.js';
 import { register as registerReport } from '../../src/cli/report.js';
+import { fill } from '../../src/report/templates.js';
+import { writing } from '../../src/results/folder.js';
 import type { CaseResult } from '../../src/stored/results.js';
-import { failed, results, timed } from './made-up.js';
+import { failed, results, sampled, timed } from './made-up.js';
 
 let folder: string;
 beforeEach(() => {
@@ -104,4 +106,36 @@ test('compare --json prints one document', async () => {
   expect(JSON.parse(output).cases).toMatchObject([
     { suite: 'suite', benchmark: 'kernel', parameters: { n: 4 }, verdict: 'faster', ratio: 0.5 },
   ]);
+});
+
+test('a template that was saved with a byte order mark gives the same report', async () => {
+  writeFileSync(join(folder, 't.md'), '\ufeff# {{title}}');
+  const { output } = await bench('report', stored('run', timed({}, 9)), '--template', join(folder, 't.md'));
+  expect(output).toBe('# suite');
+});
+
+test('a suite, a folder of runs and a run that died are each told apart from results', async () => {
+  const run = stored('run', timed({}, 9));
+  writeFileSync(join(folder, 's.yaml'), 'benchmarks: {}');
+  await expect(bench('report', join(folder, 's.yaml'))).rejects.toThrow('is a suite');
+  await expect(bench('report', folder)).rejects.toThrow(`such as ${run}`);
+  writeFileSync(join(folder, 'journal.jsonl'), '');
+  await expect(bench('report', folder)).rejects.toThrow('--resume');
+});
+
+test("a huge ± is cut short in the shipped layouts, and whole in a user's template", async () => {
+  const run = stored('run', sampled({}, [[1000], [5000]]));
+  for (const format of ['terminal', 'markdown', 'html']) {
+    const { output } = await bench('report', run, '--format', format);
+    expect([format, /(>|&gt;)999%/.test(output), /\d,\d{3}%/.test(output)]).toEqual([format, true, false]);
+  }
+  writeFileSync(join(folder, 't.md'), '{{summary.0.cells.0.margin}} {{> table.md benchmarks.[0].table}}');
+  const { output } = await bench('report', run, '--template', join(folder, 't.md'));
+  expect(output.match(/\d,\d{3}%/g)).toHaveLength(2);
+});
+
+test("a template that the installation lacks is named, and not blamed on the run's folder", () => {
+  expect(() => writing(folder, () => fill('gone.html', {}))).toThrow(
+    /^cannot read the shipped template .*gone\.html\.hbs.*\n.*install opencl-bench again/,
+  );
 });

@@ -4,7 +4,7 @@ import { lineUp } from '../../src/report/lineup/lineup.js';
 import { render } from '../../src/report/render.js';
 import { reportView } from '../../src/report/view/report.js';
 import { seededRandom } from '../../src/tune/random.js';
-import { buffers, failed, matrix, nights, rated, timed } from './made-up.js';
+import { buffers, failed, matrix, nights, rated, sampled, timed } from './made-up.js';
 
 const viewOf = (files) => reportView(lineUp(files, {}));
 const shiftsOf = (files) =>
@@ -89,4 +89,16 @@ test("a long history sets three runs side by side, and gives all to exports and 
   expect(text).toMatch(/^\| run 5 \|/m);
   expect((await render(files, { format: 'markdown', template: '{{devices.length}}' })).text).toBe('9');
   expect((await render(files, { format: 'csv' })).text.trim().split('\n')).toHaveLength(10);
+});
+
+test.each(['html', 'markdown', 'terminal'] as const)('%s says what noise left unclear', async (format) => {
+  const wild = sampled({}, [[100], [300], [900]], { sourceHash: 'edited' });
+  const files = nights(
+    [timed({}, 100, { sourceHash: 'first' }), timed({}, 100, { sourceHash: 'first' }), wild],
+    (each) => [each],
+  );
+  expect((await render(files, { format })).text).toContain(
+    'Noise leaves 1 of 2 steps from run to run unclear. The largest: suite/kernel seems 3.00× slower at run 3; the kernel changed.',
+  );
+  expect((await render(stepped, { format })).text).not.toContain('Noise leaves');
 });

@@ -16,6 +16,7 @@ import {
   nights,
   rated,
   results,
+  sampled,
   timed,
 } from './made-up.js';
 
@@ -73,6 +74,36 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
     await page.click('.summary .why summary');
     expect(await texts('.summary .why code')).toEqual(['iterations']);
     expect(incidents).toEqual([]);
+  });
+
+  test("many marks push no sensor out of a desk's table, and a ± that is cut short sorts last", async () => {
+    const codes = [
+      'noisy',
+      'drift',
+      'cache',
+      'throttled',
+      'launch-floor',
+      'timer-resolution',
+      'spill',
+      'compiler',
+    ];
+    const more = {
+      warnings: codes.map((code) => ({ code, message: code })),
+      sensors: { clockMHz: 1980, watts: 310, sustained: true, celsius: 45 },
+    };
+    const cases = [
+      sampled({ n: 1 }, [[1000], [5000]], more),
+      ...[2, 3, 4, 5, 6, 7, 8, 9].map((n) => rated({ n }, n)),
+    ];
+    const { page, column, sortBy } = await open(browser, await htmlOf(results(cases)), {
+      width: 1024,
+      height: 720,
+    });
+    await page.$eval('details.table', (table) => table.setAttribute('open', ''));
+    await page.waitForSelector('.cases th button');
+    expect(await page.$eval('.table .scroll', (box) => box.scrollWidth - box.clientWidth)).toBe(0);
+    await sortBy('±');
+    expect((await column(3)).at(-1)).toBe('>999%');
   });
 
   test('the readout names every series, by pointer, keyboard and touch, and the legend hides one', async () => {

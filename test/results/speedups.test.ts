@@ -1,5 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
+import { render } from '../../src/report/render.js';
 import { readResults } from '../../src/results/read.js';
 import { bench, scratch } from '../support/bench.js';
 import { countingSuite } from '../support/running.js';
@@ -100,4 +101,12 @@ test.each([
 ])('`baseline: %s` is refused', async (baseline, message) => {
   const { code, stderr } = await run(suite('variant: [naive, tiled]', baseline));
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
+});
+
+test("the compiler's warnings put no speed-up in doubt", async () => {
+  const file = readResults(join((await run(PLAIN)).cwd, 'out'));
+  for (const each of file.cases) each.warnings = [{ code: 'compiler', message: 'k.cl:1:2: unused' }];
+  const { text } = await render([file], { format: 'markdown' });
+  expect(text).toContain('compiler');
+  expect(text).not.toContain('baseline compiler');
 });

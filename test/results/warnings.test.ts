@@ -94,3 +94,8 @@ test('the result says why sampling ended', () => {
   expect(figures({ rounds: scattered }).stopped).toBe('rounds');
   expect(figures({ settings: { iterations: { min: 30, max: 30, precision: 0.01 } } }).stopped).toBe('count');
 });
+
+test('a margin of millions of percent is given in words', () => {
+  const { warnings } = figures({ rounds: [steady(1e6), steady(5e6)] });
+  expect(warnings.find(({ code }) => code === 'noisy').message).toContain('may be off tenfold');
+});

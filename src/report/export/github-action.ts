@@ -1,5 +1,5 @@
 import { marksOf } from '../lineup/doubts.js';
-import { formatMargin, timeFigure } from '../lineup/figure.js';
+import { formatFullMargin, timeFigure } from '../lineup/figure.js';
 import { describeGain } from '../lineup/gain.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { entriesOf, exportName } from './names.js';
@@ -19,7 +19,7 @@ export function exportGithubAction(lineup: Lineup): string {
       name: exportName(entry, lineup),
       unit: 'ns',
       value: figure.value,
-      range: formatMargin(figure) || undefined,
+      range: formatFullMargin(figure) || undefined,
       extra: [column.device.name, method, ...(gain ? [gain] : []), ...marksOf(result)].join('\n'),
     };
   });

@@ -106,12 +106,22 @@ export function formatValue(value: number, quantity: Quantity): string {
   return formatScaled(value, scaleOf(quantity, value));
 }
 
-function marginOf({ value, interval }: Figure): number | undefined {
+export function marginOf({ value, interval }: Figure): number | undefined {
   return interval && value > 0 ? relativeMargin(value, interval) : undefined;
 }
 
-/** `± 0.4%`, or nothing where there is no interval. */
+/** Two rounds that disagree can give millions of percent, whose digits say nothing and widen a column. */
+const WIDEST_MARGIN = 9.99;
+
+/** `± 0.4%` or `± >999%`, or nothing where there is no interval. */
 export function formatMargin(figure: Figure): string {
+  return (marginOf(figure) ?? 0) > WIDEST_MARGIN
+    ? `± >${formatPercent(WIDEST_MARGIN)}`
+    : formatFullMargin(figure);
+}
+
+/** With all its digits, for exports and users' templates. */
+export function formatFullMargin(figure: Figure): string {
   const margin = marginOf(figure);
   return margin === undefined ? '' : `± ${formatPercent(margin)}`;
 }

@@ -1,6 +1,7 @@
 // A case's speed-up over its benchmark's `baseline` case. That between devices is in speedup.ts.
 
 import { LEAST_EFFECT } from '../../compare/verdict.js';
+import { isAboutCode } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
 import type { CaseResult, Speedup, Warning } from '../../stored/results.js';
 import { formatParameters } from '../text/parameters.js';
@@ -24,7 +25,7 @@ export function gainOf(result: CaseResult, { cases, sources }: Column): Gain | u
   const base = cases.get(caseKey({ ...result, parameters: { ...result.parameters, ...baseline } }));
   const own = marksOf(result);
   const doubts = (base?.status === 'ok' ? doubtsOf(base) : [])
-    .filter(({ code }) => !own.includes(code))
+    .filter((warning) => !isAboutCode(warning) && !own.includes(warning.code))
     .map((warning) => ({ ...warning, code: `baseline ${warning.code}` }));
   return { ...result.speedup, over: formatParameters(baseline), doubts };
 }

@@ -52,6 +52,10 @@ export interface History {
   keys: string[];
   /** In the order of the runs. */
   shifts: Shift[];
+  /** How many times a case's time was set against an earlier one. */
+  compared: number;
+  /** Those of them that noise left without a verdict, each as the change that it seems to be. */
+  unclear: Shift[];
 }
 
 /** Oldest first. Where some run has no record, the order is the one in which the results were given. */
@@ -133,13 +137,15 @@ export function historiesOf({ benchmarks }: Lineup): History[] {
   );
   const judgements = judgeAll(pasts.flatMap(({ steps }) => steps.map(({ change }) => change))).values();
   return pasts.map(({ steps, ...history }) => {
-    const shifts = steps.flatMap(({ change, ...step }): Shift[] => {
-      const kind = judgements.next().value?.verdict;
-      return kind === 'slower' || kind === 'faster'
-        ? [{ ...step, kind, ratio: Math.exp(change.overall) }]
-        : [];
-    });
+    const shifts: Shift[] = [];
+    const unclear: Shift[] = [];
+    for (const { change, ...step } of steps) {
+      const verdict = judgements.next().value?.verdict;
+      if (verdict === 'same') continue;
+      const kind = change.overall > 0 ? 'slower' : 'faster';
+      (verdict === 'unclear' ? unclear : shifts).push({ ...step, kind, ratio: Math.exp(change.overall) });
+    }
     shifts.push(...history.keys.flatMap((key) => statusShifts(history.runs, key)));
-    return { ...history, shifts: shifts.sort((a, b) => a.at - b.at) };
+    return { ...history, shifts: shifts.sort((a, b) => a.at - b.at), compared: steps.length, unclear };
   });
 }

@@ -48,7 +48,7 @@ function groupLines(groups: GroupLine[], index: number, paint: Paint): string[] 
   );
 }
 
-function historyLines({ title, period = '', changes, more }: HistoryView, paint: Paint): string[] {
+function historyLines({ title, period = '', changes, more, unclear }: HistoryView, paint: Paint): string[] {
   const columns = [
     { cells: changes.map((each) => paint(each.title)) },
     { cells: changes.map(({ change, kind }) => paint(change, STYLES[kind])) },
@@ -59,6 +59,7 @@ function historyLines({ title, period = '', changes, more }: HistoryView, paint:
     `${paint(title, 'bold')}  ${paint(period, 'dim')}`.trimEnd(),
     ...(changes.length > 0 ? grid(columns, paint) : ['  No run differs clearly from the one before.']),
     ...(more ? [paint(`  The HTML report has ${more}.`, 'dim')] : []),
+    ...(unclear ? [paint(`  ${unclear}`, 'dim')] : []),
   ];
 }
 

@@ -5,8 +5,11 @@ import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js'
 import type { Column } from '../lineup/columns.js';
 import { codesOf, doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
 import {
+  type Figure,
   figureOf,
+  formatFullMargin,
   formatMargin,
+  marginOf,
   metricsOf,
   type Quantity,
   sharedScale,
@@ -59,10 +62,20 @@ function parameterField(name: string): Field<Entry> {
   };
 }
 
+function marginCell(time: Figure, full: boolean): Cell | string {
+  const [brief, whole] = [formatMargin(time).replace('± ', ''), formatFullMargin(time).replace('± ', '')];
+  return full || brief === whole ? whole : { text: brief, rank: (100 * (marginOf(time) ?? 0)).toFixed(0) };
+}
+
+/** `GB/s`, `GFLOP/J`, `energy (J)`. The unit of a rate, or of work for a joule, names it. */
+function metricTitle(quantity: Quantity, unit: string): string {
+  if (quantity.kind === 'rate' || (quantity.name.endsWith('/J') && unit.endsWith('/J'))) return unit;
+  return `${titleOf(quantity)} ${unit && `(${unit})`}`.trimEnd();
+}
+
 function metricField(quantity: Quantity, measured: MeasuredCase[]): Field<Entry> {
   const { divisor, unit } = sharedScale(measured, quantity);
-  const title = quantity.kind === 'rate' ? unit : `${titleOf(quantity)} ${unit && `(${unit})`}`.trimEnd();
-  return figureField(title, (result) => {
+  return figureField(metricTitle(quantity, unit), (result) => {
     const figure = figureOf(result, quantity);
     return figure && formatNumber(figure.value / divisor);
   });
@@ -159,7 +172,7 @@ export function extentOf({ entries }: Benchmark): string {
 export function caseTable(
   { entries, headline }: Benchmark,
   baseline: Column | undefined,
-  room: { samples: number; reasons: boolean },
+  room: { samples: number; reasons: boolean; fullMargins: boolean },
 ): Table {
   const measured = measuredIn(entries);
   const fields: Field<Entry>[] = [
@@ -167,7 +180,7 @@ export function caseTable(
     { title: 'device', words: true, cell: ({ column }) => baseline && column.name },
     ...(sizesDiffer(entries) ? [SIZE_FIELD] : []),
     figureField('time', (result) => timeCell(timeOf(result))),
-    figureField('±', (result) => formatMargin(timeFigure(result)).replace('± ', '')),
+    figureField('±', (result) => marginCell(timeFigure(result), room.fullMargins)),
     ...metricsOf(measured).map((quantity) => metricField(quantity, measured)),
     ...gainFields(entries),
     ...(baseline ? [speedupField(baseline, headline)] : []),

@@ -76,6 +76,21 @@ export function benchmarkChanges(histories: History[], namesDevice: boolean): Ch
   });
 }
 
+/** Without this, a history from a busy machine would read as one in which nothing changed. */
+function describeUnclear(histories: History[]): string | undefined {
+  const all = histories.flatMap((history) => history.unclear.map((shift) => ({ history, shift })));
+  if (all.length === 0) return undefined;
+  const sizeOf = ({ ratio = 1 }: Shift): number => Math.abs(Math.log(ratio));
+  const { history, shift } = all.reduce((a, b) => (sizeOf(b.shift) > sizeOf(a.shift) ? b : a));
+  const compared = histories.reduce((total, each) => total + each.compared, 0);
+  const name = `${benchmarkTitle(history.benchmark)} ${scopeOf([shift], history)}`.trimEnd();
+  const largest = [
+    `${name} seems ${describeShifts([shift])} at ${history.runs[shift.at]?.name}`,
+    ...causesOf([shift], history),
+  ];
+  return `Noise leaves ${formatCount(all.length)} of ${counted(compared, 'step')} from run to run unclear. The largest: ${largest.join('; ')}.`;
+}
+
 /** One for each device that has a history, with its latest changes first. */
 export function historyViews(histories: History[]): HistoryView[] {
   return groupBy(histories, ({ runs }) => runs[0]?.column.device.id).map((own) => {
@@ -93,6 +108,7 @@ export function historyViews(histories: History[]): HistoryView[] {
       period: [...new Set([first, last].flatMap(({ run }) => (run ? formatStart(run) : [])))].join(' to '),
       changes: changes.slice(0, MOST_AT_TOP),
       more: more > 0 ? counted(more, 'earlier change') : undefined,
+      unclear: describeUnclear(own),
     };
   });
 }

@@ -36,6 +36,8 @@ export interface HistoryView {
   changes: ChangeView[];
   /** How many changes are left out, for want of room. */
   more?: string;
+  /** A sentence on the steps that got no verdict. */
+  unclear?: string;
 }
 
 /** Cases of a benchmark that changed in the same way at one run. */

@@ -1,5 +1,6 @@
 import { FACTS } from '../../stored/facts.js';
 import { Gallery } from '../charts/gallery.js';
+import { abridgeRuns } from '../lineup/abridge.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
@@ -66,8 +67,12 @@ function remarksOf(benchmark: Benchmark): string[] {
   return [...(sizesDiffer(benchmark.entries) ? [unequal] : []), ...coverageRemarks(benchmark)];
 }
 
-/** `shown` has the columns that stand side by side. Histories, problems and tables of cases have all. */
-export function reportView(lineup: Lineup, shown: Lineup = lineup): ReportView {
+/**
+ * The shipped layouts set only some runs of a long history side by side, and cut a huge ± short. A user's
+ * template gets everything.
+ */
+export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView {
+  const shown = forUser ? lineup : abridgeRuns(lineup);
   const { columns, baseline } = lineup;
   const rows = columns.reduce((sum, { cases }) => sum + cases.size, 0);
   const samples = samplesPerCase(rows);
@@ -93,7 +98,11 @@ export function reportView(lineup: Lineup, shown: Lineup = lineup): ReportView {
       searches: searches.map(searchView),
       explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
       problems: problemsOf(benchmark.entries, columns.length),
-      table: caseTable(benchmark, baseline, { samples, reasons: rows <= MOST_ROWS_WITH_REASONS }),
+      table: caseTable(benchmark, baseline, {
+        samples,
+        reasons: rows <= MOST_ROWS_WITH_REASONS,
+        fullMargins: forUser,
+      }),
     };
   });
   const overview = overviewOf(shown);

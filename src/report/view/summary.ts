@@ -4,7 +4,7 @@ import type { Benchmark } from '../lineup/benchmarks.js';
 import { isFailure, marksOf, tally } from '../lineup/doubts.js';
 import {
   formatAmount,
-  formatMargin,
+  formatFullMargin,
   formatValue,
   type Quantity,
   scaleOf,
@@ -62,7 +62,7 @@ function cellOf(
     whole: amount.replace(/\..*/, ''),
     fraction: amount.replace(/^[^.]*/, ''),
     unit: scale.unit,
-    margin: formatMargin(figure),
+    margin: formatFullMargin(figure),
     size: sizeOf(standing, standings, headline),
     parameters: formatParameters(result.parameters),
     gain: describeGain(result, column),
