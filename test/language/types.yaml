@@ -137,6 +137,11 @@ benchmarks:
     buffers: *one
     run: { kernel: aliased, global: 1, args: [out, 1, -1] }
 
+  and a fraction is not blamed on the typedef:
+    description: "error: hint: give a number that `ushort` can hold"
+    buffers: *one
+    run: { kernel: aliased, global: 1, args: [out, 1, 1.5] }
+
   a value must have the size of its typedef:
     description: "error: `real` has 4 bytes, not 8"
     buffers: *one

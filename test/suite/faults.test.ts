@@ -34,6 +34,8 @@ const SLIPS = [
   ['bytes:4', 'a space after the colon'],
   ['let:\n\tx: 1', 'indented with a tab'],
   ['bytes:\u00a04\nflops: 1', 'no-break space', 8],
+  ['bytes: n\u00a0+ 1', 'U+00A0, as in text pasted'],
+  ['bytes: n \u2212 1', 'U+2212, as in text pasted'],
   // Decimal commas
   ['bytes: 1,5', 'decimal comma'],
   ['parameters: { x: 1,5 }', 'decimal comma'],

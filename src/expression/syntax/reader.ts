@@ -31,6 +31,14 @@ const STRAY_HINTS: Record<string, string> = {
   $: 'an expression takes a name as it is, without `$`',
 };
 
+/** A no-break space or a typographic minus looks right, so its code is given. */
+function strayHint(rest: string): string | undefined {
+  const code = rest.codePointAt(0) ?? 0;
+  if (code < 128) return STRAY_HINTS[rest.charAt(0)];
+  const name = `U+${code.toString(16).toUpperCase().padStart(4, '0')}`;
+  return `this is ${name}, as in text pasted from a web page: retype it`;
+}
+
 export class ParseError extends Error {
   readonly index: number;
   readonly hint: string | undefined;
@@ -165,7 +173,7 @@ export class Reader extends Jsep {
     return new ParseError(
       `unexpected \`${word ?? char}\``,
       index,
-      word ? 'an operator or a comma is missing' : STRAY_HINTS[char],
+      word ? 'an operator or a comma is missing' : strayHint(expr.slice(index)),
     );
   }
 }

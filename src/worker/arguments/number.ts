@@ -13,6 +13,7 @@ export function match(
   const layout = takesValue(parameter) ? layoutOfType(session, program, parameter.type) : undefined;
   const type = layout?.element ?? refuse(`the number ${value}`);
   const converted = convert(value, type.scalar);
-  if (typeof converted === 'string') return refuse(converted);
+  if (typeof converted === 'string')
+    return refuse(converted, `give a number that \`${type.scalar}\` can hold`);
   return { at, kind: 'typed', type, values: Array(layoutOf(type).components).fill(converted) };
 }

@@ -18,7 +18,7 @@ export interface Match {
   /** The kernel's program, in which the parameter's type has its meaning. */
   program: ProgramPlan;
   /** Ends the case. `given` describes the argument, as in "local memory". */
-  refuse(given: string): never;
+  refuse(given: string, hint?: string): never;
 }
 
 /** Where an argument is to be set. */

@@ -47,12 +47,8 @@ function match(
   job: Job,
   session: Session,
 ): Argument {
-  const refuse = (given: string): never =>
-    fail(
-      argument.at,
-      `parameter \`${declaration(parameter)}\` of \`${kernel}\` is given ${given}`,
-      formHint(parameter),
-    );
+  const refuse = (given: string, hint = formHint(parameter)): never =>
+    fail(argument.at, `parameter \`${declaration(parameter)}\` of \`${kernel}\` is given ${given}`, hint);
   return kindOf(argument).match(argument, { parameter, job, session, program, refuse });
 }
 
