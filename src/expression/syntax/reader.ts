@@ -21,7 +21,7 @@ const PRECEDENCE = new Map(
   ].flatMap((operators, level) => operators.map((operator) => [operator, level] as const)),
 );
 
-const NAME = /^[A-Za-z_$\u0080-\uffff][\w$\u0080-\uffff]*/;
+const NAME = /^[\p{L}_$][\p{L}\p{M}\p{N}_$]*/u;
 
 const STRAY_HINTS: Record<string, string> = {
   '^': 'write `a ** b` for a power, or `xor(a, b)`',
