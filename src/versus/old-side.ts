@@ -13,8 +13,12 @@ import { inCopy, type Revision, withRevisionPaths } from './revision.js';
 const INCLUDE_OPTION = /(?<!\S)-I\s*(?:"([^"]+)"|(\S+))/g;
 
 export function withoutCopy(revision: Revision, results: Results): Results {
+  const respelt = <T extends { message: string }>(said: T): T => ({
+    ...said,
+    message: withRevisionPaths(revision, said.message),
+  });
   const cases = results.cases.map((each) =>
-    each.status === 'ok' ? each : { ...each, message: withRevisionPaths(revision, each.message) },
+    each.status === 'ok' ? { ...each, warnings: each.warnings.map(respelt) } : respelt(each),
   );
   return { ...results, cases };
 }

@@ -138,3 +138,15 @@ test('a run is dirty for a changed or untracked file that it reads, and not for 
   writeFileSync(join(cwd, 's.yaml'), costing(2));
   expect(await stateOf('s.yaml')).toBe(true);
 });
+
+test("the compiler's warnings name the revision, and not its temporary copy", async () => {
+  const cwd = repository({
+    's.yaml': 'benchmarks:\n  k:\n    source: k.cl\n    run: { kernel: k, global: 1 }\n',
+    'k.cl': '#warning unfinished\nkernel void k() {}\n',
+  });
+  const kept = scratch();
+  await verdicts(cwd, '--against', 'HEAD', 's.yaml', '--save', kept);
+  const [base, next] = ['base', 'new'].map((side) => readFileSync(join(kept, side, 'results.json'), 'utf8'));
+  expect(base).toContain('"HEAD:k.cl:1:2: unfinished"');
+  expect(base + next).not.toContain('bench-revision');
+});
