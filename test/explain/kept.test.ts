@@ -29,3 +29,13 @@ test('a report has the limits of all the files of a device, in whichever order t
   expect(viewOf(files).facts).toEqual(viewOf(files.slice(0, 1)).facts);
   expect(viewOf(files.toReversed()).facts).toEqual(viewOf(files).facts);
 });
+
+test('a run from before the probe has the limits of a later one, unless the driver differs', () => {
+  const fileWith = (facts) => results([timed({}, 9)], { devices: [{ ...CARD, ...facts }] });
+  const { facts } = viewOf([{ limits: undefined }, { limits: undefined, driver: '0' }, {}].map(fileWith));
+  expect(facts.find(({ name }) => name === 'Limit of main memory').values).toEqual([
+    '2,000 GB/s',
+    '',
+    '2,000 GB/s',
+  ]);
+});

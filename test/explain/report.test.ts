@@ -68,3 +68,12 @@ test('the column of work for a joule is named once', () => {
   const { columns } = viewOf([{ ...file, cases: [{ ...result, metrics }] }]).benchmarks[0].table;
   expect(columns.map(({ title }) => title)).toEqual(expect.arrayContaining(['energy (J)', 'GFLOP/J']));
 });
+
+test.each(['html', 'markdown'] as const)('%s says where the time of several steps goes', async (format) => {
+  const timeline = {
+    steps: [{ name: 'fold', count: 3, time: 6e5, share: 0.6 }],
+    gaps: { time: 4e5, share: 0.4 },
+  };
+  const { text } = await render([{ ...file, cases: [{ ...result, timeline }] }], { format });
+  expect(text).toMatch(/fold.*60%.*600\.0 µs in 3 steps.*gaps.*40%/s);
+});

@@ -35,10 +35,13 @@ export function shortName({ name }: Device): string {
   return name.replace(/\((R|TM)\)|( CPU)? @ [\d.]+ ?GHz/gi, '').trim();
 }
 
+function isSameDriver(a: Device, b: Device): boolean {
+  return a.id === b.id && a.driver === b.driver;
+}
+
 function continues(column: Column, part: Column): boolean {
   return (
-    column.device.id === part.device.id &&
-    column.device.driver === part.device.driver &&
+    isSameDriver(column.device, part.device) &&
     column.label === part.label &&
     ![...part.cases.keys()].some((key) => column.cases.has(key))
   );
@@ -111,8 +114,14 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
       } else columns.push(part);
     }
   }
+  // A run from before the probe stands under the same roof as the device's later runs.
+  const limitsFor = ({ device }: Column): Device['limits'] =>
+    [...columns.map((each) => each.device).filter((each) => isSameDriver(each, device)), device]
+      .map(({ limits }) => limits)
+      .reduce(joinLimits);
   return named(columns).map((column) => ({
     ...column,
+    device: { ...column.device, limits: limitsFor(column) },
     noise: noiseOf([...column.cases.values()]),
   }));
 }

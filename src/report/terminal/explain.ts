@@ -1,6 +1,5 @@
 // What `bench explain` prints: a screen for each case.
 
-import type { Timeline } from '../../stored/facts.js';
 import { describeCase } from '../../stored/identity.js';
 import type { MeasuredCase, Results } from '../../stored/results.js';
 import { codesOf, doubtsOf, incompleteness } from '../lineup/doubts.js';
@@ -12,16 +11,15 @@ import {
   limitRows,
   type ShareRow,
   sensorsText,
+  stepRows,
   verdictOf,
 } from '../text/explanation.js';
-import { formatCount, formatPercent, formatTime } from '../text/units.js';
+import { formatPercent, formatTime } from '../text/units.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
 import { doubtLines, failureLines } from './problems.js';
 import { deviceLine } from './run.js';
 
 const BAR_WIDTH = 20;
-/** So many fit on a screen with the rest. They are those that take the most time. */
-const MOST_STEPS = 8;
 
 function bars(rows: ShareRow[], paint: Paint): string[] {
   const bar = (share: number): string =>
@@ -35,24 +33,6 @@ function bars(rows: ShareRow[], paint: Paint): string[] {
     ],
     paint,
   );
-}
-
-function stepRows({ steps, gaps }: Timeline): ShareRow[] {
-  const longest = new Set(steps.toSorted((a, b) => b.time - a.time).slice(0, MOST_STEPS));
-  const others = steps.filter((step) => !longest.has(step));
-  const sum = (part: 'time' | 'share' | 'count'): number =>
-    others.reduce((total, step) => total + step[part], 0);
-  return [
-    ...steps.filter((step) => longest.has(step)),
-    ...(others.length > 0
-      ? [{ name: 'other steps', time: sum('time'), share: sum('share'), count: sum('count') }]
-      : []),
-    ...(gaps ? [{ name: 'gaps', count: 1, ...gaps }] : []),
-  ].map(({ name, kernel = name, count, time, share }: Timeline['steps'][number]) => ({
-    name: kernel === name ? name : `${name}: ${kernel}`,
-    share,
-    text: formatTime(time) + (count > 1 ? ` in ${formatCount(count)} steps` : ''),
-  }));
 }
 
 function screen(result: MeasuredCase, paint: Paint): string[] {

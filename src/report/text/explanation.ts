@@ -1,7 +1,7 @@
 // The words for a case's limits, kernels and sensors, which the terminal and the page share.
 
 import type { Explanation, LimitShare, Occupancy } from '../../stored/explanation.js';
-import type { InstructionMix, KernelFacts } from '../../stored/facts.js';
+import type { InstructionMix, KernelFacts, Timeline } from '../../stored/facts.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import {
   counted,
@@ -20,6 +20,7 @@ const BEYOND = 1.15;
 const NEGLIGIBLE = 0.01;
 /** So many fit on a screen with the rest. */
 const MOST_KERNELS = 3;
+const MOST_STEPS = 8;
 
 /** A bar, with what it shows in words. */
 export interface ShareRow {
@@ -49,6 +50,25 @@ export function limitRows({ limits }: Explanation, { workingSet }: MeasuredCase)
         limitFigures(limit) +
         (limit.bound === 'memory' && workingSet ? `, on a working set of ${formatSize(workingSet)}` : ''),
     }));
+}
+
+/** The steps that take the most time, the others together, and the gaps. */
+export function stepRows({ steps, gaps }: Timeline): ShareRow[] {
+  const longest = new Set(steps.toSorted((a, b) => b.time - a.time).slice(0, MOST_STEPS));
+  const others = steps.filter((step) => !longest.has(step));
+  const sum = (part: 'time' | 'share' | 'count'): number =>
+    others.reduce((total, step) => total + step[part], 0);
+  return [
+    ...steps.filter((step) => longest.has(step)),
+    ...(others.length > 0
+      ? [{ name: 'other steps', time: sum('time'), share: sum('share'), count: sum('count') }]
+      : []),
+    ...(gaps ? [{ name: 'gaps', count: 1, ...gaps }] : []),
+  ].map(({ name, kernel = name, count, time, share }: Timeline['steps'][number]) => ({
+    name: kernel === name ? name : `${name}: ${kernel}`,
+    share,
+    text: formatTime(time) + (count > 1 ? ` in ${formatCount(count)} steps` : ''),
+  }));
 }
 
 export function verdictOf(

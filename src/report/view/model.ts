@@ -195,6 +195,8 @@ export interface ExplanationView {
   verdict: string;
   /** `share` is 1 at the limit. */
   limits: { name: string; share: number; percent: string; figures: string }[];
+  /** Where the time of several steps goes. `share` is of a run. */
+  steps: ExplanationView['limits'];
   /** A line for each of the main kernels, and one for the sensors. */
   facts: string[];
   advice: { finding: string; remedy: string }[];
