@@ -21,6 +21,11 @@ function blocking(side: HostSide): number {
   return Number(typeof side !== 'bigint');
 }
 
+/** The last arguments of a command: an empty wait list, and the place for its event. */
+function tail(event?: EventSlot): [0, null, EventSlot['cell'] | null] {
+  return [0, null, event?.cell ?? null];
+}
+
 /** A part of an image, in pixels; three numbers each. */
 export interface Box {
   origin: number[];
@@ -122,47 +127,17 @@ export class Queue {
 
   read(from: Resource, offset: number, bytes: number, to: HostSide): Command {
     return (event) =>
-      cl.clEnqueueReadBuffer(
-        this.handle,
-        from.handle,
-        blocking(to),
-        offset,
-        bytes,
-        to,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+      cl.clEnqueueReadBuffer(this.handle, from.handle, blocking(to), offset, bytes, to, ...tail(event));
   }
 
   write(to: Resource, offset: number, bytes: number, from: HostSide): Command {
     return (event) =>
-      cl.clEnqueueWriteBuffer(
-        this.handle,
-        to.handle,
-        blocking(from),
-        offset,
-        bytes,
-        from,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+      cl.clEnqueueWriteBuffer(this.handle, to.handle, blocking(from), offset, bytes, from, ...tail(event));
   }
 
   copy(from: Resource, to: Resource, bytes: number, toOffset = 0): Command {
     return (event) =>
-      cl.clEnqueueCopyBuffer(
-        this.handle,
-        from.handle,
-        to.handle,
-        0,
-        toOffset,
-        bytes,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+      cl.clEnqueueCopyBuffer(this.handle, from.handle, to.handle, 0, toOffset, bytes, ...tail(event));
   }
 
   fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
@@ -170,17 +145,7 @@ export class Queue {
     return (event) => {
       // Apple's driver may leave the buffer unfilled unless the command has an event.
       const own = !event && this.#platform === 'Apple' ? new EventSlot() : undefined;
-      cl.clEnqueueFillBuffer(
-        this.handle,
-        to.handle,
-        pattern,
-        size,
-        0,
-        bytes,
-        0,
-        null,
-        (event ?? own)?.cell ?? null,
-      );
+      cl.clEnqueueFillBuffer(this.handle, to.handle, pattern, size, 0, bytes, ...tail(event ?? own));
       own?.release();
     };
   }
@@ -188,19 +153,7 @@ export class Queue {
   readImage(from: Resource, box: Box, to: HostSide): Command {
     const [origin, size] = [sizes(box.origin), sizes(box.size)];
     return (event) =>
-      cl.clEnqueueReadImage(
-        this.handle,
-        from.handle,
-        blocking(to),
-        origin,
-        size,
-        0,
-        0,
-        to,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+      cl.clEnqueueReadImage(this.handle, from.handle, blocking(to), origin, size, 0, 0, to, ...tail(event));
   }
 
   writeImage(to: Resource, box: Box, from: HostSide): Command {
@@ -215,33 +168,20 @@ export class Queue {
         0,
         0,
         from,
-        0,
-        null,
-        event?.cell ?? null,
+        ...tail(event),
       );
   }
 
   /** `color` is four floats or four 32-bit integers. */
   fillImage(to: Resource, extent: number[], color: ArrayBufferView): Command {
     const size = sizes(extent);
-    return (event) =>
-      cl.clEnqueueFillImage(this.handle, to.handle, color, ORIGIN, size, 0, null, event?.cell ?? null);
+    return (event) => cl.clEnqueueFillImage(this.handle, to.handle, color, ORIGIN, size, ...tail(event));
   }
 
   copyImage(from: Resource, to: Resource, extent: number[]): Command {
     const size = sizes(extent);
     return (event) =>
-      cl.clEnqueueCopyImage(
-        this.handle,
-        from.handle,
-        to.handle,
-        ORIGIN,
-        ORIGIN,
-        size,
-        0,
-        null,
-        event?.cell ?? null,
-      );
+      cl.clEnqueueCopyImage(this.handle, from.handle, to.handle, ORIGIN, ORIGIN, size, ...tail(event));
   }
 
   copyImageToBuffer(from: Resource, to: Resource, box: Box, toOffset = 0): Command {
@@ -254,9 +194,7 @@ export class Queue {
         origin,
         size,
         toOffset,
-        0,
-        null,
-        event?.cell ?? null,
+        ...tail(event),
       );
   }
 
@@ -270,9 +208,7 @@ export class Queue {
         fromOffset,
         origin,
         size,
-        0,
-        null,
-        event?.cell ?? null,
+        ...tail(event),
       );
   }
 
