@@ -19,27 +19,33 @@ import * as report from './report.js';
 import * as run from './run.js';
 import * as tune from './tune.js';
 
+const GROUPS = {
+  'Make a suite:': [init, capture, plan],
+  'Is it right, and how fast is it?': [run, check],
+  'Make it faster:': [explain, compare, tune],
+  'Use the results:': [report, merge],
+  'Find devices:': [devices, doctor],
+};
+
+const EXAMPLES = `
+Start with one of these:
+  bench run peak                 the peak rates of every device
+  bench init mine.cl             a suite for your own kernel
+  bench capture -- ./my-program  a suite of your own program's kernels`;
+
 const program = new Command('bench')
   .description('Declarative, validated benchmarks for OpenCL devices')
   .version(VERSION)
   .showHelpAfterError('(add --help for the usage)')
+  .configureHelp({ subcommandTerm: (command) => command.name() })
+  .addHelpText('after', EXAMPLES)
   .exitOverride();
 
-for (const command of [
-  init,
-  capture,
-  run,
-  plan,
-  check,
-  explain,
-  tune,
-  devices,
-  doctor,
-  merge,
-  report,
-  compare,
-])
-  command.register(program);
+for (const [heading, commands] of Object.entries(GROUPS)) {
+  program.commandsGroup(heading);
+  for (const command of commands) command.register(program);
+}
+program.commandsGroup('Help:').helpCommand('help [command]', "show a command's arguments and flags");
 
 guardOutput();
 

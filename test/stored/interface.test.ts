@@ -60,8 +60,8 @@ async function commandEntries(...words: string[]): Promise<string[]> {
   for (const [, short, long, value] of stdout.matchAll(/^ {2}(?:(-\w), )?(--[\w-]+)( <)?/gm))
     for (const flag of short ? [short, long] : [long])
       entries.push(`${name} ${flag}${value ? ' VALUE' : ''}`);
-  const [, commands = ''] = stdout.split('\nCommands:\n');
-  for (const [, command] of commands.matchAll(/^ {2}(?!help\b)([\w-]+)/gm))
+  const commands = words.length === 0 ? stdout : '';
+  for (const [, command] of commands.matchAll(/^ {2}(?!help\b)([a-z]+) {2}/gm))
     entries.push(...(await commandEntries(...words, command)));
   return entries;
 }
