@@ -48,5 +48,9 @@ benchmarks:
       rows: if(device.type == 'cpu', 8, 16)
       columns: 8
       items: tile * tile / (rows * columns)
+    requires:
+      # Each 32 items take a part of 8 × rows by 32 results.
+      - check: n % tile == 0 && tile % (8 * rows) == 0 && tile % 32 == 0
+        reason: needs a side that is a multiple of 128
     defines: { HEIGHT: $tile, WIDTH: $tile, ROWS: $rows, COLUMNS: $columns, DEPTH: 8, ACROSS: 4 }
     run: { kernel: pipelined, global: [n / tile * items, n / tile] }

@@ -18,7 +18,7 @@ const SMALL: Record<string, string> = {
   latency: 'hops=65',
   'launch-overhead': 'n=1Ki',
   'local-memory': 'n=256 loops=2',
-  matmul: 'n=32 block=2',
+  matmul: 'n=32 block=2 rows=4',
   'matmul-tuning': 'n=32 across=8 down=4 columns=2 rows=4',
   matrix: 'rounds=4',
   'n-body': 'n=64 group=32',
@@ -32,7 +32,10 @@ const SMALL: Record<string, string> = {
   'vector-add': 'n=16Ki',
 };
 
-const names = readdirSync(join(ROOT, 'suites')).map((file) => parse(file).name);
+/** `limits` has no kernel but those of `peak` and `cache`. */
+const names = readdirSync(join(ROOT, 'suites'))
+  .map((file) => parse(file).name)
+  .filter((name) => name !== 'limits');
 
 test.each(names)('the shipped suite %s has no race or access out of bounds', async (name) => {
   expect(SMALL, 'a new suite needs small sizes in this table').toHaveProperty(name);
