@@ -98,6 +98,7 @@ test.each([
   ['{ variant: plain }', /no value `plain`.*it has naive, tiled/s],
   ['{ variant: [naive] }', /is a list/],
   ['naive', /must be a map/],
+  ['{}', /`baseline` takes at least 1 entry/],
 ])('`baseline: %s` is refused', async (baseline, message) => {
   const { code, stderr } = await run(suite('variant: [naive, tiled]', baseline));
   expect([code, stderr]).toEqual([2, expect.stringMatching(message)]);
