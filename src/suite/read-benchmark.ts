@@ -147,13 +147,16 @@ function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark
   });
 }
 
-function withoutPrograms(steps: StepSpec[], { faults }: Fields): StepSpec[] {
-  for (const { at } of flatten(steps).filter(({ kind }) => kind === 'program'))
+function withoutPrograms(steps: StepSpec[], { faults, expression }: Fields): StepSpec[] {
+  for (const step of flatten(steps).filter(({ kind }) => kind === 'program')) {
     faults.add(
-      at,
+      step.at,
       'a `program` stands only in `setup` or `reference`',
       'it makes data or expected values, and is never timed',
     );
+    // A step with a broken condition is never bound, so the rules for timed steps add no second fault.
+    step.when = expression({ kind: 'broken', at: step.at });
+  }
   return steps;
 }
 

@@ -67,7 +67,6 @@ test.each([
   [checking('n: 1', 'a[i] == n'), '`n`', 'another name'],
   [checking('x: "1 +"'), ''],
   ['validate: a == sort(n)', 'a buffer is needed'],
-  ['run: { program: [x], out: [a] }', 'only in `setup` or `reference`', 'never timed'],
   ['setup: { program: [x] }', '`out`'],
   ['setup: { program: [x], out: [aa] }', '`aa` is not defined', '`a`'],
   ['setup: { program: [x], out: [a], depends: [m] }', 'not a parameter'],
@@ -77,6 +76,19 @@ test.each([
   expect(first.at.line).toBeGreaterThanOrEqual(8);
   if (hint) expect(first.hint).toContain(hint);
   expect(others.filter((other) => other.message === first.message)).toEqual([]);
+});
+
+test.each([
+  'run: { program: [x], out: [a] }',
+  'run: { together: [{ program: [x], out: [a] }] }',
+  'after: { program: [x], out: [a] }',
+])('%s is one fault', (lines) => {
+  expect(faultsOf(benchmark(lines))).toMatchObject([
+    {
+      message: 'a `program` stands only in `setup` or `reference`',
+      hint: expect.stringContaining('never timed'),
+    },
+  ]);
 });
 
 test('structs merge from the defaults, and their arrays and sizes serve in expressions', () => {
