@@ -45,11 +45,11 @@ async function action(command: string[], flags: Flags): Promise<void> {
 }
 
 export function register(program: Command): void {
-  program
+  const command = program
     .command('capture')
     .description('run an OpenCL program, and write a validated suite of its kernels (Linux)')
     .usage('[options] -- <program> [arguments...]')
-    .argument('<program...>', 'the program and its arguments, after --')
+    .argument('<program...>', "the program; all that follows its name is the program's own")
     .option('-o, --out <dir>', 'a new or empty folder for the suite, its sources and its data', 'captured')
     .option('--kernel <glob>', 'keep only the kernels whose names match; repeatable', kernelGlobs)
     .option('--launch <number>', 'which launch of each kernel to keep', wholeNumber(1), 1)
@@ -61,4 +61,9 @@ export function register(program: Command): void {
     )
     .option('--device <device>', "where to try the benchmarks (default: the program's own device)")
     .action(action);
+  // What follows the program's name is the program's. Commander can do that only by a setting of the whole
+  // command line, which would stop `--version` from following any other command.
+  if (process.argv[2] !== command.name()) return;
+  program.enablePositionalOptions();
+  command.passThroughOptions();
 }

@@ -130,6 +130,12 @@ test('a program that opens the loader by name is seen, also behind a script', as
   expect([code, stdout, table]).toEqual([0, 'square 7606\n'.repeat(2), { square: '2 validated' }]);
 });
 
+test("flags after the program's name are the program's, also without --", async () => {
+  const flags = ['-x', '-o', 'picture.png', '--help', '-V'];
+  const { code, stdout, stderr } = await capture(scratch(), '--launch', '2', 'printf', '%s ', ...flags);
+  expect([code, stdout], stderr).toEqual([0, `${flags.join(' ')} `]);
+});
+
 test('a PyOpenCL script gives a validated suite, although its results hold NaN', async () => {
   const { code, stderr, table } = await capture(scratch(), '--', '/usr/bin/python3', join(HERE, 'arrays.py'));
   expect([code, table], stderr).toEqual([0, { root: '1 validated', axpb: '1 validated' }]);
