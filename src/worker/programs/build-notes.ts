@@ -1,5 +1,6 @@
-// A driver that finds a program in its own cache may leave the log empty. So what a log says is kept on disk,
-// and where that is missing too, NVIDIA's driver is made to compile again.
+// A driver that finds a program in its own cache may leave the log empty, as NVIDIA's does, or give the log of a
+// program with other file names and line numbers, as PoCL does. Such a driver is made to compile again, and what
+// the log then says is kept on disk.
 
 import { randomUUID } from 'node:crypto';
 import { keep, recall } from '../../cache/user-cache.js';
@@ -43,7 +44,13 @@ function logOfBuilding(create: () => Program, options: string): string {
   }
 }
 
-/** A comment that the driver has never seen gets past its cache. */
+/** PoCL's cache ignores comments, but not an option that it has never seen. */
+function logPastCache({ log, source }: Logged, context: Context, options: string): string {
+  const unseen = `${options} -DBUILD_${randomUUID().replaceAll('-', '')}`.trim();
+  return source ? logOfBuilding(() => Program.fromSource(context, source), unseen) : log;
+}
+
+/** A comment that NVIDIA's driver has never seen gets past its cache. */
 function freshLog({ program, log, source }: Logged, context: Context, options: string): string {
   const comment = `\n// ${randomUUID()}\n`;
   const compiled =
@@ -66,12 +73,22 @@ export function notesOn(
     plan.target ?? '',
     plan.binary?.bytes ?? plan.source,
   ];
-  const whole = isNvidia(device) ? hasAssemblerFacts(built.log) : built.log !== '';
-  const kept = whole ? undefined : recall<CompilerNotes>(KIND, key);
-  if (kept) return kept;
-  const log =
-    whole || !isNvidia(device) ? built.log : freshLog(built, context, withVerboseLog(plan.options, device));
-  const notes = notesIn(log);
-  if (isNvidia(device) || notes.warnings.length > 0) keep(KIND, key, notes);
-  return notes;
+  const found = notesIn(built.log);
+  const kept = (notes: CompilerNotes): CompilerNotes => {
+    keep(KIND, key, notes);
+    return notes;
+  };
+  if (isNvidia(device)) {
+    if (hasAssemblerFacts(built.log)) return kept(found);
+    const options = withVerboseLog(plan.options, device);
+    return recall<CompilerNotes>(KIND, key) ?? kept(notesIn(freshLog(built, context, options)));
+  }
+  if (built.log === '') return recall<CompilerNotes>(KIND, key) ?? found;
+  if (found.warnings.length === 0) return found;
+  // The log is part of this key because an edit to a header changes it, and not the source.
+  const checked = recall<CompilerNotes>(KIND, [...key, built.log]);
+  if (checked) return checked;
+  const notes = notesIn(logPastCache(built, context, plan.options));
+  keep(KIND, [...key, built.log], notes);
+  return kept(notes);
 }
