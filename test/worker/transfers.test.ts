@@ -1,14 +1,6 @@
-import { expect, onTestFinished, test, vi } from 'vitest';
-
-// koffi can be configured only once in a process, and no call here reaches it.
-vi.resetModules();
-vi.doMock('../../src/opencl/ffi.js', () => ({ koffi: {} }));
-const [{ cl }, { Queue }] = [
-  await import('../../src/opencl/api.js'),
-  await import('../../src/opencl/queue.js'),
-];
-vi.doUnmock('../../src/opencl/ffi.js');
-vi.resetModules();
+import { expect, onTestFinished, test } from 'vitest';
+import { cl } from '../../src/opencl/api.js';
+import { Queue } from '../../src/opencl/queue.js';
 
 test.each([
   ['a typed array, which koffi lends only for the call, blocks', new Uint8Array(4), 1],
