@@ -9,8 +9,8 @@ const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
 export default defineConfig({
   test: {
     // Test files share a process on each core, so that a module is loaded once and not for each file.
-    // A test must therefore put back whatever global state it changes, and call `vi.resetModules`
-    // before it mocks a module, which an earlier file may have loaded.
+    // A test must therefore put back whatever global state it changes. It may not reset or mock modules,
+    // since koffi can be configured only once in a process.
     isolate: false,
     maxWorkers: '100%',
     setupFiles: 'test/support/setup.ts',
@@ -25,6 +25,7 @@ export default defineConfig({
     // A first OpenCL build on a busy machine takes seconds. No test asserts on speed.
     testTimeout: 180_000,
     hookTimeout: 180_000,
+    tags: [{ name: 'long', description: 'Tries thousands of generated inputs, or replays whole searches.' }],
     projects: [
       {
         extends: true,

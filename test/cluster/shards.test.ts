@@ -44,7 +44,9 @@ const values = (cases: Case[], name: string) => [
   ...new Set(cases.map((each) => identityOf(each).parameters[name])),
 ];
 
-test('the shards of any plan are disjoint, complete, balanced, and the same anywhere', () => {
+test('the shards of any plan are disjoint, complete, balanced, and the same anywhere', {
+  tags: 'long',
+}, () => {
   const shape = fc.record({
     sizes: fc.integer({ min: 1, max: 9 }),
     widths: fc.integer({ min: 1, max: 5 }),

@@ -62,7 +62,9 @@ test('a resumed run measures only what is missing, as it was first asked', async
   ).toEqual(cases.slice(1));
 });
 
-test('200 cases, cut off at 20 seeded bytes of the journal and resumed, end with each case exactly once', async () => {
+test('200 cases, cut off at 20 seeded bytes of the journal and resumed, end with each case exactly once', {
+  tags: 'long',
+}, async () => {
   const suite = countingSuite('{ from: 1, to: 200 }').replace('iterations: 2', 'iterations: 10');
   const cwd = scratch({ 'suite.yaml': suite });
   const plan = makePlan(loadSuites([join(cwd, 'suite.yaml')]));

@@ -118,7 +118,7 @@ test('a search shows its progress and its ties, and its winner is the best figur
   expect(benchmark?.charts[0]?.legend.at(-1)?.name).toBe('the winner, measured again');
 });
 
-test('any results render in every format, without a broken number', async () => {
+test('any results render in every format, without a broken number', { tags: 'long' }, async () => {
   const value = fc.constantFrom<Parameters[string]>(-3, 0, 0.5, 1, 2, 64, 2 ** 20, 'word', true);
   const parameters = fc.dictionary(fc.constantFrom('a', 'b', 'constructor'), value);
   const figure = fc.constantFrom(0, 1, 1000, 1e12);

@@ -1,5 +1,7 @@
 // BENCH_TEST_MUTATIONS=100000 runs many more.
 
+// @module-tag long
+
 import { readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { Ajv } from 'ajv';

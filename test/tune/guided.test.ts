@@ -1,5 +1,7 @@
 // Searches that are bounded by a metric, or that start from other results.
 
+// @module-tag long
+
 import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';

@@ -1,3 +1,5 @@
+// @module-tag long
+
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { makePlan } from '../../src/plan/plan.js';
