@@ -14,7 +14,8 @@ benchmarks:
     iterations: 2
 `,
     });
-    const { stdout } = await bench(['run', 's.yaml', '--json', ...DEVICE], { cwd });
+    // A process of its own, since a shared worker would keep the first program.
+    const { stdout } = await bench(['run', 's.yaml', '--json', ...DEVICE], { cwd, env: {} });
     expect(JSON.parse(stdout).cases[0].warnings).toContainEqual({
       code: 'compiler',
       message: `${file}:1:47: division by zero is undefined`,
