@@ -2,7 +2,7 @@ import { constants } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
 import type { CaptureOptions } from '../capture/capture.js';
 import { EXIT } from './exit-codes.js';
-import { kernelGlobs, wholeNumber } from './flags.js';
+import { KERNEL, wholeNumber } from './flags.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 
@@ -51,7 +51,7 @@ export function register(program: Command): void {
     .usage('[options] -- <program> [arguments...]')
     .argument('<program...>', "the program; all that follows its name is the program's own")
     .option('-o, --out <dir>', 'a new or empty folder for the suite, its sources and its data', 'captured')
-    .option('--kernel <glob>', 'keep only the kernels whose names match; repeatable', kernelGlobs)
+    .option(...KERNEL)
     .option('--launch <number>', 'which launch of each kernel to keep', wholeNumber(1), 1)
     .addOption(
       program

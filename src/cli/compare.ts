@@ -5,7 +5,7 @@ import { COMPARISON_FORMATS, checkTemplateFormat } from '../report/formats.js';
 import type { Measured } from '../versus/versus.js';
 import type { SuiteFlags } from './compare-suites.js';
 import { EXIT } from './exit-codes.js';
-import { ALLOW_PROGRAMS, duration, shard, withMeasuringFlags } from './flags.js';
+import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from './flags.js';
 
 /** The flags that only suites take. */
 const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
@@ -147,6 +147,6 @@ export function register(program: Command): void {
     .option(...ALLOW_PROGRAMS)
     .option('--save <dir>', "keep both sides' results there, in base/ and new/")
     .option('--force', 'replace earlier results in that folder')
-    .option('--shard <share>', 'only this share of the cases, as in 2/8', shard);
+    .option(...SHARD);
   withMeasuringFlags(command).action(compareRuns);
 }

@@ -55,7 +55,7 @@ export function duration(text: string): number {
   return nanoseconds;
 }
 
-export function shard(text: string): Shard {
+function shard(text: string): Shard {
   const [, index = 0, count = 0] = (/^(\d+)\/(\d+)$/.exec(text) ?? []).map(Number);
   if (index >= 1 && index <= count && count <= MAX_SHARDS) return { index, count };
   throw new InvalidArgumentError(`It is a share such as 2/8: counted from 1, of at most ${MAX_SHARDS}.`);
@@ -108,6 +108,8 @@ export const ALLOW_PROGRAMS = [
   "let the suites' `program` steps run, with your rights",
 ] as const;
 
+export const SHARD = ['--shard <share>', 'run only this share of the cases, as in 2/8', shard] as const;
+
 export function withRunFlags(command: Command): Command {
   return withMeasuringFlags(command)
     .option('-o, --out <dir>', 'the folder for results and reports (default: a new one under results/)')
@@ -129,11 +131,17 @@ export function withRunFlags(command: Command): Command {
 export function withCaseFlags(command: Command): Command {
   return withRunFlags(command)
     .option('--dump <dir>', 'save each checked buffer there, as a .npy file, and a picture as a .png too')
-    .option('--shard <share>', 'run only this share of the cases, as in 2/8', shard);
+    .option(...SHARD);
 }
 
-export function kernelGlobs(text: string, earlier: string[] = []): string[] {
+function kernelGlobs(text: string, earlier: string[] = []): string[] {
   const given = text.split(/[,\s]+/).filter(Boolean);
   if (given.length === 0) throw new InvalidArgumentError("It is a kernel's name, or a glob.");
   return [...earlier, ...given];
 }
+
+export const KERNEL = [
+  '--kernel <glob>',
+  'only the kernels whose names match; repeatable',
+  kernelGlobs,
+] as const;

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
 import type { InitOptions } from '../scaffold/init.js';
-import { kernelGlobs, repeatable } from './flags.js';
+import { KERNEL, repeatable } from './flags.js';
 
 function macro(text: string, earlier: Map<string, string> = new Map()): Map<string, string> {
   const [, name, value = '1'] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
@@ -35,7 +35,7 @@ export function register(program: Command): void {
     )
     .option('-D, --define <macro>', 'a macro, as NAME or NAME=VALUE; repeatable', macro)
     .option('-I, --include <folder>', 'a folder of headers; repeatable', repeatable)
-    .option('--kernel <glob>', 'take only the kernels whose names match; repeatable', kernelGlobs)
+    .option(...KERNEL)
     .option('--device <device>', 'the device that builds the files and tries the suite (default: the first)')
     .action(action);
 }

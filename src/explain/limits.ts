@@ -27,7 +27,7 @@ function keyOf({ name, platform, driver, computeUnits }: Device): string[] {
   return [name, platform, driver, String(computeUnits)];
 }
 
-export function keptLimits(device: Device): DeviceLimits | undefined {
+function keptLimits(device: Device): DeviceLimits | undefined {
   return recall(KIND, keyOf(device));
 }
 

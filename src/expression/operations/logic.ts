@@ -23,7 +23,7 @@ import { isWide, refined, wholePart } from './fractions.js';
 import { quantify } from './loops.js';
 
 // JavaScript compares a BigInt with a double exactly, so these serve for any two numbers.
-export const COMPARISONS = new Map<string, (a: Value, b: Value) => boolean>([
+const COMPARISONS = new Map<string, (a: Value, b: Value) => boolean>([
   ['==', (a, b) => a <= b && a >= b],
   ['!=', (a, b) => !(a <= b && a >= b)],
   ['<', (a, b) => a < b],

@@ -12,7 +12,7 @@ import { benchmarkKey, groupBy } from './group.js';
 import type { Lineup } from './lineup.js';
 
 /** Two runs are a comparison, and show no course over time. */
-export const FEWEST_RUNS = 3;
+const FEWEST_RUNS = 3;
 
 /** Fewer steps without a change of code say too little of how far runs differ by chance. */
 const FEWEST_QUIET_STEPS = 3;
