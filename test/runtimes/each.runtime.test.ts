@@ -25,6 +25,12 @@ test('a small `peak` is validated or says what the device lacks, and no figure i
   expect([code, cases.find(({ benchmark }) => benchmark === 'fp32').validated]).toEqual([0, true]);
 });
 
+test("`peak`'s fp32 is validated at its own size, within its own timeout", async () => {
+  const { stdout, stderr } = await bench(['run', 'peak', '--filter', 'fp32', '--json', ...ONE_ROUND]);
+  expect(stdout, stderr).not.toBe('');
+  expect(JSON.parse(stdout).cases).toMatchObject([{ status: 'ok', validated: true }]);
+});
+
 test('too much local memory skips only the kernels that need it', async () => {
   const { cases } = await runSuite(LOCAL_SUITE, {
     files: { 'local.cl': localKernels('(1 << 23)') },
