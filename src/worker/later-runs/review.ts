@@ -13,7 +13,7 @@ import { namesRead, requireChecksHold } from '../validation/validate.js';
 import { gainsDuring } from './gains.js';
 import { nonFiniteIn } from './non-finite.js';
 import { checkAsLeft, checkFromStart, nextRunHolds } from './recheck.js';
-import { putBack, type State, stateOf, timeEffect } from './time-effect.js';
+import { bestTimesAgree, putBack, type State, stateOf, timeEffect } from './time-effect.js';
 
 const CHANGES_RESULT = "changes the next run's result";
 
@@ -166,15 +166,20 @@ export class Review {
     let late: State | undefined = evolving ? stateOf(open, carried) : undefined;
     try {
       const time = this.#lateRun(changed);
-      const { q1, q3 } = summarize(times);
+      const { min, q1, q3 } = summarize(times);
       const alike = time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT;
       const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
       if (open.job.batch === 1 && alike && tells) return undefined;
-      if (!evolving) late = stateOf(open, carried);
-      const ratio = timeEffect(open, carried, late, () => {
+      const timeRun = (): number => {
         open.start.restore(this.#resets);
         return this.#timeRun();
-      });
+      };
+      if (!evolving) {
+        const plain = open.job.batch === 1 && time > SHORT_RUN;
+        if (plain && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
+        late = stateOf(open, carried);
+      }
+      const ratio = timeEffect(open, carried, late, timeRun);
       if (ratio === undefined) return undefined;
       const factor = Number(Math.max(ratio, 1 / ratio).toPrecision(2));
       return this.#blame(carried, `makes the next run ${factor} times ${ratio < 1 ? 'faster' : 'slower'}`);

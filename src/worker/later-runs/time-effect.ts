@@ -1,7 +1,7 @@
 // Whether what a run leaves behind changes how long the next one takes.
 
 import { bytesOf } from '../../protocol/element.js';
-import { pairedEffect } from '../../stats/paired-effect.js';
+import { PLAIN_EFFECT, pairedEffect } from '../../stats/paired-effect.js';
 import { copyCommand } from '../memory/copy.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { Storage } from '../memory/storage.js';
@@ -10,6 +10,9 @@ import { nanosecondsSince } from '../timing/stopwatch.js';
 
 /** Up to this many bytes, where a run's data was last written matters to its time. Beyond, no cache holds it. */
 const MOST_COPIED = 2 ** 27;
+
+/** How many more pairs of runs may show that a difference was noise, before any buffer is copied to look closer. */
+const SECOND_LOOKS = 3;
 
 export type State = Map<string, Storage>;
 
@@ -24,6 +27,25 @@ export function putBack({ queue, memory, checksums }: OpenCase, state: State): v
   for (const [name, snapshot] of state) copyCommand(queue, snapshot, memory.get(name).storage)();
   queue.finish();
   checksums.forget(state.keys());
+}
+
+/**
+ * Whether the best time from the starting contents comes near the best after other runs, within a few more
+ * of each. Every run must leave the same contents in these buffers.
+ */
+export function bestTimesAgree(
+  { start }: OpenCase,
+  names: string[],
+  [first, later]: [first: number, later: number],
+  timeRun: () => number,
+): boolean {
+  for (let look = 0; look < SECOND_LOOKS; look++) {
+    later = Math.min(later, timeRun());
+    start.restore(names);
+    first = Math.min(first, timeRun());
+    if (Math.max(first / later, later / first) < PLAIN_EFFECT) return true;
+  }
+  return false;
 }
 
 /**
