@@ -1,5 +1,4 @@
 import type { Journal } from '../results/journal.js';
-import { caseKey } from '../stored/identity.js';
 import type { JournalEntry, RoundRecord } from '../stored/journal.js';
 import type { CaseResult, Device } from '../stored/results.js';
 
@@ -38,15 +37,6 @@ export class RunLog {
 
   result(key: string): CaseResult | undefined {
     return this.#results.get(key);
-  }
-
-  /** Each case once: one that was measured again has its last result. */
-  latest(): CaseResult[] {
-    return [
-      ...new Map(
-        Array.from(this.#results.values(), (result) => [result.device + caseKey(result), result]),
-      ).values(),
-    ];
   }
 
   /** How many cases have had a round. */

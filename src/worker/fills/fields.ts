@@ -16,7 +16,7 @@ export interface Fills {
 }
 
 /** A field as the target of a fill. Its name gives it random data of its own. */
-export function fieldTarget(target: Allocation, { path }: Field): Allocation {
+function fieldTarget(target: Allocation, { path }: Field): Allocation {
   const { plan } = target;
   return {
     ...target,

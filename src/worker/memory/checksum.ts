@@ -25,7 +25,7 @@ export interface Checksum {
 }
 
 /** Below this, the host is done before the kernel would be built. */
-export const SMALLEST_ON_DEVICE = 2 ** 20;
+const SMALLEST_ON_DEVICE = 2 ** 20;
 
 /** The kernel takes a multiple of this many bytes, and the host the rest. */
 const GRANULE = 64;
