@@ -69,13 +69,15 @@ beforeAll(() => {
 
 afterAll(() => rmSync(folder, { recursive: true, force: true }));
 
-test('the tarball holds the built code, suites, kernels, schemas and templates, and nothing else', () => {
+test('the tarball holds the built code, manual, suites, kernels, schemas and templates, and nothing else', () => {
   const paths = packed.files.map(({ path }) => path);
   const tops = new Set(
     paths.map((path) => path.split('/')[0]).filter((top) => !/^(README|LICENSE)/.test(top ?? '')),
   );
   expect([...tops].sort()).toEqual([
+    'CONTRIBUTING.md',
     'dist',
+    'docs',
     'kernels',
     'native',
     'package.json',
