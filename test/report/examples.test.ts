@@ -14,6 +14,6 @@ test('the example results make one report, with a column for each of their four 
     'AMD EPYC',
     'NVIDIA H100 80GB HBM3',
     'NVIDIA H200',
-    'pthread-haswell-AMD EPYC',
+    'pthread-skylake-avx512-AMD EPYC',
   ]);
 });
