@@ -10,7 +10,8 @@ kernel void twice(global const int *a, global int *b, int wrong) {
 kernel void clobber(global int *a, global int *b) { a[get_global_id(0)] = b[get_global_id(0)] = 0; }
 
 // Prints what it finds, which shows how many runs there are and what each starts from.
-kernel void counted(global int *a) { printf("%d ", a[0]++); }
+// Always three digits, since a longer number takes longer to print and would count as an effect of earlier runs.
+kernel void counted(global int *a) { printf("%d ", 100 + a[0]++); }
 
 kernel void ids(global int *a) {
   size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
