@@ -4,20 +4,20 @@
 import { Command, CommanderError } from 'commander';
 import { InputError, NoDeviceError } from '../protocol/errors.js';
 import { VERSION } from '../protocol/version.js';
-import * as capture from './capture.js';
-import * as check from './check.js';
-import * as compare from './compare.js';
-import * as devices from './devices.js';
-import * as doctor from './doctor.js';
+import * as capture from './commands/capture.js';
+import * as check from './commands/check.js';
+import * as compare from './commands/compare.js';
+import * as devices from './commands/devices.js';
+import * as doctor from './commands/doctor.js';
+import * as explain from './commands/explain.js';
+import * as init from './commands/init.js';
+import * as merge from './commands/merge.js';
+import * as plan from './commands/plan.js';
+import * as report from './commands/report.js';
+import * as run from './commands/run.js';
+import * as tune from './commands/tune.js';
 import { EXIT } from './exit-codes.js';
-import * as explain from './explain.js';
-import * as init from './init.js';
-import * as merge from './merge.js';
 import { guardOutput } from './output/guard.js';
-import * as plan from './plan.js';
-import * as report from './report.js';
-import * as run from './run.js';
-import * as tune from './tune.js';
 
 const GROUPS = {
   'Make a suite:': [init, capture, plan],

@@ -1,8 +1,8 @@
 import type { Command } from 'commander';
-import type { Checked } from '../check/check.js';
-import { describeCase } from '../stored/identity.js';
-import { EXIT } from './exit-codes.js';
-import { ALLOW_PROGRAMS, duration, type SelectionFlags, withSelectionFlags } from './flags.js';
+import type { Checked } from '../../check/check.js';
+import { describeCase } from '../../stored/identity.js';
+import { EXIT } from '../exit-codes.js';
+import { ALLOW_PROGRAMS, duration, type SelectionFlags, withSelectionFlags } from '../flags.js';
 
 interface Flags extends SelectionFlags {
   timeout?: number;
@@ -18,10 +18,10 @@ function exitCodeOf(statuses: Checked['status'][]): number {
 
 async function action(suites: string[], { timeout, allowPrograms, ...selection }: Flags): Promise<void> {
   const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
-    import('../suite/load.js'),
-    import('../plan/plan.js'),
-    import('../check/check.js'),
-    import('./session.js'),
+    import('../../suite/load.js'),
+    import('../../plan/plan.js'),
+    import('../../check/check.js'),
+    import('../session.js'),
   ]);
   const plan = makePlan(loadSuites(suites), selection);
   const signal = interruption();

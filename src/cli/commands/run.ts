@@ -1,7 +1,7 @@
 import { type Command, Option } from 'commander';
-import { InputError } from '../protocol/errors.js';
-import { type CaseFlags, MAX_SHARDS, repeatable, wholeNumber, withCaseFlags } from './flags.js';
-import { signals } from './interruption.js';
+import { InputError } from '../../protocol/errors.js';
+import { type CaseFlags, MAX_SHARDS, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
+import { signals } from '../interruption.js';
 import type { SlurmFlags } from './slurm.js';
 
 interface Flags extends SlurmFlags, CaseFlags {
@@ -31,11 +31,11 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
-  (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const [{ openSession, closeSession }, { progressView }, { runPlan }] = await Promise.all([
-    import('./session.js'),
-    import('./output/progress.js'),
-    import('../execute/run.js'),
+    import('../session.js'),
+    import('../output/progress.js'),
+    import('../../execute/run.js'),
   ]);
   const session = openSession(suites, flags);
   const progress = progressView(session.options.timings);
@@ -50,7 +50,7 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
 
 async function run(suites: string[], flags: Flags): Promise<void> {
   signals.listen();
-  const { hasSubmission } = await import('../cluster/submission.js');
+  const { hasSubmission } = await import('../../cluster/submission.js');
   if (!flags.slurm && !(flags.resume && hasSubmission(flags.resume))) return runHere(suites, flags);
   for (const name of ['shard', 'dump'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);

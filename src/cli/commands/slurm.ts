@@ -2,20 +2,20 @@
 
 import { join, parse } from 'node:path';
 import { quote } from 'shlex';
-import { collect } from '../cluster/collect.js';
-import { newSubmission, resumedSubmission, type SlurmRequest } from '../cluster/request.js';
-import { scriptOf } from '../cluster/script.js';
-import { requireSlurm } from '../cluster/slurm.js';
-import { batchesOf, hasSubmission, readSubmission, writeSubmission } from '../cluster/submission.js';
-import { supervise, unfinished } from '../cluster/supervise.js';
-import { InputError } from '../protocol/errors.js';
-import { claimFolder, newFolder, RESUME_HINT, requireRoom } from '../results/folder.js';
-import { hasJournal } from '../results/journal.js';
-import { lockFolder } from '../results/lock.js';
-import { EXIT, exitCodeOf } from './exit-codes.js';
-import type { RunFlags } from './flags.js';
-import { signals } from './interruption.js';
-import { commandLine, planOf, publish, requireSuitesOrResume } from './session.js';
+import { collect } from '../../cluster/collect.js';
+import { newSubmission, resumedSubmission, type SlurmRequest } from '../../cluster/request.js';
+import { scriptOf } from '../../cluster/script.js';
+import { requireSlurm } from '../../cluster/slurm.js';
+import { batchesOf, hasSubmission, readSubmission, writeSubmission } from '../../cluster/submission.js';
+import { supervise, unfinished } from '../../cluster/supervise.js';
+import { InputError } from '../../protocol/errors.js';
+import { claimFolder, newFolder, RESUME_HINT, requireRoom } from '../../results/folder.js';
+import { hasJournal } from '../../results/journal.js';
+import { lockFolder } from '../../results/lock.js';
+import { EXIT, exitCodeOf } from '../exit-codes.js';
+import type { RunFlags } from '../flags.js';
+import { signals } from '../interruption.js';
+import { commandLine, planOf, publish, requireSuitesOrResume } from '../session.js';
 
 export interface SlurmFlags extends RunFlags, SlurmRequest {
   dryRun?: boolean;

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Device } from '../stored/results.js';
-import { type CaseFlags, withCaseFlags } from './flags.js';
+import type { Device } from '../../stored/results.js';
+import { type CaseFlags, withCaseFlags } from '../flags.js';
 
 interface Flags extends CaseFlags {
   assembly?: string;
@@ -12,14 +12,14 @@ function announceProbe({ name }: Device, limits: string[]): void {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const [{ openSession, closeSession }, { progressView }, { runPlan }, { explain }, { renderExplanations }] =
     await Promise.all([
-      import('./session.js'),
-      import('./output/progress.js'),
-      import('../execute/run.js'),
-      import('../explain/explain.js'),
-      import('../report/terminal/explain.js'),
+      import('../session.js'),
+      import('../output/progress.js'),
+      import('../../execute/run.js'),
+      import('../../explain/explain.js'),
+      import('../../report/terminal/explain.js'),
     ]);
   const session = { ...openSession(suites, flags), render: renderExplanations };
   const { plan, options } = session;

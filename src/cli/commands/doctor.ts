@@ -1,10 +1,10 @@
 import type { Command } from 'commander';
-import { EXIT } from './exit-codes.js';
+import { EXIT } from '../exit-codes.js';
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const [{ surveyDevices }, { diagnose }] = await Promise.all([
-    import('../devices/discover.js'),
-    import('../devices/doctor.js'),
+    import('../../devices/discover.js'),
+    import('../../devices/doctor.js'),
   ]);
   const survey = await surveyDevices();
   const findings = await diagnose(survey);

@@ -1,11 +1,11 @@
 import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../protocol/errors.js';
-import { COMPARISON_FORMATS, checkTemplateFormat } from '../report/formats.js';
-import type { Measured } from '../versus/versus.js';
+import { InputError } from '../../protocol/errors.js';
+import { COMPARISON_FORMATS, checkTemplateFormat } from '../../report/formats.js';
+import type { Measured } from '../../versus/versus.js';
+import { EXIT } from '../exit-codes.js';
+import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
 import type { SuiteFlags } from './compare-suites.js';
-import { EXIT } from './exit-codes.js';
-import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from './flags.js';
 
 /** The flags that only suites take. */
 const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
@@ -32,7 +32,7 @@ function addPair(text: string, pairs: [string, string][] = []): [string, string]
 /** A YAML file is a suite, and so is the name of a shipped one where no file or folder has that name. */
 async function isSuite(path: string): Promise<boolean> {
   if (/^[\w-]+$/.test(path) && !statSync(path, { throwIfNoEntry: false }))
-    return (await import('../suite/shipped.js')).shippedNames().includes(path);
+    return (await import('../../suite/shipped.js')).shippedNames().includes(path);
   return /\.ya?ml$/i.test(path);
 }
 
@@ -67,22 +67,22 @@ async function sidesOf(
 
 async function obtain(base: string, next: string, suites: boolean, flags: Flags): Promise<Measured> {
   if (suites) return (await import('./compare-suites.js')).measure(base, next, flags);
-  const { readResults } = await import('../results/read.js');
+  const { readResults } = await import('../../results/read.js');
   return { base: readResults(base), next: readResults(next), notes: [] };
 }
 
 async function compareRuns(words: string[], flags: Flags): Promise<void> {
   const { base, next, suites } = await sidesOf(words, flags);
-  if (suites) (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
-  const { compare } = await import('../compare/compare.js');
-  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../report/output.js');
-  const { renderComparison, summaryOf } = await import('../report/render-comparison.js');
-  const { gapsOf } = await import('../compare/gate.js');
+  if (suites) (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  const { compare } = await import('../../compare/compare.js');
+  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
+  const { renderComparison, summaryOf } = await import('../../report/render-comparison.js');
+  const { gapsOf } = await import('../../compare/gate.js');
   const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
   const { failOnRegression: threshold, pair: pairs, strict } = flags;
   const template = readTemplate(flags.template);
   checkTemplateFormat(template, format);
-  if (template !== undefined) (await import('../report/templates.js')).checkTemplate(template);
+  if (template !== undefined) (await import('../../report/templates.js')).checkTemplate(template);
   const measured = await obtain(base, next, suites, flags);
   const { base: before, next: after } = measured;
   const comparison = compare(before, after, { pairs, threshold });

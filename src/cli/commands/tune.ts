@@ -1,12 +1,12 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseDuration } from '../protocol/quantities.js';
-import type { Bound } from '../stored/results.js';
-import { parseBound } from '../tune/bounds.js';
-import type { Budget } from '../tune/search.js';
-import type { StrategyName } from '../tune/strategies.js';
-import type { TuneSettings } from '../tune/tune.js';
-import { EXIT } from './exit-codes.js';
-import { type RunFlags, repeatable, withRunFlags } from './flags.js';
+import { parseDuration } from '../../protocol/quantities.js';
+import type { Bound } from '../../stored/results.js';
+import { parseBound } from '../../tune/bounds.js';
+import type { Budget } from '../../tune/search.js';
+import type { StrategyName } from '../../tune/strategies.js';
+import type { TuneSettings } from '../../tune/tune.js';
+import { EXIT } from '../exit-codes.js';
+import { type RunFlags, repeatable, withRunFlags } from '../flags.js';
 
 type Flags = RunFlags & Partial<TuneSettings>;
 
@@ -33,7 +33,7 @@ function bound(text: string, earlier: Bound[] = []): Bound[] {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const [
     { openSession, closeSession },
     { progressView },
@@ -42,12 +42,12 @@ async function action(suites: string[], flags: Flags): Promise<void> {
     { asksForEnergy },
     { loadSuites },
   ] = await Promise.all([
-    import('./session.js'),
-    import('./output/progress.js'),
-    import('./output/winners.js'),
-    import('../tune/tune.js'),
-    import('../plan/energy.js'),
-    import('../suite/load.js'),
+    import('../session.js'),
+    import('../output/progress.js'),
+    import('../output/winners.js'),
+    import('../../tune/tune.js'),
+    import('../../plan/energy.js'),
+    import('../../suite/load.js'),
   ]);
   const named = [flags.metric ?? [], flags.bound?.map(({ metric }) => metric) ?? []].flat();
   if (asksForEnergy(named, () => loadSuites(suites).benchmarks)) flags.energy = true;

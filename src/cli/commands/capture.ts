@@ -1,8 +1,8 @@
 import { constants } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CaptureOptions } from '../capture/capture.js';
-import { EXIT } from './exit-codes.js';
-import { KERNEL, wholeNumber } from './flags.js';
+import type { CaptureOptions } from '../../capture/capture.js';
+import { EXIT } from '../exit-codes.js';
+import { KERNEL, wholeNumber } from '../flags.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 
@@ -26,9 +26,9 @@ function size(text: string): number {
 /** Standard output is the program's, and so is the exit code. */
 async function action(command: string[], flags: Flags): Promise<void> {
   const [{ capture }, { describeCapture }, { signals }] = await Promise.all([
-    import('../capture/capture.js'),
-    import('./output/captured.js'),
-    import('./interruption.js'),
+    import('../../capture/capture.js'),
+    import('../output/captured.js'),
+    import('../interruption.js'),
   ]);
   const captured = await capture(command, {
     ...flags,

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import type { InitOptions } from '../scaffold/init.js';
-import { KERNEL, repeatable } from './flags.js';
+import type { InitOptions } from '../../scaffold/init.js';
+import { KERNEL, repeatable } from '../flags.js';
 
 function macro(text: string, earlier: Map<string, string> = new Map()): Map<string, string> {
   const [, name, value = '1'] = /^([A-Za-z_]\w*)(?:=(.*))?$/.exec(text) ?? [];
@@ -9,7 +9,7 @@ function macro(text: string, earlier: Map<string, string> = new Map()): Map<stri
 }
 
 async function action(files: string[], flags: InitOptions): Promise<void> {
-  const [{ init }, { quote }] = await Promise.all([import('../scaffold/init.js'), import('shlex')]);
+  const [{ init }, { quote }] = await Promise.all([import('../../scaffold/init.js'), import('shlex')]);
   const { path, notes, faults } = await init(files, flags);
   const guesses = notes.length > 0 ? ['It guesses that:', ...notes.map((note) => `  ${note}`)] : [];
   const next =

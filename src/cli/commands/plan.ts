@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Plan } from '../plan/plan.js';
-import { describeCase } from '../stored/identity.js';
-import { type SelectionFlags, withSelectionFlags } from './flags.js';
+import type { Plan } from '../../plan/plan.js';
+import { describeCase } from '../../stored/identity.js';
+import { type SelectionFlags, withSelectionFlags } from '../flags.js';
 
 interface Flags extends SelectionFlags {
   count?: boolean;
@@ -26,9 +26,9 @@ function countLines({ spaces, count }: Plan): string[] {
 
 async function plan(suites: string[], { count, json, ...selection }: Flags): Promise<void> {
   const [{ loadSuites }, { makePlan, listCases, MAX_CASES }, { identityOf }] = await Promise.all([
-    import('../suite/load.js'),
-    import('../plan/plan.js'),
-    import('../plan/case.js'),
+    import('../../suite/load.js'),
+    import('../../plan/plan.js'),
+    import('../../plan/case.js'),
   ]);
   const planned = makePlan(loadSuites(suites), selection);
   for (const warning of planned.warnings) console.error(`warning: ${warning}`);

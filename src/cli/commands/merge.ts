@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs';
 import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../protocol/errors.js';
-import { exitCodeOf } from './exit-codes.js';
+import { InputError } from '../../protocol/errors.js';
+import { exitCodeOf } from '../exit-codes.js';
 
 interface Flags {
   out?: string;
@@ -13,11 +13,11 @@ interface Flags {
 async function merge(paths: string[], { out, force = false, json }: Flags): Promise<void> {
   const [{ readResults }, { mergeShards, partialDevices }, folders, { lockFolder }, { publish }] =
     await Promise.all([
-      import('../results/read.js'),
-      import('../results/merge.js'),
-      import('../results/folder.js'),
-      import('../results/lock.js'),
-      import('./session.js'),
+      import('../../results/read.js'),
+      import('../../results/merge.js'),
+      import('../../results/folder.js'),
+      import('../../results/lock.js'),
+      import('../session.js'),
     ]);
   const results = mergeShards(paths.map((origin) => ({ origin, results: readResults(origin) })));
   for (const warning of partialDevices(results)) console.error(`warning: ${warning}`);

@@ -1,14 +1,14 @@
 // The measuring half of `bench compare`.
 
 import { join } from 'node:path';
-import { Timings } from '../execute/timings.js';
-import type { Shard } from '../plan/matrix/shard.js';
-import { checkDestination, type OutputFlags } from '../report/output.js';
-import { claimFolder, requireRoom, writeResults, writing } from '../results/folder.js';
-import { type Measured, measureAgainst, measureSuites } from '../versus/versus.js';
-import type { RunFlags } from './flags.js';
-import { signals } from './interruption.js';
-import { progressView } from './output/progress.js';
+import { Timings } from '../../execute/timings.js';
+import type { Shard } from '../../plan/matrix/shard.js';
+import { checkDestination, type OutputFlags } from '../../report/output.js';
+import { claimFolder, requireRoom, writeResults, writing } from '../../results/folder.js';
+import { type Measured, measureAgainst, measureSuites } from '../../versus/versus.js';
+import type { RunFlags } from '../flags.js';
+import { signals } from '../interruption.js';
+import { progressView } from '../output/progress.js';
 
 export interface SuiteFlags
   extends OutputFlags,
@@ -49,7 +49,7 @@ export async function measure(old: string, suite: string, flags: SuiteFlags): Pr
 
 /** Writes each side as the folder of an ordinary run. */
 export async function saveSides({ base, next }: Measured, root: string): Promise<void> {
-  const { writeRunReports } = await import('../report/write.js');
+  const { writeRunReports } = await import('../../report/write.js');
   for (const [at, results] of [base, next].entries()) {
     const folder = join(root, SIDES[at] as string);
     writeResults(results, folder);
