@@ -3,7 +3,7 @@
 // the log then says is kept on disk.
 
 import { randomUUID } from 'node:crypto';
-import { keep, recall } from '../../cache/user-cache.js';
+import { type CacheKey, keep, recall } from '../../cache/user-cache.js';
 import type { Context } from '../../opencl/context.js';
 import { OpenCLError } from '../../opencl/errors.js';
 import { Program } from '../../opencl/program.js';
@@ -45,19 +45,43 @@ function logOfBuilding(create: () => Program, options: string): string {
 }
 
 /** PoCL's cache ignores comments, but not an option that it has never seen. */
-function logPastCache({ log, source }: Logged, context: Context, options: string): string {
+function rebuildWithNewOption({ log, source }: Logged, context: Context, options: string): string {
   const unseen = `${options} -DBUILD_${randomUUID().replaceAll('-', '')}`.trim();
   return source ? logOfBuilding(() => Program.fromSource(context, source), unseen) : log;
 }
 
 /** A comment that NVIDIA's driver has never seen gets past its cache. */
-function freshLog({ program, log, source }: Logged, context: Context, options: string): string {
+function rebuildWithNewComment({ program, log, source }: Logged, context: Context, options: string): string {
   const comment = `\n// ${randomUUID()}\n`;
   const compiled =
     log || (source ? logOfBuilding(() => Program.fromSource(context, source + comment), options) : '');
   const ptx = hasAssemblerFacts(compiled) ? undefined : ptxOf(program.binary());
   if (!ptx) return compiled;
   return `${compiled}\n${logOfBuilding(() => Program.fromBinary(context, Buffer.from(comment + ptx, 'latin1')), options)}`;
+}
+
+/** NVIDIA's log is whole if it has the assembler's facts. `rebuild` gives a log that is. */
+function notesFromNvidia(log: string, key: CacheKey, rebuild: () => string): CompilerNotes {
+  const whole = hasAssemblerFacts(log);
+  const kept = whole ? undefined : recall<CompilerNotes>(KIND, key);
+  if (kept) return kept;
+  const notes = notesIn(whole ? log : rebuild());
+  keep(KIND, key, notes);
+  return notes;
+}
+
+/** Another driver's warnings may be those of a different file. `rebuild` gives a log of this one. */
+function notesFromOthers(log: string, key: CacheKey, rebuild: () => string): CompilerNotes {
+  const found = notesIn(log);
+  if (log === '') return recall<CompilerNotes>(KIND, key) ?? found;
+  if (found.warnings.length === 0) return found;
+  // An edit to a header changes the log, and not the source.
+  const keyWithLog = [...key, log];
+  const kept = recall<CompilerNotes>(KIND, keyWithLog);
+  if (kept) return kept;
+  const notes = notesIn(rebuild());
+  for (const each of [keyWithLog, key]) keep(KIND, each, notes);
+  return notes;
 }
 
 export function notesOn(
@@ -73,22 +97,9 @@ export function notesOn(
     plan.target ?? '',
     plan.binary?.bytes ?? plan.source,
   ];
-  const found = notesIn(built.log);
-  const kept = (notes: CompilerNotes): CompilerNotes => {
-    keep(KIND, key, notes);
-    return notes;
-  };
-  if (isNvidia(device)) {
-    if (hasAssemblerFacts(built.log)) return kept(found);
-    const options = withVerboseLog(plan.options, device);
-    return recall<CompilerNotes>(KIND, key) ?? kept(notesIn(freshLog(built, context, options)));
-  }
-  if (built.log === '') return recall<CompilerNotes>(KIND, key) ?? found;
-  if (found.warnings.length === 0) return found;
-  // The log is part of this key because an edit to a header changes it, and not the source.
-  const checked = recall<CompilerNotes>(KIND, [...key, built.log]);
-  if (checked) return checked;
-  const notes = notesIn(logPastCache(built, context, plan.options));
-  keep(KIND, [...key, built.log], notes);
-  return kept(notes);
+  return isNvidia(device)
+    ? notesFromNvidia(built.log, key, () =>
+        rebuildWithNewComment(built, context, withVerboseLog(plan.options, device)),
+      )
+    : notesFromOthers(built.log, key, () => rebuildWithNewOption(built, context, plan.options));
 }
