@@ -175,8 +175,9 @@ export class Review {
         return this.#timeRun();
       };
       if (!evolving) {
-        const plain = open.job.batch === 1 && time > SHORT_RUN;
-        if (plain && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
+        // Copying large buffers is slow, so first see whether the difference was only noise.
+        const comparable = open.job.batch === 1 && time > SHORT_RUN;
+        if (comparable && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
         late = stateOf(open, carried);
       }
       const ratio = timeEffect(open, carried, late, timeRun);

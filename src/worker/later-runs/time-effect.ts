@@ -30,8 +30,8 @@ export function putBack({ queue, memory, checksums }: OpenCase, state: State): v
 }
 
 /**
- * Whether the best time from the starting contents comes near the best after other runs, within a few more
- * of each. Every run must leave the same contents in these buffers.
+ * Times a few more runs from the starting contents and after other runs, and says whether the best of each kind
+ * are alike. `first` and `later` are the best so far. Every run must leave the same contents in these buffers.
  */
 export function bestTimesAgree(
   { start }: OpenCase,
