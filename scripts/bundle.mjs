@@ -1,7 +1,7 @@
-// Part of the build: bundles the dependencies that are slow to load as they come. These are stdlib's two
-// functions of Student's t distribution, which are over 200 packages, and the parts of Plot that charts use.
-import { existsSync, readFileSync } from 'node:fs';
-import { join } from 'node:path';
+// Part of the build: bundles what is slow to load as it comes. That is our own programs, stdlib's two functions of
+// Student's t distribution, which are over 200 packages, and the parts of Plot that charts use.
+import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
 
@@ -11,10 +11,39 @@ function licences({ moduleIds }) {
     moduleIds.flatMap((id) => id.match(/.*node_modules[\\/](?:@.+?[\\/])?[^\\/]+/) ?? []),
   );
   const files = [...packages].flatMap((folder) =>
-    ['NOTICE', 'LICENSE', 'license.md'].map((name) => join(folder, name)),
+    readdirSync(folder)
+      .filter((name) => /^(notice|licen[cs]e)/i.test(name))
+      .map((name) => join(folder, name)),
   );
-  const texts = new Set(files.filter(existsSync).map((file) => readFileSync(file, 'utf8')));
+  const texts = new Set(files.map((file) => readFileSync(file, 'utf8')));
   return `/*\n${[...texts].join('\n').replaceAll('*/', '* /')}*/`;
+}
+
+const DIST = fileURLToPath(new URL('../dist', import.meta.url));
+
+/** Gives each bundled module the URL that it had, so that it still finds the files beside it. */
+const keepUrls = {
+  name: 'keep-urls',
+  transform(code, id) {
+    if (!id.startsWith(DIST)) return undefined;
+    const path = relative(DIST, id).replaceAll(sep, '/');
+    return code.replaceAll('import.meta.url', `new URL('__DIST__/${path}', import.meta.url).href`);
+  },
+  renderChunk: (code, { fileName }) =>
+    code.replaceAll('__DIST__/', '../'.repeat(fileName.split('/').length - 1)),
+};
+
+// Node takes about a millisecond for each module, and the command, a worker and a thread have hundreds each.
+// Each bundle replaces its program's first module. The library stays as tsc wrote it.
+rmSync(join(DIST, 'chunks'), { recursive: true, force: true });
+for (const program of ['cli/main', 'worker/main', 'worker/threads/thread']) {
+  await build({
+    input: { [program]: join(DIST, `${program}.js`) },
+    platform: 'node',
+    external: ['koffi'],
+    plugins: [keepUrls],
+    output: { dir: DIST, chunkFileNames: 'chunks/[name]-[hash].js', comments: false, postBanner: licences },
+  });
 }
 
 for (const name of ['cdf', 'quantile']) {

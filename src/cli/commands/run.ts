@@ -50,8 +50,8 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
 
 async function run(suites: string[], flags: Flags): Promise<void> {
   signals.listen();
-  const { hasSubmission } = await import('../../cluster/submission.js');
-  if (!flags.slurm && !(flags.resume && hasSubmission(flags.resume))) return runHere(suites, flags);
+  const submitted = flags.resume && (await import('../../cluster/submission.js')).hasSubmission(flags.resume);
+  if (!flags.slurm && !submitted) return runHere(suites, flags);
   for (const name of ['shard', 'dump'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
   return (await import('./slurm.js')).runThroughSlurm(suites, flags);

@@ -83,7 +83,7 @@ export function fillBuffer(given: Fill, target: Allocation, context: FillContext
     const { name } = target.plan;
     context.queue.finish();
     lend(context, [{ name, writes: true }, ...sourcesOf(fill).map((source) => ({ name: source }))], (loan) =>
-      context.session.crew.share(partsOf, import.meta.url, { fill, name, loan }),
+      context.session.crew.share(partsOf, 'fill', { fill, name, loan }),
     );
   });
 }

@@ -7,7 +7,7 @@ import type { Context } from '../../opencl/context.js';
 import { Queue } from '../../opencl/queue.js';
 import { reportShare } from '../activity.js';
 import { STAGED_BYTES } from '../memory/storage.js';
-import { type Call, Counters, type Lane, type Parts, type ThreadSetup } from './parts.js';
+import { type Call, Counters, type Lane, type Parts, type ThreadSetup, type Work } from './parts.js';
 
 /** Memory is the limit of a check long before this many cores are. */
 const MOST_THREADS = 32;
@@ -76,10 +76,10 @@ export class Crew {
   }
 
   /**
-   * The results of all parts, in order; nothing if one of them gives nothing. `module` is the URL of the
-   * module that exports `partsOf`, from which the other threads get it. The device must be idle.
+   * The results of all parts, in order; nothing if one of them gives nothing. `work` tells the other threads
+   * which `partsOf` it is. The device must be idle.
    */
-  share<D, T>(partsOf: (data: D, queue: Queue) => Parts<T>, module: string, data: D): T[] | undefined {
+  share<D, T>(partsOf: (data: D, queue: Queue) => Parts<T>, work: Work, data: D): T[] | undefined {
     const { count, run } = partsOf(data, this.#queue);
     if (count === 1) {
       const result = run(0);
@@ -93,7 +93,7 @@ export class Crew {
       called = threads;
       for (const [place, port] of threads.entries()) {
         const lane = this.#lanes?.[place] as Lane;
-        port.postMessage({ module, data, counters: counters.cells, ...lane } satisfies Call);
+        port.postMessage({ work, data, counters: counters.cells, ...lane } satisfies Call);
       }
     };
     try {

@@ -15,9 +15,11 @@ export interface Lane {
   staging: Pointer | undefined;
 }
 
+/** The kinds of work that threads share. */
+export type Work = 'check' | 'fill';
+
 export interface Call extends Lane {
-  /** The URL of a module that exports `partsOf(data, queue)`. */
-  module: string;
+  work: Work;
   data: unknown;
   counters: Int32Array<SharedArrayBuffer>;
 }

@@ -3,19 +3,21 @@
 import { workerData } from 'node:worker_threads';
 import { loadOpenCL } from '../../opencl/api.js';
 import { Queue } from '../../opencl/queue.js';
-// Loaded ahead of the first call.
-import '../validation/run-check.js';
-import { type Call, Counters, type Parts, type ThreadSetup } from './parts.js';
+import * as fill from '../fills/index.js';
+import * as check from '../validation/run-check.js';
+import { type Call, Counters, type Parts, type ThreadSetup, type Work } from './parts.js';
+
+const WORKS: Record<Work, { partsOf(data: unknown, queue: Queue): Parts<unknown> }> = { check, fill };
 
 const { port, started } = workerData as ThreadSetup;
 
-port.on('message', async ({ module, data, counters: cells, queue: handle, staging }: Call) => {
+port.on('message', ({ work, data, counters: cells, queue: handle, staging }: Call) => {
   const counters = new Counters(cells);
   const results: [part: number, result: unknown][] = [];
   try {
     loadOpenCL();
     const queue = Object.assign(new Queue(handle), { staging });
-    const { count, run }: Parts<unknown> = (await import(module)).partsOf(data, queue);
+    const { count, run } = WORKS[work].partsOf(data, queue);
     for (let part = counters.claim(); part < count; part = counters.claim()) {
       const result = run(part);
       results.push([part, result]);

@@ -65,7 +65,7 @@ export function runCheck(open: OpenCase, check: CheckPlan, options: CheckOptions
   const order = { check, coverage, share: options.share ?? 1, references: [...open.usage.reference.writes] };
   return lend(open, check.reads, (loan) =>
     verify(check, (onMiss) =>
-      open.session.crew.share(partsOf, import.meta.url, { ...order, loan, onMiss })?.reduce(joinPasses),
+      open.session.crew.share(partsOf, 'check', { ...order, loan, onMiss })?.reduce(joinPasses),
     ),
   );
 }
