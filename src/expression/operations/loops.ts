@@ -10,6 +10,7 @@ import {
   emitAs,
   emitBig,
   emitFloat,
+  emitLow,
   inherit,
   NEEDS,
   type Term,
@@ -93,6 +94,12 @@ export function sum(count: Term, bodyAt: (index: Term) => Term, context: Context
     },
     range,
   );
+  if (body.kind === 'int')
+    term.low = (code) => {
+      const total = code.declare('0');
+      emitLoop(code, count, index, () => code.line(`${total} = (${total} + ${emitLow(code, body)}) | 0;`));
+      return total;
+    };
   return term;
 }
 
