@@ -1,11 +1,11 @@
 // Runs the built command in the test's own process. That saves starting Node and loading the reports'
 // libraries, which for a small suite take longer than the run.
 
-import { randomUUID } from 'node:crypto';
 import type { EventEmitter } from 'node:events';
-import { pathToFileURL } from 'node:url';
 import { format } from 'node:util';
 import { vi } from 'vitest';
+// The modules as tsc wrote them, in which tests can replace the backend. The command itself is a bundle of them.
+import { runCommandLine } from '../../dist/cli/program.js';
 
 /** The events that the command listens for until its process ends. */
 const LISTENED_FOR: [EventEmitter, string][] = [
@@ -46,8 +46,7 @@ export async function runInProcess(main: string, args: string[], cwd: string) {
     vi.spyOn(console, 'error').mockImplementation((...parts) => keep('stderr', `${format(...parts)}\n`)),
   ];
   try {
-    // A new query makes Node run this one module again. What it imports stays loaded.
-    await import(`${pathToFileURL(main)}?${randomUUID()}`);
+    await runCommandLine();
     return { ...output, code: Number(process.exitCode ?? 0) };
   } finally {
     for (const spy of spies) spy.mockRestore();
