@@ -36,6 +36,7 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
 
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *written) {
   if (name == CL_DEVICE_LOCAL_MEM_SIZE) return answer(&(cl_ulong){LOCAL_MEMORY}, 8, value, written);
+  if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && has("discrete")) return answer(&(cl_bool){CL_FALSE}, 4, value, written);
   // Its preferred vector width for doubles stays above zero.
   if (name == CL_DEVICE_DOUBLE_FP_CONFIG && has("apple")) return answer(&(cl_ulong){0}, 8, value, written);
   return next->clGetDeviceInfo(device, name, room, value, written);

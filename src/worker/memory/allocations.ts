@@ -45,7 +45,7 @@ export class Allocations {
       context,
       this.#queue,
       plan,
-      this.#withGuards ? marginsFor(bytesOf(plan), facts) : undefined,
+      this.#withGuards ? marginsFor(plan, this.#declared.length, facts) : undefined,
     );
   }
 

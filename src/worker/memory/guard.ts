@@ -3,19 +3,37 @@
 
 import { type LastingBytes, lastingBytes } from '../../opencl/host-memory.js';
 import type { Queue } from '../../opencl/queue.js';
+import { bytesOf } from '../../protocol/element.js';
+import type { BufferPlan } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
 import type { Allocation } from './allocations.js';
 import type { Margins, Storage } from './storage.js';
 
-/** A whole work-group of 1024 floats too many. It is also a page, so a buffer keeps its alignment. */
+/** A whole work-group of 1024 floats too many. It is also a page of the host's memory. */
 const GUARD_BYTES = 4096;
+/**
+ * A page of a GPU's memory. A buffer that begins part of the way into one spans a page more, and one that shares its
+ * page lies wherever earlier cases left room. Either moves the time of a kernel that works in a cache by several percent.
+ */
+const LARGE_PAGE = 2 ** 21;
 
-/** A guard is left out, or cut short, where it would take a buffer that just fits over a limit of the device. */
-export function marginsFor(bytes: number, { maxAlloc, constantMemory }: DeviceFacts): Margins {
+/** The most of a device's memory that the large pages of one case's margins may take. */
+const MARGINS_SHARE = 1 / 64;
+
+/**
+ * For one of `count` buffers. The front margin is a whole page, of which the guard is the end. A margin is left out,
+ * or cut short, where it would take a buffer that just fits over a limit of the device.
+ */
+export function marginsFor(plan: BufferPlan, count: number, device: DeviceFacts): Margins {
+  const { maxAlloc, constantMemory, unifiedMemory, globalMemory } = device;
+  const bytes = bytesOf(plan);
   const room = [maxAlloc, constantMemory].filter((limit) => limit >= bytes).map((limit) => limit - bytes);
   const back = Math.min(GUARD_BYTES, ...room);
-  return { front: GUARD_BYTES + bytes + back <= maxAlloc ? GUARD_BYTES : 0, back };
+  const affordable = count * LARGE_PAGE <= MARGINS_SHARE * globalMemory;
+  const pages =
+    plan.memory === 'device' && !unifiedMemory && affordable ? [LARGE_PAGE, GUARD_BYTES] : [GUARD_BYTES];
+  return { front: pages.find((page) => page + bytes + back <= maxAlloc) ?? 0, back };
 }
 
 // Native memory, so that all the transfers of a case share one wait.
@@ -30,8 +48,9 @@ function pattern(ordinal: number): LastingBytes {
 
 /** The offset and the size of each guard, in the whole of the buffer. */
 function guardsOf({ front, bytes, back }: Storage & Margins): [offset: number, size: number][] {
+  const ahead = Math.min(front, GUARD_BYTES);
   const both: [number, number][] = [
-    [0, front],
+    [front - ahead, ahead],
     [front + bytes, back],
   ];
   return both.filter(([, size]) => size > 0);
@@ -76,7 +95,7 @@ export class Guards {
         const { pointer, view } = readBack[reads++] as LastingBytes;
         this.#queue.read(storage.whole, offset, size, pointer)();
         const [found, expected] = [view.subarray(0, size), pattern(ordinal).view.subarray(0, size)];
-        return { name, bytes: storage.bytes, before: offset === 0, found, expected };
+        return { name, bytes: storage.bytes, before: offset < storage.front, found, expected };
       });
     });
     this.#queue.finish();
