@@ -5,7 +5,7 @@ import { programsOf } from '../protocol/job.js';
 import { PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { figuresOf } from '../results/figures.js';
-import { median } from '../stats/summary.js';
+import { steadyTime } from '../stats/stopping.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
 import type { Leftovers, Round, RoundRecord, Validation } from '../stored/journal.js';
@@ -225,7 +225,7 @@ export class Scheduler {
     const sampling = {
       ...planRound(iterations, round, rounds),
       giveUpAbove: pass.giveUpAbove?.(task),
-      steady: round > 0 ? Math.min(...earlier.map(({ round }) => median(round.samples.host))) : undefined,
+      steady: steadyTime(earlier.map(({ round }) => round.samples.host)),
     };
     const outcome = await executor.run(
       log.calibrations.get(device.id)?.clockFault ? { ...job, timer: 'host' } : job,

@@ -12,7 +12,20 @@ const SHORTEST_WARMUP = 2e6;
 /** The longest warm-up, as a share of the round's sampling time. */
 const WARMUP_SHARE = 0.5;
 
-/** `steady` is the time of a run in earlier rounds. */
+/** So many samples that each take longer than the last are seldom chance. */
+const RISING_RUNS = 4;
+
+/**
+ * The time of a run in these earlier rounds, from which on a later round is warm. There is none where the runs of
+ * a round kept slowing down, as they do while a cache loses what `setup` left in it: a quick run is then an early one.
+ */
+export function steadyTime(rounds: readonly number[][]): number | undefined {
+  const rises = (times: number[]): boolean =>
+    times.length >= RISING_RUNS && times.every((time, at) => at === 0 || time > (times[at - 1] as number));
+  return rounds.length === 0 || rounds.some(rises) ? undefined : Math.min(...rounds.map(median));
+}
+
+/** `steady` is from `steadyTime`. */
 export function isWarm(times: readonly number[], elapsed: number, roundTime: number, steady = 0): boolean {
   if (times.length === 0) return false;
   if ((times.at(-1) as number) <= steady * (1 + IMPROVEMENT)) return true;

@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { planRound } from '../../src/execute/rounds.js';
 import { drift } from '../../src/stats/drift.js';
 import { confidenceInterval, medianInterval } from '../../src/stats/interval.js';
-import { hasRampedUp, isHopeless, isPrecise, isWarm } from '../../src/stats/stopping.js';
+import { hasRampedUp, isHopeless, isPrecise, isWarm, steadyTime } from '../../src/stats/stopping.js';
 import { ascending, countOutliers, summarize } from '../../src/stats/summary.js';
 import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 
@@ -64,6 +64,13 @@ test('a warm-up goes on while times fall, and ends when they settle or its time 
 
 test("a later round's warm-up ends at the first run that is as fast as an earlier round's", () => {
   expect([303, 330].map((time) => isWarm([time], 1e3, 1e9, 300))).toEqual([true, false]);
+});
+
+test('rounds whose runs kept slowing down give no time from which a later round is warm', () => {
+  const scattered = [310, 300, 320, 330];
+  expect(steadyTime([scattered, [290, 300]])).toBe(295);
+  expect(steadyTime([scattered, [280, 290, 300, 310]])).toBeUndefined();
+  expect(steadyTime([])).toBeUndefined();
 });
 
 test("a device's first warm-up outlasts 100 runs and 50 ms, unless the runs are too long for that", () => {
