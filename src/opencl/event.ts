@@ -1,4 +1,4 @@
-import { cl } from './api.js';
+import { addressOf, cl } from './api.js';
 import { OpenCLError } from './errors.js';
 
 const EXECUTION_STATUS = 0x11d3;
@@ -15,6 +15,8 @@ export interface Span {
 /** Receives the event of one command at a time. For a step of several commands, it spans those of its parts. */
 export class EventSlot {
   readonly cell = new BigUint64Array(1);
+  /** Of `cell`. */
+  readonly address = addressOf(this.cell.buffer);
   /** Asks a step of several commands for the event of every one. */
   readonly thorough: boolean;
   readonly #stamp = new BigUint64Array(1);

@@ -53,7 +53,7 @@ export const PROTOTYPES = [
   'cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)',
   'cl_int clReleaseKernel(cl_kernel kernel)',
 
-  'cl_int clEnqueueNDRangeKernel(address queue, address kernel, cl_uint dimensions, address offset, address global, address local, cl_uint waits, address wait_list, cl_event *event)',
+  'cl_int clEnqueueNDRangeKernel(address queue, address kernel, cl_uint dimensions, address offset, address global, address local, cl_uint waits, address wait_list, address event)',
   'cl_int clEnqueueReadBuffer(cl_command_queue queue, cl_mem from, cl_bool blocking, size_t offset, size_t size, void *to, cl_uint wait_count, const cl_event *wait_list, cl_event *event)',
   'cl_int clEnqueueWriteBuffer(cl_command_queue queue, cl_mem to, cl_bool blocking, size_t offset, size_t size, const void *from, cl_uint wait_count, const cl_event *wait_list, cl_event *event)',
   'cl_int clEnqueueCopyBuffer(cl_command_queue queue, cl_mem from, cl_mem to, size_t from_offset, size_t to_offset, size_t size, cl_uint wait_count, const cl_event *wait_list, cl_event *event)',

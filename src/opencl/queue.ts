@@ -120,7 +120,7 @@ export class Queue {
       work.global.length,
     ];
     const command: Command = (event) =>
-      cl.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, 0, 0, event?.cell ?? null);
+      cl.clEnqueueNDRangeKernel(queue, handle, dimensions, offset, global, local, 0, 0, event?.address ?? 0);
     // The command has only the addresses of the sizes, which would not keep them from being collected.
     return Object.assign(command, { held });
   }
