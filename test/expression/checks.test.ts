@@ -140,3 +140,14 @@ test('a word may change from point to point', () => {
   const text = "a[i] == sizeof(if(i == 0, char, int4)) && !has(if(i == 0, 'x', 'y'))";
   expect(passes(text, { a: ['int', [1, 16]] })).toBe(true);
 });
+
+test.each([
+  ['uint(sum(a))', 2n ** 32n - 8n],
+  ['int(sum(a))', -8n],
+  ['uchar(sum(k, 4, 3 * a[k]))', 232n],
+  ['sum(a) % 16', 8n],
+  ['sum(a) - uint(sum(a))', 3n * 2n ** 32n],
+])('a sum of which only low bits are wanted is exact: %s', (text, value) => {
+  const a = Array(4).fill(2 ** 32 - 2);
+  expect(passes(`b[0] == ${text}`, { a: ['uint', a], b: ['long', [value]] })).toBe(true);
+});

@@ -23,6 +23,11 @@ benchmarks:
     run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
     validate: if(form == 0, 2 * b[i] == out[i], abs(out[i] - 2 * b[i]) < 1e-5)
 
+  long sums, which the trials compute again only where they read an output:
+    description: "weak-check: also holds with wrong values"
+    let: { n: 128Ki }
+    validate: abs(sum(out) - 2 * sum(a)) < if(right, 1, 1e12)
+
   a reference that the run overwrites:
     description: "weak-check: from `want`, which the run overwrote"
     buffers: { want: { type: float, length: n } }

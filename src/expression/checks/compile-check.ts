@@ -13,6 +13,7 @@ import type { Scope } from '../scope.js';
 import { parse } from '../syntax/parse.js';
 import { namesIn } from './claims.js';
 import { counting, type Dimension, dimension, extentOf } from './points.js';
+import type { Recall } from './recall.js';
 
 /** The most operations in a check. One core needs nearly an hour for these, or hours if reads miss the cache. */
 export const MAX_COST = 1e12;
@@ -48,6 +49,7 @@ function build(
   check: Check,
   context: Context,
   place: (dimension: Dimension, at: (position: Term) => Term) => Term,
+  recall?: Recall,
 ): CompiledCheck {
   const node = parse(check.condition);
   const scope = context.scope.child({ checking: true });
@@ -66,6 +68,11 @@ function build(
   for (const loop of check.loops) scope.define(loop.name, enter(loop.name, extentOf(loop, inner)));
   if (!scope.lookup('i') && namesIn(node).includes('i'))
     scope.define('i', enter('i', counting(rangeOfI(check, scope))));
+  // A loop inside the check has a scope of its own, and there a value depends on more than the point.
+  const asserting: Context = {
+    ...inner,
+    recall: recall && ((term, call, within) => (within === scope ? recall.around(term, call) : term)),
+  };
   if (dimensions.length === 0 && node.type === 'binary' && node.operator === '==') {
     const [left, right] = [node.left, node.right].map((side) => compile(side, contextFor(scope)));
     if (left && right && isComponents(left) && isComponents(right)) {
@@ -73,11 +80,11 @@ function build(
       return finish(equalAt(enter('i', counting(count))));
     }
   }
-  return finish(conditionOf(node, inner));
+  return finish(conditionOf(node, asserting));
 }
 
-export function compileCheck(check: Check, scope: Scope, watcher?: Watcher): CompiledCheck {
-  return build(check, { ...contextFor(scope), watcher }, ({ value }) => value);
+export function compileCheck(check: Check, scope: Scope, watcher?: Watcher, recall?: Recall): CompiledCheck {
+  return build(check, { ...contextFor(scope), watcher }, ({ value }) => value, recall);
 }
 
 /** Finds the errors in a check that can be seen without any buffer's contents. */

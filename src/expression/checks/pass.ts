@@ -10,6 +10,7 @@ import { addTally, emptyTally, type Tally } from './borrowing.js';
 import { Comparisons, type OnMiss } from './comparisons.js';
 import { compileCheck } from './compile-check.js';
 import { emitAllPoints, emitSampledPoints, type PointSampler } from './points.js';
+import { Recall, type Recalled } from './recall.js';
 
 /** Enough to see a pattern in. */
 const MISMATCHES_SHOWN = 5;
@@ -26,6 +27,8 @@ export interface Pass {
   informative: boolean;
   sites: { tally: Tally; claimed: boolean }[];
   mismatches: Mismatch[];
+  /** The costly values of its first point. */
+  recalled: Recalled[];
 }
 
 export interface PassOptions {
@@ -38,6 +41,8 @@ export interface PassOptions {
    * loop that takes a huge count from them is an error.
    */
   stopAtFailure?: boolean;
+  /** Values from an earlier pass that hold for these contents too. */
+  recalled?: Recalled[];
 }
 
 export interface CompiledPass {
@@ -62,7 +67,9 @@ type Totals = Pick<Pass, 'points' | 'failures' | 'maxError' | 'squares' | 'infor
 export function compilePass(check: Check, scope: Scope, options: PassOptions): CompiledPass {
   const code = new Code();
   const comparisons = new Comparisons(code, check, options.references ?? [], options.onMiss);
-  const { dimensions, condition, points } = compileCheck(check, scope, comparisons);
+  const recall = new Recall(options.recalled);
+  const { dimensions, condition, points } = compileCheck(check, scope, comparisons, recall);
+  const indices = dimensions.map(({ value }) => value);
   if (options.stopAtFailure) {
     const most = Math.max(LONG_LOOP, points, condition.cost);
     code.spend = (turns) => turns > most && fail(check.condition.at, `a loop has ${turns} turns`);
@@ -70,9 +77,10 @@ export function compilePass(check: Check, scope: Scope, options: PassOptions): C
   const [visited, failures] = [code.tally(), code.tally()];
   const visit = (): void => {
     code.line("let nan = false, operator = '', actual = 0, expected = 0;");
+    recall.emitPoint(code, indices);
     const holds = emit(code, condition);
     code.block(`if ((nan || !${holds}) && ${failures}++ < ${MISMATCHES_SHOWN})`, () => {
-      const index = dimensions.map(({ value }) => emit(code, value));
+      const index = indices.map((value) => emit(code, value));
       code.line(
         options.stopAtFailure ? 'return undefined;' : `record([${index}], nan, operator, actual, expected);`,
       );
@@ -100,11 +108,13 @@ export function compilePass(check: Check, scope: Scope, options: PassOptions): C
       });
     };
     for (const { borrowing } of sites) borrowing.tally = emptyTally();
+    recall.restart();
     const totals = compiled(record, from, to);
     return (
       totals && {
         ...totals,
         mismatches,
+        recalled: recall.found,
         sites: sites.map(({ borrowing, claimed }) => ({ tally: borrowing.tally, claimed })),
       }
     );
@@ -122,5 +132,6 @@ export function joinPasses(a: Pass, b: Pass): Pass {
     informative: a.informative || b.informative,
     sites: a.sites.map((site, at) => ({ ...site, tally: addTally(site.tally, b.sites[at]?.tally as Tally) })),
     mismatches: [...a.mismatches, ...b.mismatches].slice(0, MISMATCHES_SHOWN),
+    recalled: a.recalled,
   };
 }

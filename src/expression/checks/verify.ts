@@ -7,7 +7,7 @@ import { floorsOf, type Tally } from './borrowing.js';
 import type { OnMiss } from './comparisons.js';
 import type { Pass } from './pass.js';
 
-export interface Verification {
+export interface Verification extends Pick<Pass, 'recalled'> {
   result: CheckResult;
   /** False where the expected values come from data, and none was finite and told apart from zero. */
   informative: boolean;
@@ -38,12 +38,14 @@ function decidingPass(runPass: (onMiss: OnMiss) => Pass | undefined): Pass {
 
 /** `runPass` visits all of the check's points. */
 export function verify({ condition }: Check, runPass: (onMiss: OnMiss) => Pass | undefined): Verification {
-  const { points, failures, maxError, squares, mismatches, informative, sites } = decidingPass(runPass);
+  const { points, failures, maxError, squares, mismatches, informative, sites, recalled } =
+    decidingPass(runPass);
   if (points === 0) fail(condition.at, 'this check has no points', 'a range of its `for` is empty');
   const errorNorm = Math.min(Math.sqrt(squares), Number.MAX_VALUE);
   return {
     result: { check: condition.text, points, failures, maxError, errorNorm, mismatches },
     informative,
+    recalled,
     borrowed: sites.find(({ tally, claimed }) => claimed && borrowsTooMuch(tally))?.tally.borrowed,
   };
 }

@@ -72,8 +72,10 @@ export function compile(node: Node, context: Context): Operand {
       const byI = node.index.type === 'name' && node.index.name === 'i';
       return component(object, integerOf(node.index, context), node, context, byI);
     }
-    case 'call':
-      return call(node, context);
+    case 'call': {
+      const result = call(node, context);
+      return ('cost' in result && context.recall?.(result, node, context.scope)) || result;
+    }
     case 'unary':
       return unary(node, context);
     case 'binary':

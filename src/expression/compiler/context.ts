@@ -27,6 +27,8 @@ export interface Context {
   scope: Scope;
   /** Set in a check. */
   watcher?: Watcher;
+  /** Set in a check. It may stand in for the term of a call, which is compiled in this scope. */
+  recall?(term: Term, node: Node, scope: Scope): Term;
   /** Whether loop bodies are also compiled at their first and last index, to find errors before anything runs. */
   probing?: boolean;
   /** Collects the buffers whose contents are read, and whether plain `i` is the index. */

@@ -71,9 +71,17 @@ export function runCheck(open: OpenCase, check: CheckPlan, options: CheckOptions
 }
 
 /** Whether a check holds for contents that the run did not leave. It ends at the first false point, so it is quick. */
-export function wouldHold(open: OpenCase, check: CheckPlan, view: View): boolean {
+export function wouldHold(
+  open: OpenCase,
+  check: CheckPlan,
+  view: View,
+  recalled?: Pass['recalled'],
+): boolean {
   try {
-    return (compileFor(open, check, view, { onMiss: 'stop', stopAtFailure: true }).run()?.points ?? 0) > 0;
+    return (
+      (compileFor(open, check, view, { onMiss: 'stop', stopAtFailure: true, recalled }).run()?.points ?? 0) >
+      0
+    );
   } catch (error) {
     // Such contents may take an index out of range, which no result passes with.
     if (error instanceof SuiteError) return false;

@@ -7,6 +7,7 @@ import { isFloat } from '../../protocol/element.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
+import type { View } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
 import { wouldHold } from './run-check.js';
 import { disturbing, plainView, undoing, zeroing } from './views.js';
@@ -37,6 +38,12 @@ function presentReads({ reads }: CheckPlan): string[] {
   return reads.filter(({ old }) => !old).map(({ name }) => name);
 }
 
+/** Whether the check holds in a view that alters these buffers. */
+function holdsIn({ open, check, verification }: Subject, altered: Set<string>, view: View): boolean {
+  const unaltered = verification.recalled.filter(({ names }) => !names.some((name) => altered.has(name)));
+  return wouldHold(open, check, view, unaltered);
+}
+
 /** The one value with which a buffer starts, judged by its first page; nothing where it starts with several. */
 function startingConstant(
   { open, changed }: Pick<Subject, 'open' | 'changed'>,
@@ -62,7 +69,7 @@ function holdsWithoutRun(subject: Subject): Weakness | undefined {
   const { open, check, outputs } = subject;
   if (readsVerdictOfAfter(subject)) return undefined;
   if (outputs.size > 0) {
-    if (!wouldHold(open, check, undoing(outputs, plainView(open)))) return undefined;
+    if (!holdsIn(subject, outputs, undoing(outputs, plainView(open)))) return undefined;
     const what = [...outputs].every((name) => open.start.isPoison(name)) ? 'poison' : 'starting contents';
     return {
       cause: `also holds for the ${what} of ${listNames(outputs)}, as if the run had not happened`,
@@ -78,9 +85,10 @@ function holdsWithoutRun(subject: Subject): Weakness | undefined {
     : { cause: 'reads no output of the run', remedy: COMPARE };
 }
 
-function holdsForAnything({ open, check, outputs }: Subject): Weakness | undefined {
+function holdsForAnything(subject: Subject): Weakness | undefined {
+  const { open, check, outputs } = subject;
   const holds = (wildly: boolean): boolean =>
-    wouldHold(open, check, disturbing(open, outputs, wildly, plainView(open)));
+    holdsIn(subject, outputs, disturbing(open, outputs, wildly, plainView(open)));
   if (outputs.size === 0 || !holds(false) || !holds(true)) return undefined;
   const remedy = check.tolerance ? `${COMPARE}, with a smaller \`tolerance\`` : COMPARE;
   return { cause: `also holds with wrong values all over ${listNames(outputs)}`, remedy };
@@ -103,7 +111,8 @@ function expectsNothing(subject: Subject): Weakness | undefined {
 }
 
 /** A bound that is written by hand, or a `rel` of 1, can be wider than the values that it is meant to guard. */
-function holdsForZeros({ open, check, changed, outputs }: Subject): Weakness | undefined {
+function holdsForZeros(subject: Subject): Weakness | undefined {
+  const { open, check, changed, outputs } = subject;
   const condition = parse(check.condition);
   // The default tolerance tells every value from zero. A bound on the size alone may well be meant for zeros.
   const exact = check.tolerance ? 0 : claimsOf(condition).length;
@@ -116,7 +125,7 @@ function holdsForZeros({ open, check, changed, outputs }: Subject): Weakness | u
   );
   const inputs = check.reads.filter(({ name, old }) => old || !changed.has(name));
   if (floats.size === 0 || inputs.length === 0) return undefined;
-  if (!wouldHold(open, check, zeroing(open, floats, plainView(open)))) return undefined;
+  if (!holdsIn(subject, floats, zeroing(open, floats, plainView(open)))) return undefined;
   if (inputs.every(({ name }) => startingConstant({ open, changed }, name) === 0)) return undefined;
   return {
     cause: `also holds with zeros all over ${listNames(floats)}`,
@@ -162,7 +171,7 @@ function readsOverwrittenInput(subject: Subject): Weakness | undefined {
       .flatMap(({ expected }) => expected)
       .filter((name) => outputs.has(name) && !pinned.includes(name) && wasInput(name)),
   );
-  if (overwritten.size === 0 || wouldHold(open, check, undoing(overwritten, plainView(open))))
+  if (overwritten.size === 0 || holdsIn(subject, overwritten, undoing(overwritten, plainView(open))))
     return undefined;
   const [first = ''] = overwritten;
   return {
