@@ -19,10 +19,9 @@ benchmarks:
     buffers:
       chain: { type: uint, length: size / 4 }
       position: { type: uint, fill: [0] }
-    setup:
-      - { kernel: weave, global: links }
-      # A lap brings a chain that fits a cache into it.
-      - { kernel: chase, args: [chain, position, "min(links, 256Ki)"], global: 1, when: size <= 32Mi }
+    setup: { kernel: weave, global: links }
+    # A lap brings a chain that fits a cache into it. Of a longer one, this many hops drive out what was left there.
+    warmup: 2 + div(min(links, 320Ki), 32Ki)
     run: { kernel: chase, global: 1 }
     metrics:
       latency: { value: time / hops * 1e9, unit: ns, better: lower }
