@@ -16,7 +16,7 @@ export interface HostContext {
   memory: Pick<Allocations, 'get'>;
   /** The copies of starting contents, where checks may read those. */
   start?: { snapshotOf(name: string): Storage | undefined };
-  /** Set while no buffer changes. It keeps what is costly to compute from contents, such as a sort, for all threads. */
+  /** Set while no buffer changes. It keeps small buffers, and what is costly to compute, such as a sort, for all threads. */
   derived?: Map<string, Page>;
   /** Set where several threads may read the same buffers. */
   mirrorOf?(name: string, old: boolean): Mirror;

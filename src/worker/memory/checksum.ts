@@ -1,6 +1,7 @@
 // Checksums of buffers. They tell whether a buffer has changed, or holds what another run left, at the
 // speed of the device's memory. The host computes the same sums for buffers too small to be worth a kernel.
 
+import type { Page } from '../../expression/scope.js';
 import type { Queue } from '../../opencl/queue.js';
 import { SCALARS } from '../../protocol/element.js';
 
@@ -9,7 +10,7 @@ import { MIXERS } from '../fills/random-data.js';
 import { checksumShape, SUMS } from '../programs/own-kernels.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';
-import { pack, pageOf } from './pages.js';
+import { decode, pack, pageOf } from './pages.js';
 import { inParts, type Part } from './staging.js';
 import { transfer } from './storage.js';
 
@@ -23,6 +24,15 @@ export interface Checksum {
   /** Grows with the number of infinities and NaNs. Only a difference means anything. */
   nonFinite: number;
 }
+
+/** A buffer's checksum, and its components too if it is small. */
+export interface Reading {
+  checksum: Checksum;
+  components?: Page;
+}
+
+/** Up to this many bytes, keeping what was read costs less than another wait for the device. */
+const LARGEST_KEPT = 2 ** 16;
 
 /** Below this, the host is done before the kernel would be built. */
 const SMALLEST_ON_DEVICE = 2 ** 20;
@@ -98,7 +108,7 @@ function begin(
   queue: Queue,
   allocation: Allocation,
   smallestOnDevice: number,
-): () => Checksum {
+): () => Reading {
   const { storage } = allocation;
   const marks = marksOf(allocation);
   const onDevice = storage.bytes < smallestOnDevice ? 0 : storage.bytes - (storage.bytes % GRANULE);
@@ -117,7 +127,9 @@ function begin(
       parts.reduce((total, part) => total + (part[k] as number), 0),
     ) as [number, number, number, number, number];
     const hash = [first, second, linear].map((sum) => (sum >>> 0).toString(36)).join('-');
-    return { hash, linear: linear >>> 0, poisonWords, nonFinite };
+    const checksum = { hash, linear: linear >>> 0, poisonWords, nonFinite };
+    const kept = onDevice === 0 && left <= LARGEST_KEPT;
+    return { checksum, components: kept ? decode(view, allocation.plan.type) : undefined };
   };
 }
 
@@ -127,7 +139,7 @@ export function checksumsOf(
   queue: Queue,
   allocations: Allocation[],
   smallestOnDevice: number = SMALLEST_ON_DEVICE,
-): Checksum[] {
+): Reading[] {
   const pending = allocations.map((allocation) => begin(session, queue, allocation, smallestOnDevice));
   if (pending.length > 0) queue.finish();
   return pending.map((finish) => finish());

@@ -1,10 +1,11 @@
+import type { Page } from '../../expression/scope.js';
 import type { FillContext } from '../fills/context.js';
-import { type Checksum, checksumsOf } from './checksum.js';
+import { type Checksum, checksumsOf, type Reading } from './checksum.js';
 
 /** The checksums of a case's buffers as they are now. Each is taken once, and again after `forget`. */
 export class ContentsTracker {
   readonly #context: FillContext;
-  readonly #known = new Map<string, Checksum>();
+  readonly #known = new Map<string, Reading>();
 
   constructor(context: FillContext) {
     this.#context = context;
@@ -17,17 +18,22 @@ export class ContentsTracker {
     const allocations = missing.map((name) => memory.get(name));
     // A simulator runs no kernel but the suite's.
     const sums = checksumsOf(session, queue, allocations, request.bare ? Infinity : undefined);
-    for (const [place, name] of missing.entries()) this.#known.set(name, sums[place] as Checksum);
+    for (const [place, name] of missing.entries()) this.#known.set(name, sums[place] as Reading);
   }
 
   of(name: string): Checksum {
     if (!this.#known.has(name)) this.measure([name]);
-    return this.#known.get(name) as Checksum;
+    return (this.#known.get(name) as Reading).checksum;
+  }
+
+  /** Of a small buffer that was read for its checksum. */
+  componentsOf(name: string): Page | undefined {
+    return this.#known.get(name)?.components;
   }
 
   /** For a buffer that was just given these contents. Without a checksum, they are not known. */
   set(name: string, checksum: Checksum | undefined): void {
-    if (checksum) this.#known.set(name, checksum);
+    if (checksum) this.#known.set(name, { checksum });
     else this.#known.delete(name);
   }
 

@@ -7,6 +7,8 @@ import { scalarsOf } from '../../protocol/struct.js';
 import { skip } from '../case-failure.js';
 import type { Session } from '../session.js';
 
+const HOST_MEMORY = totalmem();
+
 function skipUnlessImageFits({ name, type, image, access }: BufferPlan, { facts, context }: Session): void {
   if (!image) return;
   if (!facts.images) skip(`\`${name}\` is an image, and the device has no image support`);
@@ -43,6 +45,6 @@ export function skipUnlessBuffersFit(plans: BufferPlan[], session: Session): voi
   if (totals.device > facts.globalMemory)
     skip(`the buffers take ${totals.device} bytes, and the device has ${facts.globalMemory}`);
   const inHost = totals.host + (facts.unifiedMemory ? totals.device : 0);
-  if (inHost > totalmem())
-    skip(`the buffers take ${inHost} bytes of host memory, and the host has ${totalmem()}`);
+  if (inHost > HOST_MEMORY)
+    skip(`the buffers take ${inHost} bytes of host memory, and the host has ${HOST_MEMORY}`);
 }

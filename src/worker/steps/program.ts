@@ -187,7 +187,7 @@ function keyOf(
   const { session, queue, memory, request } = context;
   const sources = inputs.map((name) => memory.get(name));
   const sums = checksumsOf(session, queue, sources, request.bare ? Infinity : undefined).map(
-    ({ hash }) => hash,
+    ({ checksum }) => checksum.hash,
   );
   const shapes = [...inputs, ...outputs].map((name) => [
     name,

@@ -12,6 +12,7 @@ import { meaningOf } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
 import { runCheck } from './run-check.js';
 import { unwrittenOutputs } from './unwritten.js';
+import { keptAs } from './views.js';
 import { weakChecks } from './weak-checks.js';
 
 export interface Examination {
@@ -121,6 +122,10 @@ export function examine(
   checksums.measure(read);
   const key = keyOf(open, read, changed);
   open.derived = new Map();
+  for (const name of read) {
+    const components = checksums.componentsOf(name);
+    if (components) open.derived.set(keptAs({ name, old: false }), components);
+  }
   const { verifications, weaknesses, covered, shares } =
     session.examinations.get(key) ?? session.examinations.set(key, examineAnew(open, changed));
   const checks = verifications.map(({ result }) => result);

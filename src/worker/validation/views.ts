@@ -16,8 +16,15 @@ import type { OpenCase } from '../open-case.js';
 /** A check read a part of a large buffer's earlier contents that was not kept. */
 export class NotKept extends Error {}
 
+/** The key of these contents in a context's `derived`. */
+export function keptAs(buffer: Parameters<View>[0]): string {
+  return `${buffer.old} ${fullName(buffer)}`;
+}
+
 function wholeView(context: HostContext): View {
   return ({ name, old }) => {
+    const page = context.derived?.get(keptAs({ name, old }));
+    if (page) return { pages: [page], held: [], load: () => page };
     const allocation = context.memory.get(name);
     const { plan, storage } = allocation;
     const stored = old ? context.start?.snapshotOf(name) : storage;
@@ -39,7 +46,7 @@ function wholeView(context: HostContext): View {
 export function plainView(context: HostContext): View {
   const whole = wholeView(context);
   return (buffer) => {
-    const keeping = context.derived && { store: context.derived, key: `${buffer.old} ${fullName(buffer)}` };
+    const keeping = context.derived && { store: context.derived, key: keptAs(buffer) };
     return { ...fieldContents(whole(buffer), context.memory.get(buffer.name).plan, buffer.field), keeping };
   };
 }
