@@ -65,6 +65,7 @@ const VALUES = {
   'sum(k, 0, k)': 0n,
   'all(k, 4, k < 4) && !all(k, 5, k < 4)': true,
   'any(k, 4, k == 3) && !any(k, 3, k == 3)': true,
+  'any(k, 100000, [7, 8, 9][k] == 8) && !all(k, 100000, [7, 8, 9][k] == 7)': true,
   'fold(k, 3, x, 1, 2 * x + k)': 12n,
   '[4, 5, 6][1]': 5n,
   "if(1 < 2, 'a', 'b')": 'a',

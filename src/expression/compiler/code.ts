@@ -81,6 +81,12 @@ export class Code {
     this.line('}');
   }
 
+  /** Emits a block, whose body gets the statement that leaves it from within any loop. */
+  escapable(body: (leave: string) => void): void {
+    const label = `v${this.#count++}`;
+    this.block(`${label}:`, () => body(`break ${label};`));
+  }
+
   /** Emits a loop from 0 to `count` - 1. */
   loop(count: string, body: (index: string) => void): void {
     const index = `v${this.#count++}`;

@@ -116,9 +116,11 @@ export function quantify(
   return computed('bool', loopTraits(count, body, ends), (code) => {
     const undecided = which === 'all';
     const result = code.declare(String(undecided));
-    emitLoop(code, count, index, () => {
-      code.line(`if (${emit(code, body)} !== ${undecided}) { ${result} = ${!undecided}; break; }`);
-    });
+    code.escapable((leave) =>
+      emitLoop(code, count, index, () => {
+        code.line(`if (${emit(code, body)} !== ${undecided}) { ${result} = ${!undecided}; ${leave} }`);
+      }),
+    );
     return result;
   });
 }
