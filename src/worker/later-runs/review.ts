@@ -20,9 +20,6 @@ const CHANGES_RESULT = "changes the next run's result";
 /** One run of fewer nanoseconds does not show that a buffer's data has no effect on the time. */
 const SHORT_RUN = 1e5;
 
-/** Single runs of fewer nanoseconds are mostly their launch, which varies by more than any effect of their data. */
-const BARE_LAUNCH = 4e3;
-
 /** A run that comes just after a fill is often a little slower for that alone, but not by this factor. */
 const GROSS_EFFECT = 2;
 
@@ -172,7 +169,7 @@ export class Review {
       const { min, q1, q3 } = summarize(times);
       const alike = time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT;
       const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
-      if (open.job.batch === 1 && ((alike && tells) || Math.max(time, q1) < BARE_LAUNCH)) return undefined;
+      if (open.job.batch === 1 && alike && tells) return undefined;
       const timeRun = (): number => {
         open.start.restore(this.#resets);
         return this.#timeRun();
