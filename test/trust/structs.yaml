@@ -12,6 +12,10 @@ defaults:
       ((global uchar *)&out[get_global_id(0)])[1] += 1;
       out[get_global_id(0)].x = in[get_global_id(0)];
     }
+    kernel void derive(global Item *items, int wrong) {
+      if (wrong) items[get_global_id(0)].count = 1;
+      items[get_global_id(0)].x = 3 * items[get_global_id(0)].count + items[get_global_id(0)].tag;
+    }
     kernel void flatten(global int *keys, int wrong) { keys[get_global_id(0)] = wrong ? 0 : get_global_id(0); }
   parameters: { wrong: [0, 1] }
   let: { n: 256 }
@@ -54,6 +58,18 @@ benchmarks:
       out: { type: int, length: n }
     run: { kernel: tally, global: n }
     validate: out[i] == i + 1
+
+  an input field that the run overwrites:
+    description: "weak-check: from `items.count`, which the run overwrote"
+    buffers: { items: { type: Item, length: n, fill: { fields: { count: i, tag: i % 7 } } } }
+    run: { kernel: derive, global: n }
+    validate: items.x[i] == 3 * items.count[i] + items.tag[i]
+
+  one output field that is checked against another:
+    parameters: { wrong: 0 }
+    buffers: { items: { type: Item, length: n, fill: { fields: { tag: i % 7 } } } }
+    run: { kernel: derive, args: [items, 1], global: n }
+    validate: items.x[i] == 3 * items.count[i] + items.tag[i]
 
   padding that differs from run to run:
     parameters: { wrong: 0 }

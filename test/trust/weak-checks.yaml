@@ -23,6 +23,28 @@ benchmarks:
     run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
     validate: if(form == 0, 2 * b[i] == out[i], abs(out[i] - 2 * b[i]) < 1e-5)
 
+  an overwritten input, however the error is spelled:
+    description: "weak-check: from `b`, which the run overwrote"
+    run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
+    validate:
+      - let: { error: "out[i] - 2 * b[i]" }
+        check: 1e-5 > abs(error) / abs(b[i] + 1)
+
+  an overwritten input in a ratio:
+    description: "weak-check: from `b`, which the run overwrote"
+    run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
+    validate: abs(out[i] / b[i] - 2) < 1e-5
+
+  an overwritten input in a sum of squared errors:
+    description: "weak-check: from `b`, which the run overwrote"
+    run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
+    validate: sqrt(sum(k, n, (out[k] - 2 * b[k]) ** 2) / n) < 1e-5
+
+  an overwritten input in a count of mismatches:
+    description: "weak-check: from `b`, which the run overwrote"
+    run: [{ fill: b, with: 1, when: wrong == 1 }, { kernel: twice, args: [out, b], global: n, local: 1 }]
+    validate: sum(k, n, if(out[k] == 2 * b[k], 0, 1)) == 0
+
   long sums, which the trials compute again only where they read an output:
     description: "weak-check: also holds with wrong values"
     let: { n: 128Ki }
@@ -57,6 +79,26 @@ benchmarks:
     let: { by: "if(right, 1, 1e-4)" }
     run: { kernel: scaled, global: n, local: 1 }
     validate: abs(out[i] - by * a[i]) < 1e-3
+
+  a bound on the mean error that is wider than the values:
+    description: "weak-check: also holds with zeros all over `out`"
+    let: { by: "if(right, 1, 1e-4)" }
+    run: { kernel: scaled, global: n, local: 1 }
+    validate:
+      - let: { mean: "sum(k, n, abs(out[k] - by * a[k])) / n" }
+        check: mean < 1e-3
+
+  a search that ends before the poison:
+    parameters: { wrong: 0 }
+    buffers: { out: { type: float, length: 4 * n } }
+    validate:
+      - { check: "out[j] == 2 * a[j]", for: { j: n } }
+      - any(k, 4 * n, out[k] == 2 * a[3])
+
+  a long `all` that names the first wrong element:
+    description: "invalid: expected 5, actual 10"
+    buffers: { a: { type: float, length: n, fill: "if(i < 5, 0, i)", access: read } }
+    validate: all(k, n, out[k] == if(right, 2, 1) * a[k])
 
   a bound that zeros meet, beside a check that they do not:
     parameters: { wrong: 0 }

@@ -51,9 +51,21 @@ export function plainView(context: HostContext): View {
   };
 }
 
-/** As `view`, but these buffers have their starting contents. */
+/** The one value with which a buffer or a field starts, judged by its first page; nothing where it starts with several. */
+export function startingConstant(
+  { open, changed }: { open: OpenCase; changed: Set<string> },
+  name: string,
+  field?: string,
+): number | undefined {
+  const page: ArrayLike<number | bigint> = plainView(open)({ name, field, old: changed.has(name) }).load(0);
+  for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
+  return Number(page[0]);
+}
+
+/** As `view`, but these buffers or fields have their starting contents. */
 export function undoing(names: Set<string>, view: View): View {
-  return (buffer) => view({ ...buffer, old: buffer.old || names.has(buffer.name) });
+  return (buffer) =>
+    view({ ...buffer, old: buffer.old || names.has(buffer.name) || names.has(fullName(buffer)) });
 }
 
 /** As `view`, but these buffers hold zeros. */

@@ -1,16 +1,18 @@
 // Finds the checks that hold, but would hold for a wrong result too.
 
-import { claimsOf, equationsOf, presentNamesIn } from '../../expression/checks/claims.js';
+import { claimsOf, equationsOf } from '../../expression/checks/claims.js';
 import type { Verification } from '../../expression/checks/verify.js';
-import { type Node, parse } from '../../expression/syntax/parse.js';
+import { parse } from '../../expression/syntax/parse.js';
 import { isFloat } from '../../protocol/element.js';
 import type { CheckPlan } from '../../protocol/job.js';
+import { fullName } from '../../protocol/struct.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
 import type { View } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
+import { overwrittenInputs } from './overwritten-inputs.js';
 import { wouldHold } from './run-check.js';
-import { disturbing, plainView, undoing, zeroing } from './views.js';
+import { disturbing, plainView, startingConstant, undoing, zeroing } from './views.js';
 
 /** What is known of one check that holds. */
 interface Subject {
@@ -30,8 +32,6 @@ interface Weakness {
   remedy: string;
 }
 
-type Sides = Record<'actual' | 'expected', string[]>;
-
 const COMPARE = 'compare the output with values computed from the inputs';
 
 function presentReads({ reads }: CheckPlan): string[] {
@@ -42,16 +42,6 @@ function presentReads({ reads }: CheckPlan): string[] {
 function holdsIn({ open, check, verification }: Subject, altered: Set<string>, view: View): boolean {
   const unaltered = verification.recalled.filter(({ names }) => !names.some((name) => altered.has(name)));
   return wouldHold(open, check, view, unaltered);
-}
-
-/** The one value with which a buffer starts, judged by its first page; nothing where it starts with several. */
-function startingConstant(
-  { open, changed }: Pick<Subject, 'open' | 'changed'>,
-  name: string,
-): number | undefined {
-  const page: ArrayLike<number | bigint> = plainView(open)({ name, old: changed.has(name) }).load(0);
-  for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
-  return Number(page[0]);
 }
 
 /** A kernel in `after` may itself compare the output, and leave a flag as it was. That is taken on trust. */
@@ -143,42 +133,18 @@ function lacksReference({ open, check, references }: Subject): Weakness | undefi
   };
 }
 
-/** The buffers on each side of a check's equations. The actual side is the left, unless a formula there gives a new output. */
-function sidesOf({ start }: OpenCase, { condition }: CheckPlan, changed: Set<string>): Sides[] {
-  const isNew = (name: string): boolean => changed.has(name) && start.isPoison(name);
-  const isBare = (node: Node): boolean =>
-    node.type === 'index' ? isBare(node.object) : node.type === 'name' && isNew(node.name);
-  return equationsOf(parse(condition)).map(({ left, right }) => {
-    const swapped = isBare(right) && left.type !== 'index' && left.type !== 'name';
-    const [actual, expected] = (swapped ? [right, left] : [left, right]).map(presentNamesIn);
-    return { actual, expected } as Sides;
-  });
-}
-
 function readsOverwrittenInput(subject: Subject): Weakness | undefined {
-  const { open, check, changed, outputs } = subject;
-  const references = open.usage.reference.writes;
-  // One that starts as poison or as zeros is an output, and never was an input.
-  const wasInput = (name: string): boolean =>
-    references.has(name) || (!open.start.isPoison(name) && startingConstant(subject, name) !== 0);
-  // A buffer on an actual side is checked in its own right, and so may serve as an expected value.
-  const pinned = open.job.checks
-    .flatMap((each) => sidesOf(open, each, changed))
-    .flatMap(({ actual }) => actual);
-  const overwritten = new Set(
-    sidesOf(open, check, changed)
-      .filter(({ actual }) => actual.some((name) => outputs.has(name)))
-      .flatMap(({ expected }) => expected)
-      .filter((name) => outputs.has(name) && !pinned.includes(name) && wasInput(name)),
-  );
-  if (overwritten.size === 0 || holdsIn(subject, overwritten, undoing(overwritten, plainView(open))))
-    return undefined;
-  const [first = ''] = overwritten;
+  const { open, check, changed } = subject;
+  const inputs = overwrittenInputs(open, check, changed);
+  const [first] = inputs;
+  const overwritten = new Set(inputs.map(fullName));
+  const altered = new Set(inputs.map(({ name }) => name));
+  if (!first || holdsIn(subject, altered, undoing(overwritten, plainView(open)))) return undefined;
   return {
     cause: `takes its expected values from ${listNames(overwritten)}, which the run overwrote`,
-    remedy: references.has(first)
+    remedy: open.usage.reference.writes.has(first.name)
       ? 'give `reference` a buffer that `run` does not write'
-      : `write \`old(${first})\`, or give the buffer \`access: read\``,
+      : `write \`old(${fullName(first)})\`${first.field ? '' : ', or give the buffer `access: read`'}`,
   };
 }
 
