@@ -313,6 +313,12 @@ benchmarks:
       - kept[0] == sum(k, n, if(a[k] > 0.5, 1, 0))
       - { check: "out[i] > 0.5", for: { i: "kept[0]" } }
 
+  timed allocation, whose unguarded buffer must not pass to the next case:
+    parameters: { wrong: 0 }
+    timer: host
+    run: [{ allocate: [out] }, *twice]
+    validate: out[i] == 2 * a[i]
+
   a write just before a buffer:
     description: "invalid: before the start of `out`: up to 12 bytes"
     let: { by: "if(right, 0, -3)" }

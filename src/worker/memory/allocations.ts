@@ -14,6 +14,8 @@ export interface Allocation {
   holds?: string;
   /** Whether an earlier case had it, so that its pages have been touched. */
   reused?: boolean;
+  /** Whether it lacks the margins that the next case would expect. */
+  plain?: boolean;
 }
 
 export function poolKey(plan: BufferPlan): string {
@@ -74,14 +76,22 @@ export class Allocations {
     return [...this.#byName.values()].sort((a, b) => a.ordinal - b.ordinal);
   }
 
-  /** The new memory has undefined contents. */
-  reallocate(name: string): Allocation {
+  /**
+   * The new memory has undefined contents. A `plain` buffer has no margins, and so is no sub-buffer. NVIDIA's
+   * driver takes about a second for each GiB to release a sub-buffer whose parent no command has used.
+   */
+  reallocate(name: string, plain: boolean): Allocation {
     const { plan, ordinal, storage } = this.get(name);
     if (storage.kind === 'host') this.#queue.finish();
     storage.release();
     // If the new allocation fails, the released one must not go back to the pool.
     this.#byName.delete(name);
-    this.#byName.set(name, { plan, ordinal, storage: this.#allocate(plan) });
+    // The framework's own kernels fill and hash a buffer whatever its `access`.
+    const access = plan.image ? plan.access : 'read-write';
+    const fresh = plain
+      ? allocate(this.#session.context, this.#queue, { ...plan, access })
+      : this.#allocate(plan);
+    this.#byName.set(name, { plan, ordinal, storage: fresh, plain });
     this.generation++;
     return this.get(name);
   }
@@ -91,7 +101,8 @@ export class Allocations {
     this.#queue.finish();
     for (const each of this.#byName.values()) {
       const { plan, storage } = each;
-      this.#session.pool.keep({ key: poolKey(plan), name: plan.name, storage, holds: holds(each) });
+      if (each.plain) storage.release();
+      else this.#session.pool.keep({ key: poolKey(plan), name: plan.name, storage, holds: holds(each) });
     }
   }
 }

@@ -6,7 +6,7 @@ import type { CommandContext, PreparedStep } from './context.js';
 function reallocate(name: string, context: CommandContext): void {
   const { memory, guards, checked } = context;
   if (checked) guards.requireIntact(memory.all());
-  const fresh = memory.reallocate(name);
+  const fresh = memory.reallocate(name, !checked);
   if (!checked) return;
   fillBuffer({ kind: 'poison' }, fresh, context);
   guards.write(fresh);
