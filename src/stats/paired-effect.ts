@@ -13,6 +13,8 @@ const NEEDED = [
 ];
 /** A busy machine spoils a pair now and then: this many, or this share. */
 const SPOILED = { pairs: 2, share: 1 / 5 };
+/** A run of a few microseconds varies by a tenth. Until `elapsed`, more pairs cost little, so more may be spoiled. */
+const QUICK = { pairs: 7, lead: 3, elapsed: 10e6 };
 
 /** The ratio of the second times to the first, once it is certain that they differ. */
 export function pairedEffect(pairs: [number, number][], elapsed: number): number | 'none' | 'unknown' {
@@ -21,8 +23,10 @@ export function pairedEffect(pairs: [number, number][], elapsed: number): number
   const size = (ratio: number): number => (typical > 1 ? ratio : 1 / ratio);
   // A single pair is noisy, so it need show only half of the effect.
   const shown = ratios.filter((ratio) => size(ratio) ** 2 >= PLAIN_EFFECT).length;
-  if (shown === 0 || pairs.length - shown > Math.max(SPOILED.pairs, SPOILED.share * pairs.length))
-    return 'none';
+  const spoiled = pairs.length - shown;
+  const quick = elapsed < QUICK.elapsed;
+  if (quick ? spoiled - shown >= QUICK.lead : shown === 0) return 'none';
+  if (spoiled > Math.max((quick ? QUICK : SPOILED).pairs, SPOILED.share * pairs.length)) return 'none';
   if (!NEEDED.some((needed) => shown >= needed.pairs && elapsed >= needed.elapsed)) return 'unknown';
   // Noise only adds time, so a true effect shows in the best times too.
   const best = (side: 0 | 1): number => Math.max(1, Math.min(...pairs.map((pair) => pair[side])));

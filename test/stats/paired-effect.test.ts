@@ -21,3 +21,10 @@ test.each([1e4, 1e7])('among noisy runs of %d ns, no effect is imagined and a gr
   expect(found(1, 3000)).toEqual([]);
   expect(found(0.1, 100)).toHaveLength(100);
 });
+
+test('a quick pair that shows nothing does not hide an effect, and a slow one ends the search', () => {
+  const pairs = [[7000, 7000], [7000, 7100], ...Array(40).fill([7000, 5600])];
+  const answers = pairs.map((_, last) => pairedEffect(pairs.slice(0, last + 1), 1e5 * (last + 1)));
+  expect(answers.find((each) => each !== 'unknown')).toBe(0.8);
+  expect(pairedEffect([[7e6, 7e6]], 14e6)).toBe('none');
+});
