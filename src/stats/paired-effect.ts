@@ -4,6 +4,8 @@ import { median } from './summary.js';
 
 /** Smaller differences are not looked for: telling them from noise would take longer than the case itself. */
 export const PLAIN_EFFECT = 1.1;
+/** A run that comes just after a fill is often a little slower for that alone, but not by this factor. */
+export const GROSS_EFFECT = 2;
 /** How many pairs must show the effect, once they have taken so many nanoseconds. Short runs are the noisiest. */
 const NEEDED = [
   { pairs: 40, elapsed: 0 },
@@ -11,8 +13,8 @@ const NEEDED = [
   { pairs: 6, elapsed: 2e9 },
   { pairs: 3, elapsed: 10e9 },
 ];
-/** A busy machine spoils a pair now and then: this many, or this share. */
-const SPOILED = { pairs: 2, share: 1 / 5 };
+/** A busy machine spoils a pair now and then: this many, or this share, or more where the best times differ grossly. */
+const SPOILED = { pairs: 2, share: 1 / 5, shareIfGross: 2 / 5 };
 /** A run of a few microseconds varies by a tenth. Until `elapsed`, more pairs cost little, so more may be spoiled. */
 const QUICK = { pairs: 7, lead: 3, elapsed: 10e6 };
 
@@ -26,9 +28,11 @@ export function pairedEffect(pairs: [number, number][], elapsed: number): number
   const spoiled = pairs.length - shown;
   const quick = elapsed < QUICK.elapsed;
   if (quick ? spoiled - shown >= QUICK.lead : shown === 0) return 'none';
-  if (spoiled > Math.max((quick ? QUICK : SPOILED).pairs, SPOILED.share * pairs.length)) return 'none';
-  if (!NEEDED.some((needed) => shown >= needed.pairs && elapsed >= needed.elapsed)) return 'unknown';
   // Noise only adds time, so a true effect shows in the best times too.
   const best = (side: 0 | 1): number => Math.max(1, Math.min(...pairs.map((pair) => pair[side])));
-  return Math.min(size(typical), size(best(1) / best(0))) >= PLAIN_EFFECT ? typical : 'none';
+  const inBest = size(best(1) / best(0));
+  const share = inBest >= GROSS_EFFECT ? SPOILED.shareIfGross : SPOILED.share;
+  if (spoiled > Math.max((quick ? QUICK : SPOILED).pairs, share * pairs.length)) return 'none';
+  if (!NEEDED.some((needed) => shown >= needed.pairs && elapsed >= needed.elapsed)) return 'unknown';
+  return Math.min(size(typical), inBest) >= PLAIN_EFFECT ? typical : 'none';
 }

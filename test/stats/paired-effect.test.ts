@@ -28,3 +28,9 @@ test('a quick pair that shows nothing does not hide an effect, and a slow one en
   expect(answers.find((each) => each !== 'unknown')).toBe(0.8);
   expect(pairedEffect([[7e6, 7e6]], 14e6)).toBe('none');
 });
+
+test('a gross effect is found although a third of the pairs are spoiled', () => {
+  const pairs = Array.from({ length: 60 }, (_, at) => [2000, at % 3 === 2 ? 9000 : 400]);
+  const answers = pairs.map((_, last) => pairedEffect(pairs.slice(0, last + 1), 1e5 * (last + 1)));
+  expect(answers.find((each) => each !== 'unknown')).toBe(0.2);
+});

@@ -3,7 +3,7 @@
 // A checksum of what they left answers that for most cases. Where it does not, the checks are made again.
 
 import { isFloat } from '../../protocol/element.js';
-import { PLAIN_EFFECT } from '../../stats/paired-effect.js';
+import { GROSS_EFFECT, PLAIN_EFFECT } from '../../stats/paired-effect.js';
 import { summarize } from '../../stats/summary.js';
 import type { CheckedBuffer, Leftovers } from '../../stored/journal.js';
 import type { OpenCase } from '../open-case.js';
@@ -19,9 +19,6 @@ const CHANGES_RESULT = "changes the next run's result";
 
 /** One run of fewer nanoseconds does not show that a buffer's data has no effect on the time. */
 const SHORT_RUN = 1e5;
-
-/** A run that comes just after a fill is often a little slower for that alone, but not by this factor. */
-const GROSS_EFFECT = 2;
 
 function namesOf(buffers: CheckedBuffer[]): string[] {
   return buffers.map(({ name }) => name);
@@ -168,16 +165,16 @@ export class Review {
       const time = this.#lateRun(changed);
       const { min, q1, q3 } = summarize(times);
       const alike = time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT;
-      const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
-      if (open.job.batch === 1 && alike && tells) return undefined;
+      const single = open.job.batch === 1;
+      if (single && alike && time > SHORT_RUN) return undefined;
       const timeRun = (): number => {
         open.start.restore(this.#resets);
         return this.#timeRun();
       };
       if (!evolving) {
-        // Copying large buffers is slow, so first see whether the difference was only noise.
-        const comparable = open.job.batch === 1 && time > SHORT_RUN;
-        if (comparable && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
+        // Copying buffers is slow, so first see whether the difference was only noise.
+        const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
+        if (single && tells && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
         late = stateOf(open, carried);
       }
       const ratio = timeEffect(open, carried, late, timeRun);
