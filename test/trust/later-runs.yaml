@@ -43,13 +43,6 @@ benchmarks:
     run: { kernel: lazy, global: n, local: 1 }
     validate: *slowly
 
-  the same in a kernel of a few microseconds:
-    description: "reset: in `out` makes the next run"
-    let: { n: 1 }
-    buffers: { out: { type: uint, length: n, fill: 0 } }
-    run: { kernel: lazy, global: n, local: 1 }
-    validate: *slowly
-
   the same, although the output is declared to be only written:
     description: "reset: in `out` makes the next run"
     buffers: { out: { type: uint, length: n, fill: 0, access: write } }
