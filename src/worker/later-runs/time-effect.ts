@@ -12,7 +12,7 @@ import { nanosecondsSince } from '../timing/stopwatch.js';
 const MOST_COPIED = 2 ** 27;
 
 /** How many more pairs of runs may show that a difference was noise, before any buffer is copied to look closer. */
-const SECOND_LOOKS = 3;
+const SECOND_LOOKS = { least: 3, most: 10, elapsed: 0.5e9 };
 
 export type State = Map<string, Storage>;
 
@@ -39,7 +39,9 @@ export function bestTimesAgree(
   [first, later]: [first: number, later: number],
   timeRun: () => number,
 ): boolean {
-  for (let look = 0; look < SECOND_LOOKS; look++) {
+  const { least, most, elapsed } = SECOND_LOOKS;
+  const began = performance.now();
+  for (let look = 0; look < (nanosecondsSince(began) < elapsed ? most : least); look++) {
     later = Math.min(later, timeRun());
     start.restore(names);
     first = Math.min(first, timeRun());
