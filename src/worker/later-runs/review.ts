@@ -13,7 +13,7 @@ import { namesRead, requireChecksHold } from '../validation/validate.js';
 import { gainsDuring } from './gains.js';
 import { nonFiniteIn } from './non-finite.js';
 import { checkAsLeft, checkFromStart, nextRunHolds } from './recheck.js';
-import { bestTimesAgree, putBack, type State, stateOf, timeEffect } from './time-effect.js';
+import { putBack, type State, stateOf, timeEffect, timesAgree } from './time-effect.js';
 
 const CHANGES_RESULT = "changes the next run's result";
 
@@ -174,7 +174,7 @@ export class Review {
       if (!evolving) {
         // Copying buffers is slow, so first see whether the difference was only noise.
         const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
-        if (single && tells && bestTimesAgree(open, carried, [time, min], timeRun)) return undefined;
+        if (single && tells && timesAgree(open, carried, [time, min], timeRun)) return undefined;
         late = stateOf(open, carried);
       }
       const ratio = timeEffect(open, carried, late, timeRun);

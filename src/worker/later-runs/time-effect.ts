@@ -2,6 +2,7 @@
 
 import { bytesOf } from '../../protocol/element.js';
 import { PLAIN_EFFECT, pairedEffect } from '../../stats/paired-effect.js';
+import { median } from '../../stats/summary.js';
 import { copyCommand } from '../memory/copy.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { Storage } from '../memory/storage.js';
@@ -30,10 +31,11 @@ export function putBack({ queue, memory, checksums }: OpenCase, state: State): v
 }
 
 /**
- * Times a few more runs from the starting contents and after other runs, and says whether the best of each kind
- * are alike. `first` and `later` are the best so far. Every run must leave the same contents in these buffers.
+ * Times a few more runs from the starting contents and after other runs, and says whether the two kinds are alike:
+ * at their best, or else side by side, since one lucky run may never be matched. `first` and `later` are the best
+ * so far. Every run must leave the same contents in these buffers.
  */
-export function bestTimesAgree(
+export function timesAgree(
   { start }: OpenCase,
   names: string[],
   [first, later]: [first: number, later: number],
@@ -41,11 +43,16 @@ export function bestTimesAgree(
 ): boolean {
   const { least, most, elapsed } = SECOND_LOOKS;
   const began = performance.now();
-  for (let look = 0; look < (nanosecondsSince(began) < elapsed ? most : least); look++) {
-    later = Math.min(later, timeRun());
+  const size = (ratio: number): number => Math.max(ratio, 1 / ratio);
+  const ratios: number[] = [];
+  while (ratios.length < (nanosecondsSince(began) < elapsed ? most : least)) {
+    const afterOthers = timeRun();
     start.restore(names);
-    first = Math.min(first, timeRun());
-    if (Math.max(first / later, later / first) < PLAIN_EFFECT) return true;
+    const fromStart = timeRun();
+    ratios.push(afterOthers / fromStart);
+    [first, later] = [Math.min(first, fromStart), Math.min(later, afterOthers)];
+    if (size(later / first) < PLAIN_EFFECT) return true;
+    if (ratios.length >= least && size(median(ratios)) ** 2 < PLAIN_EFFECT) return true;
   }
   return false;
 }
