@@ -41,15 +41,20 @@ const SWEEP = {
   warmup: 0,
 };
 
-function measureSweep(name, command) {
-  const seconds = (validate) => timed([...command, ...argumentsFor({ ...SWEEP, validate })]).seconds;
+/** The builds take turns, so that a slow minute of the machine falls on both. */
+function measureSweep(builds) {
+  const seconds = (command, validate) => timed([...command, ...argumentsFor({ ...SWEEP, validate })]).seconds;
   // This fills the driver's cache.
-  seconds(undefined);
+  for (const [, command] of builds) seconds(command, undefined);
   const turns = Array.from({ length: Number(values.turns ?? 3) }, () =>
-    [undefined, 'a[i] == b[i] + 3 * c[i]'].map(seconds),
+    builds.map(([, command]) =>
+      [undefined, 'a[i] == b[i] + 3 * c[i]'].map((check) => seconds(command, check)),
+    ),
   );
-  const [bare, checked] = [0, 1].map((side) => median(turns.map((turn) => turn[side])));
-  console.log(`${name}: ${bare.toFixed(2)} s unchecked, and checks add ${(checked - bare).toFixed(2)} s`);
+  for (const [place, [name]] of builds.entries()) {
+    const [bare, checked] = [0, 1].map((side) => median(turns.map((turn) => turn[place][side])));
+    console.log(`${name}: ${bare.toFixed(2)} s unchecked, and checks add ${(checked - bare).toFixed(2)} s`);
+  }
 }
 
 /** Adds the peak resident sizes of a process and its descendants to `peaks`. Linux only. */
@@ -92,6 +97,6 @@ async function measureMemory(bytes) {
 
 if (values.large) await measureMemory(values.large * 2 ** 30);
 else {
-  measureSweep('this build', BENCH);
-  if (values.against) measureSweep('the other', [process.execPath, values.against]);
+  const others = values.against ? [['the other', [process.execPath, values.against]]] : [];
+  measureSweep([['this build', BENCH], ...others]);
 }
