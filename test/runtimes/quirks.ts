@@ -4,13 +4,13 @@ import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect } from 'vitest';
 import { bench, ROOT, scratch } from '../support/bench.js';
-import { shared } from '../support/running.js';
 
-const layer = shared(async () => {
+/** Built for each run: a scratch folder ends with its test file, and the loader ignores a layer that is gone. */
+function layer() {
   const library = join(scratch(), 'quirks.so');
   execFileSync('cc', ['-shared', '-fPIC', '-o', library, join(ROOT, 'test/runtimes/quirks.c')]);
   return library;
-});
+}
 
 export async function benchWith(quirks: string, args: string[], files: Record<string, string>) {
   const cwd = scratch(files);
@@ -18,7 +18,7 @@ export async function benchWith(quirks: string, args: string[], files: Record<st
     cwd,
     ...(await bench(args, {
       cwd,
-      env: { OPENCL_LAYERS: await layer(), QUIRKS: quirks, XDG_CACHE_HOME: cwd },
+      env: { OPENCL_LAYERS: layer(), QUIRKS: quirks, XDG_CACHE_HOME: cwd },
     })),
   };
 }
