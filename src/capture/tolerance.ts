@@ -1,7 +1,7 @@
 // How closely an edited kernel must come to the floats that the program computed.
 
 import { median } from 'simple-statistics';
-import { DEFAULT_RELATIVE } from '../expression/checks/tolerance.js';
+import { DEFAULT_RELATIVE } from '../expression/compiler/rounding.js';
 import type { FloatName } from '../protocol/element.js';
 import { type Contents, floatsIn, pagesTogether } from './contents.js';
 

@@ -2,7 +2,7 @@
 
 import { createRequire } from 'node:module';
 import type { PNG } from 'pngjs';
-import { ROUNDING } from '../expression/evaluate.js';
+import { ROUNDING } from '../expression/compiler/rounding.js';
 import { isFloat, SCALARS, type ScalarName } from '../protocol/element.js';
 import { messageOf } from '../protocol/errors.js';
 import type { Decoded } from './decoded.js';

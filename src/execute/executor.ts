@@ -18,6 +18,7 @@ import type {
   RoundRequest,
 } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
+import type { Leftovers } from '../stored/journal.js';
 import { Builders } from './builders.js';
 import { Timings } from './timings.js';
 
@@ -40,7 +41,9 @@ const TIMEOUT_HINTS: Record<string, string> = {
   sampling: 'lower `iterations` or `warmup`, or raise `timeout`',
 };
 
-function hintFor({ status, message }: WorkerLost, job: Job): string | undefined {
+function hintFor({ status, message }: WorkerLost, job: Job, phase: Phase): string | undefined {
+  if (phase === 'check on other data')
+    return 'the first data went well; this was with the random inputs drawn anew, most of them small and some repeated';
   if (status === 'timeout')
     return Object.entries(TIMEOUT_HINTS).find(([phase]) => message.includes(phase))?.[1];
   // Drivers hardly check a binary before they use it.
@@ -48,9 +51,9 @@ function hintFor({ status, message }: WorkerLost, job: Job): string | undefined 
   return files.length > 0 ? `${files.join(' or ')} may be damaged, or built for another device` : undefined;
 }
 
-function failureOf(error: unknown, job: Job): Failure {
+function failureOf(error: unknown, job: Job, phase: Phase): Failure {
   if (!(error instanceof WorkerLost)) return { status: 'error', message: messageOf(error), tainted: true };
-  const hint = hintFor(error, job);
+  const hint = hintFor(error, job, phase);
   return { status: error.status, message: hint ? `${error.message}\n  hint: ${hint}` : error.message };
 }
 
@@ -67,6 +70,7 @@ const ACTIVITY_OF: Record<Phase, Activity> = {
   validation: 'checks',
   sampling: 'sampling',
   'check of later runs': 'checks',
+  'check on other data': 'checks',
 };
 
 /** Runs jobs in a worker process, where a crash or a hang costs only the case. */
@@ -110,10 +114,21 @@ export class WorkerExecutor implements Executor {
     await this.#worker.process?.takeOutput();
   }
 
+  /** Leftovers excuse a failure only if it comes again, since a race would not. */
   async run(job: Job, request: RoundRequest, timeout: number): Promise<Outcome & { output: string }> {
+    const { excuse, ...outcome } = await this.#attempt(job, request, timeout);
+    const repeated = excuse && (await this.#attempt(job, request, timeout)).excuse;
+    return repeated ? { status: 'restart', leftovers: excuse, output: outcome.output } : outcome;
+  }
+
+  async #attempt(
+    job: Job,
+    request: RoundRequest,
+    timeout: number,
+  ): Promise<Outcome & { output: string; excuse?: Leftovers }> {
     const phase = request.validate ? 'validation' : 'sampling';
     const timings = this.#timings;
-    let [fresh, carried] = [true, [] as string[]];
+    let [fresh, reached, carried] = [true, phase as Phase, [] as string[]];
     // A worker that is lost reports no times, so its phases are timed here too.
     const seen = new Timings();
     let since: number | undefined;
@@ -124,7 +139,7 @@ export class WorkerExecutor implements Executor {
     };
     const onPhase = (change: PhaseChange): void => {
       endPhase();
-      carried = change.carried ?? [];
+      [reached, carried] = [change.phase, change.carried ?? []];
       timings.now = { activity: ACTIVITY_OF[change.phase] };
     };
     const onNews = (news: News): void => {
@@ -147,18 +162,16 @@ export class WorkerExecutor implements Executor {
       .catch((error) => {
         endPhase();
         timings.add(seen.spent);
-        return failureOf(error, job);
+        return failureOf(error, job, reached);
       });
     const output = (await this.#worker.process?.takeOutput()) ?? '';
     if (outcome.status === 'ok' || outcome.status === 'restart') return { ...outcome, output };
     if (outcome.tainted) await this.#worker.process?.kill();
     // Earlier cases may have damaged the worker's memory or filled the device's, so only a fresh one can tell.
     const doubted = outcome.status === 'crashed' || (outcome.status === 'skipped' && outcome.tainted);
-    if (doubted && !fresh) return this.run(job, request, timeout);
+    if (doubted && !fresh) return this.#attempt(job, request, timeout);
     const effect = !outcome.checks && carried.length > 0 && (outcome.effect ?? EFFECTS[outcome.status]);
-    return effect
-      ? { status: 'restart', leftovers: { buffers: carried, effect }, output }
-      : { ...outcome, output };
+    return { ...outcome, output, ...(effect && { excuse: { buffers: carried, effect } }) };
   }
 
   async close(waits?: boolean): Promise<void> {

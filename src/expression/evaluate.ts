@@ -1,16 +1,15 @@
 // Expressions that give one value: sizes, conditions, `let` values and arguments.
 
-import { f16round } from '@petamoriken/float16';
 import { fail } from '../protocol/diagnostic.js';
 import { SCALARS, type ScalarName } from '../protocol/element.js';
 import type { Expression, Value } from '../protocol/expression.js';
 import { Code } from './compiler/code.js';
 import { compile, contextFor } from './compiler/compile.js';
 import { isNumber, KIND_NAMES, mismatch } from './compiler/context.js';
+import { ROUNDING } from './compiler/rounding.js';
 import { emit, type Term } from './compiler/term.js';
 import { show } from './fault.js';
 import { isComponents } from './operations/logic.js';
-import { bfloat16round } from './operations/small-floats.js';
 import type { Operand, Scope } from './scope.js';
 import { parse } from './syntax/parse.js';
 
@@ -100,8 +99,6 @@ export function toWhole(value: Value, expression: Expression, what: string, hint
   if (Number.isInteger(value)) return BigInt(value);
   return fail(expression.at, `\`${expression.text}\` is ${show(value)}, but ${what} is a whole number`, hint);
 }
-
-export const ROUNDING = { half: f16round, float: Math.fround, double: Number, bfloat16: bfloat16round };
 
 /** Converts a number to this scalar type, or gives the reason why it does not fit. */
 export function convert(value: bigint | number, scalar: ScalarName): bigint | number | string {

@@ -28,6 +28,8 @@ export interface PagedContents {
   /** The pages that running loops are reading. They stay valid even after they are evicted. */
   held: (Page | undefined)[];
   load(page: number): Page;
+  /** Of integers, the value that stands for poison. */
+  poison?: number | bigint;
   /** Where it is set, every read is marked in it. */
   coverage?: Coverage;
   /** Where to keep what is derived from these contents, so that other passes and threads need not derive it again. */

@@ -39,11 +39,17 @@ export interface FieldsFill {
   reads: string[];
 }
 
+/** Set by the worker where it draws a random fill anew. `salt` gives other values for the same seed. */
+export interface Redraw {
+  salt?: string;
+  uneven?: boolean;
+}
+
 export type Fill =
   | { kind: 'poison' }
-  | { kind: 'random'; range?: [Scalar, Scalar] }
-  | { kind: 'normal'; mean: number; deviation: number }
-  | { kind: 'permutation' }
+  | ({ kind: 'random'; range?: [Scalar, Scalar] } & Redraw)
+  | ({ kind: 'normal'; mean: number; deviation: number } & Redraw)
+  | ({ kind: 'permutation' } & Redraw)
   | { kind: 'list'; values: Scalar[] }
   | FileFill
   | FieldsFill
@@ -52,4 +58,14 @@ export type Fill =
 /** The other buffers that a fill is computed from. */
 export function sourcesOf(fill: Fill): string[] {
   return 'reads' in fill ? fill.reads : [];
+}
+
+export function isRandom(fill: Fill): boolean {
+  if (fill.kind === 'fields') return fill.fields.some(([, each]) => isRandom(each));
+  return ['random', 'normal', 'permutation'].includes(fill.kind);
+}
+
+export function redrawn(fill: Fill, redraw: Redraw): Fill {
+  if (fill.kind !== 'fields') return isRandom(fill) ? { ...fill, ...redraw } : fill;
+  return { ...fill, fields: fill.fields.map(([path, each]) => [path, redrawn(each, redraw)]) };
 }

@@ -24,6 +24,8 @@ export interface BufferPlan extends ElementArray {
   access: Access;
   fill: Fill;
   reset: boolean;
+  /** Set where what a run leaves in it is no result. */
+  scratch?: boolean;
 }
 
 /** In elements, width first. A buffer with no rows has one size, its length. */
@@ -43,6 +45,8 @@ export type Stage = (typeof STAGES)[number];
 export interface Job extends Record<Stage, Step[]> {
   /** Parameters and `let` values. */
   constants: [string, Value][];
+  /** Those that the kernels of `run` take by name, where `run` comes from another suite than the rest. */
+  runConstants?: [string, Value][];
   /** The benchmark's structs, where it has any. */
   structs?: ElementType[];
   /** All that the benchmark declares; only those in use are allocated. */

@@ -75,7 +75,7 @@ export interface Calibration extends LaunchFloor {
 }
 
 /** Each has the whole timeout to itself. */
-export type Phase = 'build' | 'validation' | 'sampling' | 'check of later runs';
+export type Phase = 'build' | 'validation' | 'sampling' | 'check of later runs' | 'check on other data';
 
 export interface PhaseChange {
   phase: Phase;

@@ -90,10 +90,11 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
   const { statistic, batch, cache } = settings;
   const joined = (clock: keyof Samples): number[] => rounds.flatMap(({ samples }) => samples[clock]);
   const samples = { device: joined('device'), host: joined('host'), enqueue: joined('enqueue') };
-  const { leftovers, doubts: unproven = [] } = validation;
+  const { leftovers, doubts: unproven = [], remarks = [] } = validation;
   const warnings = [
     ...(measurement.warnings ?? []),
     ...unproven,
+    ...remarks,
     ...(leftovers ? [leftoversWarning(leftovers, batch)] : []),
   ];
 

@@ -56,6 +56,29 @@ export interface Timeline {
   gaps?: { time: number; share: number };
 }
 
+/** A buffer's data, by two hashes. Two are the same data if either is equal. */
+export interface DataIdentity {
+  /** Of how it is made, apart from the seed. */
+  recipe: string;
+  contents: string;
+  /** Set where it holds one value throughout, as a counter does. */
+  constant?: boolean;
+}
+
+/** What a case's run was given and asked for. Two times compare two kernels only where this is the same. */
+export interface Problem {
+  /** A hash of each check, with its indices, its tolerance and the values that it names. */
+  checks: string[];
+  /** What `run` starts with, apart from poison. */
+  given: Record<string, DataIdentity>;
+  /** What the checks read besides, such as the results of `reference`. */
+  expected: Record<string, DataIdentity>;
+  /** The buffers that `run` leaves a result in. */
+  outputs: string[];
+  /** Where `after` launches kernels: those, and what `run` hands to them. */
+  after?: DataIdentity;
+}
+
 export interface CaseFacts {
   /** The time that the case's programs took to build. */
   buildTime?: number;
@@ -63,6 +86,7 @@ export interface CaseFacts {
   firstLaunch?: number;
   /** For each buffer that the run changed and a check reads, the share of its components that the checks read. */
   coverage?: Record<string, number>;
+  problem?: Problem;
   /** The turns of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
   turns?: Record<string, number>;
   /** Bytes of device memory that a run goes over. 0 where it also crosses the link to the host. */
@@ -86,6 +110,7 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   buildTime: { unit: 'ns' },
   firstLaunch: { unit: 'ns' },
   coverage: { title: 'checked', unit: 'share', usual: 1 },
+  problem: {},
   turns: { title: 'turns' },
   workingSet: { unit: 'B' },
   kernels: {},

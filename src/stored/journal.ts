@@ -50,8 +50,6 @@ export interface CheckedBuffer {
   /** Parts of its checksum. */
   hash: string;
   nonFinite: number;
-  /** How far the run moved the linear part of its checksum. */
-  delta: number;
   changed: boolean;
   /** Set where later runs are known to leave other contents. */
   drifts?: boolean;
@@ -70,6 +68,8 @@ export interface Validation {
   footprint: Footprint;
   /** Why the checks, though they hold, do not show that the result is right. */
   doubts?: Warning[];
+  /** What else they leave unseen, which does not make the case unvalidated. */
+  remarks?: Warning[];
   buffers?: CheckedBuffer[];
   leftovers?: Leftovers;
   /** What the compiler said of the case's programs. */

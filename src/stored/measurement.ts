@@ -35,10 +35,12 @@ export interface CheckResult {
   points: number;
   /** How many of the points are false. */
   failures: number;
-  /** The largest finite difference across an `==`. */
+  /** The largest finite error: a difference across an `==`, or a magnitude that the check bounds. */
   maxError: number;
-  /** The 2-norm of those differences. */
+  /** The 2-norm of those errors. */
   errorNorm: number;
+  /** Set where the check has neither, so that those two say nothing. */
+  unmeasured?: boolean;
   /** The first few points that are false. */
   mismatches: Mismatch[];
 }

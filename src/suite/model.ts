@@ -62,6 +62,7 @@ export interface BufferSpec extends Named {
   access?: Text;
   fill: FillSpec;
   reset?: Expression;
+  scratch?: Expression;
 }
 
 export type LoopSpec = Loop & Named;

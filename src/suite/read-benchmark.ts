@@ -33,6 +33,7 @@ function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSp
     access: fields.optional(node, 'access', fields.text),
     fill: readFill(field(node, 'fill') ?? { kind: 'null', at: key }, fields),
     reset: fields.optional(node, 'reset', fields.expression),
+    scratch: fields.optional(node, 'scratch', fields.expression),
   };
   const { image, fill, normalized } = buffer;
   const [sizedBy, rival] = ['length', 'shape', 'image'].filter((part) => field(node, part));

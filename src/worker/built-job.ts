@@ -15,9 +15,9 @@ export interface BuiltJob {
 export function buildJob(session: Session, written: Job, onRelease: (release: () => void) => void): BuiltJob {
   const programs = programsOf(written).map((plan) => session.programs.build(plan));
   const [job, steps] = [{ ...written }, {} as BuiltJob['steps']];
-  const prepare = stepPreparer({ session, job: written, onRelease });
   for (const stage of STAGES) {
-    steps[stage] = written[stage].map(prepare);
+    const constants = (stage === 'run' && written.runConstants) || written.constants;
+    steps[stage] = written[stage].map(stepPreparer({ session, job: { ...written, constants }, onRelease }));
     job[stage] = steps[stage].map(({ step }) => step);
   }
   return { job, programs, steps };

@@ -4,6 +4,7 @@ import { type BufferPlan, type Job, STAGES, type Stage } from '../protocol/job.j
 import type { RoundRequest } from '../protocol/messages.js';
 import { type Usage, usageOf } from '../protocol/steps/index.js';
 import type { CaseFacts } from '../stored/facts.js';
+import { NO_EVENT_TIME } from '../stored/measurement.js';
 import type { BuiltJob } from './built-job.js';
 import type { FillContext } from './fills/context.js';
 import { Allocations } from './memory/allocations.js';
@@ -13,6 +14,7 @@ import { StartingContents } from './memory/starting-contents.js';
 import type { Session } from './session.js';
 import { type CommandContext, lastingCommand } from './steps/context.js';
 import { TurnCounter } from './steps/turn-counter.js';
+import { type Sample, stopwatch } from './timing/stopwatch.js';
 
 /** These buffers and those that their fills read, in the order declared. */
 function withSources({ buffers }: Job, wanted: string[]): BufferPlan[] {
@@ -48,6 +50,7 @@ export class OpenCase implements FillContext {
   hasReference = false;
   derived: FillContext['derived'];
   readonly #steps: BuiltJob['steps'];
+  #sample: (() => Sample) | undefined;
 
   constructor(session: Session, { job, steps }: BuiltJob, request: RoundRequest) {
     this.session = session;
@@ -113,6 +116,16 @@ export class OpenCase implements FillContext {
     this.touch(this.usage[stage].writes);
   }
 
+  /** One run, and its time in nanoseconds. */
+  timeRun(): number {
+    const { timer, run } = this.job;
+    const names = run.map(({ name }) => name);
+    this.#sample ??= stopwatch(timer, { queue: this.queue, commands: this.timedCommands(), names, batch: 1 });
+    const { host, [timer]: time = host } = this.#sample();
+    this.touch([...this.usage.run.writes, ...this.dirty]);
+    return time === NO_EVENT_TIME ? host : time;
+  }
+
   /** The commands of `run`, for timing. */
   timedCommands(queue: Queue = this.queue): Command[] {
     const context = { ...this.#commandContext(false), queue };
@@ -134,3 +147,6 @@ export class OpenCase implements FillContext {
     start.release();
   }
 }
+
+/** Closes the case, and opens it again for `work` with other fills or checks. */
+export type Reopen = <T>(changes: Partial<Pick<Job, 'buffers' | 'checks'>>, work: (open: OpenCase) => T) => T;

@@ -4,22 +4,25 @@ import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
 import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
-import type { Failure, Outcome, PhaseChange, RoundRequest, Success } from '../protocol/messages.js';
+import type { Failure, Outcome, PhaseChange, Restart, RoundRequest, Success } from '../protocol/messages.js';
+import { median } from '../stats/summary.js';
 import { usableTimes } from '../stored/measurement.js';
 import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
 import { inspect } from './inspection/inspect.js';
-
-import { Review } from './later-runs/review.js';
+import { hiddenState } from './later-runs/hidden-state.js';
+import { reviewLaterRuns } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
-import { buffersInUse, OpenCase } from './open-case.js';
+import { buffersInUse, OpenCase, type Reopen } from './open-case.js';
 import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import { endsSooner } from './steps/turn-counter.js';
 import { measure } from './timing/measure.js';
-import { rememberStart, validate } from './validation/validate.js';
+import { experimentsFor } from './validation/other-data.js';
+import { rememberStart } from './validation/stages.js';
+import { validate } from './validation/validate.js';
 
 /** After samples of this many nanoseconds in all, the check of later runs gets a timeout of its own. */
 const LONG_ROUND = 1e6;
@@ -29,7 +32,13 @@ const AFTER_A_BAD_ACCESS = /OUT_OF_RESOURCES|INVALID_COMMAND_QUEUE|EXEC_STATUS_E
 
 type Announce = (change: PhaseChange) => Promise<void>;
 
-async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Outcome> {
+/** A round, and in a case's first one the experiments on other data that are to follow it. */
+interface Sampled {
+  outcome: Success | Restart;
+  experiments?: ReturnType<typeof experimentsFor>;
+}
+
+async function runRound(open: OpenCase, programs: Built[], announce: Announce): Promise<Sampled> {
   const { job, request, facts, usage, start } = open;
   during('fills', () => open.begin());
   const declared = job.buffers
@@ -39,16 +48,16 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   rememberStart(open);
 
   const outcome: Success = { status: 'ok', facts };
+  const sampled: Sampled = { outcome };
   if (request.validate) {
     facts.buildTime = programs.reduce((total, { buildTime }) => total + buildTime, 0);
     facts.kernels = kernelFacts(job, open.session);
-    outcome.validation = {
-      ...during('checks', () => validate(open)),
-      buildWarnings: buildWarnings(programs),
-    };
+    const checked = during('checks', () => validate(open));
+    sampled.experiments = during('checks', () => experimentsFor(open, checked));
+    outcome.validation = { ...checked.validation, buildWarnings: buildWarnings(programs) };
     facts.workingSet = outcome.validation.footprint.workingSet;
   }
-  if (!request.sampling) return outcome;
+  if (!request.sampling) return sampled;
   const buffers = outcome.validation?.buffers ?? request.checked;
   const changed = buffers?.filter(({ changed, drifts }) => changed || drifts).map(({ name }) => name) ?? [];
   const resets = [
@@ -72,13 +81,30 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   outcome.round = during('sampling', () => measure(open, resets, sampling));
   await inspect(open, outcome.round, resets);
   open.touch([...usage.run.writes, ...changed]);
-  if (!buffers) return outcome;
-  if (carried.length > 0 && endsSooner(facts.turns, checkedTurns))
-    return { status: 'restart', leftovers: { buffers: carried, effect: 'ends the next run in fewer turns' } };
+  if (!buffers) return sampled;
   const times = usableTimes(outcome.round.samples, job.timer);
   if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
-  const leftovers = during('checks', () => new Review(open, buffers, resets).run(times));
-  return leftovers ? { status: 'restart', leftovers } : outcome;
+  const leftovers =
+    carried.length > 0 && endsSooner(facts.turns, checkedTurns)
+      ? { buffers: carried, effect: 'ends the next run in fewer turns' }
+      : during('checks', () => reviewLaterRuns(open, buffers, resets, times));
+  return leftovers ? { outcome: { status: 'restart', leftovers } } : sampled;
+}
+
+/** Adds the doubts that the experiments raise, unless the case has one already. */
+function tryOtherData(
+  job: Job,
+  { validation, round }: Success,
+  experiments: NonNullable<Sampled['experiments']>,
+  reopen: Reopen,
+): void {
+  const findings = experiments.map((experiment) => experiment(reopen));
+  if (!validation || validation.doubts?.length) return;
+  const fresh = findings.find(({ time }) => time)?.time;
+  const doubt =
+    findings.find((finding) => finding.doubt)?.doubt ??
+    (fresh && round && hiddenState(job, reopen, fresh, median(usableTimes(round.samples, job.timer))));
+  if (doubt) validation.doubts = [doubt];
 }
 
 function failureOf(error: unknown): Failure {
@@ -123,7 +149,19 @@ export async function runJob(
     }
     warnings = buildWarnings(built.programs);
     open = new OpenCase(session, built, request);
-    outcome = await runRound(open, built.programs, announce);
+    const { experiments = [], ...sampled } = await runRound(open, built.programs, announce);
+    outcome = sampled.outcome;
+    const reopen: Reopen = (changes, work) => {
+      open?.close(true);
+      const other = new OpenCase(session, { ...built, job: { ...built.job, ...changes } }, request);
+      open = other;
+      during('fills', () => other.begin());
+      return work(other);
+    };
+    if (sampled.outcome.status === 'ok' && experiments.length > 0) {
+      await announce({ phase: 'check on other data' });
+      during('checks', () => tryOtherData(built.job, sampled.outcome as Success, experiments, reopen));
+    }
   } catch (error) {
     outcome = failureOf(error);
     // A warning is often the cause of a wrong result.

@@ -31,6 +31,8 @@ export class Session {
   readonly fillChecksums = new Recent<Checksum>(REMEMBERED);
   /** Whether contents follow a pattern, by their checksums. */
   readonly patterns = new Recent<boolean>(REMEMBERED);
+  /** The one value that contents hold, if they do, by their checksums. */
+  readonly constants = new Recent<[number | undefined]>(REMEMBERED);
   /** What checks found, by the checks and the checksums of all that they read. */
   readonly examinations = new Recent<Examination>(REMEMBERED);
   /** Whether the device has had its first, long warm-up. */

@@ -132,7 +132,7 @@ test("a failed build points at the user's file and line", async () => {
 
 test('one wrong element is given with its index and both values', async () => {
   expect(await caseOf('slip')).toMatchObject({
-    ...failure('invalid', /1 of 64 points\n.*i=41: expected 7, actual 8/),
+    ...failure('invalid', /1 of 64 points; its largest error is 1\n.*i=41: expected 7, actual 8/),
     checks: [{ failures: 1, mismatches: [{ index: { i: 41 }, expected: '7', actual: '8' }] }],
   });
 });

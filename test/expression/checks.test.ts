@@ -14,14 +14,14 @@ test.each([
   expect(passes('a[i] == b[i]', pair(scalar, [8], [8 * (1 + 1.1 * r)]))).toBe(false);
 });
 
-test('near zero it is that share of the mean finite |expected|', () => {
-  const expected = [0, -300, 0, Infinity];
-  expect(passes('a[i] == b[i]', pair('float', [0.0009, -300, 0, Infinity], expected))).toBe(true);
-  const result = check('a[i] == b[i]', pair('float', [0.0009, -300, 0.0011, Infinity], expected));
+test('near zero it is that share of a typical value of the output', () => {
+  const expected = [0, -300, 0, 100, Infinity];
+  expect(passes('a[i] == b[i]', pair('float', [0.0009, -300, 0, 100, Infinity], expected))).toBe(true);
+  const result = check('a[i] == b[i]', pair('float', [0.0009, -300, 0.0011, 100, Infinity], expected));
   expect(result).toMatchObject({ failures: 1, mismatches: [{ index: { i: 2 } }] });
 });
 
-test('an `==` has its tolerance wherever it stands, and its own mean', () => {
+test('an `==` has its tolerance wherever it stands', () => {
   const close = pair('float', [1, 1e-6], [1.000001, 0]);
   for (const text of [
     'i > 5 || a[i] == b[i]',
@@ -61,7 +61,7 @@ test('an infinity equals only itself', () => {
 });
 
 test.each([
-  'a[i] == a[i]',
+  'a[i] == 1',
   'a[i] != 1',
   '!(a[i] == 1)',
   '!(1 == a[i])',

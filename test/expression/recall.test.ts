@@ -10,7 +10,7 @@ function failuresOnTwos(text: string, total: number[]) {
   const { result, recalled } = verification(text, { total: ['uint', total], a: all(1) });
   expect(result.failures).toBe(0);
   const scope = scopeWith({ total: ['uint', total], a: all(2) });
-  const options = { sampler: () => 0, onMiss: 'stop', recalled } as const;
+  const options = { sampler: () => 0, allowances: false, stops: false, recalled } as const;
   return compilePass({ condition: written(text), loops: [] }, scope, options).run()?.failures;
 }
 

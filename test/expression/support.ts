@@ -1,6 +1,5 @@
 import { bufferValue } from '../../src/expression/buffer.js';
-import { compilePass } from '../../src/expression/checks/pass.js';
-import { verify } from '../../src/expression/checks/verify.js';
+import { compileVerification, resultOf } from '../../src/expression/checks/pass.js';
 import { evaluate } from '../../src/expression/evaluate.js';
 import { type Page, Scope } from '../../src/expression/scope.js';
 import type { ScalarName } from '../../src/protocol/element.js';
@@ -42,7 +41,8 @@ export function scopeWith(buffers: Contents) {
 interface Options extends Pick<Check, 'sample' | 'tolerance'> {
   counts?: Record<string, number | string>;
   seed?: number;
-  references?: string[];
+  outputs?: string[];
+  uneven?: boolean;
 }
 
 export function check(text: string, buffers: Contents, options?: Options) {
@@ -50,14 +50,13 @@ export function check(text: string, buffers: Contents, options?: Options) {
 }
 
 export function verification(text: string, buffers: Contents, options: Options = {}) {
-  const { counts = {}, seed = 0, references, ...rest } = options;
+  const { counts = {}, seed = 0, outputs, uneven, ...rest } = options;
   const loops = Object.entries(counts).map(([name, count]) => ({
     name,
     over: { count: written(`${count}`) },
   }));
   const whole = { condition: written(text), loops, ...rest };
   const sampler = pointSampler(keyOf(seed, text));
-  return verify(whole, (onMiss) =>
-    compilePass(whole, scopeWith(buffers), { sampler, onMiss, references }).run(),
-  );
+  const pass = compileVerification(whole, scopeWith(buffers), { sampler, outputs, uneven }).run();
+  return { ...pass, result: resultOf(whole, pass) };
 }

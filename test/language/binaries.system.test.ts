@@ -103,7 +103,7 @@ defaults:
 benchmarks:
   random: { buffers: { in: { type: bfloat16, length: n, fill: random } } }
   formula:
-    buffers: { in: { type: bfloat16, length: n, fill: i / 3 } }
+    buffers: { in: { type: bfloat16, length: n, fill: i / 3 }, back: { type: bfloat16, length: n, scratch: true } }
     validate: { check: "out[i] == bfloat16(i / 3)", tolerance: *exact }`;
   const { cases } = await runSuite(suite, { args: ['--rounds', '1'] });
   expect(cases.map(({ validated, message }) => message ?? validated)).toEqual([true, true, true, true]);

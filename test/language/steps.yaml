@@ -102,8 +102,8 @@ benchmarks:
     after: { kernel: twice, args: [a, b, 0], global: 4 }
     validate: b[i] == 2 * (i + 1)
 
-  a check sees the starting contents of a read-only buffer:
-    description: "invalid: at i=1: expected 1, actual 0"
+  a kernel that overwrites a read-only buffer:
+    description: "invalid: a kernel changed `a`"
     buffers:
       a: { type: int, length: 4, fill: i, access: read }
     run: { kernel: clobber, global: 4 }

@@ -23,7 +23,7 @@ test('cancellation passes without a doubt, by a formula and against a reference'
     want: ['float', dots(FORWARD.toReversed())],
   };
   for (const text of [`out[i] == ${DOT}`, 'out[i] == want[i]', 'out == want', 'out[i] == 4 * want[i] / 4'])
-    expect(verification(text, buffers)).toMatchObject({ result: { failures: 0 }, borrowed: undefined });
+    expect(verification(text, buffers)).toMatchObject({ result: { failures: 0 }, lost: 0 });
 });
 
 test('a mask lends nothing to the other points, and takes nothing from them', () => {
@@ -31,22 +31,15 @@ test('a mask lends nothing to the other points, and takes nothing from them', ()
   const out = dots(FORWARD).map((value, row) => (row % 8 > 0 ? -1e9 : value));
   const judged = (changed) =>
     verification(text, { a: ['float', a], b: ['float', b], out: ['float', changed] });
-  expect(judged(out)).toMatchObject({ result: { failures: 0 }, borrowed: undefined });
+  expect(judged(out)).toMatchObject({ result: { failures: 0 }, lost: 0 });
   expect(judged(out.with(8, 0)).result).toMatchObject({ failures: 1, mismatches: [{ index: { i: 8 } }] });
-  // Too little to prove it wrong, and too much to believe.
-  expect(judged(out.with(8, out[8] + 0.003))).toMatchObject({ result: { failures: 0 }, borrowed: 1 });
+  expect(judged(out.with(8, out[8] + 0.003)).result.failures).toBe(1);
 });
 
 test('one sentinel in a reference does not cover the rest', () => {
   const want = signed(1000).with(0, 3e38);
-  const judged = (out) =>
-    verification(
-      'out[i] == want[i]',
-      { out: ['float', out], want: ['float', want] },
-      { references: ['want'] },
-    );
-  expect(judged(want).borrowed).toBeUndefined();
-  expect(judged(want.with(500, 7))).toMatchObject({ result: { failures: 0 }, borrowed: 1 });
+  const judged = (out) => check('out[i] == want[i]', { out: ['float', out], want: ['float', want] }).failures;
+  expect([judged(want), judged(want.with(500, 7))]).toEqual([0, 1]);
 });
 
 test('small values that are lost among a wide range of large ones are a doubt', () => {
@@ -58,9 +51,9 @@ test('small values that are lost among a wide range of large ones are a doubt', 
     });
   expect(judged((v) => Math.exp(v) * (1 + 1e-6))).toMatchObject({
     result: { failures: 0 },
-    borrowed: undefined,
+    lost: 0,
   });
-  expect(judged((v) => (v < -15 ? 0 : Math.exp(v) * (1 + 1e-6))).borrowed).toBeGreaterThan(100);
+  expect(judged((v) => (v < -15 ? 0 : Math.exp(v) * (1 + 1e-6))).lost).toBeGreaterThan(100);
 });
 
 test('the roundings of large terms are allowed, and no more', () => {

@@ -217,7 +217,7 @@ benchmarks:
     validate: errors[0] == 0
 
   a tail that a kernel in `after` overlooks:
-    description: "unwritten: 128 of the 256 components of `out`"
+    description: "invalid: `after` compares a part of `out` that the run never wrote"
     buffers: { errors: { type: int, length: 1, fill: 0 } }
     run: { kernel: twice, global: "if(right, n, n / 2)", local: 1 }
     after: { kernel: count_wrong, global: n, local: 1 }
@@ -230,7 +230,7 @@ benchmarks:
     validate: out[i] == if(i % 2 == 1, -1e9, a[i])
 
   a mask beside a reference:
-    description: "weak-check: at 128 of 256 points only by borrowing"
+    description: "invalid: is false at 128 of 256 points"
     buffers: { want: { type: float, length: n } }
     reference: { kernel: masked, args: [want, a, 0], global: n, local: 1 }
     run: { kernel: masked, global: n, local: 1 }

@@ -1,12 +1,12 @@
 import { getFloat16 } from '@petamoriken/float16';
 import { expect, test } from 'vitest';
-import { keyOf, randomWriter } from '../../src/worker/fills/random-data.js';
+import { keyOf, randomWriter, wordsOf } from '../../src/worker/fills/random-data.js';
 import { packHalves, unpackHalves } from '../../src/worker/memory/halves.js';
 import { PAGE_CLASSES } from '../../src/worker/memory/pages.js';
 
 function drawn(scalar, start: number, seed = 0, name = 'a') {
   const page = new PAGE_CLASSES[scalar](2);
-  randomWriter(keyOf(seed, name), scalar)(page, start);
+  randomWriter(wordsOf(keyOf(seed, name)), scalar)(page, start);
   return [...page];
 }
 

@@ -1,55 +1,83 @@
-// The code for the comparisons of a check: tolerances, and the tallies of their errors.
+// The code for the comparisons of a check: what each `==` allows, and the tallies of errors.
 
-import { SuiteError } from '../../protocol/diagnostic.js';
-import type { FloatName } from '../../protocol/element.js';
+import { type FloatName, SCALARS } from '../../protocol/element.js';
 import type { Check } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
-import { contextFor } from '../compiler/compile.js';
-import { numberOf, type Site, type Watcher } from '../compiler/context.js';
+import type { Watcher } from '../compiler/context.js';
+import { DEFAULT_RELATIVE, Perturbation, ROUNDING } from '../compiler/rounding.js';
 import { emit, emitBig, emitFloat, NEEDS, type Term } from '../compiler/term.js';
-import { ROUNDING } from '../evaluate.js';
 import { type Node, parse } from '../syntax/parse.js';
-import { Borrowing, type Floors } from './borrowing.js';
-import { claimsOf, namesIn } from './claims.js';
-import { squaredSize } from './term-size.js';
-import { DEFAULT_RELATIVE, emitWithin } from './tolerance.js';
+import { type Binary, equationsIn, nodesIn, presentNamesIn } from '../syntax/tree.js';
+import { emitWithin, typicalSize } from './tolerance.js';
 
-/**
- * What a pass does with a value that misses the default share of its own expected value. `stop` ends the
- * pass. `survey` lets it by, and tallies what gives each `==` its floors. Given those floors, it is judged.
- */
-export type OnMiss = 'stop' | 'survey' | Floors[];
+export interface Judging {
+  /** Whether a value that misses its tolerance gets the allowances for rounding, and a NaN may equal a NaN. */
+  allowances: boolean;
+  /** The buffers that hold the run's result. Default: all. */
+  outputs?: string[];
+  /** Set for data that the suite's author never saw, and so chose no `tolerance` for. */
+  uneven?: boolean;
+}
 
-/** For the sizes of terms, where a comparison only chooses between them. */
-const PLAIN: Watcher = { equal: (code, a, b) => `${emit(code, a)} == ${emit(code, b)}`, note: () => {} };
+/** An error is put down to rounding if, in one of these trials, rounding moves the values by a third of it. */
+const TRIALS = { count: 32, reach: 3 };
+/** A check that has failed at this many points is only counting the rest, and takes few trials for those. */
+const HOPELESS = { failures: 16, trials: 2 };
+
+/** Whether a value is the size of something, as `abs(a - b)` or a sum of squares is. */
+function isMagnitude(node: Node): boolean {
+  return nodesIn(node).some((each) =>
+    each.type === 'binary'
+      ? each.operator === '**' && each.right.type === 'literal' && Number(each.right.value) === 2
+      : each.type === 'call' && ['abs', 'fabs', 'hypot'].includes(each.name),
+  );
+}
 
 export class Comparisons implements Watcher {
-  /** One for each `==` with the default tolerance, except in a pass that stops. `claimed` is false for a mere condition. */
-  readonly sites: { borrowing: Borrowing; claimed: boolean }[] = [];
-  readonly squares: string;
-  readonly maxError: string;
-  /** The code for whether any expected value was finite and told apart from zero, where expected values come from data. */
+  /** The variables of a pass's totals. */
+  readonly totals: Record<'failures' | 'squares' | 'maxError' | 'allowed' | 'lost', string>;
+  /** A variable that ends below 0 if expected values came from data, and none was finite and told apart from zero. */
   informative: string | undefined;
+  /** Whether any comparison has an error to measure. */
+  measures = false;
   readonly #check: Check;
-  readonly #claims: Set<unknown>;
-  readonly #references: string[];
-  readonly #onMiss: OnMiss;
+  readonly #equations: Set<Binary>;
+  readonly #judging: Judging;
 
-  /** `references` names the buffers that hold results computed elsewhere. */
-  constructor(code: Code, check: Check, references: string[], onMiss: OnMiss) {
+  constructor(code: Code, check: Check, judging: Judging) {
     this.#check = check;
-    this.#claims = new Set(claimsOf(parse(check.condition)));
-    this.#references = references;
-    this.#onMiss = onMiss;
-    this.squares = code.tally();
-    this.maxError = code.tally();
+    this.#equations = new Set(equationsIn(parse(check.condition)));
+    this.#judging = judging;
+    const [failures, squares, maxError] = [code.tally(), code.tally(), code.tally()];
+    this.totals = { failures, squares, maxError, allowed: code.tally(), lost: code.tally() };
   }
 
-  note(code: Code, operator: string, left: string, right: string): void {
-    code.line(`operator = ${code.refer(operator)}; actual = ${left}; expected = ${right};`);
+  /** Declares what a point knows of its last comparison. `missed` is its error, if that made it false. */
+  emitPoint(code: Code): void {
+    code.line("let nan = false, poison = false, operator = '', actual = 0, expected = 0, missed = 0;");
   }
 
-  equal(code: Code, left: Term, right: Term, site: Site): string {
+  tally(error: string): string {
+    const { squares, maxError } = this.totals;
+    return `${squares} += ${error} * ${error}; if (${error} > ${maxError}) ${maxError} = ${error};`;
+  }
+
+  #readsOutput(node: Node): boolean {
+    return presentNamesIn(node).some((name) => this.#judging.outputs?.includes(name) ?? true);
+  }
+
+  note(code: Code, left: string, right: string, node: Binary): void {
+    const { operator } = node;
+    code.line(`operator = ${code.refer(operator)}; actual = ${left}; expected = ${right}; missed = 0;`);
+    if (!/[<>]/.test(operator) || code.perturbation) return;
+    const [smaller, value] = operator.startsWith('<') ? [node.left, left] : [node.right, right];
+    if (!isMagnitude(smaller) || !this.#readsOutput(smaller)) return;
+    this.measures = true;
+    const error = code.declare(`Number(${value})`);
+    code.line(`if (${error} < Infinity) { ${this.tally(error)} }`);
+  }
+
+  equal(code: Code, left: Term, right: Term, node: Binary): string {
     const [a, e] = [emit(code, left), emit(code, right)];
     const floats = [left, right].filter(({ kind }) => kind === 'float').map((term) => emit(code, term));
     const noteNaN = floats.map((value) => `if (${value} !== ${value}) nan = true;`).join(' ');
@@ -57,92 +85,109 @@ export class Comparisons implements Watcher {
       code.line(noteNaN);
       return `${a} == ${e}`;
     }
-    this.note(code, '==', a, e);
-    const { tolerance } = this.#check;
+    this.note(code, a, e, { ...node, operator: '==' });
     const { precision } = left;
-    const claimed = this.#claims.has(site.node) && (left.needs & NEEDS.contents) !== 0;
-    if (claimed && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
+    const asserted = this.#equations.has(node) && (left.needs & NEEDS.contents) !== 0;
+    const stated = precision || asserted ? this.#check.tolerance : undefined;
+    const tolerance = stated ?? (precision && { rel: DEFAULT_RELATIVE[precision] }) ?? {};
+    const judged = !code.perturbation && this.#readsOutput(node);
+    this.measures ||= judged;
+    if (judged && asserted && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
 
     const same = code.declare('true');
-    // A value past the type's range is nearest to an infinity.
-    const rounded = precision ? `${code.refer(ROUNDING[precision])}(${emitFloat(code, right)})` : e;
-    const written = precision || claimed ? tolerance : undefined;
-    if (written ? Object.values(written).every((part) => part === 0) : !precision) {
-      code.block(`if (${a} != ${e})`, () => {
-        const error = emitError(code, left, right);
-        code.line(
-          `${same} = ${a} == ${rounded}; ${noteNaN} if (${error} < Infinity) { ${this.#tally(error)} }`,
-        );
-      });
-      return same;
-    }
-    const error = emitError(code, left, right);
-    const size = code.declare(`Math.abs(${emitFloat(code, right)})`);
-    code.block(`if (${error} < Infinity)`, () => {
-      code.line(this.#tally(error));
-      if (written) code.line(`if (!(${emitWithin(code, error, size, written, precision)})) ${same} = false;`);
-      else this.#judgeByDefault(code, { same, error, size }, precision as FloatName, site);
+    code.block(`if (${a} != ${e})`, () => {
+      const error = code.declare(`Math.abs(${emitDifference(code, left, right)})`);
+      const size = code.declare(`Math.abs(${emitFloat(code, right)})`);
+      // A value past the type's range is nearest to an infinity.
+      const rounded = precision ? `${code.refer(ROUNDING[precision])}(${emitFloat(code, right)})` : e;
+      const within = emitWithin(code, error, size, tolerance, precision);
+      code.line(`${same} = ${error} < Infinity ? ${within} : ${a} == ${rounded};`);
+      if (judged && this.#judging.allowances)
+        code.block(`if (!${same})`, () => {
+          code.line(`${same} = ${a} !== ${a} && ${e} !== ${e} && !poison;`);
+          if (!stated || this.#judging.uneven)
+            code.block(`if (${error} < Infinity)`, () =>
+              this.#allow(code, left, right, { same, error, size }),
+            );
+          code.line(`if (${same}) ${this.totals.allowed}++;`);
+        });
+      code.line(`if (!${same}) { ${noteNaN} missed = ${error}; }`);
+      if (judged) code.line(`else if (${error} < Infinity) { ${this.tally(error)} }`);
     });
-    code.line(`else { ${same} = ${a} == ${rounded}; ${noteNaN} }`);
     return same;
-  }
-
-  #tally(error: string): string {
-    const { squares, maxError } = this;
-    return `${squares} += ${error} * ${error}; if (${error} > ${maxError}) ${maxError} = ${error};`;
   }
 
   /** An expected value counts as the buffer holds it, since one that underflows or overflows there asks for no more. */
   #noteInformative(code: Code, expected: Term, precision: FloatName | undefined): void {
     this.informative ??= code.tally();
-    code.block(`if (${this.informative} === 0)`, () => {
+    code.block(`if (${this.informative} <= 0)`, () => {
       const held = code.refer(ROUNDING[precision ?? 'double']);
       const size = code.declare(`Math.abs(${held}(${emitFloat(code, expected)}))`);
       code.line(
-        `if (${size} > ${this.#check.tolerance?.abs ?? 0} && ${size} < Infinity) ${this.informative} = 1;`,
+        `${this.informative} = ${size} > ${this.#check.tolerance?.abs ?? 0} && ${size} < Infinity ? 1 : -1;`,
       );
     });
   }
 
-  #judgeByDefault(
+  #allow(
     code: Code,
+    left: Term,
+    right: Term,
     { same, error, size }: Record<'same' | 'error' | 'size', string>,
-    precision: FloatName,
-    site: Site,
   ): void {
-    const missed = `${error} > ${DEFAULT_RELATIVE[precision]} * ${size}`;
-    if (this.#onMiss === 'stop') {
-      code.line(`if (${missed}) return undefined;`);
+    const { precision } = left;
+    if (!precision) {
+      if (left.rounds || right.rounds) this.#tryRounding(code, left, right, same);
       return;
     }
-    const { node, scalars } = site;
-    const provable = scalars && !namesIn(node.right).some((name) => this.#references.includes(name));
-    const floors = this.#onMiss === 'survey' ? undefined : this.#onMiss[this.sites.length];
-    const borrowing = new Borrowing(precision, provable, floors);
-    this.sites.push({ borrowing, claimed: this.#claims.has(node) });
-    code.line(`${code.refer(borrowing)}.see(${error}, ${size});`);
-    code.block(`if (${missed})`, () => {
-      const terms = [node.right, node.left].map((side) => emitSquaredSize(code, side, site));
-      code.line(`${same} = ${code.refer(borrowing)}.allows(${error}, ${size}, ${terms});`);
+    const relative = DEFAULT_RELATIVE[precision];
+    // Devices may flush subnormal numbers to zero.
+    const flushed = precision === 'half' ? 0 : 2 ** SCALARS[precision].minExponent;
+    // A kernel may reach a small value by way of larger ones, which neither a formula nor a reference shows.
+    const { outputs, uneven } = this.#judging;
+    const output = [left.source, right.source].find((each) => each && (outputs?.includes(each.name) ?? true));
+    let typical: number | undefined;
+    const floor = (): number => {
+      typical ??= output ? typicalSize(output.contents(), output.count, uneven ? 1 : 0.5) : 0;
+      return relative * typical;
+    };
+    const isSmall = code.declare(`${error} <= ${code.refer(floor)}()`);
+    code.line(
+      `${same} = ${error} <= ${relative} * ${size} + ${flushed} || (${isSmall} && ${error} < ${size} / 2);`,
+    );
+    if (left.rounds || right.rounds) this.#tryRounding(code, left, right, same);
+    code.line(`if (!${same} && ${isSmall}) { ${same} = true; if (${size} > 0) ${this.totals.lost}++; }`);
+  }
+
+  /** Integers are equal if rounding can make them so, or carry one past the other. */
+  #tryRounding(code: Code, left: Term, right: Term, same: string): void {
+    const ties = !left.precision;
+    const perturbation = new Perturbation(left.precision ?? right.precision ?? 'float', ties);
+    const exact = code.declare(emitDifference(code, left, right));
+    const trials = code.declare(
+      `${this.totals.failures} < ${HOPELESS.failures} ? ${TRIALS.count} : ${HOPELESS.trials}`,
+    );
+    code.line(`${code.refer(perturbation.restart)}();`);
+    code.loop(`(${same} ? 0 : ${trials})`, () => {
+      code.block('try', () =>
+        code.perturbedBy(perturbation, () => {
+          this.emitPoint(code);
+          const moved = code.declare(emitDifference(code, left, right));
+          const reach = code.declare(`${TRIALS.reach} * Math.abs(${moved} - ${exact})`);
+          const explains = ties
+            ? `${moved} * ${exact} <= 0`
+            : `${reach} >= Math.abs(${exact}) && ${reach} < Infinity`;
+          code.line(`${same} = !nan && ${explains};`);
+        }),
+      );
+      // A perturbed value may take an index out of range. Such a trial shows nothing.
+      code.line('catch {}');
     });
   }
 }
 
-function emitSquaredSize(code: Code, side: Node, { scope, scalars }: Site): string {
-  if (!scalars) return '0';
-  try {
-    return emitFloat(code, numberOf(squaredSize(side), { ...contextFor(scope), watcher: PLAIN }));
-  } catch (error) {
-    // The expression for the size is longer than the check, and may pass a limit that the check is within.
-    if (error instanceof SuiteError) return '0';
-    throw error;
-  }
-}
-
-function emitError(code: Code, left: Term, right: Term): string {
-  const exact = left.kind === 'int' && right.kind === 'int' && (left.big || right.big);
-  const difference = exact
+function emitDifference(code: Code, left: Term, right: Term): string {
+  return left.kind === 'int' && right.kind === 'int' && (left.big || right.big)
     ? `Number(${emitBig(code, left)} - ${emitBig(code, right)})`
     : `${emitFloat(code, left)} - ${emitFloat(code, right)}`;
-  return code.declare(`Math.abs(${difference})`);
 }

@@ -9,9 +9,10 @@ import { Lets } from '../compiler/lets.js';
 import { constant, type Term, unknown, variable } from '../compiler/term.js';
 import { isComponents, pairwise } from '../operations/logic.js';
 import { likelyTrips } from '../operations/loops.js';
+import { anyPoison } from '../poison.js';
 import type { Scope } from '../scope.js';
 import { parse } from '../syntax/parse.js';
-import { namesIn } from './claims.js';
+import { namesIn } from '../syntax/tree.js';
 import { counting, type Dimension, dimension, extentOf } from './points.js';
 import type { Recall } from './recall.js';
 
@@ -24,6 +25,8 @@ export interface CompiledCheck {
   /** How many points there are to sample from; an estimate where bounds depend on other indices. */
   points: number;
   reads: Context['reads'];
+  /** Whether a point reads poison in one of these buffers. It costs no more than the indices of those reads. */
+  meetsPoison(buffers?: string[]): Term;
 }
 
 /** How many values `i` takes: the component count of the buffers that it indexes, which must agree. */
@@ -62,7 +65,15 @@ function build(
   };
   const finish = (condition: Term): CompiledCheck => {
     const points = dimensions.reduce((total, { length }) => total * likelyTrips(length), 1);
-    return { dimensions, condition: inner.lets.around(condition), points, reads: context.reads };
+    const { reads } = context;
+    const meetsPoison = (buffers?: string[]): Term =>
+      inner.lets.around(
+        anyPoison(
+          reads.filter(({ buffer }) => buffers?.includes(buffer.name) ?? true),
+          scope,
+        ),
+      );
+    return { dimensions, condition: inner.lets.around(condition), points, reads, meetsPoison };
   };
 
   for (const loop of check.loops) scope.define(loop.name, enter(loop.name, extentOf(loop, inner)));

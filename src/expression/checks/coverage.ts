@@ -3,12 +3,13 @@ const FULL = Buffer.alloc(4096, 0xff);
 
 /** Which components of a buffer the checks have read, one bit each. Several threads may mark one at once. */
 export class Coverage {
+  readonly length: number;
   readonly bits: Int32Array<SharedArrayBuffer>;
 
-  /** From a count of components, or from the bits of another thread's. */
-  constructor(source: number | Int32Array<SharedArrayBuffer>) {
-    this.bits =
-      typeof source === 'number' ? new Int32Array(new SharedArrayBuffer(4 * Math.ceil(source / 32))) : source;
+  /** Another thread's `bits` may be given. */
+  constructor(length: number, bits = new Int32Array(new SharedArrayBuffer(4 * Math.ceil(length / 32)))) {
+    this.length = length;
+    this.bits = bits;
   }
 
   mark(index: number): void {
@@ -28,6 +29,20 @@ export class Coverage {
     if (head === tail) return;
     this.bits.fill(-1, head + 1, tail);
     Atomics.or(this.bits, tail, tailBits);
+  }
+
+  /** The most components in a row that are not marked. */
+  longestGap(): number {
+    let [longest, gap] = [0, 0];
+    for (let start = 0; start < this.length; start += 32) {
+      const word = this.bits[start / 32] as number;
+      if (word === -1) gap = 0;
+      for (let bit = 0; word !== -1 && bit < Math.min(32, this.length - start); bit++) {
+        gap = (word >>> bit) & 1 ? 0 : gap + 1;
+        longest = Math.max(longest, gap);
+      }
+    }
+    return longest;
   }
 
   count(): number {

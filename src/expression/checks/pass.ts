@@ -2,12 +2,11 @@
 
 import { fail } from '../../protocol/diagnostic.js';
 import type { Check } from '../../protocol/expression.js';
-import type { Mismatch } from '../../stored/measurement.js';
+import type { CheckResult, Mismatch } from '../../stored/measurement.js';
 import { Code } from '../compiler/code.js';
 import { emit } from '../compiler/term.js';
 import type { Scope } from '../scope.js';
-import { addTally, emptyTally, type Tally } from './borrowing.js';
-import { Comparisons, type OnMiss } from './comparisons.js';
+import { Comparisons, type Judging } from './comparisons.js';
 import { compileCheck } from './compile-check.js';
 import { emitAllPoints, emitSampledPoints, type PointSampler } from './points.js';
 import { Recall, type Recalled } from './recall.js';
@@ -23,26 +22,25 @@ export interface Pass {
   failures: number;
   maxError: number;
   squares: number;
+  /** How many comparisons held only by an allowance, and how many of those are off by half of their value or more. */
+  allowed: number;
+  lost: number;
   /** False where the expected values come from data, and none was finite and told apart from zero. */
   informative: boolean;
-  sites: { tally: Tally; claimed: boolean }[];
+  measures: boolean;
   mismatches: Mismatch[];
   /** The costly values of its first point. */
   recalled: Recalled[];
 }
 
-export interface PassOptions {
+export interface PassOptions extends Omit<Judging, 'allowances'> {
   sampler: PointSampler;
-  onMiss: OnMiss;
-  /** The buffers that hold results computed elsewhere. */
-  references?: string[];
-  /**
-   * For contents that are wrong on purpose. The pass ends at its first false point, as a miss can end it, and a
-   * loop that takes a huge count from them is an error.
-   */
-  stopAtFailure?: boolean;
+  /** For contents that are wrong on purpose: a loop that takes a huge count from them is an error. */
+  wary?: boolean;
   /** Values from an earlier pass that hold for these contents too. */
   recalled?: Recalled[];
+  /** For a sampled check: visits the points at which it reads an output's poison, and marks its whole range as covered. */
+  atPoison?: boolean;
 }
 
 export interface CompiledPass {
@@ -62,38 +60,54 @@ type Recorder = (
   actual: Operand,
   expected: Operand,
 ) => void;
-type Totals = Pick<Pass, 'points' | 'failures' | 'maxError' | 'squares' | 'informative'>;
+type Totals = Omit<Pass, 'measures' | 'mismatches' | 'recalled'>;
 
-export function compilePass(check: Check, scope: Scope, options: PassOptions): CompiledPass {
+/** With `stops`, the pass ends at its first false point. */
+export function compilePass(
+  check: Check,
+  scope: Scope,
+  options: PassOptions & Judging & { stops: boolean },
+): CompiledPass {
   const code = new Code();
-  const comparisons = new Comparisons(code, check, options.references ?? [], options.onMiss);
+  const comparisons = new Comparisons(code, check, options);
   const recall = new Recall(options.recalled);
-  const { dimensions, condition, points } = compileCheck(check, scope, comparisons, recall);
+  const { dimensions, condition, points, meetsPoison } = compileCheck(check, scope, comparisons, recall);
   const indices = dimensions.map(({ value }) => value);
-  if (options.stopAtFailure) {
+  if (options.wary) {
     const most = Math.max(LONG_LOOP, points, condition.cost);
     code.spend = (turns) => turns > most && fail(check.condition.at, `a loop has ${turns} turns`);
   }
-  const [visited, failures] = [code.tally(), code.tally()];
-  const visit = (): void => {
-    code.line("let nan = false, operator = '', actual = 0, expected = 0;");
+  const [visited, { failures }] = [code.tally(), comparisons.totals];
+  const judge = (): void => {
     recall.emitPoint(code, indices);
     const holds = emit(code, condition);
-    code.block(`if ((nan || !${holds}) && ${failures}++ < ${MISMATCHES_SHOWN})`, () => {
+    code.block(`if (nan || !${holds})`, () => {
       const index = indices.map((value) => emit(code, value));
+      if (options.stops) code.line('return undefined;');
+      code.line(`if (missed < Infinity) { ${comparisons.tally('missed')} }`);
       code.line(
-        options.stopAtFailure ? 'return undefined;' : `record([${index}], nan, operator, actual, expected);`,
+        `if (${failures}++ < ${MISMATCHES_SHOWN}) record([${index}], nan, operator, actual, expected);`,
       );
     });
   };
-  const sampled = check.sample !== undefined && check.sample < points ? check.sample : undefined;
+  const visit = (): void => {
+    comparisons.emitPoint(code);
+    if (!options.atPoison) judge();
+    // A narrow integer often equals its poison by chance, so a part of the pass judges no more points than the sample has.
+    else
+      code.block(
+        `if (${emit(code, meetsPoison(options.outputs))} && ${code.tally()}++ < ${check.sample})`,
+        judge,
+      );
+  };
+  code.seeksPoison = options.allowances;
+  const sampled = !options.atPoison && check.sample !== undefined && check.sample < points && check.sample;
   const rows = sampled
     ? emitSampledPoints(code, dimensions, sampled, options.sampler, visited, visit)
     : emitAllPoints(code, dimensions, visited, visit);
-  const { maxError, squares, informative = '1', sites } = comparisons;
-  code.line(
-    `return { points: ${visited}, failures: ${failures}, maxError: ${maxError}, squares: ${squares}, informative: ${informative} > 0 };`,
-  );
+  const { totals, informative = '1', measures } = comparisons;
+  const fields = Object.entries({ ...totals, points: visited, informative: `${informative} >= 0` });
+  code.line(`return { ${fields.map((field) => field.join(': '))} };`);
   const compiled =
     code.finish<(record: Recorder, from: number, to: number) => Totals | undefined>('record, from, to');
 
@@ -107,31 +121,52 @@ export function compilePass(check: Check, scope: Scope, options: PassOptions): C
         ...(nan && { nan }),
       });
     };
-    for (const { borrowing } of sites) borrowing.tally = emptyTally();
     recall.restart();
-    const totals = compiled(record, from, to);
-    return (
-      totals && {
-        ...totals,
-        mismatches,
-        recalled: recall.found,
-        sites: sites.map(({ borrowing, claimed }) => ({ tally: borrowing.tally, claimed })),
-      }
-    );
+    const found = compiled(record, from, to);
+    return found && { ...found, measures, mismatches, recalled: recall.found };
   };
-  return { rows, cost: (sampled ?? points) * condition.cost, run };
+  return { rows, cost: (sampled || points) * (options.atPoison ? dimensions.length : condition.cost), run };
+}
+
+/** Most rows hold without the allowances, whose code is slower. So that is compiled only once some rows need it. */
+export function compileVerification(check: Check, scope: Scope, options: PassOptions): CompiledPass {
+  const quick = compilePass(check, scope, { ...options, allowances: false, stops: true });
+  let full: CompiledPass | undefined;
+  const run = (from?: number, to?: number): Pass | undefined => {
+    const pass = full ? undefined : quick.run(from, to);
+    if (pass) return pass;
+    full ??= compilePass(check, scope, { ...options, allowances: true, stops: false });
+    return full.run(from, to);
+  };
+  return { ...quick, run };
 }
 
 /** The pass over the rows of `a` and then those of `b`. */
 export function joinPasses(a: Pass, b: Pass): Pass {
   return {
+    ...a,
     points: a.points + b.points,
     failures: a.failures + b.failures,
     maxError: Math.max(a.maxError, b.maxError),
     squares: a.squares + b.squares,
+    allowed: a.allowed + b.allowed,
+    lost: a.lost + b.lost,
     informative: a.informative || b.informative,
-    sites: a.sites.map((site, at) => ({ ...site, tally: addTally(site.tally, b.sites[at]?.tally as Tally) })),
     mismatches: [...a.mismatches, ...b.mismatches].slice(0, MISMATCHES_SHOWN),
-    recalled: a.recalled,
+  };
+}
+
+export function resultOf({ condition }: Check, pass: Pass): CheckResult {
+  const { points, failures, maxError, squares, mismatches, measures } = pass;
+  if (points === 0) fail(condition.at, 'this check has no points', 'a range of its `for` is empty');
+  const errorNorm = Math.min(Math.sqrt(squares), Number.MAX_VALUE);
+  return {
+    check: condition.text,
+    points,
+    failures,
+    maxError,
+    errorNorm,
+    mismatches,
+    ...(!measures && { unmeasured: true }),
   };
 }

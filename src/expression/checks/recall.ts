@@ -6,7 +6,7 @@ import type { Code } from '../compiler/code.js';
 import { emit, emitLow, type Term } from '../compiler/term.js';
 import { textOf } from '../fault.js';
 import type { Node } from '../syntax/parse.js';
-import { presentNamesIn } from './claims.js';
+import { presentNamesIn } from '../syntax/tree.js';
 
 /** Looking a value up costs nothing beside this many operations. */
 const COSTLY = 2 ** 16;
@@ -52,6 +52,7 @@ export class Recall {
     const recalling =
       (form: string, compute: typeof emit) =>
       (code: Code): string => {
+        if (code.perturbation) return compute(code, term);
         const key = (): string => `${this.#point} ${form} ${textOf(node)}`;
         const lookUp = (): Value | undefined => this.#known.get(key());
         const note = (value: Value): Value => {

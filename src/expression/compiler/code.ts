@@ -1,3 +1,5 @@
+import type { Perturbation } from './rounding.js';
+
 /** A run of consecutive iterations of a long loop, during which each indexed read stays on one page. */
 export interface Stretch {
   /** The object that identifies the loop's index in terms. */
@@ -40,6 +42,11 @@ export class Code {
 
   /** Set where loops have a limit on their iterations. Each loop calls it with its count before it starts. */
   spend: ((turns: number) => void) | undefined;
+
+  /** Set where a read of a float's poison must set the point's flag `poison`. */
+  seeksPoison = false;
+  /** Set while terms are emitted with rounding errors. */
+  perturbation: Perturbation | undefined;
 
   /** The name by which generated code can use a value from outside it. */
   refer(value: unknown): string {
@@ -127,6 +134,17 @@ export class Code {
     const name = this.#blocks.findLast((block) => block.has(key))?.get(key) ?? this.declare(emit());
     this.#blocks.at(-1)?.set(key, name);
     return name;
+  }
+
+  /** Emits terms anew, with these errors or with none, whatever was computed for them before. */
+  perturbedBy<T>(perturbation: Perturbation | undefined, body: () => T): T {
+    const outer = { perturbation: this.perturbation, blocks: this.#blocks };
+    if (perturbation === outer.perturbation) return body();
+    [this.perturbation, this.#blocks] = [perturbation, this.#blocks.map(() => new Map())];
+    if (perturbation) this.#lines.push(perturbation.head);
+    const result = body();
+    [this.perturbation, this.#blocks] = [outer.perturbation, outer.blocks];
+    return result;
   }
 
   finish<F>(parameters: string): F {

@@ -2,24 +2,17 @@ import { faultAt, type Span, textOf } from '../fault.js';
 import { toInteger } from '../operations/floats.js';
 import type { BufferValue, Operand, Scope } from '../scope.js';
 import type { Node } from '../syntax/parse.js';
+import type { Binary } from '../syntax/tree.js';
 import type { Code } from './code.js';
 import type { Lets } from './lets.js';
-import type { Term } from './term.js';
+import type { Source, Term } from './term.js';
 
 /** The hooks through which a check records its comparisons. Its generated code declares a flag `nan`. */
 export interface Watcher {
   /** Emits an `==` between numbers. It is false if either is NaN. */
-  equal(code: Code, actual: Term, expected: Term, site: Site): string;
+  equal(code: Code, actual: Term, expected: Term, node: Binary): string;
   /** Emits code that records the operands of any other comparison, so that a failure can show them. */
-  note(code: Code, operator: string, left: string, right: string): void;
-}
-
-/** Where a comparison stands. */
-export interface Site {
-  node: Node & { type: 'binary' };
-  scope: Scope;
-  /** False where its sides are whole buffers or lists. */
-  scalars: boolean;
+  note(code: Code, left: string, right: string, node: Binary): void;
 }
 
 /** The state of one expression's compilation. */
@@ -31,8 +24,8 @@ export interface Context {
   recall?(term: Term, node: Node, scope: Scope): Term;
   /** Whether loop bodies are also compiled at their first and last index, to find errors before anything runs. */
   probing?: boolean;
-  /** Collects the buffers whose contents are read, and whether plain `i` is the index. */
-  reads: { buffer: BufferValue; byI: boolean }[];
+  /** Collects the reads of buffers. `byI` says that plain `i` is the index. */
+  reads: { buffer: BufferValue; index: Term; byI: boolean; scope: Scope; source?: Source }[];
   lets: Lets;
   /** Counts the nodes compiled. */
   budget: { spent: number };

@@ -36,8 +36,9 @@ export class Lets {
       term.kind,
       { ...term, cost: 1 },
       (code) => {
-        code.block(`if (${slot.name} === undefined)`, () => code.line(`${slot.name} = ${emit(code, term)};`));
-        return slot.name;
+        const name = code.perturbation?.variableFor(code, slot) ?? slot.name;
+        code.block(`if (${name} === undefined)`, () => code.line(`${name} = ${emit(code, term)};`));
+        return name;
       },
       term.range,
     );

@@ -1,6 +1,7 @@
 import { SuiteError } from '../../protocol/diagnostic.js';
 import { type FloatName, SCALARS } from '../../protocol/element.js';
 import type { Value } from '../../protocol/expression.js';
+import type { PagedContents } from '../scope.js';
 import type { Code } from './code.js';
 import { ANY, type Range, SAFE, spanning, within } from './range.js';
 
@@ -18,6 +19,8 @@ export interface Traits {
   depth?: number;
   /** The least precise float buffer that it reads. */
   precision?: FloatName;
+  /** Whether it does arithmetic on floats, which a kernel would round. */
+  rounds?: boolean;
   /** Set where evaluating it is certain to throw. */
   fault?: SuiteError;
 }
@@ -26,6 +29,13 @@ export interface Traits {
 export interface Linear {
   offset: number;
   factors: [Variable, number][];
+}
+
+export interface Source {
+  name: string;
+  /** In components. */
+  count: number;
+  contents(): PagedContents;
 }
 
 export type Fraction = [numerator: Term, denominator: Term];
@@ -45,11 +55,21 @@ export interface Term extends Traits {
   fraction?: Fraction;
   /** All the values that it can have, where it is an `if` between a few constants. */
   choices?: Value[];
+  /** Set where it is just a component of a buffer's present contents. */
+  source?: Source;
 }
 
 export function inherit(operands: readonly Traits[]): Traits {
-  const traits: Traits = { needs: 0, cost: 1, depth: 1, precision: undefined, fault: undefined };
-  for (const { needs, cost, depth = 0, precision, fault } of operands) {
+  const traits: Traits = {
+    needs: 0,
+    cost: 1,
+    depth: 1,
+    precision: undefined,
+    rounds: false,
+    fault: undefined,
+  };
+  for (const { needs, cost, depth = 0, precision, rounds, fault } of operands) {
+    traits.rounds ||= rounds;
     traits.needs |= needs;
     traits.cost += cost;
     traits.depth = Math.max(traits.depth ?? 0, depth + 1);
@@ -78,13 +98,14 @@ export function constant(value: Value): Term {
 }
 
 export function computed(kind: Kind, traits: Traits, emit: Term['emit'], range: Range = ANY): Term {
-  const { needs, cost, depth, precision, fault } = traits;
+  const { needs, cost, depth, precision, rounds, fault } = traits;
   return {
     kind,
     needs,
     cost,
     depth,
     precision,
+    rounds,
     fault,
     range,
     big: kind === 'int' && !within(range, SAFE),
@@ -146,6 +167,12 @@ export function emitFloat(code: Code, term: Term): string {
   const value = emit(code, term);
   if (term.kind !== 'int') return value;
   return term.big ? `Number(${value})` : `(${value} + 0)`;
+}
+
+/** Emits an operand of arithmetic on floats, or with `steps` one of a comparison or a function that has steps. */
+export function emitOperand(code: Code, term: Term, steps = false): string {
+  const value = emitFloat(code, term);
+  return (term.kind === 'float' && code.perturbation?.operand(code, value, term.precision, steps)) || value;
 }
 
 export function emitLow(code: Code, term: Term): string {

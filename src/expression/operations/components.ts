@@ -17,6 +17,7 @@ import {
   type Term,
 } from '../compiler/term.js';
 import { faultAt, type Span, textOf } from '../fault.js';
+import { isPoison } from '../poison.js';
 import {
   type BufferValue,
   type ListValue,
@@ -61,14 +62,13 @@ export function component(
     if (!inside) code.line(`if (${name} < 0 || ${name} >= ${length}) ${code.refer(raise)}(${name});`);
     return name;
   };
-  if (components.kind === 'buffer') {
-    requireComponents(components, at);
-    context.reads.push({ buffer: components, byI });
-  }
+  if (components.kind === 'buffer') requireComponents(components, at);
   const term =
     components.kind === 'list'
       ? item(components, index, position)
       : read(components, index, inside, position, at, context);
+  if (components.kind === 'buffer')
+    context.reads.push({ buffer: components, index, byI, scope: context.scope, source: term.source });
   const certain = typeof index.constant === 'bigint' && !inside;
   return certain ? { ...term, fault: outside(index.constant as bigint) } : term;
 }
@@ -144,10 +144,12 @@ function read(
     );
   }
   const stored = buffer.type.scalar;
-  const scalar = buffer.derived?.includes('cumsum') ? sumType(stored) : stored;
+  const summed = buffer.derived?.includes('cumsum');
+  const scalar = summed ? sumType(stored) : stored;
   const info = SCALARS[scalar];
-  const own = { needs: NEEDS.contents, cost: 1, precision: isFloat(stored) ? stored : undefined };
-  const emit = (code: Code): string => {
+  const precision = isFloat(stored) ? stored : undefined;
+  const own = { needs: NEEDS.contents, cost: 1, precision, rounds: precision && summed };
+  const load = (code: Code): string => {
     const source = contents(buffer);
     const short = within(buffer.count.range, UINT32);
     const pageOf = (name: string): string =>
@@ -161,10 +163,21 @@ function read(
     const number = code.declare(pageOf(name));
     return `(${code.refer(source.pages)}[${number}] ?? ${code.refer(source)}.load(${number}))[${name} & ${PAGE - 1}]`;
   };
-  return computed(
-    info.kind,
-    inherit([index, own]),
-    emit,
-    info.kind === 'int' ? spanning(info.min, info.max) : undefined,
-  );
+  const emit = (code: Code): string => {
+    if (!precision || !code.seeksPoison) return load(code);
+    const [value, place] = [code.declare(load(code)), emitFloat(code, index)];
+    code.line(
+      `if (${value} !== ${value}) poison ||= ${code.refer(isPoison)}(${code.refer(contents(buffer))}, ${place});`,
+    );
+    return (summed && code.perturbation?.total(code, value, place)) || value;
+  };
+  const range = info.kind === 'int' ? spanning(info.min, info.max) : undefined;
+  const term = computed(info.kind, inherit([index, own]), emit, range);
+  if (!buffer.old)
+    term.source = {
+      name: buffer.name,
+      count: Number(buffer.count.constant),
+      contents: () => contents(buffer),
+    };
+  return term;
 }

@@ -1,9 +1,15 @@
 // Arithmetic on doubles, and conversions from doubles to integers.
 
 import type { Code } from '../compiler/code.js';
-import { computed, emit, emitBig, emitFloat, folded, inherit, type Term } from '../compiler/term.js';
+import { computed, emit, emitBig, emitOperand, folded, inherit, type Term } from '../compiler/term.js';
 import { faultAt, type Span, show, textOf } from '../fault.js';
 import { isWide, refined, wholePart } from './fractions.js';
+import { FLOAT_FUNCTIONS } from './mathematics.js';
+
+function hasSteps(exact: unknown): boolean {
+  const { rint, step, fmod } = FLOAT_FUNCTIONS;
+  return [Math.floor, Math.ceil, Math.trunc, round, rint, step, fmod].some((each) => each === exact);
+}
 
 /** `inline` gives the code; without it, generated code calls `exact`. */
 export function floatOperation(
@@ -13,13 +19,13 @@ export function floatOperation(
   kind: 'float' | 'bool' = 'float',
 ): Term {
   const code = (into: Code): string => {
-    const values = operands.map((operand) => emitFloat(into, operand));
+    const values = operands.map((operand) => emitOperand(into, operand, hasSteps(exact)));
     return inline ? inline(...values) : `${into.refer(exact)}(${values})`;
   };
   return folded(
     operands,
     (...values) => exact(...values.map(Number)),
-    () => computed(kind, inherit(operands), code),
+    () => computed(kind, { ...inherit(operands), rounds: true }, code),
   );
 }
 

@@ -38,6 +38,11 @@ function combine(operator: string, [a, b]: Fraction, [c, d]: Fraction, at: Span)
   return [apply(times(a, d), times(c, b), at), times(b, d)];
 }
 
+/** Arithmetic on integers alone is exact in a kernel too, and may give an index, so it gets no rounding errors. */
+export function unperturbed(term: Term): Term {
+  return { ...term, rounds: false, emit: (code) => code.perturbedBy(undefined, () => term.emit(code)) };
+}
+
 /** Gives the double `result` of `a operator b` its exact value, where both operands have one. */
 export function withFraction(result: Term, operator: string, a: Term, b: Term, at: Span): Term {
   const [left, right] = [fractionOf(a), fractionOf(b)];
@@ -49,14 +54,16 @@ export function withFraction(result: Term, operator: string, a: Term, b: Term, a
   const whole = above !== undefined && below ? above / below : 0n;
   if (abs(whole) > LARGEST_SAFE && abs(whole) < 1n << 64n && BigInt(Number(whole)) !== whole)
     return constant(whole);
-  const exact = { ...result, fraction };
+  const exact = { ...unperturbed(result), fraction };
   // A remainder of a wide quotient is small, but its double has inherited the error.
   return !isWide(exact) && (isWide(a) || isWide(b)) ? { ...roundedOnce(fraction, result), fraction } : exact;
 }
 
 /** The same for `abs(a)`. */
 export function withAbsoluteFraction(result: Term, { fraction }: Term): Term {
-  return fraction ? { ...result, fraction: [absolute(fraction[0]), absolute(fraction[1])] } : result;
+  return fraction
+    ? { ...unperturbed(result), fraction: [absolute(fraction[0]), absolute(fraction[1])] }
+    : result;
 }
 
 /** Whether a term is a quotient that its double may not do justice to. */

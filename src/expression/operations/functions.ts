@@ -21,7 +21,7 @@ import { type Components, component, lengthOf } from './components.js';
 import { derive } from './derived.js';
 import { hasExtension } from './device.js';
 import { floatOperation, fma, round, toFloat, toInteger } from './floats.js';
-import { isWide, roundedExactly, withAbsoluteFraction } from './fractions.js';
+import { isWide, roundedExactly, unperturbed, withAbsoluteFraction } from './fractions.js';
 import * as integers from './integers.js';
 import { branch, choose, failingOnNaN, isComponents } from './logic.js';
 import { fold, quantify, sum } from './loops.js';
@@ -51,7 +51,8 @@ function testing(exact: (x: number) => boolean): Form {
 
 function rounded(a: Term, exact: (x: number) => number, call: Call): Term {
   if (a.kind === 'int') return a;
-  const rough = toInteger(floatOperation([a], exact), call.at, call.watcher !== undefined);
+  const whole = floatOperation([a], exact);
+  const rough = toInteger(a.fraction ? unperturbed(whole) : whole, call.at, call.watcher !== undefined);
   if (!a.fraction || !isWide(a)) return rough;
   const { holds, value } = roundedExactly(a.fraction, exact);
   return branch(holds, value, rough);

@@ -2,7 +2,7 @@
 
 import type { Value } from '../../protocol/expression.js';
 import type { Code } from '../compiler/code.js';
-import { type Context, isNumber, KIND_NAMES, mismatch, type Site } from '../compiler/context.js';
+import { type Context, isNumber, KIND_NAMES, mismatch } from '../compiler/context.js';
 import { union } from '../compiler/range.js';
 import {
   choicesOf,
@@ -10,6 +10,7 @@ import {
   constant,
   emit,
   emitAs,
+  emitOperand,
   folded,
   inherit,
   NEEDS,
@@ -17,6 +18,7 @@ import {
 } from '../compiler/term.js';
 import { faultAt, type Span, textOf } from '../fault.js';
 import type { Operand } from '../scope.js';
+import type { Binary } from '../syntax/tree.js';
 import { type Components, component, lengthOf } from './components.js';
 import { toFloat } from './floats.js';
 import { isWide, refined, wholePart } from './fractions.js';
@@ -45,19 +47,14 @@ export function failingOnNaN(term: Term, operands: Term[], { watcher }: Context)
   });
 }
 
-function compareTerms(
-  operator: string,
-  left: Term,
-  right: Term,
-  site: Omit<Site, 'scope'>,
-  context: Context,
-): Term {
+function compareTerms(operator: string, left: Term, right: Term, node: Binary, context: Context): Term {
   const watcher = isNumber(left) ? context.watcher : undefined;
   const code = (into: Code): string => {
-    if (watcher && operator === '==')
-      return watcher.equal(into, left, right, { ...site, scope: context.scope });
-    const [a, b] = [emit(into, left), emit(into, right)];
-    if (watcher && (left.needs | right.needs) & NEEDS.contents) watcher.note(into, operator, a, b);
+    if (watcher && operator === '==') return watcher.equal(into, left, right, node);
+    const [a, b] = [left, right].map((side) =>
+      side.kind === 'float' && !side.fraction ? emitOperand(into, side, true) : emit(into, side),
+    ) as [string, string];
+    if (watcher && (left.needs | right.needs) & NEEDS.contents) watcher.note(into, a, b, node);
     return `${a} ${operator} ${b}`;
   };
   const exact = COMPARISONS.get(operator) as (a: Value, b: Value) => boolean;
@@ -74,7 +71,7 @@ export function isComponents(operand: Operand): operand is Components {
 export function pairwise(
   left: Components,
   right: Components,
-  at: Site['node'],
+  at: Binary,
   context: Context,
 ): [Term, (index: Term) => Term] {
   const [a, b] = [lengthOf(left), lengthOf(right)];
@@ -88,19 +85,13 @@ export function pairwise(
         '==',
         component(left, index, at, context),
         component(right, index, at, context),
-        { node: at, scalars: false },
+        at,
         context,
       ),
   ];
 }
 
-export function compare(
-  operator: string,
-  left: Operand,
-  right: Operand,
-  at: Site['node'],
-  context: Context,
-): Term {
+export function compare(operator: string, left: Operand, right: Operand, at: Binary, context: Context): Term {
   const equality = operator === '==' || operator === '!=';
   if (equality && isComponents(left) && isComponents(right)) {
     const same = quantify('all', ...pairwise(left, right, at, context), context);
@@ -111,13 +102,12 @@ export function compare(
   if (!isNumber(left) && !(equality && left.kind === right.kind))
     mismatch(at.left, left, KIND_NAMES[equality ? right.kind : 'int']);
   if (isNumber(left) && !isNumber(right)) mismatch(at.right, right, KIND_NAMES.int);
-  const site = { node: at, scalars: true };
   const [a, b] = isWide(left) || isWide(right) ? [wholePart(left), wholePart(right)] : [];
-  if (!a || !b) return compareTerms(operator, left, right, site, context);
+  if (!a || !b) return compareTerms(operator, left, right, at, context);
   return branch(
     and(a.holds, b.holds),
-    compareTerms(operator, a.value, b.value, site, context),
-    compareTerms(operator, refined(left), refined(right), site, context),
+    compareTerms(operator, a.value, b.value, at, context),
+    compareTerms(operator, refined(left), refined(right), at, context),
   );
 }
 

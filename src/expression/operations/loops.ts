@@ -66,10 +66,15 @@ export function sum(count: Term, bodyAt: (index: Term) => Term, context: Context
   const index = indexBelow(count);
   const body = bodyAt(index);
   const range = product({ low: 0, high: Math.max(0, count.range.high) }, body.range);
+  const traits = loopTraits(count, body, probes(count, bodyAt, context));
   const term: Term = computed(
     body.kind,
-    loopTraits(count, body, probes(count, bodyAt, context)),
+    { ...traits, rounds: traits.rounds || body.kind === 'float' },
     (code) => {
+      if (body.kind === 'float' && code.perturbation)
+        return code.perturbation.sum(code, emitFloat(code, count), body.precision, (add) =>
+          emitLoop(code, count, index, () => add(emit(code, body))),
+        );
       const total = code.tally();
       // What `total` cannot hold: the rounding errors of floats, or the high part of a large integer.
       const rest = term.big ? code.declare('0n') : code.tally();

@@ -85,7 +85,9 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   const type = binder.type(spec.type);
   const memory = binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
   const access = binder.choice(spec.access, ['read-write', 'read', 'write']);
-  const [reset, normalized] = [spec.reset, spec.normalized].map((flag) => binder.condition(flag, false));
+  const [reset, scratch, normalized] = [spec.reset, spec.scratch, spec.normalized].map((flag) =>
+    binder.condition(flag, false),
+  );
   const what = spec.image ? "an image's size" : 'a size of a shape';
   const sides = spec.image?.length ? spec.image : spec.shape;
   const stated = allKnown(sides?.map((size) => binder.whole(size, what, 1, 2 ** 30)));
@@ -127,7 +129,7 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
   );
   if (!type || !memory || normalized === undefined) return undefined;
   if (spec.image && !binder.attempt(() => checkImage(spec, type, normalized, memory))) return undefined;
-  if (!length || !fill || !access || reset === undefined) return undefined;
+  if (!length || !fill || !access || reset === undefined || scratch === undefined) return undefined;
   const rows = spec.image ? { image: shape && { shape, normalized } } : { shape };
-  return { name, type, length, ...rows, memory, access, fill, reset };
+  return { name, type, length, ...rows, memory, access, fill, reset, scratch };
 }

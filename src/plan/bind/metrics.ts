@@ -60,7 +60,8 @@ function metricScope(outer: Scope, { run, checks }: Benchmark, { rate }: MetricS
 }
 
 function readingOf({ time, elapsed, turns, checks, energy }: Measured, run: Step[]): Reading {
-  const check = (name?: string): CheckResult | undefined => checks?.find((each) => each.name === name);
+  const check = (name?: string): CheckResult | undefined =>
+    checks?.find((each) => each.name === name && !each.unmeasured);
   const values: Record<Measure | 'time' | 'energy', (name?: string) => number | undefined> = {
     energy: () => energy,
     time: () => time / 1e9,

@@ -172,6 +172,7 @@ function programOf(
     plan: {
       key,
       source: text,
+      textHash: source.hash,
       options: [...includes, options].join(' ').trim(),
       binary: source.binary,
       target,

@@ -1,4 +1,5 @@
-import { ROUNDING, toScalar } from '../../expression/evaluate.js';
+import { ROUNDING } from '../../expression/compiler/rounding.js';
+import { toScalar } from '../../expression/evaluate.js';
 import { alreadyReported } from '../../expression/fault.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { isFloat } from '../../protocol/element.js';

@@ -1,8 +1,8 @@
 import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
-import { namesIn } from '../../expression/checks/claims.js';
 import { suggest } from '../../expression/fault.js';
 import { parse } from '../../expression/syntax/parse.js';
+import { namesIn } from '../../expression/syntax/tree.js';
 import { fail, SuiteError } from '../../protocol/diagnostic.js';
 import { spell, type Value } from '../../protocol/expression.js';
 import { PARAMETERS_FILE, type ProgramStep } from '../../protocol/steps/program.js';

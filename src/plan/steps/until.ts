@@ -1,8 +1,8 @@
-import { namesIn } from '../../expression/checks/claims.js';
 import { compile, contextFor } from '../../expression/compiler/compile.js';
 import { NEEDS } from '../../expression/compiler/term.js';
 import { refuseCostly, termOf } from '../../expression/evaluate.js';
 import { parse } from '../../expression/syntax/parse.js';
+import { namesIn } from '../../expression/syntax/tree.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { bytesOf } from '../../protocol/element.js';
 import type { Expression } from '../../protocol/expression.js';

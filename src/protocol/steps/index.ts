@@ -55,6 +55,15 @@ export function certainSteps(steps: Step[]): Step[] {
   });
 }
 
+/** A text that is equal where two lists of steps do the same with the same buffers, wherever they were written. */
+export function meaningOfSteps(steps: Step[]): string {
+  return JSON.stringify(steps, (key, value) => {
+    if (key === 'at') return undefined;
+    if (key === 'program') return value.key;
+    return typeof value === 'bigint' ? `${value}` : value;
+  });
+}
+
 /** The effects of several steps together. */
 export interface Usage {
   /** Every buffer that they name. */

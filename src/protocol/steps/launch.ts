@@ -6,6 +6,8 @@ export interface ProgramPlan {
   /** Equal for programs that build alike. */
   key: string;
   source: string;
+  /** Of the source and its headers, without the defines. */
+  textHash?: string;
   options: string;
   /** A built program, which stands in place of the source. */
   binary?: { file: string; bytes: Uint8Array };

@@ -7,12 +7,12 @@ import type { FieldsFill, Fill } from '../../protocol/fills.js';
 import { arrayOf, type Field, fieldsOf, fullName, wordsOf } from '../../protocol/struct.js';
 import type { Allocation } from '../memory/allocations.js';
 import { copyInto, PAGE_CLASSES, pack } from '../memory/pages.js';
-import type { FillContext, HostContext } from './context.js';
+import type { HostContext } from './context.js';
 
 /** How any fill is computed and named. */
 export interface Fills {
   writerFor(fill: Fill, target: Allocation, context: HostContext): PageWriter;
-  contentsName(fill: Fill, target: Allocation, context: FillContext): string | undefined;
+  contentsName(fill: Fill, target: Allocation, context: HostContext): string | undefined;
 }
 
 /** A field as the target of a fill. Its name gives it random data of its own. */
@@ -68,7 +68,7 @@ export function writer(fill: FieldsFill, whole: Allocation, context: HostContext
 export function contentsName(
   fill: FieldsFill,
   whole: Allocation,
-  context: FillContext,
+  context: HostContext,
   fills: Fills,
 ): string | undefined {
   const names = partsOf(fill, whole).map((part) => [

@@ -6,7 +6,7 @@ import type { Allocation } from '../memory/allocations.js';
 import { BufferScope, meaningOf } from '../memory/buffer-scope.js';
 import { fieldContents } from '../memory/derived.js';
 import { storedContents } from '../memory/paging.js';
-import type { FillContext, HostContext } from './context.js';
+import type { HostContext } from './context.js';
 
 /** The writer reads other buffers as they are when it begins at the first page. */
 export function writer(
@@ -33,7 +33,7 @@ export function writer(
 export function contentsName(
   { expression, reads }: Formula,
   _: Allocation,
-  { job }: FillContext,
+  { job }: HostContext,
 ): string | undefined {
   return reads.length > 0 ? undefined : `formula ${meaningOf([expression], job)}`;
 }

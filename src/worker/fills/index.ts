@@ -25,7 +25,7 @@ interface FillKind<F> {
   /** Has the device write the same bits, if it can and that is quicker. Says whether it did. */
   fillOnDevice?(fill: F, target: Allocation, context: FillContext): boolean;
   /** A text that is equal only where the buffer's contents are. */
-  contentsName(fill: F, target: Allocation, context: FillContext, fills: fields.Fills): string | undefined;
+  contentsName(fill: F, target: Allocation, context: HostContext, fills: fields.Fills): string | undefined;
 }
 
 const KINDS: { [K in Fill['kind']]: FillKind<OfKind<Fill, K>> } = {
@@ -53,7 +53,7 @@ export function writerFor(given: Fill, target: Allocation, context: HostContext)
   return kindOf(fill).writer(fill, target, context, { writerFor, contentsName });
 }
 
-export function contentsName(given: Fill, target: Allocation, context: FillContext): string | undefined {
+export function contentsName(given: Fill, target: Allocation, context: HostContext): string | undefined {
   const fill = forTarget(given, target);
   return kindOf(fill).contentsName(fill, target, context, { writerFor, contentsName });
 }
@@ -75,15 +75,16 @@ export function partsOf(
   });
 }
 
-/** The last of its commands may still be running when this returns. */
-export function fillBuffer(given: Fill, target: Allocation, context: FillContext): void {
+/** Says whether the host had to compute the contents. The last of its commands may still be running when this returns. */
+export function fillBuffer(given: Fill, target: Allocation, context: FillContext): boolean {
   const fill = forTarget(given, target);
-  during('fills', () => {
-    if (kindOf(fill).fillOnDevice?.(fill, target, context)) return;
+  return during('fills', () => {
+    if (kindOf(fill).fillOnDevice?.(fill, target, context)) return false;
     const { name } = target.plan;
     context.queue.finish();
     lend(context, [{ name, writes: true }, ...sourcesOf(fill).map((source) => ({ name: source }))], (loan) =>
       context.session.crew.share(partsOf, 'fill', { fill, name, loan }),
     );
+    return true;
   });
 }

@@ -1,4 +1,5 @@
 import type { PageWriter } from '../../expression/fill.js';
+import type { Page } from '../../expression/scope.js';
 import { SCALARS } from '../../protocol/element.js';
 import { type Scalar, spell } from '../../protocol/expression.js';
 import type { Allocation } from '../memory/allocations.js';
@@ -12,18 +13,27 @@ interface List {
   values: Scalar[];
 }
 
-export function writer({ values }: List, { plan }: Allocation): PageWriter {
-  const cycle = pageOf(plan.type.scalar, [...values, ...values]);
+export function repeating(cycle: Page): PageWriter {
   return (page, start) => {
-    const phase = start % values.length;
-    copyInto(page, cycle.subarray(phase, phase + Math.min(values.length, page.length)));
-    for (let done = values.length; done < page.length; done *= 2) page.copyWithin(done, 0, done);
+    const phase = start % cycle.length;
+    copyInto(page, cycle.subarray(phase, phase + page.length));
+    const rest = page.subarray(cycle.length - phase);
+    copyInto(rest, cycle.subarray(0, Math.min(phase, rest.length)));
+    for (let done = cycle.length; done < page.length; done *= 2) page.copyWithin(done, 0, done);
   };
 }
 
-export function fillOnDevice({ values }: List, { plan, storage }: Allocation, context: FillContext): boolean {
-  const [value, second] = values;
-  if (storage.kind === 'host' || value === undefined || second !== undefined) return false;
+export function writer({ values }: List, { plan }: Allocation): PageWriter {
+  return repeating(pageOf(plan.type.scalar, values));
+}
+
+export function fillOnDevice({ values }: List, target: Allocation, context: FillContext): boolean {
+  return values.length === 1 && fillWithOne(pageOf(target.plan.type.scalar, values), target, context);
+}
+
+/** `value` is a page of one component. */
+export function fillWithOne(value: Page, { plan, storage }: Allocation, context: FillContext): boolean {
+  if (storage.kind === 'host') return false;
   const { queue, session } = context;
   // A CPU's driver is quickest with a long pattern, and NVIDIA's with one word.
   const patternFor = (bytes: number): Uint8Array =>

@@ -1,24 +1,31 @@
-import { ROUNDING } from '../../expression/evaluate.js';
+import { ROUNDING } from '../../expression/compiler/rounding.js';
 import type { PageWriter } from '../../expression/fill.js';
-import type { FloatName } from '../../protocol/element.js';
+import { componentsOf, type FloatName } from '../../protocol/element.js';
 import type { Fill } from '../../protocol/fills.js';
 import type { OfKind } from '../../protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
-import { keyOf, randomWriter } from './random-data.js';
+import { keyOf, randomWriter, type Words, wordsOf } from './random-data.js';
+import { unevenBetween } from './uneven.js';
 
 type Normal = OfKind<Fill, 'normal'>;
 
+/** In standard deviations. The largest uneven values are then such as an even draw of some thousands has too. */
+const UNEVEN_REACH = 4;
+
 /** By the Box–Muller transform, from two uniform draws for each index. */
 export function writer(
-  { mean, deviation }: Normal,
+  { mean, deviation, salt = '', uneven }: Normal,
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
   const round = ROUNDING[plan.type.scalar as FloatName];
-  const draws = ['radius', 'angle'].map((part) =>
-    randomWriter(keyOf(request.seed, `${plan.name} ${part}`), 'double'),
-  );
+  const words = (part: string): Words => wordsOf(keyOf(request.seed, `${plan.name}${salt} ${part}`));
+  if (uneven) {
+    const range: [number, number] = [mean - UNEVEN_REACH * deviation, mean + UNEVEN_REACH * deviation];
+    return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
+  }
+  const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
   return (page, start) => {
     const [radii, angles] = draws.map((draw) => {
       const shares = new Float64Array(page.length);
@@ -32,6 +39,10 @@ export function writer(
   };
 }
 
-export function contentsName({ mean, deviation }: Normal, _: Allocation, { request }: HostContext): string {
-  return `normal ${request.seed} ${mean} ${deviation}`;
+export function contentsName(
+  { mean, deviation, salt, uneven }: Normal,
+  _: Allocation,
+  { request }: HostContext,
+): string {
+  return `normal ${request.seed} ${mean} ${deviation} ${salt} ${uneven}`;
 }

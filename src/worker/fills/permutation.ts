@@ -2,6 +2,7 @@
 
 import type { PageWriter } from '../../expression/fill.js';
 import { componentsOf, SCALARS } from '../../protocol/element.js';
+import type { Redraw } from '../../protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
 import { keyOf, word } from './random-data.js';
@@ -36,8 +37,8 @@ export function shuffle(seed: number, name: string, count: number): (index: numb
   };
 }
 
-export function writer(_: unknown, { plan }: Allocation, { request }: HostContext): PageWriter {
-  const valueAt = shuffle(request.seed, plan.name, componentsOf(plan));
+export function writer({ salt = '' }: Redraw, { plan }: Allocation, { request }: HostContext): PageWriter {
+  const valueAt = shuffle(request.seed, plan.name + salt, componentsOf(plan));
   const { kind, bytes } = SCALARS[plan.type.scalar];
   const store = kind === 'int' && bytes === 8 ? BigInt : Number;
   return (page, start) => {
@@ -45,6 +46,6 @@ export function writer(_: unknown, { plan }: Allocation, { request }: HostContex
   };
 }
 
-export function contentsName(_: unknown, __: Allocation, { request }: HostContext): string {
-  return `permutation ${request.seed}`;
+export function contentsName({ salt }: Redraw, _: Allocation, { request }: HostContext): string {
+  return `permutation ${request.seed} ${salt}`;
 }

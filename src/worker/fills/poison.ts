@@ -1,25 +1,31 @@
 import type { PageWriter } from '../../expression/fill.js';
-import { isFloat, SCALARS } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
+import { POISON_WORDS } from '../../expression/poison.js';
+import type { Page } from '../../expression/scope.js';
+import { isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { Allocation } from '../memory/allocations.js';
+import { pageOf } from '../memory/pages.js';
 import type { FillContext } from './context.js';
-import * as list from './list.js';
+import { fillWithOne, repeating } from './list.js';
 
-/** NaN, or a repeated byte that is neither 0 nor 0xFF and differs from buffer to buffer. */
-export function poisonOf({ plan: { type }, ordinal }: Allocation): Scalar {
-  if (isFloat(type.scalar)) return Number.NaN;
+/**
+ * One component: a NaN with a payload of its own, or a repeated byte that is neither 0 nor 0xFF and differs from
+ * buffer to buffer. It is a page, since a NaN may lose its payload as a number.
+ */
+export function poisonOf(scalar: ScalarName, ordinal: number): Page {
+  if (scalar === 'double') return new Float64Array(Int32Array.of(0, POISON_WORDS.double).buffer);
+  if (isFloat(scalar)) return new Float32Array(Int32Array.of(POISON_WORDS.float).buffer);
   const byte = BigInt(1 + ((164 + 37 * ordinal) % 254));
-  return BigInt.asUintN(8 * SCALARS[type.scalar].bytes, byte * 0x0101010101010101n);
+  return pageOf(scalar, [BigInt.asUintN(8 * SCALARS[scalar].bytes, byte * 0x0101010101010101n)]);
 }
 
-export function writer(_: unknown, target: Allocation): PageWriter {
-  return list.writer({ values: [poisonOf(target)] }, target);
+export function writer(_: unknown, { plan, ordinal }: Allocation): PageWriter {
+  return repeating(poisonOf(plan.type.scalar, ordinal));
 }
 
 export function fillOnDevice(_: unknown, target: Allocation, context: FillContext): boolean {
-  return list.fillOnDevice({ values: [poisonOf(target)] }, target, context);
+  return fillWithOne(poisonOf(target.plan.type.scalar, target.ordinal), target, context);
 }
 
-export function contentsName(_: unknown, target: Allocation): string {
-  return `poison ${poisonOf(target)}`;
+export function contentsName(_: unknown, { plan, ordinal }: Allocation): string {
+  return `poison ${poisonOf(plan.type.scalar, ordinal)}`;
 }

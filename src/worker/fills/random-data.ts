@@ -3,7 +3,7 @@
 
 import { createHash } from 'node:crypto';
 import type { PointSampler } from '../../expression/checks/points.js';
-import { ROUNDING } from '../../expression/evaluate.js';
+import { ROUNDING } from '../../expression/compiler/rounding.js';
 import type { PageWriter } from '../../expression/fill.js';
 import { PAGE, type Page } from '../../expression/scope.js';
 import { type FloatName, isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
@@ -31,6 +31,12 @@ export function word(index: number, offset: number, mask: number): number {
 const streams = [new Int32Array(PAGE), new Int32Array(PAGE)] as const;
 
 /** The words for the indices from `start` on. They last until the stream is drawn on again. */
+export type Words = (stream: 0 | 1, start: number, count: number) => Int32Array;
+
+export function wordsOf(key: Key): Words {
+  return (stream, start, count) => draw(key, stream, start, count);
+}
+
 function draw(key: Key, stream: 0 | 1, start: number, count: number): Int32Array {
   const words = streams[stream].subarray(0, count);
   for (let done = 0; done < count; ) {
@@ -45,20 +51,20 @@ function draw(key: Key, stream: 0 | 1, start: number, count: number): Int32Array
   return words;
 }
 
-function unitDoubles(key: Key, start: number, page: Float64Array): void {
-  const [high, low] = [draw(key, 0, start, page.length), draw(key, 1, start, page.length)];
+function unitDoubles(source: Words, start: number, page: Float64Array): void {
+  const [high, low] = [source(0, start, page.length), source(1, start, page.length)];
   for (let at = 0; at < page.length; at++)
     page[at] = (((high[at] as number) >>> 0) * 2 ** 21 + ((low[at] as number) >>> 11)) * 2 ** -53;
 }
 
-function unitFloats(key: Key, start: number, page: Float32Array, digits: number): void {
-  const words = draw(key, 0, start, page.length);
+function unitFloats(source: Words, start: number, page: Float32Array, digits: number): void {
+  const words = source(0, start, page.length);
   const [shift, scale] = [32 - digits, 2 ** -digits];
   for (let at = 0; at < page.length; at++) page[at] = ((words[at] as number) >>> shift) * scale;
 }
 
-function longs(key: Key, start: number, page: Page): void {
-  const [high, low] = [draw(key, 0, start, page.length), draw(key, 1, start, page.length)];
+function longs(source: Words, start: number, page: Page): void {
+  const [high, low] = [source(0, start, page.length), source(1, start, page.length)];
   const halves = new Int32Array(page.buffer, page.byteOffset, 2 * page.length);
   for (let at = 0; at < page.length; at++) {
     halves[2 * at] = low[at] as number;
@@ -66,18 +72,18 @@ function longs(key: Key, start: number, page: Page): void {
   }
 }
 
-function wholeRange(key: Key, scalar: ScalarName): PageWriter {
+function wholeRange(source: Words, scalar: ScalarName): PageWriter {
   const info = SCALARS[scalar];
-  if (scalar === 'double') return (page, start) => unitDoubles(key, start, page as Float64Array);
+  if (scalar === 'double') return (page, start) => unitDoubles(source, start, page as Float64Array);
   if (info.kind === 'float')
-    return (page, start) => unitFloats(key, start, page as Float32Array, info.digits);
-  if (info.bytes === 8) return (page, start) => longs(key, start, page);
-  return (page, start) => (page as Int32Array).set(draw(key, 0, start, page.length));
+    return (page, start) => unitFloats(source, start, page as Float32Array, info.digits);
+  if (info.bytes === 8) return (page, start) => longs(source, start, page);
+  return (page, start) => (page as Int32Array).set(source(0, start, page.length));
 }
 
-function floatsBetween(key: Key, scalar: FloatName, low: number, high: number): PageWriter {
+function floatsBetween(source: Words, scalar: FloatName, low: number, high: number): PageWriter {
   const round = ROUNDING[scalar];
-  const unit = wholeRange(key, scalar);
+  const unit = wholeRange(source, scalar);
   // For the few values that rounding takes out of the range.
   const inside = round(low) >= low ? round(low) : round(low / 2 + high / 2);
   return (page, start) => {
@@ -91,11 +97,11 @@ function floatsBetween(key: Key, scalar: FloatName, low: number, high: number): 
   };
 }
 
-function integersBetween(key: Key, scalar: ScalarName, low: bigint, high: bigint): PageWriter {
+function integersBetween(source: Words, scalar: ScalarName, low: bigint, high: bigint): PageWriter {
   const span = high - low;
   if (SCALARS[scalar].bytes === 8) {
     return (page, start) => {
-      longs(key, start, page);
+      longs(source, start, page);
       const bits = new BigUint64Array(page.buffer, page.byteOffset, page.length);
       for (let at = 0; at < bits.length; at++) bits[at] = low + (((bits[at] as bigint) * span) >> 64n);
     };
@@ -104,17 +110,17 @@ function integersBetween(key: Key, scalar: ScalarName, low: bigint, high: bigint
   let shares = new Float64Array(0);
   return (page, start) => {
     if (shares.length !== page.length) shares = new Float64Array(page.length);
-    unitDoubles(key, start, shares);
+    unitDoubles(source, start, shares);
     for (let at = 0; at < page.length; at++) page[at] = base + Math.floor((shares[at] as number) * size);
   };
 }
 
-export function randomWriter(key: Key, scalar: ScalarName, range?: [Scalar, Scalar]): PageWriter {
-  if (!range) return wholeRange(key, scalar);
+export function randomWriter(source: Words, scalar: ScalarName, range?: [Scalar, Scalar]): PageWriter {
+  if (!range) return wholeRange(source, scalar);
   const [low, high] = range;
   return isFloat(scalar)
-    ? floatsBetween(key, scalar, Number(low), Number(high))
-    : integersBetween(key, scalar, BigInt(low), BigInt(high));
+    ? floatsBetween(source, scalar, Number(low), Number(high))
+    : integersBetween(source, scalar, BigInt(low), BigInt(high));
 }
 
 export function pointSampler(key: Key): PointSampler {

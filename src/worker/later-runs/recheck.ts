@@ -1,70 +1,64 @@
 // The checks again, for a run after the first.
 
-import { bytesOf } from '../../protocol/element.js';
+import { type Pass, resultOf } from '../../expression/checks/pass.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { OpenCase } from '../open-case.js';
-import { runCheck } from '../validation/run-check.js';
-import { namesRead, performAfter, performReference, restoreInputs } from '../validation/validate.js';
-import { NotKept } from '../validation/views.js';
+import { runCheck, wouldHold } from '../validation/run-check.js';
+import { namesRead, performAfter, performReference, restoreInputs } from '../validation/stages.js';
+import { type Alteration, altering, NotKept } from '../validation/views.js';
 
-/** Of a buffer that a check reads as `old`, this much is kept for a later run. The check covers as much. */
-const MOST_KEPT = 2 ** 26;
+/** A run that goes on from another's results is checked over this many operations, and this many bytes of what it found. */
+const GOING_ON = { budget: 2 ** 25, bytes: 2 ** 26 };
 
-function fillAll(open: OpenCase): void {
+/** A later round leaves out the fills that only checks need. */
+export function fillAll(open: OpenCase): void {
   open.start.fill(open.memory.all().map(({ plan }) => plan.name));
 }
 
-function runChecks(open: OpenCase, share?: number): CheckResult[] {
+/** Checks what the last run left in `outputs`, taking it to have begun from the starting contents. */
+export function checkAsLeft(open: OpenCase, outputs: string[]): CheckResult[] {
+  fillAll(open);
+  if (!open.hasReference) performReference(open);
   performAfter(open);
   restoreInputs(open);
-  return open.job.checks.map((check) => runCheck(open, check, { share }).result);
+  const all = [...outputs, ...open.usage.after.writes];
+  return open.job.checks.map((check) => resultOf(check, runCheck(open, check, { outputs: all }) as Pass));
 }
 
-/** Gives these buffers their starting contents, runs once, and checks. */
-export function checkFromStart(open: OpenCase, changed: string[]): CheckResult[] {
-  fillAll(open);
-  open.start.restore(changed);
-  if (!open.hasReference) performReference(open);
-  open.hasReference = true;
-  open.perform('run');
-  return runChecks(open);
-}
+const lessWhatItFound: Alteration = (page, { old }) => {
+  const before = old();
+  for (let at = 0; at < page.length; at++) (page[at] as number) -= before[at] as number;
+};
 
 /**
- * Checks what the last run left, taking it to have begun from the starting contents. Nothing where the
- * expected values are missing, and computing them would need the buffers that the run has changed.
+ * Runs once more from what the buffers in `state` now hold, and says whether the checks hold with `old` meaning what
+ * that run found. Of those in `sums`, which it adds to, the checks see only what it added.
  */
-export function checkAsLeft(open: OpenCase, changed: string[]): CheckResult[] | undefined {
-  if (!open.hasReference && changed.some((name) => open.usage.reference.uses.has(name))) return undefined;
+export function goesOnRightly(open: OpenCase, state: string[], sums: string[]): boolean {
+  const { usage, start, job } = open;
   fillAll(open);
-  if (!open.hasReference) performReference(open);
-  open.hasReference = true;
-  return runChecks(open);
-}
-
-/** Runs once more from what these buffers now hold, and says whether the checks hold with `old` as it found them. */
-export function nextRunHolds(open: OpenCase, left: string[]): boolean {
-  const { usage, memory, start } = open;
-  fillAll(open);
-  // An input that was overwritten keeps its own starting contents, since those are what the run should have had.
-  const state = left.filter((name) => memory.get(name).plan.access !== 'read');
   const whole = state.filter((name) => usage.reference.writes.has(name));
-  const inPart = namesRead(open, true).filter((name) => state.includes(name) && !whole.includes(name));
-  const found = new Map(
-    [...whole, ...inPart].map((name) => [
-      name,
-      snapshotOf(name, open, whole.includes(name) ? Infinity : MOST_KEPT),
-    ]),
+  const kept = state.filter((name) => [...whole, ...sums, ...namesRead(open, true)].includes(name));
+  const found = kept.map(
+    (name) => [name, snapshotOf(name, open, whole.includes(name) ? Infinity : GOING_ON.bytes)] as const,
   );
-  const kept = Math.min(1, ...[...found].map(([name, { bytes }]) => bytes / bytesOf(memory.get(name).plan)));
-  return start.replacedBy(found, () => {
+  return start.replacedBy(new Map(found), () => {
     const moved = state.some((name) => usage.reference.uses.has(name));
     if (moved || !open.hasReference) performReference(open);
     open.hasReference = !moved;
-    open.perform('run');
+    open.timeRun();
+    open.requireGuardsIntact();
+    performAfter(open);
+    restoreInputs(open);
+    const view = altering(open, ({ name, old }) => !old && sums.includes(name), lessWhatItFound);
+    const options = {
+      outputs: [...usage.run.writes, ...usage.after.writes],
+      allowances: true,
+      budget: GOING_ON.budget,
+    };
     try {
-      return runChecks(open, kept < 1 ? kept / 2 : 1).every(({ failures }) => failures === 0);
+      return job.checks.every((check) => wouldHold(open, check, view, options));
     } catch (error) {
       if (error instanceof NotKept) return true;
       throw error;

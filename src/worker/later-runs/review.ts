@@ -1,225 +1,165 @@
 // After a round's samples: were the timed runs the same computation as the checked one?
 //
-// A checksum of what they left answers that for most cases. Where it does not, the checks are made again.
+// Timed runs follow each other, so each finds what the last one left. One more run from what is left must be right, and
+// take as long as one from the starting contents; or else the case begins again, with those put back before each run.
 
-import { isFloat } from '../../protocol/element.js';
-import { GROSS_EFFECT, PLAIN_EFFECT } from '../../stats/paired-effect.js';
-import { summarize } from '../../stats/summary.js';
+import { bytesOf } from '../../protocol/element.js';
 import type { CheckedBuffer, Leftovers } from '../../stored/journal.js';
+import type { CheckResult } from '../../stored/measurement.js';
 import type { OpenCase } from '../open-case.js';
-import { stopwatch } from '../timing/stopwatch.js';
-import { describeFailures } from '../validation/examine.js';
-import { namesRead, requireChecksHold } from '../validation/validate.js';
-import { gainsDuring } from './gains.js';
+import { nanosecondsSince } from '../timing/stopwatch.js';
+import { allHold, requireChecksHold } from '../validation/failures.js';
+import { namesRead, performReference } from '../validation/stages.js';
+import { firstPage, onlyValue } from '../validation/views.js';
 import { nonFiniteIn } from './non-finite.js';
-import { checkAsLeft, checkFromStart, nextRunHolds } from './recheck.js';
-import { putBack, type State, stateOf, timeEffect, timesAgree } from './time-effect.js';
+import { checkAsLeft, fillAll, goesOnRightly } from './recheck.js';
+import { effectOfLeftovers, timesOver } from './time-effect.js';
 
-const CHANGES_RESULT = "changes the next run's result";
+/** Leftovers excuse a wrong run only if half of this many runs go wrong with them, and none does without. */
+const EXCUSE_RUNS = 6;
+/** A race shows in few runs. Where outputs have at most these bytes, each sample is repeated and checked, for these nanoseconds. */
+const REPEATS = { bytes: 2 ** 16, time: 10e6 };
 
-/** One run of fewer nanoseconds does not show that a buffer's data has no effect on the time. */
-const SHORT_RUN = 1e5;
-
-function namesOf(buffers: CheckedBuffer[]): string[] {
-  return buffers.map(({ name }) => name);
+interface Review {
+  open: OpenCase;
+  /** As the checked run left them. */
+  buffers: CheckedBuffer[];
+  /** Those that a run changes, and of these the ones that are not put back before each run. */
+  changed: string[];
+  carried: string[];
 }
 
-export class Review {
-  readonly #open: OpenCase;
-  readonly #buffers: CheckedBuffer[];
-  /** The buffers that get their starting contents before each timed run. */
-  readonly #resets: string[];
-  #timer: (() => number) | undefined;
+/** Those of these buffers that no longer hold what the checked run left. */
+function differing({ open: { checksums }, buffers }: Pick<Review, 'open' | 'buffers'>): CheckedBuffer[] {
+  checksums.measure(buffers.map(({ name }) => name));
+  return buffers.filter(({ name, hash }) => checksums.of(name).hash !== hash);
+}
 
-  /** This sets `drifts` in `buffers`, for the rounds to come. */
-  constructor(open: OpenCase, buffers: CheckedBuffer[], resets: string[]) {
-    this.#open = open;
-    this.#buffers = buffers;
-    this.#resets = resets;
+function isChecked(open: OpenCase, name: string): boolean {
+  return namesRead(open, false).includes(name) || open.usage.after.uses.has(name);
+}
+
+/** The checks on the last run, as if it were the first. There is none to make where it left the same result. */
+function checkLastRun(review: Review): CheckResult[] {
+  const { open, changed } = review;
+  return differing(review).some(({ name }) => isChecked(open, name)) ? checkAsLeft(open, changed) : [];
+}
+
+/** Runs from the starting contents, and gives the time. Ends the case if the result is wrong. */
+function freshRun(review: Review): number {
+  const { open, changed } = review;
+  open.start.restore(changed);
+  // Such a reference cannot be computed once the run has changed its inputs.
+  if (!open.hasReference && changed.some((name) => open.usage.reference.uses.has(name))) {
+    fillAll(open);
+    performReference(open);
   }
+  const time = open.timeRun();
+  requireChecksHold(
+    checkLastRun(review),
+    'the first run was right, but a later one from the same starting contents was not:\n',
+  );
+  return time;
+}
 
-  /** The buffers that no longer hold what the checked run left. */
-  #differing(): CheckedBuffer[] {
-    const { checksums } = this.#open;
-    checksums.measure(namesOf(this.#buffers));
-    return this.#buffers.filter(({ name, hash }) => checksums.of(name).hash !== hash);
-  }
+/** A kernel cannot use what a buffer starts with if that is poison, so such a buffer is blamed last. */
+function blame({ start }: OpenCase, names: string[], effect: string): Leftovers {
+  const meaningful = names.filter((name) => !start.isPoison(name));
+  return { buffers: meaningful.length > 0 ? meaningful : names, effect };
+}
 
-  /** One run, and its time. */
-  #timeRun = (): number => {
-    const open = this.#open;
-    if (!this.#timer) {
-      const { timer, run } = open.job;
-      const sample = stopwatch(timer, {
-        queue: open.queue,
-        commands: open.timedCommands(),
-        names: run.map(({ name }) => name),
-        batch: 1,
-      });
-      this.#timer = () => sample()[timer] as number;
-    }
-    const time = this.#timer();
-    open.checksums.forget(namesOf(this.#buffers));
-    return time;
-  };
-
-  /** A kernel cannot use what a buffer starts with if that is poison, so such a buffer is blamed last. */
-  #blame(names: string[], effect: string): Leftovers {
-    const meaningful = names.filter((name) => !this.#open.start.isPoison(name));
-    return { buffers: meaningful.length > 0 ? meaningful : names, effect };
-  }
-
-  /**
-   * Runs once more, with `left` as they are and `outputs` to be written anew, and says whether that does what
-   * the first run did. A counter or a histogram that is never cleared does: it gains the same each time.
-   */
-  #repeatsFirstRun(left: string[], outputs: string[]): boolean {
-    const open = this.#open;
-    const { checksums, memory, start } = open;
-    const before = new Map(left.map((name) => [name, checksums.of(name).linear]));
-    start.restore(outputs);
-    this.#timeRun();
+function reviewResults(review: Review, drifting: string[]): Leftovers | undefined {
+  const { open, changed, carried } = review;
+  const { start, usage } = open;
+  // A result that is still right may only be the one that an earlier run left, so results are written anew.
+  const state = carried.filter(
+    (name) => !isChecked(open, name) || (drifting.includes(name) && !start.isPoison(name)),
+  );
+  const results = changed.filter((name) => !state.includes(name));
+  const inPlace = state.some(
+    (name) => namesRead(open, true).includes(name) || usage.reference.uses.has(name),
+  );
+  const sums = state.filter(
+    (name) => !inPlace && isChecked(open, name) && onlyValue(firstPage(open, { name }, true)) === 0,
+  );
+  // What the last timed run found is gone, so an update in place is judged by the next run alone.
+  const unknowable =
+    inPlace || (!open.hasReference && changed.some((name) => usage.reference.uses.has(name)));
+  let seen = unknowable ? [] : checkLastRun(review);
+  const nextRun = (): 'goes on' | 'repeats' | 'wrong' => {
+    start.restore(results);
+    if (!inPlace && sums.length === 0 && !unknowable) open.timeRun();
+    else if (goesOnRightly(open, state, sums)) return 'goes on';
+    if (inPlace) return 'wrong';
     open.requireGuardsIntact();
-    const gainsTheSame = ({ name, delta }: CheckedBuffer): boolean =>
-      !isFloat(memory.get(name).plan.type.scalar) &&
-      before.has(name) &&
-      (checksums.of(name).linear - (before.get(name) as number)) >>> 0 === delta;
-    return this.#differing().every(gainsTheSame);
-  }
+    const checks = checkLastRun(review);
+    if (allHold(seen)) seen = checks;
+    return allHold(checks) ? 'repeats' : 'wrong';
+  };
+  const next = state.length > 0 ? nextRun() : 'repeats';
+  if (next === 'goes on' || (next === 'repeats' && allHold(seen))) return undefined;
 
-  /** The same question for counters whose gain no checksum shows: narrow or wide integers, and floats that count exactly. */
-  #gainsAsFirstRun(left: string[], outputs: string[]): boolean {
-    const open = this.#open;
-    const late = stateOf(open, left);
-    if (!late) return false;
-    try {
-      open.start.restore([...left, ...outputs]);
-      const first = gainsDuring(open, left, this.#timeRun);
-      putBack(open, late);
-      open.start.restore(outputs);
-      const next = gainsDuring(open, left, this.#timeRun);
-      const gainsTheSame = (name: string): unknown => first.get(name)?.equals(next.get(name) as Buffer);
-      const differing = namesOf(this.#differing());
-      return differing.length > 0 && differing.every(gainsTheSame);
-    } finally {
-      for (const snapshot of late.values()) snapshot.release();
-    }
-  }
+  const wrong = Array.from({ length: state.length > 0 ? EXCUSE_RUNS : 0 }, nextRun).filter(
+    (run) => run === 'wrong',
+  );
+  if (2 * wrong.length < EXCUSE_RUNS)
+    requireChecksHold(seen, 'the first run was right, but a later one was not:\n');
+  for (let run = 0; run < EXCUSE_RUNS; run++) freshRun(review);
+  const moving = state.filter((name) => drifting.includes(name));
+  return blame(open, moving.length > 0 ? moving : state, "changes the next run's result");
+}
 
-  #nextRunIsRight(left: string[], changed: string[]): boolean {
-    const outputs = changed.filter((name) => !left.includes(name));
-    if (this.#repeatsFirstRun(left, outputs)) return true;
-    this.#open.start.restore(outputs);
-    return nextRunHolds(this.#open, left) || this.#gainsAsFirstRun(left, outputs);
-  }
+/**
+ * `resets` are the buffers that get their starting contents before each timed run, and `times` the round's samples. Gives
+ * what must be put back too, if the case has to begin again. This sets `drifts` in `buffers`, for the rounds to come.
+ */
+export function reviewLaterRuns(
+  open: OpenCase,
+  buffers: CheckedBuffer[],
+  resets: string[],
+  times: number[],
+): Leftovers | undefined {
+  const { request, start, memory, job, usage } = open;
+  const moved = differing({ open, buffers });
+  const unexpected = moved.some(({ drifts }) => !drifts);
+  for (const buffer of moved) buffer.drifts = true;
+  const changed = buffers.filter((each) => each.changed || each.drifts).map(({ name }) => name);
+  const carried = changed.filter((name) => !request.leftovers && !resets.includes(name));
+  const review = { open, buffers, changed, carried };
 
-  /** Ends the case if the last timed run was wrong, unless what earlier runs left behind can be the cause. */
-  #reviewLastRun(changed: string[], carried: string[]): Leftovers | undefined {
-    const checks = checkAsLeft(this.#open, changed);
-    if (!checks || !describeFailures(checks)) return undefined;
-    this.#open.start.restore(this.#resets);
-    if (carried.length > 0 && !nextRunHolds(this.#open, carried)) return this.#blame(carried, CHANGES_RESULT);
-    requireChecksHold(checks, 'the first run was right, but a timed run was not:\n');
-    return undefined;
-  }
-
-  /** Ends nothing: where a buffer carries data from run to run, any wrong result may be due to that. */
-  #reviewNextRun(changed: string[], carried: string[], drifting: string[]): Leftovers | undefined {
-    const open = this.#open;
-    if (open.job.checks.length === 0) return undefined;
-    const moving = carried.filter((name) => drifting.includes(name) && !open.start.isPoison(name));
-    if (drifting.length > 0 && !this.#nextRunIsRight(carried, changed))
-      return this.#blame(moving.length > 0 ? moving : carried, CHANGES_RESULT);
-    // An output that is still right may only be the one that an earlier run left, so have it written anew.
-    const outputs = new Set([...namesRead(open, false), ...open.usage.after.uses]);
-    const left = carried.filter((name) => drifting.includes(name) || !outputs.has(name));
-    if (left.length === 0 || left.length === carried.length || this.#nextRunIsRight(left, changed))
-      return undefined;
-    return this.#blame(left, CHANGES_RESULT);
-  }
-
-  /** Runs from the starting contents once more, and gives its time. Ends the case if its result is wrong. */
-  #lateRun(changed: string[]): number {
-    const open = this.#open;
-    open.start.restore(changed);
-    const time = this.#timeRun();
-    if (this.#differing().length > 0 && open.job.checks.length > 0) {
-      const checks = checkAsLeft(open, changed) ?? checkFromStart(open, changed);
-      requireChecksHold(
-        checks,
-        'the first run was right, but a later one from the same starting contents was not:\n',
-      );
-    }
-    return time;
-  }
-
-  #reviewTime(
-    changed: string[],
-    carried: string[],
-    evolving: boolean,
-    times: number[],
-  ): Leftovers | undefined {
-    const open = this.#open;
-    let late: State | undefined = evolving ? stateOf(open, carried) : undefined;
-    try {
-      const time = this.#lateRun(changed);
-      const { min, q1, q3 } = summarize(times);
-      const alike = time >= q1 / PLAIN_EFFECT && time <= q3 * PLAIN_EFFECT;
-      const single = open.job.batch === 1;
-      if (single && alike && time > SHORT_RUN) return undefined;
-      const timeRun = (): number => {
-        open.start.restore(this.#resets);
-        return this.#timeRun();
-      };
-      if (!evolving) {
-        // Copying buffers is slow, so first see whether the difference was only noise.
-        const tells = time > SHORT_RUN || carried.every((name) => open.start.isPoison(name));
-        if (single && tells && timesAgree(open, carried, [time, min], timeRun)) return undefined;
-        late = stateOf(open, carried);
-      }
-      const ratio = timeEffect(open, carried, late, timeRun);
-      if (ratio === undefined) return undefined;
-      const factor = Number(Math.max(ratio, 1 / ratio).toPrecision(2));
-      return this.#blame(carried, `makes the next run ${factor} times ${ratio < 1 ? 'faster' : 'slower'}`);
-    } finally {
-      for (const snapshot of late?.values() ?? []) snapshot.release();
-    }
-  }
-
-  /** `times` are the round's samples. Gives what must be put back before each run, if the case has to begin again. */
-  run(times: number[]): Leftovers | undefined {
-    const { request, start, memory } = this.#open;
-    const differing = this.#differing();
-    const unexpected = differing.some(({ drifts }) => !drifts);
-    for (const buffer of differing) buffer.drifts = true;
-    const drifting = namesOf(differing);
-    const changed = namesOf(this.#buffers.filter(({ changed, drifts }) => changed || drifts));
-    const carried = changed.filter((name) => !request.leftovers && !this.#resets.includes(name));
-
-    const overflowing = differing.filter(
-      ({ name, nonFinite }) => carried.includes(name) && nonFiniteIn(this.#open, name) > nonFinite,
+  const grown = moved.filter(
+    ({ name, nonFinite }) => carried.includes(name) && nonFiniteIn(open, name) > nonFinite,
+  );
+  if (grown.length > 0)
+    return blame(
+      open,
+      grown.map(({ name }) => name),
+      'grows to infinity or NaN over the runs',
     );
-    if (overflowing.length > 0)
-      return this.#blame(namesOf(overflowing), 'grows to infinity or NaN over the runs');
-    if (changed.length === 0 || !(request.validate || request.last || unexpected)) return undefined;
+  if (changed.length === 0 || !(request.validate || request.last || unexpected)) return undefined;
 
-    const evolving = drifting.length > 0 && carried.some((name) => !start.isPoison(name));
-    // The runs of a batch see each other's leftovers whatever is put back before it.
-    const batched = request.leftovers !== undefined && this.#open.job.batch > 1;
-    let leftovers: Leftovers | undefined;
-    if (drifting.length > 0 && !evolving && !batched) leftovers = this.#reviewLastRun(changed, carried);
-    else if (request.validate || evolving) leftovers = this.#reviewNextRun(changed, carried, drifting);
-    if (leftovers) return leftovers;
+  // The runs of a batch see each other's leftovers whatever is put back before it.
+  const judged =
+    job.checks.length > 0 && !(request.leftovers && job.batch > 1) && (request.validate || moved.length > 0);
+  const leftovers = judged
+    ? reviewResults(
+        review,
+        moved.map(({ name }) => name),
+      )
+    : undefined;
+  if (leftovers) return leftovers;
 
-    const kept = carried.filter((name) => !this.#open.usage.run.replaces.has(name));
-    const readable = kept.some((name) => memory.get(name).plan.access !== 'write');
-    if (readable && (request.validate || evolving))
-      return this.#reviewTime(changed, carried, evolving, times);
-    if (!request.last && request.validate) return undefined;
-    const slower = this.#lateRun(changed) > GROSS_EFFECT * summarize(times).q3;
-    // Drivers do not stop a kernel from reading a buffer with `access: write`.
-    return slower && !readable && kept.length > 0
-      ? this.#reviewTime(changed, carried, evolving, times)
-      : undefined;
-  }
+  const kept = carried.filter((name) => !usage.run.replaces.has(name));
+  const drifts = moved.length > 0 && carried.some((name) => !start.isPoison(name));
+  const readable = kept.some((name) => memory.get(name).plan.access !== 'write');
+  if (kept.length > 0 && (readable ? request.validate || drifts : request.last)) {
+    const ratio = effectOfLeftovers(open, { carried, resets, drifts }, times, () => freshRun(review));
+    if (ratio) return blame(open, carried, `makes the next run ${timesOver(ratio)}`);
+  } else if (request.last || !request.validate) freshRun(review);
+
+  const small = changed.every((name) => bytesOf(memory.get(name).plan) <= REPEATS.bytes);
+  const [began, runTime] = [performance.now(), Math.min(...times)];
+  for (let run = 1; small && run < times.length && nanosecondsSince(began) + runTime < REPEATS.time; run++)
+    freshRun(review);
+  return undefined;
 }

@@ -1,9 +1,9 @@
 // Lets a fill or a check read a case's buffers.
 
 import { bufferValue } from '../../expression/buffer.js';
-import { namesIn } from '../../expression/checks/claims.js';
 import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
 import { parse } from '../../expression/syntax/parse.js';
+import { namesIn } from '../../expression/syntax/tree.js';
 import { typeName } from '../../protocol/element.js';
 import { type Expression, spell } from '../../protocol/expression.js';
 import { type Job, shapeOf } from '../../protocol/job.js';
@@ -46,7 +46,10 @@ export class BufferScope {
  * A text that is equal where expressions mean the same in two cases, given equal contents of their buffers:
  * their own texts, and what each name in them stands for.
  */
-export function meaningOf(expressions: Expression[], { constants, structs, buffers }: Job): string {
+export function meaningOf(
+  expressions: Expression[],
+  { constants, structs, buffers }: Pick<Job, 'constants' | 'structs' | 'buffers'>,
+): string {
   const names = new Set(expressions.flatMap((expression) => namesIn(parse(expression))));
   return JSON.stringify([
     expressions.map(({ text, lets }) => [text, lets?.map(([name, value]) => [name, value.text])]),

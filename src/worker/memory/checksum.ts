@@ -3,22 +3,19 @@
 
 import type { Page } from '../../expression/scope.js';
 import type { Queue } from '../../opencl/queue.js';
-import { SCALARS } from '../../protocol/element.js';
-
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
 import { checksumShape, SUMS } from '../programs/own-kernels.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';
-import { decode, pack, pageOf } from './pages.js';
+import { patternOf } from './copy.js';
+import { decode } from './pages.js';
 import { inParts, type Part } from './staging.js';
 import { transfer } from './storage.js';
 
 export interface Checksum {
   /** 96 bits. A change to any one word changes it for certain. */
   hash: string;
-  /** A weighted sum of the words. Adding the same integers to a buffer always moves it by the same amount. */
-  linear: number;
   /** How many words hold the buffer's poison. */
   poisonWords: number;
   /** Grows with the number of infinities and NaNs. Only a difference means anything. */
@@ -44,7 +41,7 @@ const [GOLDEN, FIRST, SECOND] = MIXERS;
 /** The poison's word, and the exponent's bits in even and in odd words. */
 function marksOf(allocation: Allocation): Int32Array {
   const { scalar } = allocation.plan.type;
-  const poison = pack(pageOf(scalar, Array(8 / SCALARS[scalar].bytes).fill(poisonOf(allocation))), scalar);
+  const poison = patternOf(scalar, poisonOf(scalar, allocation.ordinal), 8);
   const exponents = {
     half: [0x7c00, 0x7c000000],
     float: [0x7f800000, 0x7f800000],
@@ -127,7 +124,7 @@ function begin(
       parts.reduce((total, part) => total + (part[k] as number), 0),
     ) as [number, number, number, number, number];
     const hash = [first, second, linear].map((sum) => (sum >>> 0).toString(36)).join('-');
-    const checksum = { hash, linear: linear >>> 0, poisonWords, nonFinite };
+    const checksum = { hash, poisonWords, nonFinite };
     const kept = onDevice === 0 && left <= LARGEST_KEPT;
     return { checksum, components: kept ? decode(view, allocation.plan.type) : undefined };
   };

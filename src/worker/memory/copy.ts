@@ -1,5 +1,6 @@
 // Copies and constant fills, by whichever command the two ends call for.
 
+import type { Page } from '../../expression/scope.js';
 import type { Pointer } from '../../opencl/api.js';
 import { copyHost } from '../../opencl/host-memory.js';
 import type { Command, Mapping, Queue } from '../../opencl/queue.js';
@@ -64,9 +65,9 @@ export function mappedCopyCommand(queue: Queue, from: Storage, to: Storage): Com
 }
 
 /** Some drivers fill one pattern at a time, so the longest that divides the bytes is the quickest. */
-export function patternOf(scalar: ScalarName, value: Scalar, bytes: number): Uint8Array {
+export function patternOf(scalar: ScalarName, value: Page, bytes: number): Uint8Array {
   const size = [128, 64, 32, 16, 8, 4, 2, 1].find((each) => bytes % each === 0) ?? 1;
-  return pack(pageOf(scalar, Array<Scalar>(size / SCALARS[scalar].bytes).fill(value)), scalar);
+  return Buffer.alloc(size, pack(value, scalar));
 }
 
 export function constantFillCommand(
@@ -75,7 +76,8 @@ export function constantFillCommand(
   { type, image }: BufferPlan,
   value: Scalar,
 ): Command {
-  if (to.kind === 'buffer') return queue.fill(to.resource, patternOf(type.scalar, value, to.bytes), to.bytes);
+  if (to.kind === 'buffer')
+    return queue.fill(to.resource, patternOf(type.scalar, pageOf(type.scalar, [value]), to.bytes), to.bytes);
   const info = SCALARS[type.scalar];
   const color = info.kind === 'float' || image?.normalized ? new Float32Array(4) : new Int32Array(4);
   return queue.fillImage(

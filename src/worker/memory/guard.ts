@@ -3,7 +3,7 @@
 
 import { type LastingBytes, lastingBytes } from '../../opencl/host-memory.js';
 import type { Queue } from '../../opencl/queue.js';
-import { bytesOf } from '../../protocol/element.js';
+import { bytesOf, type ScalarName } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
@@ -37,13 +37,29 @@ export function marginsFor(plan: BufferPlan, count: number, device: DeviceFacts)
 }
 
 // Native memory, so that all the transfers of a case share one wait.
-const patterns: LastingBytes[] = [];
+const patterns = new Map<string, LastingBytes>();
 const readBack: LastingBytes[] = [];
 
-/** Differs between buffers, so that copying one guard over another shows. As floats it is tiny, so that adding does. */
-function pattern(ordinal: number): LastingBytes {
-  patterns[ordinal] ??= lastingBytes(GUARD_BYTES, Uint8Array.of(1 + (ordinal % 255), 0xc3, 0x5a, 0x25));
-  return patterns[ordinal];
+/** The upper 16 bits of a signalling NaN, with room for a payload of 5 bits. */
+const SIGNALLING_NANS: Partial<Record<ScalarName, number>> = {
+  half: 0x7d00,
+  bfloat16: 0x7fa0,
+  float: 0x7fa0,
+};
+
+/**
+ * It differs between buffers, so that copying one guard over another shows. Beside floats it is a NaN, so that a result
+ * shows a read of it; and a signalling one, which any arithmetic in place changes.
+ */
+function pattern({ ordinal, plan: { type } }: Allocation): LastingBytes {
+  const nan = SIGNALLING_NANS[type.scalar];
+  const own = 1 + (ordinal % 255);
+  let unit = Uint16Array.of(0xc300 + own, 0x255a);
+  if (type.scalar === 'double') unit = Uint16Array.of(own, 0, 0, 0x7ff4);
+  else if (nan) unit = Uint16Array.of(nan + (ordinal % 32));
+  const kept = patterns.get(`${unit}`) ?? lastingBytes(GUARD_BYTES, new Uint8Array(unit.buffer));
+  patterns.set(`${unit}`, kept);
+  return kept;
 }
 
 /** The offset and the size of each guard, in the whole of the buffer. */
@@ -78,23 +94,28 @@ export class Guards {
     this.#queue = queue;
   }
 
-  write({ storage, ordinal }: Allocation): void {
+  write(allocation: Allocation): void {
+    const { storage } = allocation;
     if (storage.kind !== 'buffer') return;
     for (const [offset, size] of guardsOf(storage))
-      this.#queue.write(storage.whole, offset, size, pattern(ordinal).pointer)();
+      this.#queue.write(storage.whole, offset, size, pattern(allocation).pointer)();
     this.#written.add(storage);
   }
 
   /** Makes the case invalid if a kernel has written to a guard. */
   requireIntact(allocations: Allocation[]): void {
     let reads = 0;
-    const guards = allocations.flatMap(({ plan: { name }, storage, ordinal }) => {
+    const guards = allocations.flatMap((allocation) => {
+      const {
+        plan: { name },
+        storage,
+      } = allocation;
       if (storage.kind !== 'buffer' || !this.#written.has(storage)) return [];
       return guardsOf(storage).map(([offset, size]) => {
         readBack[reads] ??= lastingBytes(GUARD_BYTES);
         const { pointer, view } = readBack[reads++] as LastingBytes;
         this.#queue.read(storage.whole, offset, size, pointer)();
-        const [found, expected] = [view.subarray(0, size), pattern(ordinal).view.subarray(0, size)];
+        const [found, expected] = [view.subarray(0, size), pattern(allocation).view.subarray(0, size)];
         return { name, bytes: storage.bytes, before: offset < storage.front, found, expected };
       });
     });

@@ -15,6 +15,8 @@ export interface Pooled {
 const SPARE = { count: 64, hostBytes: 3 * 2 ** 28, besideUnifiedMemory: 2 ** 25 };
 /** Of the device's memory, the share that spare allocations may take, and the share that they always leave free. */
 const SHARES = { spare: 1 / 8, free: 1 / 2 };
+/** A case has two draws of each input, and a copy that is dropped before its next use was made in vain. */
+const COPIES = 4;
 
 /**
  * The allocations of recent cases. Neighbouring cases and later rounds mostly want the same ones, and first
@@ -24,6 +26,8 @@ export class Pool {
   readonly #device: DeviceFacts;
   /** The most recent comes last. */
   #kept: Pooled[] = [];
+  /** The bytes of the case at hand. */
+  #needed = 0;
 
   constructor(device: DeviceFacts) {
     this.#device = device;
@@ -34,18 +38,27 @@ export class Pool {
     return at < 0 ? undefined : this.#kept.splice(at, 1)[0];
   }
 
-  /** Releases the oldest, until the rest leave room for a case of this many bytes. */
-  #trim(needed: number): void {
+  /** The bytes that spare allocations may take beside a case of this many. */
+  #room(needed: number): Record<'host' | 'device', number> {
     const { unifiedMemory, globalMemory } = this.#device;
-    const room = {
+    return {
       host: unifiedMemory ? SPARE.besideUnifiedMemory : SPARE.hostBytes,
       // A reset or a check of later runs may copy each of a case's buffers.
       device: Math.min(SHARES.spare * globalMemory, (1 - SHARES.free) * globalMemory - 2 * needed),
     };
+  }
+
+  #placeOf({ kind }: Storage): 'host' | 'device' {
+    return this.#device.unifiedMemory || kind === 'host' ? 'host' : 'device';
+  }
+
+  /** Releases the oldest, until the rest leave room for the case at hand. */
+  #trim(): void {
+    const room = this.#room(this.#needed);
     const spared: Pooled[] = [];
     for (const entry of this.#kept.toReversed()) {
       const { storage } = entry;
-      const where = unifiedMemory || storage.kind === 'host' ? 'host' : 'device';
+      const where = this.#placeOf(storage);
       if (spared.length < SPARE.count && storage.bytes <= room[where]) {
         room[where] -= storage.bytes;
         spared.unshift(entry);
@@ -59,8 +72,22 @@ export class Pool {
     const taken = wanted
       .map(({ key, name }) => this.#remove((entry) => entry.key === key && entry.name === name))
       .map((found, place) => found ?? this.#remove(({ key }) => key === wanted[place]?.key));
-    this.#trim(wanted.reduce((total, { bytes }) => total + bytes, 0));
+    this.#needed = wanted.reduce((total, { bytes }) => total + bytes, 0);
+    this.#trim();
     return taken;
+  }
+
+  /** A copy of the contents of this name, which stays the pool's. */
+  copyOf(contents: string): Storage | undefined {
+    const entry = this.#remove(({ key }) => key === contents);
+    if (entry) this.keep(entry);
+    return entry?.storage;
+  }
+
+  /** Keeps a copy of a buffer's contents, if there is room for several of its size. */
+  keepCopy(contents: string, of: Storage, copy: () => Storage): void {
+    if (COPIES * of.bytes <= this.#room(this.#needed)[this.#placeOf(of)])
+      this.keep({ key: contents, name: '', storage: copy() });
   }
 
   keep(entry: Pooled): void {

@@ -1,7 +1,7 @@
 // What a case's buffers hold before `run`: their fills, as `setup` leaves them.
 
 import { typeName } from '../../protocol/element.js';
-import { sourcesOf } from '../../protocol/fills.js';
+import { isRandom, sourcesOf } from '../../protocol/fills.js';
 import { usageOf } from '../../protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import { contentsName, fillBuffer } from '../fills/index.js';
@@ -11,6 +11,9 @@ import type { ContentsTracker } from './contents-tracker.js';
 import { copyCommand } from './copy.js';
 import { snapshotOf } from './snapshot.js';
 import type { Storage } from './storage.js';
+
+/** Fewer bytes are drawn anew about as quickly as they are copied. */
+const SMALLEST_KEPT = 2 ** 16;
 
 export class StartingContents {
   readonly #context: FillContext;
@@ -53,6 +56,17 @@ export class StartingContents {
     for (const name of names) this.#filled.add(name);
   }
 
+  /** Each case of a sweep puts two draws into its random inputs, so what the host computed is kept as a copy. */
+  #refill(allocation: Allocation): void {
+    const { session, queue } = this.#context;
+    const { plan, storage } = allocation;
+    const contents = isRandom(plan.fill) && storage.bytes >= SMALLEST_KEPT && this.nameOf(allocation);
+    const copy = contents && session.pool.copyOf(contents);
+    if (copy) copyCommand(queue, copy, storage)();
+    else if (fillBuffer(plan.fill, allocation, this.#context) && contents)
+      session.pool.keepCopy(contents, storage, () => snapshotOf(plan.name, this.#context));
+  }
+
   /** Fills these buffers, unless that is done or an earlier case left the same contents. It also touches each page. */
   fill(names: Iterable<string>): void {
     for (const name of names) {
@@ -60,7 +74,7 @@ export class StartingContents {
       this.#filled.add(name);
       const allocation = this.#context.memory.get(name);
       if (allocation.holds === undefined || allocation.holds !== this.nameOf(allocation))
-        fillBuffer(allocation.plan.fill, allocation, this.#context);
+        this.#refill(allocation);
     }
     this.#context.queue.finish();
   }
@@ -97,7 +111,7 @@ export class StartingContents {
     for (const name of names) {
       const [allocation, snapshot] = [memory.get(name), this.#snapshots.get(name)];
       if (snapshot) copyCommand(queue, snapshot, allocation.storage)();
-      else fillBuffer(allocation.plan.fill, allocation, this.#context);
+      else this.#refill(allocation);
       this.#tracker.set(name, undefined);
     }
     queue.finish();

@@ -3,6 +3,7 @@
 import type { ScalarName } from '../../protocol/element.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { MIXERS } from '../fills/random-data.js';
+import { SHARES } from '../fills/uneven.js';
 
 const [GOLDEN, FIRST, SECOND] = MIXERS;
 
@@ -22,6 +23,13 @@ kernel void scatter(global uint4 *data) {
 kernel void sweep(global uint4 *data) {
   uint4 v = data[get_global_id(0)];
   if ((v.x | v.y | v.z | v.w) == 0) data[0] = v;
+}
+kernel void mispredict(volatile global uint *out) {
+  uint x = get_global_id(0);
+  for (int turn = 0; turn < 1 << 17; turn++) {
+    x = (x ^ x >> 15) * 2654435761u + 1;
+    if (x >> 31) out[16 * get_global_id(0)] = x;
+  }
 }`;
 
 /** How many words a checksum has. */
@@ -76,17 +84,19 @@ export function drawingKernel(scalar: ScalarName): string {
   return `draw_${scalar in STORES ? scalar : `u${scalar}`}`;
 }
 
-/** The data of `fills/random-data.ts`. */
+/** The data of `fills/random-data.ts` and `fills/uneven.ts`. */
 function drawingSource(doubles: boolean): string {
   const kernels = Object.entries(STORES)
     .filter(([type]) => doubles || type !== 'double')
     .map(
       ([type, store]) => `
-kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap) {
+kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap,
+                         uint4 ends, int4 shape) {
   uint item = get_global_id(0);
   size_t at = skip + get_global_id(0);
   uint high = word(start + item + key.x, key.y + lap * ${GOLDEN}u);
   uint low = word(start + item + key.z, key.w + lap * ${GOLDEN}u);
+  if (shape.x >= 0) high = uneven(high, low, item, ends, shape);
   if (item < count) ${store};
 }`,
     );
@@ -97,6 +107,15 @@ uint word(uint index, uint mask) {
   x = (x ^ (x >> 16)) * ${FIRST}u;
   x = (x ^ (x >> 13)) * ${SECOND}u;
   return x ^ (x >> 16);
+}
+uint uneven(uint bits, uint dice, uint at, uint4 ends, int4 shape) {
+  uint size = (((bits >> 2) + ${SHARES.large}u) & (bits & 3 ? ~0u : 0xf0000000u)) >> max(0, shape.x - (int)clz(dice));
+  uint negative = dice & 1;
+  if (at < ends.x || at >= ends.y) {
+    size = (at == ends.z ? ${SHARES.last}u : at >= ends.y ? ${SHARES.tail}u : ${SHARES.head}u) + (bits >> 6);
+    negative = at < ends.y;
+  }
+  return size >> shape.y ^ -(negative & shape.z);
 }${kernels.join('')}
 #endif`;
 }

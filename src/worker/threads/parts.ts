@@ -51,6 +51,13 @@ export function inRanges<T>(
   };
 }
 
+/** About this share of the parts, evenly spaced, with the first and the last. */
+export function spreadOver<T>(parts: Parts<T>, share: number): Parts<T> {
+  const count = Math.ceil(parts.count * share) + 1;
+  if (count >= parts.count) return parts;
+  return { count, run: (part) => parts.run(Math.round((part * (parts.count - 1)) / (count - 1))) };
+}
+
 const [NEXT_PART, THREADS_DONE] = [0, 1];
 
 /** Hands out the parts of one computation, and counts the threads that have finished with it. */

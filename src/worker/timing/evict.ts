@@ -27,3 +27,13 @@ export function evictor(session: Session, queue: Queue): () => void {
   sweep.setResource(0, buffer);
   return () => queue.perform(queue.launch(sweep, work));
 }
+
+/** Has a CPU forget which way a kernel's branches went. It learns thousands of them, if the data stays the same. */
+export function clearBranchPredictors(session: Session, queue: Queue): void {
+  if (session.facts.type !== 'cpu') return;
+  // Several groups for each core, so that every core gets one. Each writes a cache line of its own.
+  const groups = 4 * session.facts.computeUnits;
+  const kernel = session.ownKernel('mispredict');
+  kernel.setResource(0, session.ownBuffer('branches', 64 * groups));
+  queue.perform(queue.launch(kernel, { global: [groups], local: [1] }));
+}

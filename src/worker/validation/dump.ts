@@ -8,6 +8,8 @@ import { PAGE, type PagedContents } from '../../expression/scope.js';
 import { componentsOf, isFloat, sizeOf } from '../../protocol/element.js';
 import { type BufferPlan, shapeOf } from '../../protocol/job.js';
 import { pack } from '../memory/pages.js';
+import type { OpenCase } from '../open-case.js';
+import { plainView } from './views.js';
 
 export function saveNumpy(folder: string, plan: BufferPlan, contents: PagedContents): void {
   const path = join(folder, `${plan.name}.npy`);
@@ -38,9 +40,17 @@ function savePicture(folder: string, plan: BufferPlan, contents: PagedContents):
   writeFileSync(join(folder, `${name}.png`), encodePng(values, width, height));
 }
 
-export function dump(folder: string, plan: BufferPlan, contents: PagedContents): void {
+/** Where `--dump` asks for it: these buffers, and the starting contents of those in `old`. */
+export function dumpBuffers(open: OpenCase, names: string[], old: string[] = []): void {
+  const folder = open.request.dump;
+  if (!folder) return;
   mkdirSync(folder, { recursive: true });
-  saveNumpy(folder, plan, contents);
-  contents.forget?.();
-  savePicture(folder, plan, contents);
+  for (const buffer of [
+    ...names.map((name) => ({ name, old: false })),
+    ...old.map((name) => ({ name, old: true })),
+  ]) {
+    const plan = { ...open.memory.get(buffer.name).plan, name: buffer.name + (buffer.old ? '.old' : '') };
+    saveNumpy(folder, plan, plainView(open)(buffer));
+    savePicture(folder, plan, plainView(open)(buffer));
+  }
 }

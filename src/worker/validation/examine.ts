@@ -1,142 +1,124 @@
-// Makes the checks on what a run has left, and asks whether they could have failed.
+// Makes the checks on what a run has left. In a sweep most cases leave the same bits as an earlier one, and
+// then that case's examination serves.
 
-import { Coverage } from '../../expression/checks/coverage.js';
-import type { Verification } from '../../expression/checks/verify.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { Expression, Sequence } from '../../protocol/expression.js';
-import { arrayOf, fullName } from '../../protocol/struct.js';
-import { quoteCheck } from '../../protocol/wording.js';
-import type { CheckResult, Mismatch } from '../../stored/measurement.js';
-import type { Warning } from '../../stored/results.js';
-import { meaningOf } from '../memory/buffer-scope.js';
+import { joinPasses, type Pass, resultOf } from '../../expression/checks/pass.js';
+import type { CheckPlan } from '../../protocol/job.js';
+import type { Validation } from '../../stored/journal.js';
+import type { CheckResult } from '../../stored/measurement.js';
 import type { OpenCase } from '../open-case.js';
-import { runCheck } from './run-check.js';
-import { unwrittenOutputs } from './unwritten.js';
+import { intermediatesOf, meaningOfCheck } from './problem.js';
+import { coverageFor, runCheck } from './run-check.js';
+import { namesRead } from './stages.js';
+import { unseenParts } from './unseen.js';
+import type { CheckedRun } from './validate.js';
 import { keptAs } from './views.js';
-import { weakChecks } from './weak-checks.js';
+import { weakCheck } from './weak-checks.js';
+
+type Doubts = Pick<Validation, 'doubts' | 'remarks'>;
 
 export interface Examination {
-  verifications: Verification[];
-  /** The weak checks, by `circumstancesOf` the cases that were asked. */
-  weaknesses: Map<string, Warning[]>;
-  /** How many components the checks read, of each changed buffer that they read. */
-  covered: Map<string, number>;
-  /** The same as shares of the whole. Of a buffer of structs, each field that they read counts apart. */
+  checks: CheckResult[];
+  passes: Pass[];
+  /** Of each changed buffer or field, the share of its components that the checks read. */
   shares: Record<string, number>;
-}
-
-function describeMismatch({ index, actual, expected, operator, nan }: Mismatch): string[] {
-  const where = Object.entries(index)
-    .map(([name, value]) => `${name}=${value}`)
-    .join(' ');
-  let values = operator ? `${actual} ${operator} ${expected}` : `expected ${expected}, actual ${actual}`;
-  if (actual === undefined) values = '';
-  if (nan) {
-    const shown = [actual, expected].includes('NaN') ? ` (${values})` : '';
-    values = `a NaN fails any comparison${shown}${actual === 'NaN' ? '; it may be poison that was never overwritten' : ''}`;
-  } else if (operator) values = `the last comparison was ${values}`;
-  return where || values ? [`  ${[where && `at ${where}`, values].filter(Boolean).join(': ')}`] : [];
-}
-
-/** Nothing where all the checks hold. */
-export function describeFailures(checks: CheckResult[]): string | undefined {
-  const lines = checks.flatMap(({ check, points, failures, mismatches }) => {
-    if (failures === 0) return [];
-    const summary = `${quoteCheck(check)} is false${points > 1 ? ` at ${failures} of ${points} points` : ''}`;
-    return [summary, ...mismatches.flatMap(describeMismatch)];
-  });
-  return lines.join('\n') || undefined;
-}
-
-function expressionsOf(over: Sequence): Expression[] {
-  if ('count' in over) return [over.count];
-  return 'values' in over ? over.values : [over.from, over.to, ...(over.by ? [over.by] : [])];
+  /** How many of those components lie within the checks' range, and the most in a row that do not. */
+  ranges: Map<string, { covered: number; gap: number }>;
+  /** The most points that a check has, sampled or not. */
+  points: number;
+  /** By `circumstancesOf` the cases that were asked. */
+  doubts: Map<string, Doubts>;
 }
 
 /** Equal where the checks are the same, and all that they read is the same now and was the same at the start. */
-function keyOf(open: OpenCase, read: string[], changed: Set<string>): string {
+function keyOf(open: OpenCase, changed: Set<string>, uneven: boolean): string {
   const { job, checksums, start, request, usage } = open;
-  const expressions = job.checks.flatMap(({ condition, loops }) => [
-    condition,
-    ...loops.flatMap(({ over }) => expressionsOf(over)),
-  ]);
-  const shapes = job.checks.map(({ loops, sample, tolerance }) => [
-    loops.map(({ name, over }) => [
-      name,
-      Object.keys(over),
-      'from' in over && over.progression,
-      expressionsOf(over).length,
-    ]),
-    sample,
-    tolerance,
-  ]);
+  const read = namesRead(open);
+  checksums.measure(read);
   const roles = [usage.run.writes, usage.reference.writes, usage.after.writes, changed].map((names) =>
     read.filter((name) => names.has(name)),
   );
   const contents = read.map((name) => [checksums.of(name).hash, start.checksumOf(name).hash]);
-  return meaningOf(expressions, job) + JSON.stringify([request.seed, shapes, roles, contents]);
+  const checks = job.checks.map((check) => meaningOfCheck(check, job));
+  return JSON.stringify([checks, request.seed, uneven, roles, contents]);
 }
 
-/** Whether a check could have failed also depends on buffers that it does not read. */
-function circumstancesOf({ usage, start }: OpenCase, changed: Set<string>, references: Set<string>): string {
-  const inputs = [...usage.run.uses].map((name) => [
-    name,
-    start.isPoison(name) || start.checksumOf(name).hash,
+/** What the checks prove also depends on buffers that they do not read. */
+function circumstancesOf(open: OpenCase, { changed, references }: CheckedRun): string {
+  const { usage, start, checksums, memory, job } = open;
+  const used = [...usage.run.uses].map((name) => [
+    memory.get(name).plan,
+    start.checksumOf(name).hash,
+    checksums.of(name).hash,
   ]);
-  return JSON.stringify([
-    inputs,
-    [...changed],
-    [...references],
-    [...usage.after.uses],
-    usage.after.launches.length,
-  ]);
+  const roles = [changed, references, usage.run.writes, usage.after.uses, intermediatesOf(job)];
+  const launches = [usage.run, usage.after].map((stage) => stage.launches.length > 0);
+  return JSON.stringify([used, roles.map((names) => [...names]), launches, job.work], (_, value) =>
+    typeof value === 'bigint' ? `${value}` : value,
+  );
 }
 
-function examineAnew(open: OpenCase, changed: Set<string>): Examination {
-  const counts = new Map(
-    open.job.checks
-      .flatMap(({ reads }) => reads.filter(({ name }) => changed.has(name)))
-      .flatMap(({ name, fields = [undefined] }) => fields.map((field) => ({ name, field })))
-      .map((read) => [fullName(read), componentsOf(arrayOf(open.memory.get(read.name).plan, read.field))]),
-  );
-  const coverage = new Map([...counts].map(([name, count]) => [name, new Coverage(count)]));
-  const verifications = open.job.checks.map((check) => runCheck(open, check, { coverage }));
-  const covered = new Map([...coverage].map(([name, bits]) => [name, bits.count()]));
-  const shares = Object.fromEntries(
-    [...counts].map(([name, count]) => [name, (covered.get(name) ?? 0) / count]),
-  );
-  return { verifications, weaknesses: new Map(), covered, shares };
-}
-
-/**
- * In a sweep most cases leave the same bits as an earlier one, and then that case's examination serves.
- * `changed` is the buffers that `run` and `after` changed, and `references` those that `reference` did.
- */
-export function examine(
-  open: OpenCase,
-  changed: Set<string>,
-  references: Set<string>,
-): { checks: CheckResult[]; doubts: Warning[]; shares: Examination['shares'] } {
-  const { job, session, checksums, request } = open;
-  const read = [...new Set(job.checks.flatMap(({ reads }) => reads.map(({ name }) => name)))];
-  checksums.measure(read);
-  const key = keyOf(open, read, changed);
+/** Lets `work` read the small buffers that were read for their checksums, and keep what it derives. */
+function whileUnchanged<T>(open: OpenCase, work: () => T): T {
   open.derived = new Map();
-  for (const name of read) {
-    const components = checksums.componentsOf(name);
+  for (const name of namesRead(open)) {
+    const components = open.checksums.componentsOf(name);
     if (components) open.derived.set(keptAs({ name, old: false }), components);
   }
-  const { verifications, weaknesses, covered, shares } =
-    session.examinations.get(key) ?? session.examinations.set(key, examineAnew(open, changed));
-  const checks = verifications.map(({ result }) => result);
-  const doubts: Warning[] = [];
-  if (!request.bare && checks.length > 0 && checks.every(({ failures }) => failures === 0)) {
-    const circumstances = circumstancesOf(open, changed, references);
-    const weak = weaknesses.get(circumstances) ?? weakChecks(open, verifications, { changed, references });
-    weaknesses.set(circumstances, weak);
-    const points = Math.max(...checks.map((check) => check.points));
-    doubts.push(...weak, ...unwrittenOutputs(open, { changed, covered, points }));
+  try {
+    return work();
+  } finally {
+    open.derived = undefined;
   }
-  open.derived = undefined;
-  return { checks, doubts, shares };
+}
+
+function examineAnew(open: OpenCase, changed: Set<string>, uneven: boolean): Examination {
+  const { job } = open;
+  const outputs = [...changed];
+  const reads = job.checks
+    .flatMap((check) => check.reads)
+    .filter(({ name, old }) => !old && changed.has(name));
+  const coverage = coverageFor(open, uneven ? [] : reads);
+  const sampled = job.checks.map((check) => runCheck(open, check, { outputs, uneven, coverage }) as Pass);
+  const shares = Object.fromEntries([...coverage].map(([name, bits]) => [name, bits.count() / bits.length]));
+  let points = 0;
+  // A sample may miss a row that was never written. Poison shows without any expected value, so all of the range is searched.
+  const passes = sampled.map((pass, place) => {
+    const check = job.checks[place] as CheckPlan;
+    const seeks = check.sample !== undefined && pass.failures === 0 && !uneven;
+    const found = seeks ? runCheck(open, check, { outputs, coverage, atPoison: true }) : undefined;
+    points = Math.max(points, (found ?? pass).points);
+    if (seeks && !found) for (const bits of coverage.values()) bits.markRun(0, 1, bits.length);
+    return found?.failures ? joinPasses(pass, { ...found, points: found.failures }) : pass;
+  });
+  const ranges = new Map(
+    [...coverage].map(([name, bits]) => [name, { covered: bits.count(), gap: bits.longestGap() }]),
+  );
+  const checks = passes.map((pass, place) => resultOf(job.checks[place] as CheckPlan, pass));
+  return { checks, passes, shares, ranges, points, doubts: new Map() };
+}
+
+/** `changed` is the buffers that `run` and `after` changed. */
+export function examine(open: OpenCase, changed: Set<string>, uneven = false): Examination {
+  const { examinations } = open.session;
+  const key = keyOf(open, changed, uneven);
+  return (
+    examinations.get(key) ??
+    examinations.set(
+      key,
+      whileUnchanged(open, () => examineAnew(open, changed, uneven)),
+    )
+  );
+}
+
+/** For checks that hold: whether they could have failed, and what they do not see. */
+export function doubtsAbout(open: OpenCase, examination: Examination, run: CheckedRun): Doubts {
+  const circumstances = circumstancesOf(open, run);
+  const found =
+    examination.doubts.get(circumstances) ??
+    whileUnchanged(open, () => {
+      const weak = weakCheck({ ...run, open, passes: examination.passes });
+      return weak ? { doubts: [weak] } : unseenParts(open, examination, run.changed);
+    });
+  examination.doubts.set(circumstances, found);
+  return found;
 }

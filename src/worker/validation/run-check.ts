@@ -1,87 +1,112 @@
 // Runs one check over a view of a case's buffers.
 
-import type { OnMiss } from '../../expression/checks/comparisons.js';
 import { Coverage } from '../../expression/checks/coverage.js';
 import {
-  type CompiledPass,
   compilePass,
+  compileVerification,
   joinPasses,
   type Pass,
   type PassOptions,
 } from '../../expression/checks/pass.js';
-import { type Verification, verify } from '../../expression/checks/verify.js';
+import type { Scope } from '../../expression/scope.js';
 import type { Queue } from '../../opencl/queue.js';
 import { SuiteError } from '../../protocol/diagnostic.js';
+import { componentsOf } from '../../protocol/element.js';
 import type { CheckPlan } from '../../protocol/job.js';
-import { fullName } from '../../protocol/struct.js';
+import { arrayOf, fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { keyOf, pointSampler } from '../fills/random-data.js';
 import { BufferScope, type View } from '../memory/buffer-scope.js';
 import { borrow, type Loan, lend } from '../memory/lending.js';
 import type { OpenCase } from '../open-case.js';
-import { inRanges, type Parts } from '../threads/parts.js';
+import { inRanges, type Parts, spreadOver } from '../threads/parts.js';
 import { plainView } from './views.js';
 
-function compileFor(
+/** On other data, a check of more operations than this visits as many in stretches, but at least this share of its points. */
+const OTHER_DATA = { cost: 2 ** 27, share: 1 / 8 };
+/** A range that takes more operations than this to go over is no range of components, and is not searched for poison. */
+const LONGEST_SEARCH = 2 ** 32;
+
+type Options = Omit<PassOptions, 'sampler'>;
+
+function setting(
   { job, session, request }: HostContext,
   check: CheckPlan,
   view: View,
-  options: Omit<PassOptions, 'sampler'>,
-): CompiledPass {
+): { scope: Scope; sampler: PassOptions['sampler'] } {
   const sampler = pointSampler(keyOf(request.seed, check.condition.text));
-  return compilePass(check, new BufferScope(job, session.facts, view).scope, { ...options, sampler });
+  return { scope: new BufferScope(job, session.facts, view).scope, sampler };
 }
 
-interface PassOrder {
+interface PassOrder extends Options {
   loan: Loan;
   check: CheckPlan;
-  onMiss: OnMiss;
-  references: string[];
-  coverage: Map<string, Coverage['bits']>;
-  share: number;
+  marks: Map<string, Pick<Coverage, 'length' | 'bits'>>;
+}
+
+function markedAs(buffer: Parameters<View>[0]): string {
+  return buffer.old ? `old(${fullName(buffer)})` : fullName(buffer);
 }
 
 /** The rows of one pass of a check, for the threads that share it. */
-export function partsOf({ loan, check, coverage, share, ...options }: PassOrder, queue: Queue): Parts<Pass> {
+export function partsOf({ loan, check, marks, ...options }: PassOrder, queue: Queue): Parts<Pass> {
   const context = borrow(loan, queue);
   const plain = plainView(context);
-  const view: View = (buffer) => {
-    const bits = buffer.old ? undefined : coverage.get(fullName(buffer));
-    return { ...plain(buffer), coverage: bits && new Coverage(bits) };
-  };
-  const { rows, cost, run } = compileFor(context, check, view, options);
-  return inRanges(Math.ceil(rows * share), cost * share, run);
+  const { scope, sampler } = setting(context, check, (buffer) => {
+    const own = marks.get(markedAs(buffer));
+    return { ...plain(buffer), coverage: own && new Coverage(own.length, own.bits) };
+  });
+  const { rows, cost, run } = compileVerification(check, scope, { ...options, sampler });
+  if (options.atPoison && cost > LONGEST_SEARCH) return { count: 1, run: () => undefined };
+  const parts = inRanges(rows, cost, run);
+  return options.uneven ? spreadOver(parts, Math.max(OTHER_DATA.share, OTHER_DATA.cost / cost)) : parts;
 }
 
-export interface CheckOptions {
-  /** Where to mark what the check reads, by buffer. */
-  coverage?: Map<string, Coverage>;
-  /** The share of its rows to visit, from the first on. Default: all. */
-  share?: number;
-}
-
-export function runCheck(open: OpenCase, check: CheckPlan, options: CheckOptions = {}): Verification {
-  const coverage = new Map([...(options.coverage ?? [])].map(([name, { bits }]) => [name, bits]));
-  const order = { check, coverage, share: options.share ?? 1, references: [...open.usage.reference.writes] };
-  return lend(open, check.reads, (loan) =>
-    verify(check, (onMiss) =>
-      open.session.crew.share(partsOf, 'check', { ...order, loan, onMiss })?.reduce(joinPasses),
-    ),
+/** Where to mark these reads, by a name such as `a`, `bodies.mass` or `old(a)`. */
+export function coverageFor({ memory }: OpenCase, reads: CheckPlan['reads']): Map<string, Coverage> {
+  const buffers = reads.flatMap(({ name, old, fields = [undefined] }) =>
+    fields.map((field) => ({ name, old, field })),
+  );
+  return new Map(
+    buffers.map((each) => [
+      markedAs(each),
+      new Coverage(componentsOf(arrayOf(memory.get(each.name).plan, each.field))),
+    ]),
   );
 }
 
-/** Whether a check holds for contents that the run did not leave. It ends at the first false point, so it is quick. */
+/** Nothing where a search for poison cannot go over the check's range. */
+export function runCheck(
+  open: OpenCase,
+  check: CheckPlan,
+  { coverage, ...options }: Options & { coverage?: Map<string, Coverage> },
+): Pass | undefined {
+  const order = { ...options, check, marks: coverage ?? new Map() };
+  try {
+    return lend(open, check.reads, (loan) =>
+      open.session.crew.share(partsOf, 'check', { ...order, loan })?.reduce(joinPasses),
+    );
+  } catch (error) {
+    // The search works out indices whatever guards them, and so may divide by zero.
+    if (options.atPoison && error instanceof SuiteError) return undefined;
+    throw error;
+  }
+}
+
+/**
+ * Whether a check holds for contents that the run did not leave. It ends at the first false point, or after the rows
+ * that take `budget` operations.
+ */
 export function wouldHold(
   open: OpenCase,
   check: CheckPlan,
   view: View,
-  recalled?: Pass['recalled'],
+  { budget = Infinity, ...options }: Options & { allowances: boolean; budget?: number },
 ): boolean {
   try {
-    return (
-      (compileFor(open, check, view, { onMiss: 'stop', stopAtFailure: true, recalled }).run()?.points ?? 0) >
-      0
-    );
+    const { scope, sampler } = setting(open, check, view);
+    const { rows, cost, run } = compilePass(check, scope, { ...options, sampler, stops: true, wary: true });
+    return (run(0, Math.ceil(rows * Math.min(1, budget / cost)))?.points ?? 0) > 0;
   } catch (error) {
     // Such contents may take an index out of range, which no result passes with.
     if (error instanceof SuiteError) return false;

@@ -2,72 +2,16 @@
 
 import { allSteps, effects } from '../../protocol/steps/index.js';
 import type { CheckedBuffer, Validation } from '../../stored/journal.js';
-import type { CheckResult } from '../../stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
 import { nonFiniteIn } from '../later-runs/non-finite.js';
-import { storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
-import { dump } from './dump.js';
-import { describeFailures, examine } from './examine.js';
+import { dumpBuffers } from './dump.js';
+import { doubtsAbout, examine } from './examine.js';
+import { requireChecksHold } from './failures.js';
 import { footprintOf } from './footprint.js';
-
-export function namesRead({ job }: OpenCase, old?: boolean): string[] {
-  const reads = job.checks
-    .flatMap((check) => check.reads)
-    .filter((read) => old === undefined || read.old === old);
-  return [...new Set(reads.map(({ name }) => name))];
-}
-
-/** The buffers with `access: read` that checks read and steps use. Checks see their starting contents. */
-function checkedInputs(open: OpenCase): string[] {
-  const { reference, run, after } = open.usage;
-  return namesRead(open).filter(
-    (name) =>
-      open.memory.get(name).plan.access === 'read' &&
-      [reference, run, after].some(({ uses }) => uses.has(name)),
-  );
-}
-
-/** Keeps the starting contents of all that may have to be restored, or read as `old`. Call it before any run. */
-export function rememberStart(open: OpenCase): void {
-  const { reference, run, after } = open.usage;
-  open.start.remember([
-    ...reference.writes,
-    ...run.writes,
-    ...after.writes,
-    ...checkedInputs(open),
-    ...namesRead(open, true),
-  ]);
-}
-
-/** Computes the expected values, and gives the buffers of `run` their starting contents back. */
-export function performReference(open: OpenCase): void {
-  const { reference, run } = open.usage;
-  const written = [...reference.writes];
-  open.start.restore(written.filter((name) => !run.uses.has(name) && open.dirty.has(name)));
-  open.perform('reference');
-  open.start.restore(written.filter((name) => run.uses.has(name)));
-}
-
-/** Readies what `run` left for the checks. */
-export function performAfter(open: OpenCase): void {
-  const { reference, run, after } = open.usage;
-  const own = (name: string): boolean => !run.uses.has(name) && !reference.writes.has(name);
-  open.start.restore([...after.writes].filter((name) => own(name) && open.dirty.has(name)));
-  open.perform('after');
-  open.requireGuardsIntact();
-}
-
-/** A kernel that overwrites its input must not pass by changing what is expected of it. */
-export function restoreInputs(open: OpenCase): void {
-  open.start.restore(checkedInputs(open).filter((name) => open.dirty.has(name)));
-}
-
-export function requireChecksHold(checks: CheckResult[], lead = ''): void {
-  const message = describeFailures(checks);
-  if (message) throw new CaseFailure({ status: 'invalid', message: lead + message, checks });
-}
+import { problemOf } from './problem.js';
+import { checkedInputs, namesRead, performAfter, performReference, restoreInputs } from './stages.js';
 
 /** Those of these buffers whose contents are no longer their starting ones, whatever the steps declared. */
 function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
@@ -93,45 +37,75 @@ function reachedByAfter({ job }: OpenCase, changed: Set<string>): Set<string> {
   return reached;
 }
 
-/** Makes the case invalid if its result is wrong. */
-export function validate(open: OpenCase): Validation {
-  const { request, memory, start, checksums, usage, facts } = open;
+/** Drivers do not stop a kernel from writing a buffer with `access: read`. Other steps may write one. */
+function requireInputsIntact({ job, memory }: OpenCase, changed: Set<string>): void {
+  const filled = allSteps(job.run)
+    .map(effects)
+    .flatMap(({ launches, writes }) => (launches ? [] : writes));
+  const name = [...changed].find((each) => memory.get(each).plan.access === 'read' && !filled.includes(each));
+  if (!name) return;
+  const hint =
+    'if it is meant to, give the buffer `reset: true` in place of `access`, and check against its `old` contents';
+  throw new CaseFailure({
+    status: 'invalid',
+    message: `a kernel changed \`${name}\`, which has \`access: read\`\n  hint: ${hint}`,
+  });
+}
+
+export interface CheckedRun {
+  /** The buffers that `run` and `after` changed, and those that `reference` did. */
+  changed: Set<string>;
+  references: Set<string>;
+  /** As `run` left them. */
+  buffers: CheckedBuffer[];
+}
+
+/** Takes a case from its starting contents to where its checks can be made. `run` performs that stage. */
+export function performChecked(open: OpenCase, run: () => void): CheckedRun {
+  const { memory, start, checksums, usage } = open;
   start.measure(memory.all().map(({ plan }) => plan.name));
   performReference(open);
-  open.hasReference = true;
-  const references = changedAmong(open, usage.reference.uses);
-
-  const began = performance.now();
-  open.turns.watch(() => open.perform('run'));
-  facts.firstLaunch = nanosecondsSince(began);
-  const turns = open.turns.takeMedians();
-  if (turns) facts.turns = turns;
+  const references = new Set(changedAmong(open, usage.reference.uses));
+  run();
   open.requireGuardsIntact();
   const changed = new Set(changedAmong(open, usage.run.uses));
+  requireInputsIntact(open, changed);
   const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
     name,
-    ...checksums.of(name),
+    hash: checksums.of(name).hash,
     nonFinite: nonFiniteIn(open, name),
   }));
-  if (open.job.after.length > 0) performAfter(open);
+  performAfter(open);
   const reached = reachedByAfter(open, changed);
   for (const name of changedAmong(open, usage.after.uses))
-    if (reached.has(name) && !references.includes(name)) changed.add(name);
-  const buffers = left.map(({ name, hash, nonFinite, linear }): CheckedBuffer => {
-    const delta = (linear - start.checksumOf(name).linear) >>> 0;
-    return { name, hash, nonFinite, delta, changed: changed.has(name) };
-  });
-  const footprint = footprintOf(open);
+    if (reached.has(name) && !references.has(name)) changed.add(name);
+  const buffers = left.map((each) => ({ ...each, changed: changed.has(each.name) }));
   restoreInputs(open);
   for (const name of checkedInputs(open)) changed.delete(name);
+  return { changed, references, buffers };
+}
 
-  for (const name of request.dump ? namesRead(open) : []) {
-    const { plan, storage } = memory.get(name);
-    dump(request.dump as string, plan, storedContents(open.queue, storage, plan.type));
-  }
-  const { checks: found, doubts, shares } = examine(open, changed, new Set(references));
-  const checks = found.map((result, place) => ({ ...result, name: open.job.checks[place]?.name }));
+/** Makes the case invalid if its result is wrong. */
+export function validate(open: OpenCase): CheckedRun & { validation: Validation } {
+  const { request, facts } = open;
+  const checked = performChecked(open, () => {
+    const began = performance.now();
+    open.turns.watch(() => open.perform('run'));
+    facts.firstLaunch = nanosecondsSince(began);
+    const turns = open.turns.takeMedians();
+    if (turns) facts.turns = turns;
+  });
+  const footprint = footprintOf(open);
+  dumpBuffers(open, namesRead(open));
+  const examination = examine(open, checked.changed);
+  const checks = examination.checks.map((result, place) => ({
+    ...result,
+    name: open.job.checks[place]?.name,
+  }));
   requireChecksHold(checks);
-  if (Object.keys(shares).length > 0) facts.coverage = shares;
-  return { checks, footprint, doubts, buffers, leftovers: request.leftovers };
+  if (Object.keys(examination.shares).length > 0) facts.coverage = examination.shares;
+  facts.problem = problemOf(open, checked);
+  const { buffers } = checked;
+  const doubts = request.bare || checks.length === 0 ? {} : doubtsAbout(open, examination, checked);
+  return { ...checked, validation: { checks, footprint, buffers, leftovers: request.leftovers, ...doubts } };
 }

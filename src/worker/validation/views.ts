@@ -1,17 +1,17 @@
-// The contents that a check sees: as they are, as they started, or disturbed on purpose.
+// The contents that a check sees: as they are, as they started, or altered on purpose.
 
-import { PAGE, type Page } from '../../expression/scope.js';
-import { componentsOf, isFloat } from '../../protocol/element.js';
-import type { BufferPlan } from '../../protocol/job.js';
+import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
+import { componentsOf } from '../../protocol/element.js';
 import { arrayOf, fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
-import { MIXERS } from '../fills/random-data.js';
+import { poisonOf } from '../fills/poison.js';
 import type { View } from '../memory/buffer-scope.js';
 import { fieldContents } from '../memory/derived.js';
 import { copyInto } from '../memory/pages.js';
 import { paged, storedContents } from '../memory/paging.js';
 import type { OpenCase } from '../open-case.js';
+import { once } from '../steps/once.js';
 
 /** A check read a part of a large buffer's earlier contents that was not kept. */
 export class NotKept extends Error {}
@@ -47,62 +47,65 @@ export function plainView(context: HostContext): View {
   const whole = wholeView(context);
   return (buffer) => {
     const keeping = context.derived && { store: context.derived, key: keptAs(buffer) };
-    return { ...fieldContents(whole(buffer), context.memory.get(buffer.name).plan, buffer.field), keeping };
+    const { plan, ordinal } = context.memory.get(buffer.name);
+    const [poison] = poisonOf(arrayOf(plan, buffer.field).type.scalar, ordinal);
+    return { ...fieldContents(whole(buffer), plan, buffer.field), keeping, poison };
   };
 }
 
-/** The one value with which a buffer or a field starts, judged by its first page; nothing where it starts with several. */
-export function startingConstant(
-  { open, changed }: { open: OpenCase; changed: Set<string> },
-  name: string,
-  field?: string,
-): number | undefined {
-  const page: ArrayLike<number | bigint> = plainView(open)({ name, field, old: changed.has(name) }).load(0);
+export type Part = Omit<Parameters<View>[0], 'old'>;
+
+/** The first page stands for a buffer or a field in all that is only asked of its kind of data. */
+export function firstPage(open: OpenCase, part: Part, old: boolean): Page {
+  return plainView(open)({ ...part, old }).load(0);
+}
+
+/** Nothing where a page has several. */
+export function onlyValue(page: ArrayLike<number | bigint>): number | undefined {
   for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
   return Number(page[0]);
 }
 
-/** As `view`, but these buffers or fields have their starting contents. */
-export function undoing(names: Set<string>, view: View): View {
-  return (buffer) =>
-    view({ ...buffer, old: buffer.old || names.has(buffer.name) || names.has(fullName(buffer)) });
-}
-
-/** As `view`, but these buffers hold zeros. */
-export function zeroing(open: OpenCase, names: Set<string>, view: View): View {
-  return (buffer) => {
-    if (buffer.old || !names.has(buffer.name)) return view(buffer);
-    const array = arrayOf(open.memory.get(buffer.name).plan, buffer.field);
-    // Pages begin as zeros.
-    return paged(array.type, componentsOf(array), () => {});
-  };
-}
-
-/** Changes each component by its own amount: a little, or beyond all reason. */
-function disturb(page: Page, start: number, { type, name }: BufferPlan, wildly: boolean): void {
-  const salt = [...name].reduce((total, letter) => Math.imul(total, 31) + (letter.codePointAt(0) ?? 0), 0);
-  const float = isFloat(type.scalar);
-  for (let at = 0; at < page.length; at++) {
-    const mixed = Math.imul(start + at + Math.imul(salt, MIXERS[1]) + 1, MIXERS[0]);
-    const noise = Math.imul(mixed ^ (mixed >>> 15), MIXERS[2]);
-    const value = page[at] as number | bigint;
-    const step = wildly ? noise : (noise >> 30) | 1;
-    if (typeof value === 'bigint') page[at] = value + BigInt(step);
-    else if (!float) page[at] = value + step;
-    else page[at] = wildly ? noise * 2 ** -16 : value * (Math.sign(noise) * 2 + noise * 2 ** -31);
+/** How many components still have their starting values, of at most `most` from the first on. */
+export function countUntouched(
+  open: OpenCase,
+  part: Part,
+  most = Infinity,
+): { untouched: number; of: number } {
+  const [now, before] = [plainView(open)({ ...part, old: false }), plainView(open)({ ...part, old: true })];
+  const of = Math.min(most, componentsOf(arrayOf(open.memory.get(part.name).plan, part.field)));
+  let untouched = 0;
+  for (let start = 0; start < of; start += PAGE) {
+    const [page, was] = [now.load(start / PAGE), before.load(start / PAGE)];
+    for (let at = 0; at < page.length; at++) if (Object.is(page[at], was[at])) untouched++;
   }
+  return { untouched, of };
 }
 
-/** As `view`, but these buffers are wrong everywhere. */
-export function disturbing(open: OpenCase, names: Set<string>, wildly: boolean, view: View): View {
+/** Changes a copy of a page, which begins at component `start`. `old` gives the same page of the starting contents. */
+export type Alteration = (page: Page, where: { start: number; name: string; old(): Page }) => void;
+
+/** As `view`, but with the contents that `chooses` picks altered. */
+export function altering(
+  open: OpenCase,
+  chooses: (buffer: Parameters<View>[0]) => boolean,
+  alter: Alteration,
+  view: View = plainView(open),
+): View {
   return (buffer) => {
     const source = view(buffer);
-    if (buffer.old || !names.has(buffer.name)) return source;
-    const whole = open.memory.get(buffer.name).plan;
-    const plan = { ...whole, ...arrayOf(whole, buffer.field), name: fullName(buffer) };
-    return paged(plan.type, componentsOf(plan), (page, start) => {
-      copyInto(page, source.pages[start / PAGE] ?? source.load(start / PAGE));
-      disturb(page, start, plan, wildly);
+    if (!chooses(buffer)) return source;
+    const array = arrayOf(open.memory.get(buffer.name).plan, buffer.field);
+    const before = once(() => view({ ...buffer, old: true }));
+    return paged(array.type, componentsOf(array), (page, start) => {
+      const pageOf = (contents: PagedContents): Page =>
+        contents.pages[start / PAGE] ?? contents.load(start / PAGE);
+      copyInto(page, pageOf(source));
+      alter(page, {
+        start,
+        name: fullName(buffer),
+        old: () => pageOf(before(null)),
+      });
     });
   };
 }

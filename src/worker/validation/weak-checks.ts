@@ -1,215 +1,192 @@
-// Finds the checks that hold, but would hold for a wrong result too.
+// Finds checks that hold, but would hold for a wrong result too.
 
-import { claimsOf, equationsOf } from '../../expression/checks/claims.js';
-import type { Verification } from '../../expression/checks/verify.js';
+import { PAGE } from '../../expression/scope.js';
 import { parse } from '../../expression/syntax/parse.js';
-import { isFloat } from '../../protocol/element.js';
+import { equationsIn, plainlyRead } from '../../expression/syntax/tree.js';
+import { isRandom } from '../../protocol/fills.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import { fullName } from '../../protocol/struct.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
-import type { View } from '../memory/buffer-scope.js';
-import type { OpenCase } from '../open-case.js';
-import { overwrittenInputs } from './overwritten-inputs.js';
-import { wouldHold } from './run-check.js';
-import { disturbing, plainView, startingConstant, undoing, zeroing } from './views.js';
+import { COMPARE, mutantsFor, type Subject, survives, type Weakness, withOtherInputs } from './mutants.js';
+import { namesRead } from './stages.js';
+import { countUntouched, firstPage, onlyValue, type Part, plainView } from './views.js';
 
-/** What is known of one check that holds. */
-interface Subject {
-  open: OpenCase;
-  check: CheckPlan;
-  verification: Verification;
-  /** The buffers that `run` and `after` changed, and those that `reference` did. */
-  changed: Set<string>;
-  references: Set<string>;
-  /** The changed buffers that the check reads. */
-  outputs: Set<string>;
+/** `outputs` are the changed buffers that checks read. */
+type Test = (subject: Subject, outputs: string[]) => Weakness | undefined;
+
+/** Honest cancellation leaves a few points that are all rounding error. */
+const LOST = { fewest: 4, share: 1 / 50 };
+
+function partsRead({ reads }: CheckPlan, old: boolean): Part[] {
+  return reads
+    .filter((read) => read.old === old)
+    .flatMap(({ name, fields = [undefined] }) => fields.map((field) => ({ name, field })));
 }
 
-/** `cause` follows the check's text in a sentence. */
-interface Weakness {
-  cause: string;
-  remedy: string;
+/** The buffers and fields that a check states the value of, by having them alone on the left of an `==`. */
+function statedBy({ condition }: CheckPlan): string[] {
+  return equationsIn(parse(condition)).flatMap(({ left }) => plainlyRead(left) ?? []);
 }
 
-const COMPARE = 'compare the output with values computed from the inputs';
-
-function presentReads({ reads }: CheckPlan): string[] {
-  return reads.filter(({ old }) => !old).map(({ name }) => name);
+/** A kernel in `after` may itself compare the output, and leave a flag as it was. */
+function readsVerdict({ open, changed }: Subject): boolean {
+  const { run, after } = open.usage;
+  const seesResult =
+    after.launches.length > 0 && [...after.uses].some((name) => changed.has(name) && run.uses.has(name));
+  return seesResult && namesRead(open, false).some((name) => after.writes.has(name) && !run.uses.has(name));
 }
 
-/** Whether the check holds in a view that alters these buffers. */
-function holdsIn({ open, check, verification }: Subject, altered: Set<string>, view: View): boolean {
-  const unaltered = verification.recalled.filter(({ names }) => !names.some((name) => altered.has(name)));
-  return wouldHold(open, check, view, unaltered);
-}
-
-/** A kernel in `after` may itself compare the output, and leave a flag as it was. That is taken on trust. */
-function readsVerdictOfAfter({ open, check, changed }: Subject): boolean {
-  const { launches, uses, writes } = open.usage.after;
-  const seesResult = [...uses].some((name) => changed.has(name) && open.usage.run.uses.has(name));
-  return (
-    launches.length > 0 &&
-    seesResult &&
-    presentReads(check).some((name) => writes.has(name) && !open.usage.run.uses.has(name))
+const noOutput: Test = (subject, outputs) => {
+  const { open, changed, references } = subject;
+  const { run, reference } = open.usage;
+  const idle = namesRead(open, false).filter((name) => !changed.has(name) && !references.has(name));
+  const blank = idle.filter((name) =>
+    outputs.length > 0 ? run.uses.has(name) && open.start.isPoison(name) : run.writes.has(name),
   );
-}
-
-function holdsWithoutRun(subject: Subject): Weakness | undefined {
-  const { open, check, outputs } = subject;
-  if (readsVerdictOfAfter(subject)) return undefined;
-  if (outputs.size > 0) {
-    if (!holdsIn(subject, outputs, undoing(outputs, plainView(open)))) return undefined;
-    const what = [...outputs].every((name) => open.start.isPoison(name)) ? 'poison' : 'starting contents';
+  if (readsVerdict(subject)) return undefined;
+  if (blank.length > 0)
     return {
-      cause: `also holds for the ${what} of ${listNames(outputs)}, as if the run had not happened`,
-      remedy: COMPARE,
+      about: blank,
+      cause: `holds although the run left ${listNames(blank)} unchanged`,
+      remedy: `make the kernel write it, and ${COMPARE}`,
+    };
+  if (outputs.length === 0) return { about: idle, cause: 'reads no output of the run', remedy: COMPARE };
+  const expected = idle.filter((name) => reference.writes.has(name) && !run.uses.has(name));
+  if (references.size > 0 || expected.length === 0) return undefined;
+  return {
+    about: expected,
+    cause: `compares with ${listNames(expected)}, which \`reference\` never wrote`,
+    remedy: 'make the reference write it',
+  };
+};
+
+/** Data that the run changed may serve as an expected value only if some check states it, or reads it as it was. */
+const overwrittenInput: Test = ({ open, changed }) => {
+  const { job, usage, start } = open;
+  const vouched = job.checks.flatMap((check) => [
+    ...statedBy(check),
+    ...partsRead(check, true).map(fullName),
+  ]);
+  for (const check of job.checks) {
+    const parts = partsRead(check, false).filter(({ name }) => changed.has(name));
+    const input = parts.find((part) => {
+      const computed = usage.reference.writes.has(part.name);
+      if (vouched.includes(fullName(part)) || (!computed && start.isPoison(part.name))) return false;
+      const first = firstPage(open, part, true);
+      const value = onlyValue(first);
+      const isData =
+        value === undefined ||
+        (parts.length > 1 &&
+          value !== 0 &&
+          !Number.isNaN(value) &&
+          first[0] !== plainView(open)({ ...part, old: true }).poison);
+      const { untouched, of } = countUntouched(open, part, PAGE);
+      return (
+        (computed || isData) &&
+        (parts.length > 1 || statedBy(check).length > 0) &&
+        (!part.field || untouched < of)
+      );
+    });
+    if (!input) continue;
+    return {
+      about: [input.name],
+      cause: `takes its expected values from \`${fullName(input)}\`, which the run overwrote`,
+      remedy: usage.reference.writes.has(input.name)
+        ? 'give `reference` a buffer that `run` does not write'
+        : `put the actual value on the left of \`==\`, and write \`old(${fullName(input)})\` for an input`,
     };
   }
-  const unwritten = presentReads(check).filter((name) => open.usage.run.writes.has(name));
-  return unwritten.length > 0
-    ? {
-        cause: `holds although the run left ${listNames(unwritten)} unchanged`,
-        remedy: `make the kernel write it, and ${COMPARE}`,
-      }
-    : { cause: 'reads no output of the run', remedy: COMPARE };
-}
+  return undefined;
+};
 
-function holdsForAnything(subject: Subject): Weakness | undefined {
-  const { open, check, outputs } = subject;
-  const holds = (wildly: boolean): boolean =>
-    holdsIn(subject, outputs, disturbing(open, outputs, wildly, plainView(open)));
-  if (outputs.size === 0 || !holds(false) || !holds(true)) return undefined;
-  const remedy = check.tolerance ? `${COMPARE}, with a smaller \`tolerance\`` : COMPARE;
-  return { cause: `also holds with wrong values all over ${listNames(outputs)}`, remedy };
-}
-
-function expectsNothing(subject: Subject): Weakness | undefined {
-  const { open, check, verification } = subject;
-  const inputs = [...open.usage.run.uses, ...check.reads.map(({ name }) => name)];
-  if (verification.informative || inputs.every((name) => startingConstant(subject, name) !== undefined))
+const expectsNothing: Test = ({ open, changed, passes }, outputs) => {
+  const { job, usage } = open;
+  const telling = job.checks
+    .filter((_, place) => passes[place]?.informative)
+    .flatMap(({ reads }) => reads.map(({ name }) => name));
+  const about = outputs.filter((name) => !telling.includes(name));
+  const isConstant = (name: string): boolean =>
+    onlyValue(firstPage(open, { name }, changed.has(name))) !== undefined;
+  if (
+    about.length < outputs.length ||
+    outputs.length === 0 ||
+    [...usage.run.uses, ...namesRead(open)].every(isConstant)
+  )
     return undefined;
-  return check.tolerance?.abs
+  return job.checks.some(({ tolerance }) => tolerance?.abs)
     ? {
+        about,
         cause: 'expects no value that its `tolerance` tells from zero',
         remedy: 'lower `abs`, or scale the inputs up',
       }
     : {
-        cause: 'expects only zeros or infinities, although varied data goes in',
+        about,
+        cause: 'expects only zeros or infinities, or NaNs, although varied data goes in',
         remedy: 'fill every input so that the result depends on it, as with `fill: random`',
       };
-}
+};
 
-/** A bound that is written by hand, or a `rel` of 1, can be wider than the values that it is meant to guard. */
-function holdsForZeros(subject: Subject): Weakness | undefined {
-  const { open, check, changed, outputs } = subject;
-  const condition = parse(check.condition);
-  // The default tolerance tells every value from zero. A bound on the size alone may well be meant for zeros.
-  const exact = check.tolerance ? 0 : claimsOf(condition).length;
-  if (equationsOf(condition).length === exact) return undefined;
-  // Zeros in an integer output may be a count or an index, with which a check rightly has nothing to do.
-  const floats = new Set(
-    [...outputs].filter(
-      (name) => open.usage.run.uses.has(name) && isFloat(open.memory.get(name).plan.type.scalar),
-    ),
-  );
-  const inputs = check.reads.filter(({ name, old }) => old || !changed.has(name));
-  if (floats.size === 0 || inputs.length === 0) return undefined;
-  if (!holdsIn(subject, floats, zeroing(open, floats, plainView(open)))) return undefined;
-  if (inputs.every(({ name }) => startingConstant({ open, changed }, name) === 0)) return undefined;
+const mutants: Test = (subject, outputs) => {
+  const groups = [...outputs.map((name) => [name]), ...(outputs.length > 1 ? [outputs] : [])];
+  for (const mutant of mutantsFor(subject.open)) {
+    for (const about of groups) {
+      const found = mutant(subject, about);
+      if (found) return { about, ...found };
+    }
+  }
+  return undefined;
+};
+
+/** Where checks do not state an output's values, they must at least tie it to the random data that went in. */
+const otherInputs: Test = (subject, outputs) => {
+  const { job, usage, memory } = subject.open;
+  const stated = job.checks.flatMap(statedBy).map((path) => path.split('.')[0]);
+  const random = [...usage.run.uses].filter((name) => isRandom(memory.get(name).plan.fill));
+  if (
+    random.length === 0 ||
+    usage.run.launches.length === 0 ||
+    readsVerdict(subject) ||
+    outputs.some((name) => stated.includes(name))
+  )
+    return undefined;
+  const [other, view] = withOtherInputs(subject, 'wildly');
+  if (!survives(other, namesRead(subject.open), view)) return undefined;
   return {
-    cause: `also holds with zeros all over ${listNames(floats)}`,
-    remedy: 'allow a smaller error, or scale the inputs up',
+    about: outputs,
+    cause: `also holds for other values of ${listNames(random)}, with the same result`,
+    remedy: COMPARE,
   };
-}
+};
 
-function lacksReference({ open, check, references }: Subject): Weakness | undefined {
-  const { reference, run } = open.usage;
-  const expected = presentReads(check).filter((name) => reference.writes.has(name) && !run.uses.has(name));
-  if (references.size > 0 || expected.length === 0) return undefined;
+const lostValues: Test = ({ open, passes, changed }) => {
+  const place = passes.findIndex(({ lost, points }) => lost >= LOST.fewest && lost > LOST.share * points);
+  const [pass, check] = [passes[place], open.job.checks[place]];
+  if (!pass || !check) return undefined;
   return {
-    cause: `compares with ${listNames(expected)}, which \`reference\` never wrote`,
-    remedy: 'make the reference write it',
-  };
-}
-
-function readsOverwrittenInput(subject: Subject): Weakness | undefined {
-  const { open, check, changed } = subject;
-  const inputs = overwrittenInputs(open, check, changed);
-  const [first] = inputs;
-  const overwritten = new Set(inputs.map(fullName));
-  const altered = new Set(inputs.map(({ name }) => name));
-  if (!first || holdsIn(subject, altered, undoing(overwritten, plainView(open)))) return undefined;
-  return {
-    cause: `takes its expected values from ${listNames(overwritten)}, which the run overwrote`,
-    remedy: open.usage.reference.writes.has(first.name)
-      ? 'give `reference` a buffer that `run` does not write'
-      : `write \`old(${fullName(first)})\`${first.field ? '' : ', or give the buffer `access: read`'}`,
-  };
-}
-
-function borrowsTolerance({ verification: { borrowed, result } }: Subject): Weakness | undefined {
-  if (borrowed === undefined) return undefined;
-  return {
-    cause: `holds at ${borrowed} of ${result.points} points only by borrowing tolerance from much larger expected values`,
+    about: check.reads.map(({ name }) => name).filter((name) => changed.has(name)),
+    cause: `is off by half or more at ${pass.lost} of ${pass.points} points, and holds only because those values are tiny beside the others`,
     remedy: 'state a `tolerance` with an `abs` that suits the small values',
   };
-}
+};
 
-const TESTS = [
-  holdsWithoutRun,
-  readsOverwrittenInput,
-  lacksReference,
-  expectsNothing,
-  holdsForAnything,
-  holdsForZeros,
-  borrowsTolerance,
-];
+const TESTS: Test[] = [noOutput, overwrittenInput, expectsNothing, mutants, otherInputs, lostValues];
 
-/** Each of these tries the check on one kind of wrong result. What one check lets by, another may refuse. */
-const TRIALS = [holdsWithoutRun, holdsForAnything, holdsForZeros];
-
-/**
- * A warning for each weak check that matters. One does not where the checks together vouch for all the
- * outputs that it reads, as "the output is sorted" beside "its sum is the input's".
- */
-export function weakChecks(
-  open: OpenCase,
-  verifications: Verification[],
-  { changed, references }: Pick<Subject, 'changed' | 'references'>,
-): Warning[] {
-  const judged = open.job.checks.map((check, place) => {
-    const outputs = new Set(presentReads(check).filter((name) => changed.has(name)));
-    const verification = verifications[place] as Verification;
-    const subject = { open, check, verification, changed, references, outputs };
-    const found = TESTS.flatMap((test) => {
-      const weakness = test(subject);
-      return weakness ? { test, weakness } : [];
-    });
+/** The checks are judged together, so "the output is sorted" does no harm beside "its sum is the input's". */
+export function weakCheck(subject: Subject): Warning | undefined {
+  const { open, changed } = subject;
+  const outputs = namesRead(open, false).filter((name) => changed.has(name));
+  for (const test of TESTS) {
+    const found = test(subject, outputs);
+    if (!found) continue;
+    const { checks } = open.job;
+    const check =
+      checks.find(({ reads }) => reads.some(({ name }) => found.about.includes(name))) ?? checks[0];
     return {
-      check,
-      failed: found.map(({ test }) => test),
-      weakness: found[0]?.weakness,
-      borrowed: verification.borrowed,
+      code: 'weak-check',
+      message: `${quoteCheck(check?.condition.text ?? '')} ${found.cause}`,
+      remedy: found.remedy,
     };
-  });
-  const [refused = [], ...others] = TRIALS.map((trial) =>
-    judged
-      .filter(({ failed }) => failed.every((test) => test !== trial && TRIALS.includes(test)))
-      .flatMap(({ check }) => presentReads(check)),
-  );
-  const vouched = new Set(refused.filter((name) => others.every((names) => names.includes(name))));
-  const isOutput = (name: string): boolean =>
-    changed.has(name) || (open.usage.run.writes.has(name) && open.start.isPoison(name));
-  return judged.flatMap(({ check, weakness, borrowed }) => {
-    const exposed = presentReads(check).some((name) => isOutput(name) && !vouched.has(name));
-    if (!weakness || (vouched.size > 0 && !exposed && borrowed === undefined)) return [];
-    return [
-      {
-        code: 'weak-check',
-        message: `${quoteCheck(check.condition.text)} ${weakness.cause}`,
-        remedy: weakness.remedy,
-      },
-    ];
-  });
+  }
+  return undefined;
 }

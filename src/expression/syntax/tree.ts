@@ -1,0 +1,46 @@
+// What can be read off an expression's tree, without compiling it.
+
+import type { Node } from './parse.js';
+
+export type Binary = Node & { type: 'binary' };
+
+function childrenOf(node: Node): Node[] {
+  return (Object.values(node).flat() as unknown[]).filter(
+    (child): child is Node => typeof child === 'object' && child !== null && 'type' in child,
+  );
+}
+
+/** A node and all below it, but for what stands inside a call of one of the functions in `except`. */
+export function nodesIn(node: Node, except: string[] = []): Node[] {
+  if (node.type === 'call' && except.includes(node.name)) return [];
+  return [node, ...childrenOf(node).flatMap((child) => nodesIn(child, except))];
+}
+
+export function namesIn(node: Node, except: string[] = []): string[] {
+  return nodesIn(node, except).flatMap((each) => (each.type === 'name' ? each.name : []));
+}
+
+/** The names whose present contents an expression may read. */
+export function presentNamesIn(node: Node): string[] {
+  return namesIn(node, ['old', 'count', 'sizeof', 'width', 'height', 'depth']);
+}
+
+/** The buffer or field that a node reads and does nothing with, as `a[k]` and `bodies.mass` do. */
+export function plainlyRead(node: Node): string | undefined {
+  if (node.type === 'name') return node.name;
+  if (node.type === 'let') return plainlyRead(node.value);
+  if (node.type !== 'index' && node.type !== 'member') return undefined;
+  const object = plainlyRead(node.object);
+  return object && node.type === 'member' ? `${object}.${node.name}` : object;
+}
+
+/** The `==` that a condition asserts: at its top, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
+export function equationsIn(node: Node): Binary[] {
+  if (node.type === 'let') return equationsIn(node.value);
+  if (node.type === 'binary' && ['&&', '||'].includes(node.operator))
+    return [node.left, node.right].flatMap(equationsIn);
+  if (node.type === 'binary') return node.operator === '==' ? [node] : [];
+  if (node.type !== 'call') return [];
+  if (node.name === 'if') return node.args.slice(1).flatMap(equationsIn);
+  return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(equationsIn) : [];
+}

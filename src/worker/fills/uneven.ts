@@ -1,0 +1,97 @@
+// Uneven random data: most values small, a few large, large ones at both ends, and some repeated. A sum or a
+// maximum of such values depends on which of them were read, as one of evenly spread values hardly does.
+
+import { ROUNDING } from '../../expression/compiler/rounding.js';
+import type { PageWriter } from '../../expression/fill.js';
+import { isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { Scalar } from '../../protocol/expression.js';
+import type { Words } from './random-data.js';
+
+/**
+ * Sizes as shares of 2³². A value starts from `large` below `large` + 1/4, and is then halved. Those at the ends are
+ * larger still, and the last is the largest of all, though well short of what the fill allows.
+ */
+export const SHARES = { large: 0x60000000, head: 0xb0000000, tail: 0xc0000000, last: 0xd0000000 };
+
+export interface Unevenness {
+  count: number;
+  /** How often most values are halved. One in 2 ** halvings stays large. */
+  halvings: number;
+  /** How many values at each end are large. */
+  ends: number;
+  /** How far a size is shifted to become a value, and whether that has a sign. */
+  shift: number;
+  signed: boolean;
+}
+
+/** Beyond these, a float sum loses the small values whole, and their products are subnormal in 16 bits. */
+const MOST_HALVINGS: Partial<Record<ScalarName, number>> = { half: 6, bfloat16: 5, char: 4, uchar: 5 };
+const USUAL_HALVINGS = 10;
+/** Values that crowd around anything but zero differ only in their last digits, which few right kernels can bear. */
+const HALVINGS_OFF_ZERO = 3;
+
+/** For a fill without a range. */
+export function unevennessOf(scalar: ScalarName, count: number): Unevenness {
+  const info = SCALARS[scalar];
+  const signed = info.kind === 'int' && info.signed;
+  return {
+    count,
+    halvings: Math.min(MOST_HALVINGS[scalar] ?? USUAL_HALVINGS, Math.ceil(Math.log2(count) / 2)),
+    ends: Math.min(4, Math.ceil(count / 64)),
+    shift: (info.kind === 'int' ? Math.max(0, 32 - 8 * info.bytes) : 0) + Number(signed),
+    signed,
+  };
+}
+
+/** The first stream of `even`, made uneven. The kernel in `programs/own-kernels.ts` computes the same. */
+export function unevenWords(even: Words, { count, halvings, ends, shift, signed }: Unevenness): Words {
+  return (stream, start, length) => {
+    const low = even(1, start, length);
+    if (stream === 1) return low;
+    const high = even(0, start, length);
+    const [head, tail, last] = [ends - start, count - ends - start, count - 1 - start];
+    for (let at = 0; at < length; at++) {
+      const [bits, dice] = [high[at] as number, low[at] as number];
+      const large = ((bits >>> 2) + SHARES.large) & (bits & 3 ? -1 : 0xf0000000);
+      let size = large >>> Math.max(0, halvings - Math.clz32(dice));
+      let negative = dice & 1;
+      if (at < head || at >= tail) {
+        size = (at === last ? SHARES.last : at >= tail ? SHARES.tail : SHARES.head) + (bits >>> 6);
+        negative = at < tail ? 1 : 0;
+      }
+      high[at] = (size >>> shift) ^ (signed ? -negative : 0);
+    }
+    return high;
+  };
+}
+
+/** Values from `low` below `high`, most of them near `centre`. By default that is the one nearest to zero. */
+export function unevenBetween(
+  even: Words,
+  scalar: ScalarName,
+  count: number,
+  [low, high]: [Scalar, Scalar],
+  centre: Scalar = low > 0 ? low : high < 0 ? high : 0,
+): PageWriter {
+  const [below, above] = [Number(centre) - Number(low), Number(high) - Number(centre)];
+  const plain = unevennessOf(scalar, count);
+  const fewest = isFloat(scalar) ? Infinity : Math.max(1, Math.floor(Math.log2(Math.max(below, above))) - 2);
+  const halvings = Math.min(plain.halvings, fewest, Number(centre) === 0 ? Infinity : HALVINGS_OFF_ZERO);
+  const words = unevenWords(even, { ...plain, halvings, shift: 1, signed: true });
+  const [down, up] = [below || -above, above || -below];
+  const offsetOf = (word: number): number => (word < 0 ? down : up) * (word + 0.5) * 2 ** -31;
+  const round = isFloat(scalar) ? ROUNDING[scalar] : Math.floor;
+  const [least, beyond, middle] = [Number(low), Number(high), Number(centre)];
+  // For the few values that rounding takes out of the range.
+  const inside = round(least) >= least ? round(least) : round(least / 2 + beyond / 2);
+  const big = !isFloat(scalar) && SCALARS[scalar].bytes === 8;
+  return (page, start) => {
+    const drawn = words(0, start, page.length);
+    for (let at = 0; at < page.length; at++) {
+      const offset = offsetOf(drawn[at] as number);
+      const value = round(middle + offset);
+      if (big) page[at] = BigInt(centre) + BigInt(Math.floor(offset));
+      else page[at] = value >= least && value < beyond ? value : inside;
+    }
+  };
+}

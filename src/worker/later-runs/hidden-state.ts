@@ -1,0 +1,55 @@
+// A kernel can keep results in local memory or in variables of its program, where no buffer shows them. It is then
+// faster on values that it has just met than on fresh ones.
+
+import { isRandom } from '../../protocol/fills.js';
+import type { Job } from '../../protocol/job.js';
+import type { Warning } from '../../stored/results.js';
+import type { Reopen } from '../open-case.js';
+import { clearBranchPredictors, evictor } from '../timing/evict.js';
+import { drawnAnew } from '../validation/other-data.js';
+import { rememberStart } from '../validation/stages.js';
+import { ratioOfPairs, timesOver } from './time-effect.js';
+
+/** A kernel is suspected from this gain on, once so many quick pairs of runs have shown it too. */
+const SUSPECT = { gain: 1.5, pairs: 3 };
+const MOST_REPEATS = 6;
+
+function gains([first, second]: [number, number]): boolean {
+  return first > SUSPECT.gain * second;
+}
+
+/** `fresh` is the time of a run on other data, and `sampled` that of the samples. */
+export function hiddenState(job: Job, reopen: Reopen, fresh: number, sampled: number): Warning | undefined {
+  // All runs of a pair have the same values, put there in the same way. Only the first meets them for the first time.
+  const takePair = (draw: number, cold: boolean): [number, number] =>
+    reopen({ buffers: drawnAnew(job, { salt: `${draw}` }), checks: [] }, (open) => {
+      const { session, queue, usage, memory } = open;
+      rememberStart(open);
+      const renewed = [...usage.run.uses].filter(
+        (name) => usage.run.writes.has(name) || isRandom(memory.get(name).plan.fill),
+      );
+      open.start.remember(renewed);
+      const timeRun = (): number => {
+        open.start.restore(renewed);
+        // The device itself learns from a run too, which is no fault of the kernel's.
+        if (cold) evictor(session, queue)();
+        if (cold) clearBranchPredictors(session, queue);
+        return open.timeRun();
+      };
+      const first = timeRun();
+      let later = gains([first, sampled]) ? Infinity : first;
+      // Each core has local memory of its own, and a further run may fall on one that has not met the values.
+      for (let run = 0; run < MOST_REPEATS && gains([first, sampled]) && !gains([first, later]); run++)
+        later = Math.min(later, timeRun());
+      return [first, later];
+    });
+  if (!gains([fresh, sampled])) return undefined;
+  for (let draw = 0; draw < SUSPECT.pairs; draw++) if (!gains(takePair(draw, false))) return undefined;
+  const ratio = ratioOfPairs((index) => takePair(SUSPECT.pairs + index, true));
+  if (!ratio || !gains([1, ratio])) return undefined;
+  return {
+    code: 'leftovers',
+    message: `a run is ${timesOver(ratio)} on values that it has just met than on fresh ones, so it keeps something where no buffer shows it`,
+    remedy: 'keep no results in local memory or in variables of the program from one run to the next',
+  };
+}

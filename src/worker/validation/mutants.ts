@@ -1,0 +1,207 @@
+// Results that are wrong on purpose. Checks that let one of them by prove little.
+
+import type { Pass } from '../../expression/checks/pass.js';
+import type { Page } from '../../expression/scope.js';
+import { parse } from '../../expression/syntax/parse.js';
+import { type Binary, equationsIn, plainlyRead } from '../../expression/syntax/tree.js';
+import { componentsOf, isFloat, typeName } from '../../protocol/element.js';
+import { sourcesOf } from '../../protocol/fills.js';
+import type { CheckPlan } from '../../protocol/job.js';
+import { arrayOf } from '../../protocol/struct.js';
+import { listNames } from '../../protocol/wording.js';
+import { MIXERS } from '../fills/random-data.js';
+import type { View } from '../memory/buffer-scope.js';
+import type { OpenCase } from '../open-case.js';
+import { wouldHold } from './run-check.js';
+import { namesRead } from './stages.js';
+import type { CheckedRun } from './validate.js';
+import { type Alteration, altering, firstPage, onlyValue, plainView } from './views.js';
+
+/** A case whose checks hold. */
+export interface Subject extends CheckedRun {
+  open: OpenCase;
+  passes: Pass[];
+}
+
+/** `cause` follows the text of a check that reads `about` in a sentence. */
+export interface Weakness {
+  about: string[];
+  cause: string;
+  remedy: string;
+}
+
+export const COMPARE = 'compare the output with values computed from the inputs';
+
+/** A check that holds over this many operations of a mutant is taken to hold for the rest. */
+const BUDGET = 2 ** 26;
+
+/** Whether all the checks hold in a view that alters these buffers. Checks that needed no allowance for rounding get none. */
+export function survives(
+  { open, passes, changed }: Subject,
+  altered: string[],
+  view: View,
+  checks: CheckPlan[] = open.job.checks,
+): boolean {
+  return checks.every((check, place) => {
+    const { allowed, recalled } = passes[place] as Pass;
+    const unaltered = recalled.filter(({ names }) => !names.some((name) => altered.includes(name)));
+    const options = { outputs: [...changed], allowances: allowed > 0, recalled: unaltered, budget: BUDGET };
+    return !check.reads.some(({ name }) => altered.includes(name)) || wouldHold(open, check, view, options);
+  });
+}
+
+/** Changes each component by its own amount: a little, or to any number, or to any positive one. */
+function scrambling(how: 'slightly' | 'wildly' | 'positively'): Alteration {
+  return (page, { start, name }) => {
+    const salt = [...name].reduce((total, letter) => Math.imul(total, 31) + (letter.codePointAt(0) ?? 0), 0);
+    const float = page instanceof Float32Array || page instanceof Float64Array;
+    for (let at = 0; at < page.length; at++) {
+      const mixed = Math.imul(start + at + Math.imul(salt, MIXERS[1]) + 1, MIXERS[0]);
+      const noise = Math.imul(mixed ^ (mixed >>> 15), MIXERS[2]) & (how === 'positively' ? 0x7fffffff : -1);
+      const [value, step] = [page[at] as number | bigint, how === 'slightly' ? (noise >> 30) | 1 : noise];
+      if (typeof value === 'bigint') page[at] = value + BigInt(step);
+      else if (!float) page[at] = value + step;
+      else
+        page[at] = how === 'slightly' ? value * (Math.sign(noise) * 2 + noise * 2 ** -31) : noise * 2 ** -16;
+    }
+  };
+}
+
+function withOutputs({ open }: Subject, outputs: string[], alter: Alteration, view?: View): View {
+  return altering(open, ({ name, old }) => !old && outputs.includes(name), alter, view);
+}
+
+/** All that the checks read of what the run found is other than it was. Their long sums must then be computed anew. */
+export function withOtherInputs(subject: Subject, how: 'wildly' | 'positively'): [Subject, View] {
+  const { open, changed, passes } = subject;
+  const view = altering(open, ({ name, old }) => old || !changed.has(name), scrambling(how));
+  return [{ ...subject, passes: passes.map((pass) => ({ ...pass, recalled: [] })) }, view];
+}
+
+type Mutant = (subject: Subject, outputs: string[]) => Omit<Weakness, 'about'> | undefined;
+
+const noRun: Mutant = (subject, outputs) => {
+  const { open } = subject;
+  const view: View = (buffer) =>
+    plainView(open)({ ...buffer, old: buffer.old || outputs.includes(buffer.name) });
+  if (!survives(subject, outputs, view)) return undefined;
+  const what = outputs.every((name) => open.start.isPoison(name)) ? 'poison' : 'starting contents';
+  return {
+    cause: `also holds for the ${what} of ${listNames(outputs)}, as if the run had not happened`,
+    remedy: COMPARE,
+  };
+};
+
+const wrongValues: Mutant = (subject, outputs) => {
+  const lets = (how: 'slightly' | 'wildly'): boolean =>
+    survives(subject, outputs, withOutputs(subject, outputs, scrambling(how)));
+  if (!lets('slightly') || !lets('wildly')) return undefined;
+  const loose = subject.open.job.checks.some(({ tolerance }) => tolerance)
+    ? ', with a smaller `tolerance`'
+    : '';
+  return { cause: `also holds with wrong values all over ${listNames(outputs)}`, remedy: COMPARE + loose };
+};
+
+const zero: Alteration = (page) =>
+  (page as Float32Array).fill((typeof page[0] === 'bigint' ? 0n : 0) as number);
+
+/** Zeros are no mutant where they are the result, or where the checks ask for them whatever goes in. */
+const zeros: Mutant = (subject, outputs) => {
+  const { open } = subject;
+  if (!survives(subject, outputs, withOutputs(subject, outputs, zero))) return undefined;
+  if (outputs.every((name) => onlyValue(firstPage(open, { name }, false)) === 0)) return undefined;
+  const [other, view] = withOtherInputs(subject, 'positively');
+  if (survives(other, outputs, withOutputs(subject, outputs, zero, view))) return undefined;
+  return {
+    cause: `also holds with zeros all over ${listNames(outputs)}`,
+    remedy: 'allow a smaller error, or scale the inputs up',
+  };
+};
+
+/** Whether what the run wrote is this input, within the rounding of a way there and back. */
+function isCopyOf(input: Page, written: Page, before: Page): boolean {
+  const values = Array.from<unknown, number>(input, Number);
+  const margin = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0) / 100;
+  return values.every(
+    (value, at) => written[at] === before[at] || !(Math.abs(value - Number(written[at])) > margin),
+  );
+}
+
+/** A copy is no mutant where it is the result, and the checks ask for it whatever goes in; unless that input is the answer. */
+const copyOfInput: Mutant = (subject, [output, another]) => {
+  const { open, changed } = subject;
+  const { usage, memory, start } = open;
+  if (!output || another) return undefined;
+  const kindOf = (name: string): string =>
+    `${typeName({ ...memory.get(name).plan.type, width: 1 })} ${componentsOf(memory.get(name).plan)}`;
+  const given = [...usage.run.uses].filter((name) => name !== output && !start.isPoison(name));
+  for (const input of given.filter(
+    (name) => namesRead(open).includes(name) && kindOf(name) === kindOf(output),
+  )) {
+    const old = changed.has(input);
+    const copying =
+      (view: View): View =>
+      (buffer) =>
+        view(buffer.name === output && !buffer.old ? { ...buffer, name: input, old } : buffer);
+    if (!survives(subject, [output], copying(plainView(open)))) continue;
+    const values = firstPage(open, { name: input }, old);
+    if (onlyValue(values) === 0) continue;
+    const {
+      fill,
+      type: { struct },
+    } = memory.get(input).plan;
+    const [other, view] = withOtherInputs(subject, 'wildly');
+    const isCopy =
+      struct ||
+      isCopyOf(values, firstPage(open, { name: output }, false), firstPage(open, { name: output }, true));
+    const equates = ({ left, right }: Binary): boolean =>
+      [left, right].map(plainlyRead).sort().join() === [input, output].sort().join();
+    const isAsked = open.job.checks.some(({ condition }) => equationsIn(parse(condition)).some(equates));
+    if (!isCopy || !(isAsked || survives(other, [output], copying(view))))
+      return {
+        cause: `also holds with a copy of \`${input}\` for \`${output}\``,
+        remedy:
+          'give the inputs values for which the result differs from them, as `fill: { random: [-1, 1] }` may',
+      };
+    const computed = fill.kind === 'file' || sourcesOf(fill).length > 0 || usage.setup.writes.has(input);
+    if (computed && given.length > 1)
+      return {
+        cause: `takes its expected values from \`${input}\`, which the run is handed`,
+        remedy: `keep \`${input}\` out of the kernel's arguments`,
+      };
+  }
+  return undefined;
+};
+
+const halve: Alteration = (page, { old }) => {
+  const before = old();
+  if (page instanceof Float32Array || page instanceof Float64Array)
+    for (let at = 0; at < page.length; at++) page[at] = ((page[at] as number) + (before[at] as number)) / 2;
+};
+
+/** The default tolerance is a share of the whole value. Where that hides half of a small update, a few ulp may not. */
+const halfOfUpdate: Mutant = (subject, outputs) => {
+  const { open } = subject;
+  const holdsFloats = ({ name, fields }: CheckPlan['reads'][number]): boolean =>
+    (fields ?? [undefined]).some((field) => isFloat(arrayOf(open.memory.get(name).plan, field).type.scalar));
+  const floats = open.job.checks.flatMap(({ reads }) =>
+    reads.filter((read) => !read.old && holdsFloats(read)),
+  );
+  const updated = outputs.filter(
+    (name) => floats.some((read) => read.name === name) && !open.start.isPoison(name),
+  );
+  const view = withOutputs(subject, updated, halve);
+  if (updated.length === 0 || !survives(subject, updated, view)) return undefined;
+  const strict = open.job.checks.map((check) => ({ ...check, tolerance: check.tolerance ?? { ulp: 4 } }));
+  if (survives(subject, updated, plainView(open), strict) && !survives(subject, updated, view, strict))
+    return undefined;
+  return {
+    cause: `also holds with half of the update of ${listNames(updated)}`,
+    remedy: 'state a `tolerance` that is small beside the change, or make the change larger',
+  };
+};
+
+/** Each is tried on every output by itself, and on all together. A run without kernels can only move data, or fail to. */
+export function mutantsFor({ usage }: OpenCase): Mutant[] {
+  return [noRun, wrongValues, zeros, ...(usage.run.launches.length > 0 ? [copyOfInput, halfOfUpdate] : [])];
+}

@@ -1,0 +1,163 @@
+// Checks a case again, untimed, on data that its first run did not have.
+
+import { createHash } from 'node:crypto';
+import { componentsOf, isFloat } from '../../protocol/element.js';
+import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../protocol/fills.js';
+import type { BufferPlan, Job } from '../../protocol/job.js';
+import { usageOf } from '../../protocol/steps/index.js';
+import { listNames } from '../../protocol/wording.js';
+import type { Warning } from '../../stored/results.js';
+import { CaseFailure } from '../case-failure.js';
+import type { OpenCase, Reopen } from '../open-case.js';
+import { dumpBuffers } from './dump.js';
+import { examine } from './examine.js';
+import { allHold, requireChecksHold } from './failures.js';
+import { namesRead, rememberStart } from './stages.js';
+import { type CheckedRun, performChecked } from './validate.js';
+import { firstPage, onlyValue } from './views.js';
+
+/** An input of fewer components may well be a setting, with one value on purpose. */
+const LARGE_INPUT = 1024;
+/** Stands in for poison. Every type of float holds it, and no tolerance covers it. */
+const SOLID_POISON = -60000;
+
+/** What an experiment found. It throws where that makes the case invalid. */
+export interface Finding {
+  doubt?: Warning;
+  /** Of the run on uneven data. */
+  time?: number;
+}
+
+/** Is made from the checked run, while its case is open, and carried out once that is closed. */
+type Experiment = (open: OpenCase, run: CheckedRun) => ((reopen: Reopen) => Finding) | undefined;
+
+/** The values follow from the kernels' text, so that a run repeats and no answer can be written into a kernel. */
+export function drawnAnew({ buffers, run }: Job, { salt, uneven }: Redraw): BufferPlan[] {
+  const texts = new Set(usageOf(run).launches.map(({ program }) => program.textHash));
+  const own = createHash('sha256')
+    .update([...texts, salt].join())
+    .digest('base64url');
+  return buffers.map((plan) => ({ ...plan, fill: redrawn(plan.fill, { salt: own, uneven }) }));
+}
+
+function refilled({ buffers }: Job, fills: Map<string, Fill>): BufferPlan[] {
+  return buffers.map((plan) => ({ ...plan, fill: fills.get(plan.name) ?? plan.fill }));
+}
+
+/** Gives the time of the run. A failure says `lead` first, and its data replaces that of the first run in a dump. */
+function requireRight(open: OpenCase, lead: string): number {
+  let time = 0;
+  rememberStart(open);
+  try {
+    const { changed } = performChecked(open, () => {
+      time = open.timeRun();
+    });
+    requireChecksHold(examine(open, changed, true).checks);
+    return time;
+  } catch (error) {
+    if (!(error instanceof CaseFailure) || error.failure.status !== 'invalid') throw error;
+    const drawn = open.memory.all().flatMap(({ plan }) => (isRandom(plan.fill) ? plan.name : []));
+    dumpBuffers(open, [...new Set([...namesRead(open), ...drawn])], namesRead(open, true));
+    const message = `${lead}:\n${error.message}\n  hint: \`--dump DIR\` saves this data, in place of the first run's`;
+    throw new CaseFailure({ ...error.failure, message });
+  }
+}
+
+/** With its random inputs drawn anew and unevenly, a right kernel is still right. */
+const unevenInputs: Experiment = ({ job, usage }, { changed }) => {
+  const moved = new Set<string>();
+  for (const { name, fill } of job.buffers)
+    if (isRandom(fill) || sourcesOf(fill).some((source) => moved.has(source))) moved.add(name);
+  for (const { uses, writes } of [usage.setup, usage.reference])
+    if ([...uses].some((name) => moved.has(name))) for (const name of writes) moved.add(name);
+  if (![...usage.run.uses].some((name) => moved.has(name))) return undefined;
+  // A check that reads no input holds its expected values itself, and those are for the first data.
+  const compares = usage.after.launches.length > 0;
+  const checks = job.checks.filter(({ reads }) =>
+    reads.some(
+      ({ name, old }) =>
+        (moved.has(name) && (old || !changed.has(name))) ||
+        (compares && !changed.has(name) && usage.after.writes.has(name)),
+    ),
+  );
+  const lead =
+    'the result is right for the first data, but not with the random inputs drawn anew and unevenly';
+  const buffers = drawnAnew(job, { uneven: true });
+  return (reopen) => ({ time: reopen({ buffers, checks }, (open) => requireRight(open, lead)) });
+};
+
+/** A kernel in `after` may let a NaN by, as `fabs(a - b) > 1e-5f` does. A large number in its place shows what it compares. */
+const poisonInComparison: Experiment = ({ job, usage, start, checksums, memory }) => {
+  const names = [...usage.after.uses].filter(
+    (name) =>
+      usage.run.writes.has(name) &&
+      start.isPoison(name) &&
+      isFloat(memory.get(name).plan.type.scalar) &&
+      checksums.of(name).poisonWords > 0,
+  );
+  if (usage.after.launches.length === 0 || names.length === 0) return undefined;
+  const buffers = refilled(
+    job,
+    new Map(names.map((name) => [name, { kind: 'list', values: [SOLID_POISON] }])),
+  );
+  const lead = `\`after\` compares a part of ${listNames(names)} that the run never wrote. With ${SOLID_POISON} in place of that poison`;
+  return (reopen) => {
+    reopen({ buffers }, (open) => requireRight(open, lead));
+    return {};
+  };
+};
+
+/** One value throughout an input hides any wrong index, so such floats are varied. That is outside their fill, and never invalid. */
+const constantInputs: Experiment = (open, { changed, references }) => {
+  const { job, usage, memory, start, session } = open;
+  const constants = memory.all().flatMap(({ plan }) => {
+    const { name } = plan;
+    const isData = !changed.has(name) && !references.has(name) && !plan.scratch && !start.isPoison(name);
+    if (!isData || isRandom(plan.fill) || plan.type.struct || componentsOf(plan) < LARGE_INPUT) return [];
+    const { hash } = start.checksumOf(name);
+    const [value] =
+      session.constants.get(hash) ??
+      session.constants.set(hash, [onlyValue(firstPage(open, { name }, false))]);
+    return value === undefined ? [] : { plan, value, hash };
+  });
+  const inputs = constants.filter(
+    ({ plan: { name } }) =>
+      usage.run.inputs.has(name) || (usage.run.uses.has(name) && namesRead(open).includes(name)),
+  );
+  if (inputs.length === 0) return undefined;
+  const varied = constants
+    .filter(({ plan, value }) => isFloat(plan.type.scalar) && Number.isFinite(value))
+    .map(({ plan, value }): [string, Fill] => [
+      plan.name,
+      { kind: 'random', range: value < 0 ? [value, value / 2] : [value / 2, value || 1] },
+    ]);
+  const holds = (other: OpenCase): boolean => {
+    rememberStart(other);
+    const run = performChecked(other, () => other.timeRun());
+    return (
+      inputs.every(({ plan, hash }) => other.start.checksumOf(plan.name).hash !== hash) &&
+      allHold(examine(other, run.changed, true).checks)
+    );
+  };
+  const doubt = {
+    code: 'weak-check',
+    message: `the checks are known to hold only while ${listNames(inputs.map(({ plan }) => plan.name))} ${inputs.length > 1 ? 'have' : 'has'} one value throughout, which hides any wrong index`,
+    remedy: 'use `fill: random`, and compute the expected values from the inputs',
+  };
+  return (reopen) => {
+    try {
+      return varied.length > 0 && reopen({ buffers: refilled(job, new Map(varied)) }, holds) ? {} : { doubt };
+    } catch (error) {
+      if (error instanceof CaseFailure && !error.failure.tainted) return { doubt };
+      throw error;
+    }
+  };
+};
+
+/** Copies and fills do the same with any data, so only a run with a kernel has these. */
+export function experimentsFor(open: OpenCase, run: CheckedRun): ((reopen: Reopen) => Finding)[] {
+  if (open.request.bare || open.job.checks.length === 0 || open.usage.run.launches.length === 0) return [];
+  return [poisonInComparison, unevenInputs, constantInputs].flatMap(
+    (experiment) => experiment(open, run) ?? [],
+  );
+}
