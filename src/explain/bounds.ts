@@ -1,5 +1,8 @@
 // Each limit allows a run a shortest time. The longest of those is what bounds it.
 
+import { levelFor } from '../report/lineup/limits.js';
+import { BEYOND } from '../report/text/explanation.js';
+import { TRUST, trustIn } from '../results/warnings.js';
 import type { Explanation, LimitShare } from '../stored/explanation.js';
 import type { Device, MeasuredCase } from '../stored/results.js';
 import type { Demand } from './demand.js';
@@ -35,7 +38,7 @@ function memory({ result, device, demand }: Subject): LimitShare | undefined {
   const { work, workingSet, cache } = result;
   const levels = device.limits?.memory ?? [];
   const warm = workingSet && cache !== 'cold';
-  const level = warm ? (levels.findLast(({ size }) => size <= workingSet) ?? levels[0]) : levels.at(-1);
+  const level = warm ? levelFor(levels, workingSet) : levels.at(-1);
   if (!work?.bytes || !level || !demand.usesMemory) return undefined;
   return {
     ...byRate('memory', work.bytes, level.rate, 'B/s', result),
@@ -58,11 +61,16 @@ function transfer({ result, device, demand: { upload, download, lanes } }: Subje
   return byRate('transfer', upload + download, (upload + download) / seconds, 'B/s', result);
 }
 
-/** Only the first command of a sample costs the whole floor. The others follow it more closely. */
-function launch({ result, device, demand: { commands } }: Subject): LimitShare | undefined {
+/** For one run. Only the first command of a sample costs the whole floor, and the others follow it more closely. */
+function laterLaunches({ result: { batch }, device, demand: { commands } }: Subject): number {
+  return ((commands * batch - 1) * (device.limits?.launch ?? 0)) / batch;
+}
+
+function launch(subject: Subject): LimitShare | undefined {
+  const { result, device, demand } = subject;
   const floor = device.launchFloor?.[result.timer];
-  if (!floor || commands === 0) return undefined;
-  const limit = (floor + (commands * result.batch - 1) * (device.limits?.launch ?? 0)) / result.batch;
+  if (!floor || demand.commands === 0) return undefined;
+  const limit = floor / result.batch + laterLaunches(subject);
   // The floor is a median, which a run may well beat.
   return {
     bound: 'launch',
@@ -84,6 +92,19 @@ export function limitsNeeded({
     ...(demand.upload + demand.download > 0 ? ['transfer'] : []),
     ...(demand.commands * batch > 1 ? ['launch'] : []),
   ];
+}
+
+/** The names of the limits that a validated case clearly beats, and that may therefore have been measured too low. */
+export function limitsBeaten(subject: Subject): string[] {
+  const { result } = subject;
+  if (trustIn(result) !== TRUST.validated || timeOf(result) <= 0) return [];
+  const shares = {
+    memory: memory(subject)?.share,
+    [result.arithmetic ?? '']: arithmetic(subject)?.share,
+    transfer: transfer(subject)?.share,
+    launch: laterLaunches(subject) / timeOf(result),
+  };
+  return Object.entries(shares).flatMap(([name, share = 0]) => (share >= BEYOND ? name : []));
 }
 
 /** Then the link is the bound, however far a transfer from ordinary memory stays below its limit. */

@@ -8,7 +8,7 @@ import type { Explanation } from '../stored/explanation.js';
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import { adviceFor } from './advice.js';
-import { boundOf, limitsNeeded, type Subject } from './bounds.js';
+import { boundOf, type Subject } from './bounds.js';
 import { demandOf } from './demand.js';
 import { limitsOf, type ProbeOptions } from './limits.js';
 import { occupancyOf } from './occupancy.js';
@@ -23,7 +23,7 @@ export function explanationOf(subject: Subject): Explanation {
   };
 }
 
-/** `results` are those of `plan`. It measures the limits that their cases need and that are not yet kept. */
+/** `results` are those of `plan`. It measures the limits that their cases need, unless sound ones are kept. */
 export async function explain(results: Results, plan: Plan, options: ProbeOptions): Promise<Results> {
   const planned = new Map(listCases(plan).map((each) => [caseKey(identityOf(each)), each]));
   const explained = new Map<CaseResult, CaseResult>();
@@ -35,10 +35,7 @@ export async function explain(results: Results, plan: Plan, options: ProbeOption
       const task = taskFor(each, plan, found as DeviceFacts);
       return 'status' in task ? [] : { result, demand: demandOf(task.job, result) };
     });
-    const device = {
-      ...found,
-      limits: await limitsOf(found, [...new Set(subjects.flatMap(limitsNeeded))], options),
-    };
+    const device = { ...found, limits: await limitsOf(found, subjects, options) };
     devices.push(device);
     for (const subject of options.signal?.aborted ? [] : subjects)
       explained.set(subject.result, { ...subject.result, explain: explanationOf({ ...subject, device }) });

@@ -1,17 +1,21 @@
-// A device's limits: measured by `suites/limits.yaml` when a case first needs them, and then kept.
+// A device's limits: measured by `suites/limits.yaml` when a case first needs them, and kept until one beats them.
 
 import { keep, recall } from '../cache/user-cache.js';
 import { type RunOptions, runPlan } from '../execute/run.js';
 import { makePlan } from '../plan/plan.js';
+import { bestLimits } from '../report/lineup/limits.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import type { DeviceLimits } from '../stored/explanation.js';
 import type { CaseResult, Device, MeasuredCase, Results } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';
 import { ARITHMETIC } from '../suite/model.js';
 import { shippedSuite } from '../suite/shipped.js';
+import { limitsBeaten, limitsNeeded, type Subject } from './bounds.js';
 
 const KIND = 'limits';
-/** Two rounds, so that one disturbance does not set a limit for good. */
+/** The names of the kept limits that a command other than `explain` has seen beaten. */
+const BEATEN = 'beaten-limits';
+/** Two rounds, so that one disturbance does not set a limit. */
 const ROUNDS = 2;
 const STREAMS = ['read', 'write', 'copy'];
 /** A working set that is read less than this much faster than main memory is in no cache worth the name. */
@@ -31,11 +35,41 @@ function keptLimits(device: Device): DeviceLimits | undefined {
   return recall(KIND, keyOf(device));
 }
 
+function knownBeaten(device: Device): string[] {
+  return recall<string[]>(BEATEN, keyOf(device)) ?? [];
+}
+
+type Measured = Omit<Subject, 'device'>;
+
+function beatenBy(cases: Measured[], device: Device): string[] {
+  return [...new Set(cases.flatMap((each) => limitsBeaten({ ...each, device })))];
+}
+
+function without(limits: DeviceLimits, names: string[]): DeviceLimits {
+  const rest = <T extends object>(some: T): T =>
+    Object.fromEntries(Object.entries(some).filter(([name]) => !names.includes(name))) as T;
+  return rest({ ...limits, arithmetic: limits.arithmetic && rest(limits.arithmetic) });
+}
+
+/** Results do not tell of a case's transfers and commands, but they do of its kernels. */
+function asKernels(result: MeasuredCase): Measured {
+  const usesMemory = result.kernels !== undefined;
+  return { result, demand: { commands: 0, upload: 0, download: 0, pageable: 0, lanes: false, usesMemory } };
+}
+
+/** A limit that these results beat is left out of them, and the next `bench explain` measures it again. */
 export function withKeptLimits(results: Results): Results {
-  return {
-    ...results,
-    devices: results.devices.map((device) => ({ limits: keptLimits(device), ...device })),
-  };
+  const devices = results.devices.map((device) => {
+    const limits = device.limits ? undefined : keptLimits(device);
+    if (!limits) return device;
+    const own = results.cases.flatMap((each) =>
+      each.status === 'ok' && each.device === device.id ? asKernels(each) : [],
+    );
+    const beaten = beatenBy(own, { ...device, limits });
+    if (beaten.length > 0) keep(BEATEN, keyOf(device), [...new Set([...knownBeaten(device), ...beaten])]);
+    return { ...device, limits: without(limits, beaten) };
+  });
+  return { ...results, devices };
 }
 
 function bestRate({ work = {}, time }: MeasuredCase): number {
@@ -84,28 +118,30 @@ function has(limits: DeviceLimits | undefined, name: string): boolean {
 export interface ProbeOptions extends Pick<RunOptions, 'signal' | 'backend' | 'timings' | 'onProblem'> {
   /** Measures anew what is already kept. */
   probe?: boolean;
-  /** Told of the limits that are about to be measured. */
-  onProbe?: (device: Device, names: string[]) => void;
+  /** Told of the limits that are about to be measured, and whether that is because a case beat them. */
+  onProbe?: (device: Device, names: string[], beaten: boolean) => void;
 }
 
-/** `needed` are keys of `DeviceLimits`, and types of arithmetic. One that cannot be measured stays absent. */
-export async function limitsOf(
+/** Runs the probe for these limits, and keeps the outcome. One that cannot be measured stays as it was. */
+async function measure(
   device: Device,
-  needed: string[],
+  names: string[],
+  beaten: boolean,
   options: ProbeOptions,
 ): Promise<DeviceLimits | undefined> {
   const { signal, backend, timings, onProblem } = options;
-  const kept = keptLimits(device);
-  const missing = needed.filter((name) => options.probe || !has(kept, name));
-  if (missing.length === 0 || signal?.aborted) return kept;
-  options.onProbe?.(device, missing);
-  const filter = missing.flatMap((name) => BENCHMARKS[name] ?? name);
+  const before = device.limits;
+  if (names.length === 0 || signal?.aborted) return before;
+  options.onProbe?.(device, names, beaten);
+  const filter = names.flatMap((name) => BENCHMARKS[name] ?? name);
   const plan = makePlan(loadSuites([shippedSuite('limits')]), { filter });
   const { cases } = await runPlan(plan, { devices: [device.id], rounds: ROUNDS, signal, backend, timings });
-  if (signal?.aborted) return kept;
-  const limits = limitsFrom(cases, kept);
+  if (signal?.aborted) return before;
+  const limits = beaten ? bestLimits(before, limitsFrom(cases)) : limitsFrom(cases, before);
   keep(KIND, keyOf(device), limits);
-  for (const name of missing.filter((each) => !has(limits, each))) {
+  const stillBeaten = knownBeaten(device).filter((name) => !names.includes(name));
+  keep(BEATEN, keyOf(device), stillBeaten);
+  for (const name of names.filter((each) => !has(limits, each))) {
     const failed = cases.find(
       (each) => each.status !== 'ok' && (BENCHMARKS[name] ?? [name]).includes(each.benchmark),
     );
@@ -113,4 +149,19 @@ export async function limitsOf(
     onProblem?.(`the ${name} limit of ${device.name} cannot be measured${why}`);
   }
   return limits;
+}
+
+/** Measures the limits that these cases need and that are not kept, and then once more those that a case has beaten. */
+export async function limitsOf(
+  device: Device,
+  cases: Measured[],
+  options: ProbeOptions,
+): Promise<DeviceLimits | undefined> {
+  const kept = keptLimits(device);
+  const needed = [...new Set(cases.flatMap(limitsNeeded))];
+  const missing = needed.filter((name) => options.probe || !has(kept, name));
+  const probed = { ...device, limits: await measure({ ...device, limits: kept }, missing, false, options) };
+  const doubted = [...knownBeaten(device), ...beatenBy(cases, probed)];
+  const beaten = needed.filter((name) => doubted.includes(name));
+  return measure(probed, beaten, true, options);
 }

@@ -7,8 +7,9 @@ interface Flags extends CaseFlags {
   probe?: boolean;
 }
 
-function announceProbe({ name }: Device, limits: string[]): void {
-  console.error(`Measuring the limits of ${name} (${limits.join(', ')}), which are kept for later runs`);
+function announceProbe({ name }: Device, limits: string[], beaten: boolean): void {
+  const why = beaten ? ' again, since a validated case beat them' : ', which are kept for later runs';
+  console.error(`Measuring the limits of ${name} (${limits.join(', ')})${why}`);
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {

@@ -4,6 +4,7 @@ import type { CaseResult, Device, Parameters, Results, RunRecord, Search } from 
 import { matchDevices } from '../../stored/select-device.js';
 import { noiseOf } from './doubts.js';
 import { benchmarkKey } from './group.js';
+import { bestLimits } from './limits.js';
 
 /** What the file that a benchmark's cases came from says of them. */
 export interface Source {
@@ -77,17 +78,6 @@ function sourcesOf(
   return new Map(cases.map(benchmarkKey).map((key) => [key, { origin, run, baseline: baselines.get(key) }]));
 }
 
-/** A file has only the limits that had been measured when it was made, and files may come in any order. */
-function joinLimits(a: Device['limits'], b: Device['limits']): Device['limits'] {
-  if (!a || !b) return a ?? b;
-  return {
-    memory: b.memory ?? a.memory,
-    arithmetic: { ...a.arithmetic, ...b.arithmetic },
-    transfer: b.transfer ?? a.transfer,
-    launch: b.launch ?? a.launch,
-  };
-}
-
 /** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
 export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
   const columns: Column[] = [];
@@ -110,15 +100,15 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
         for (const [key, result] of part.cases) earlier.cases.set(key, result);
         for (const [key, source] of part.sources) earlier.sources.set(key, source);
         earlier.searches.push(...part.searches);
-        earlier.device = { ...earlier.device, limits: joinLimits(earlier.device.limits, device.limits) };
       } else columns.push(part);
     }
   }
   // A run from before the probe stands under the same roof as the device's later runs.
   const limitsFor = ({ device }: Column): Device['limits'] =>
-    [...columns.map((each) => each.device).filter((each) => isSameDriver(each, device)), device]
+    files
+      .flatMap(({ devices }) => devices.filter((each) => isSameDriver(each, device)))
       .map(({ limits }) => limits)
-      .reduce(joinLimits);
+      .reduce(bestLimits);
   return named(columns).map((column) => ({
     ...column,
     device: { ...column.device, limits: limitsFor(column) },

@@ -14,7 +14,7 @@ import {
 } from './units.js';
 
 /** A probe and a case differ by a few percent by chance, and by more on a busy machine. */
-const BEYOND = 1.15;
+export const BEYOND = 1.15;
 
 /** A launch that costs less than this share of a run is not worth a line. */
 const NEGLIGIBLE = 0.01;
@@ -85,7 +85,7 @@ export function verdictOf(
     memory: 'its `bytes` come from a nearer cache or local memory',
     arithmetic: `its \`arithmetic\` is not ${first.level}`,
   };
-  return `${verdict} Perhaps ${causes[bound] ? `${causes[bound]}, or ` : ''}the probe was disturbed: --probe runs it again.`;
+  return `${verdict} Perhaps ${causes[bound] ? `${causes[bound]}, or ` : ''}other work on the machine slowed the probe.`;
 }
 
 function launchText({ global, local }: KernelFacts): string {
