@@ -2,12 +2,13 @@
 
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, MeasuredCase, Results, Speedup } from '../stored/results.js';
+import { areTwins } from './twins.js';
 import { TRUST, trustIn } from './warnings.js';
 
 /** The two cases' margins are independent, so they add in squares. */
 function speedupOf(own: MeasuredCase, base: MeasuredCase): Speedup | undefined {
   const [time, baseTime] = [own.time[own.statistic], base.time[base.statistic]];
-  if (!(time > 0 && baseTime > 0)) return undefined;
+  if (!(time > 0 && baseTime > 0) || areTwins(own, base)) return undefined;
   if (trustIn(own) === TRUST.impossible || trustIn(base) === TRUST.impossible) return undefined;
   const value = baseTime / time;
   const [mine, theirs] = [own.time.interval, base.time.interval];
@@ -17,7 +18,7 @@ function speedupOf(own: MeasuredCase, base: MeasuredCase): Speedup | undefined {
   return { value, interval: { low: value / Math.exp(down), high: value * Math.exp(up) } };
 }
 
-/** Gives a speed-up to each case whose baseline case was measured on the same device. */
+/** Gives a speed-up to each case whose baseline case was measured on the same device, and is not its twin. */
 export function withSpeedups(results: Results): Results {
   const titleOf = ({ suite, benchmark }: Pick<CaseResult, 'suite' | 'benchmark'>): string =>
     JSON.stringify([suite, benchmark]);

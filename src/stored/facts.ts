@@ -38,6 +38,8 @@ export interface KernelFacts extends CompilerFacts {
   localMemory: number;
   /** From `bench explain`: its innermost loop with the most arithmetic. */
   loop?: InstructionMix;
+  /** Equal in cases that build the same programs, and launch them alike on the same data. It covers the whole run. */
+  fingerprint?: string;
 }
 
 /** From `bench explain`: where the time of a run goes, by further runs in which every step is timed. */

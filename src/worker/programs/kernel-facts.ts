@@ -5,6 +5,7 @@ import type { Launch } from '../../protocol/steps/launch.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import type { KernelFacts } from '../../stored/facts.js';
 import type { Session } from '../session.js';
+import { fingerprintOf } from './fingerprint.js';
 import type { Built } from './program-cache.js';
 
 /** What holds for every launch of a kernel. `local` is the size that its source requires. */
@@ -51,5 +52,7 @@ export function buildWarnings(programs: Built[]): string[] | undefined {
 
 export function kernelFacts(job: Job, session: Session): KernelFacts[] | undefined {
   const kernels = mainLaunches(job).map((launch) => factsOf(launch, session));
-  return kernels.length > 0 ? kernels : undefined;
+  if (kernels.length === 0) return undefined;
+  const fingerprint = fingerprintOf(job, session);
+  return kernels.map((kernel) => ({ ...kernel, fingerprint }));
 }
