@@ -226,10 +226,20 @@ export interface Search {
   bounds?: Bound[];
   /** Those of the `fixed` parameters that reach a define or an option, so that a build suits only their values. */
   compiledIn?: string[];
+  /** Parameters whose values follow from the `fixed` ones and reach no build, so that they are part of the size. */
+  implied?: string[];
   /** In the order tried. */
   trials: TrialRecord[];
   /** The best case, then those that tie with it. Empty where no case could win. */
   winners: Parameters[];
+  /** Cases that led at other sizes and were no trials here, and so were validated after the search. */
+  crossChecks?: CrossCheck[];
+}
+
+export interface CrossCheck {
+  parameters: Parameters;
+  /** Whether it was valid, and within the bounds. */
+  held: boolean;
 }
 
 export interface Bound {

@@ -7,6 +7,7 @@ import type { Task } from '../execute/task.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { MAX_CASES } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
+import { twinSets } from '../results/twins.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult } from '../stored/results.js';
@@ -21,7 +22,14 @@ import type { Observation } from './strategy.js';
 export type Budget = { cases: number } | { time: number };
 
 /** Enough finalists to include the true best, even if noise in a single round has reordered the leaders. */
-const FINALISTS = 8;
+export const FINALISTS = 8;
+
+/** Given up after its first samples, unless its energy is wanted, which is measured only after a whole round. */
+const CROSS_CHECK: Pass = {
+  rounds: 1,
+  name: 'cross-check',
+  giveUpAbove: ({ job }) => (job.energy ? undefined : 0),
+};
 
 export interface SearchSetup {
   region: Region;
@@ -48,7 +56,8 @@ export interface Trial extends Observation {
   figure?: number;
 }
 
-export type Winner = Finalist & { case: Case };
+/** `twins` are the other trials that build the same program and launch it alike. */
+export type Winner = Finalist & { case: Case; twins: Trial[] };
 
 export function caseAt({ space }: Region, point: Point): Case {
   return space.caseAt(Int32Array.from(point));
@@ -190,24 +199,45 @@ export class Searcher {
     });
   }
 
-  /** Measures the leaders again, since a trial may have led by luck. */
-  async decide(): Promise<Winner[]> {
-    const { objective, signal, tasksOf } = this.#setup;
-    const ranked = this.trials
+  /** Validates a case that is no trial, with the fewest samples. Nothing after an abort. */
+  async check(each: Case): Promise<{ result: CaseResult; held: boolean } | undefined> {
+    const [result] = await this.#setup.scheduler.measure([each], CROSS_CHECK);
+    return result && { result, held: this.#isSound(result) && this.#figureOf(result) !== undefined };
+  }
+
+  /** The trials that could have won, the best first. */
+  get contenders(): Trial[] {
+    return this.#ranked().flatMap(({ trial }) => (trial.figure === undefined ? [] : trial));
+  }
+
+  /** The trials that have a figure, the most trusted first, and among those the best. */
+  #ranked(): { trial: Trial; trust: number; givenUp: boolean }[] {
+    return this.trials
       .flatMap((trial) => {
         const { result } = trial;
         const figure = this.#figureOf(result);
         if (result.status !== 'ok' || figure === undefined) return [];
-        return [
-          {
-            trial,
-            trust: trustIn(result),
-            score: scoreOf(figure, objective),
-            givenUp: result.stopped === 'early',
-          },
-        ];
+        const score = scoreOf(figure, this.#setup.objective);
+        return { trial, trust: trustIn(result), score, givenUp: result.stopped === 'early' };
       })
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
+  }
+
+  /** Measures the leaders again, since a trial may have led by luck. Twins are one finalist. */
+  async decide(): Promise<Winner[]> {
+    const { objective, signal, tasksOf } = this.#setup;
+    // A figure that reads no clock comes from the parameters or the checks, in which twins may differ.
+    const sets =
+      objective.reads === 'nothing'
+        ? this.#ranked().map((each) => [each] as const)
+        : twinSets(this.#ranked(), ({ trial }) => trial.result);
+    const ranked = sets.map(([first]) => first);
+    const twinsOf = new Map(
+      sets.map(([first, ...rest]) => [
+        first.trial,
+        rest.flatMap(({ trial, trust }) => (trust === first.trust ? trial : [])),
+      ]),
+    );
     const finalists: Winner[] = [];
     const mostTrust = (): number => Math.max(-1, ...finalists.map(({ result }) => trustIn(result)));
     // Further cases become finalists only if those so far have failed, or turned out less trustworthy than they.
@@ -220,7 +250,7 @@ export class Searcher {
         trial.result = result;
         trial.miss = this.#missOf(result);
         if (result.status === 'ok' && figure !== undefined)
-          finalists.push({ case: trial.case, result, figure });
+          finalists.push({ case: trial.case, result, figure, twins: twinsOf.get(trial) ?? [] });
         if (figure === undefined || !this.#isSound(result)) trial.figure = undefined;
       }
     }

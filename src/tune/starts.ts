@@ -56,7 +56,7 @@ function gap(a: Value | undefined, b: Value | undefined): number {
 }
 
 /** On each axis, the row that has the region's fixed values and is otherwise most like these. */
-function nearestPoint({ space, fixed }: Region, wanted: Parameters): Point {
+export function nearestPoint({ space, fixed }: Region, wanted: Parameters): Point {
   return space.benchmark.axes.map(({ names, rows }) => {
     const gaps = rows.map((row) =>
       names.reduce((sum, { name }, column) => {

@@ -5,18 +5,27 @@ import type { RunOptions } from '../execute/run.js';
 import { MAX_STORED_SAMPLES, Runner } from '../execute/runner.js';
 import type { RoundProgress } from '../execute/scheduler.js';
 import { type Task, taskFor } from '../execute/task.js';
-import type { Case } from '../plan/case.js';
+import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { readResults } from '../results/read.js';
 import type { DeviceFacts } from '../stored/device.js';
-import type { Bound, CaseResult, MeasuredCase, Results, Search, TunedLaunch } from '../stored/results.js';
+import type {
+  Bound,
+  CaseResult,
+  MeasuredCase,
+  Results,
+  Search,
+  TrialRecord,
+  TunedLaunch,
+} from '../stored/results.js';
 import { requireMetrics } from './bounds.js';
 import { requireEqualWork } from './equal-work.js';
 import { type Objective, objectiveOf, TIME } from './objective.js';
+import { crossCheck, impliedBy, type Searched, type StandIn } from './other-sizes.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { compiledIn, defineFlags, launchesOf, setFlags } from './recipe.js';
-import { type Budget, caseAt, mostTrials, Searcher, type Winner } from './search.js';
+import { type Budget, caseAt, mostTrials, Searcher } from './search.js';
 import { neighboursOf, type Region, regionsOf } from './search-space.js';
 import { type Leaders, leadersIn, leadersOfSearch, startsFor } from './starts.js';
 import type { Guidance, StrategyName } from './strategies.js';
@@ -54,8 +63,10 @@ export interface SearchOutcome {
   search: Search;
   device: DeviceFacts;
   leaders: Leaders;
-  /** The best first. */
-  winners: { result: MeasuredCase; flags: string; defines: string[] }[];
+  /** The best first. `twins` are the cases that build the same program as one, and launch it alike. */
+  winners: { result: MeasuredCase; flags: string; defines: string[]; twins: MeasuredCase[] }[];
+  /** Set where the winner does not hold at some other size. */
+  standIn?: StandIn;
 }
 
 function readLeaders(path: string, { spaces }: Plan, per: string[], metric?: string): Leaders[] {
@@ -102,23 +113,18 @@ function previewOf(region: Region): Case[] {
   return [...drawn, ...near].map((point) => caseAt(region, point));
 }
 
-function recordOf(
+function trialRecords(
   searcher: Searcher,
-  winners: Winner[],
+  winners: Case[],
   launches: (each: Case, result: CaseResult) => TunedLaunch[],
-): Pick<Search, 'trials' | 'winners'> {
-  return {
-    trials: searcher.trials.map(({ case: each, result, figure, miss }) => ({
-      parameters: result.parameters,
-      value: figure,
-      outside: miss === undefined ? undefined : true,
-      launches:
-        figure !== undefined || winners.some((winner) => winner.case === each)
-          ? launches(each, result)
-          : undefined,
-    })),
-    winners: winners.map(({ result }) => result.parameters),
-  };
+): TrialRecord[] {
+  const won = new Set(winners);
+  return searcher.trials.map(({ case: each, result, figure, miss }) => ({
+    parameters: result.parameters,
+    value: figure,
+    outside: miss === undefined ? undefined : true,
+    launches: figure !== undefined || won.has(each) ? launches(each, result) : undefined,
+  }));
 }
 
 /** An abort gives the trials so far, and no winner for the search under way. */
@@ -180,6 +186,7 @@ export async function tune(
         found,
         Math.floor(MAX_STORED_SAMPLES / (expected * devices.length)),
         async (scheduler) => {
+          const searched: Searched[] = [];
           for (const [place, region] of regions.entries()) {
             const objective = objectives[index]?.[place] as Objective;
             const { log } = runner;
@@ -210,6 +217,8 @@ export async function tune(
               tasksOf([each], device).flatMap((task) =>
                 launchesOf(task, result.status === 'ok' ? result.kernels : []),
               );
+            const won = winners.flatMap((winner) => [winner, ...winner.twins].map((each) => each.case));
+            const implied = impliedBy(settings.per, region.space.benchmark);
             const search: Search = {
               suite,
               benchmark,
@@ -222,8 +231,12 @@ export async function tune(
               space: region.size,
               bounds: settings.bound,
               compiledIn: compiledIn(region.space.benchmark, Object.keys(region.fixed)),
-              ...recordOf(searcher, winners, launches),
+              implied: implied.length > 0 ? implied : undefined,
+              trials: trialRecords(searcher, won, launches),
+              winners: won.map((each) => identityOf(each).parameters),
             };
+            const others = won.length > 0 ? searcher.contenders.map(({ result }) => result.parameters) : [];
+            searched.push({ search, region, searcher, ranking: [...search.winners, ...others] });
             outcomes.push({
               device,
               search,
@@ -232,9 +245,13 @@ export async function tune(
                 result: winner.result,
                 flags: setFlags(winner.case),
                 defines: defineFlags(launches(winner.case, winner.result)),
+                twins: winner.twins.map(({ result }) => result as MeasuredCase),
               })),
             });
           }
+          const { standIns, failures } = await crossCheck(searched);
+          cases.push(failures);
+          for (const outcome of outcomes) outcome.standIn ??= standIns.get(outcome.search);
         },
       );
     }

@@ -2,11 +2,24 @@
 
 import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
 import { describeBounds } from '../../report/text/bounds.js';
-import { describeCase } from '../../stored/identity.js';
+import { describeIdle, ONE_CASE } from '../../report/text/twins.js';
+import { describeCase, describeParameters } from '../../stored/identity.js';
 import type { Results } from '../../stored/results.js';
 import type { SearchOutcome } from '../../tune/tune.js';
 
-function outcomeLines({ search, device, winners }: SearchOutcome, complete: boolean): string[] {
+function standInLines({ standIn, search }: SearchOutcome): string[] {
+  if (!standIn) return [];
+  const setting = Object.entries(standIn.parameters ?? {}).filter(
+    ([name]) => !Object.hasOwn(search.fixed, name),
+  );
+  const outcome = standIn.parameters
+    ? `get ${describeParameters(Object.fromEntries(setting))}, which holds at every size`
+    : 'get none of these cases, since none was found that holds at every size';
+  return [`  It does not hold at ${describeParameters(standIn.failsAt)}, so untried sizes ${outcome}.`];
+}
+
+function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
+  const { search, device, winners } = outcome;
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
@@ -19,9 +32,21 @@ function outcomeLines({ search, device, winners }: SearchOutcome, complete: bool
     const shown = figure ? `${formatValue(figure.value, quantity)} ${caseMargin(result, figure)}`.trim() : '';
     return { shown, flags };
   });
+  const twins = [best.result, ...best.twins];
+  // Naming one of them would say that its values are better than the others'.
+  if (twins.length > 1 && twins.length === trials.length)
+    return [
+      head,
+      `  No winner: all ${twins.length} ${ONE_CASE}, at ${top?.shown}.`,
+      `  hint: ${describeIdle(twins, '`')}; look for a second \`#define\` in the source, or a misspelt name`,
+      ...standInLines(outcome),
+    ];
   return [
     head,
     ...ties.map(({ shown, flags }) => `  Ties with the winner, at ${shown}: ${flags}`),
+    ...(twins.length > 1
+      ? [`  The winner is one of ${twins.length} that ${ONE_CASE}: ${describeIdle(twins, '`')} there.`]
+      : []),
     ...best.result.warnings.map(({ message }) => `  warning: ${message}`),
     ...(best.result.validated
       ? []
@@ -30,6 +55,7 @@ function outcomeLines({ search, device, winners }: SearchOutcome, complete: bool
         ]),
     `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${objective}: ${top?.shown}`,
     ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
+    ...standInLines(outcome),
   ];
 }
 

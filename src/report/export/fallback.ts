@@ -11,12 +11,11 @@ export interface Tried {
   value: number;
 }
 
-/** What a device has tried at one size, by `caseKey`. */
+/** What a device has tried at one size, by `settingKey`. */
 interface Experience {
   name: string;
   winner: Tried;
   tried: Map<string, Tried>;
-  failed: string[];
 }
 
 export interface Fallback extends Omit<Tried, 'value'> {
@@ -33,19 +32,22 @@ function lossOf(value: number, best: number, better: Direction): number {
 }
 
 /**
- * The setting with the least worst-case loss, of those that failed nowhere. A device that did not try a setting
+ * The setting with the least worst-case loss, of those that are `allowed`. A device that did not try a setting
  * counts with the loss of its median trial, or else any device's winner would be best for being untried elsewhere.
  */
-export function fallbackOf(experiences: Experience[], better: Direction): Fallback | undefined {
+export function fallbackOf(
+  experiences: Experience[],
+  better: Direction,
+  allowed: (key: string) => boolean,
+): Fallback | undefined {
   const devices = experiences.map(({ name, winner, tried }) => {
     const losses = new Map([...tried].map(([key, { value }]) => [key, lossOf(value, winner.value, better)]));
     return { name, losses, usual: median([...losses.values()]) };
   });
   const winners = new Set(experiences.map(({ winner }) => winner));
-  const failed = new Set(experiences.flatMap((each) => each.failed));
   const [best] = experiences
     .flatMap(({ tried }) => [...tried])
-    .filter(([key]) => !failed.has(key))
+    .filter(([key]) => allowed(key))
     .map(([key, setting]) => ({
       key,
       setting,

@@ -2,10 +2,10 @@
 
 import { describeParameters, type Parameters } from '../../stored/identity.js';
 import type { TunedLaunch } from '../../stored/results.js';
-import { benchmarkTitle } from '../lineup/group.js';
+import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
-import { type TunedBenchmark, type TunedSize, tuningOf } from './tuning.js';
+import { type Choice, type TunedBenchmark, type TunedSize, tuningOf } from './tuning.js';
 
 /** Several headers may meet in one file, so this has a guard of its own. */
 const SHARED = String.raw`#ifndef BENCH_TUNING_1
@@ -55,6 +55,8 @@ interface Row {
   device?: string;
   parameters: Parameters;
   launches: TunedLaunch[];
+  /** Whether it also serves sizes that were not tried. */
+  anySize: boolean;
 }
 
 /** A `?` is escaped since it might start a trigraph. */
@@ -112,15 +114,28 @@ function launchText({ kernel, defines, options, global, local = [], offset = [] 
   return `{${[...texts, global.length, ...sizes].join(', ')}}`;
 }
 
-function rowsOf({ winners, fallback }: TunedSize): Row[] {
+function choiceRows({ winners, fallback }: Choice, anySize: boolean): Row[] {
   const rows: Row[] = winners.map((winner) => ({
     ...winner,
+    anySize,
     note: `${describeParameters(winner.parameters)}${winner.doubts.length > 0 ? `; doubtful: ${winner.doubts.join(', ')}` : ''}`,
   }));
   if (!fallback) return rows;
   const { parameters, loss, triedOn } = fallback;
   const note = `Any other device: ${describeParameters(parameters)}; at most ${(100 * loss).toFixed(1)}% behind the best on ${triedOn.join(', ')}`;
-  return [...rows, { ...fallback, note }];
+  return [...rows, { ...fallback, anySize, note }];
+}
+
+/** The lookup takes the first of two rows that are equally near, so a winner stands ahead of its stand-in. */
+function rowsOf(size: TunedSize): Row[] {
+  if (!size.untried) return choiceRows(size, true);
+  const general = choiceRows(size.untried, true);
+  const exact = choiceRows(size, false)
+    .filter(
+      (row) => !general.some((other) => other.device === row.device && other.parameters === row.parameters),
+    )
+    .map((row) => ({ ...row, note: `${row.note}; for this size only` }));
+  return [...exact, ...general];
 }
 
 function gapsOf({ fixed, unsolved, winners, fallback }: TunedSize): string[] {
@@ -131,6 +146,15 @@ function gapsOf({ fixed, unsolved, winners, fallback }: TunedSize): string[] {
       ? []
       : [`There is no fallback${at}: each setting failed on some device.`]),
   ];
+}
+
+function gapsBetweenSizes(rows: Row[]): string[] {
+  return groupBy(rows, ({ device }) => device)
+    .filter((own) => !own.some(({ anySize }) => anySize))
+    .map(
+      ([{ device = 'other devices' }]) =>
+        `No setting is known to hold at every size on ${device}, so none serves other sizes. One \`bench tune\` of all sizes looks for one.`,
+    );
 }
 
 function lookupLines(type: string, keys: Field[], compiledIn: string[]): string[] {
@@ -153,6 +177,7 @@ function lookupLines(type: string, keys: Field[], compiledIn: string[]): string[
     '      if (!bench_is_device(each->device, pass == 0 ? device : NULL)) continue;',
     ...unlike.map((condition) => `      if (${condition}) continue;`),
     `      double distance = ${distances.join(' * ') || '1'};`,
+    '      if (distance != 1 && !each->any_size) continue;',
     '      if (best && distance >= least) continue;',
     '      best = each;',
     '      least = distance;',
@@ -165,8 +190,8 @@ function lookupLines(type: string, keys: Field[], compiledIn: string[]): string[
 function benchmarkLines(tuned: TunedBenchmark, name: string): string[] {
   const { objective, bounds, per, compiledIn, sizes } = tuned;
   const title = `${benchmarkTitle(tuned)}, for the best ${objective}${bounds.length > 0 ? ` with ${describeBounds(tuned)}` : ''}`;
-  const notes = [title, ...sizes.flatMap(gapsOf)].map(comment);
   const rows = sizes.flatMap(rowsOf);
+  const notes = [title, ...sizes.flatMap(gapsOf), ...gapsBetweenSizes(rows)].map(comment);
   if (!rows[0]) return notes;
   // A parameter is often named like a macro of the program, so its field has a prefix.
   const claim = namer('param');
@@ -176,14 +201,14 @@ function benchmarkLines(tuned: TunedBenchmark, name: string): string[] {
   });
   const keys = fields.filter(({ parameter }) => per.includes(parameter));
   const type = `bench_${name}`;
-  const rowLines = ({ note, device, parameters, launches }: Row): string[] => {
+  const rowLines = ({ note, device, parameters, launches, anySize }: Row): string[] => {
     const values = fields.map((field) => spell(parameters[field.parameter], field.type));
     const all = launches.length > 0 ? launches : [{ kernel: '', defines: {}, options: '', global: [] }];
     return [
       `    ${comment(note)}`,
       `    {${[device === undefined ? 'NULL' : cString(device), ...values, launches.length].join(', ')}, {`,
       ...all.map((launch) => `      ${launchText(launch)},`),
-      '    }},',
+      `    }, ${Number(anySize)}},`,
     ];
   };
   return [
@@ -195,6 +220,7 @@ function benchmarkLines(tuned: TunedBenchmark, name: string): string[] {
     ...fields.map((field) => `  ${declared(field)};`),
     '  size_t launch_count;',
     `  bench_launch launches[${Math.max(1, ...rows.map(({ launches }) => launches.length))}];`,
+    '  int any_size; /* whether it held at every size that was tuned */',
     `} ${type};`,
     '',
     `static inline const ${type} *${name}(${['const char *device', ...keys.map(declared)].join(', ')}) {`,
@@ -214,7 +240,8 @@ export function exportHeader(lineup: Lineup): string {
   );
   const head = [
     '/* Written by `bench report --format header`. Each function takes a CL_DEVICE_NAME, and gives the setting',
-    '   of that device at the nearest size that was tuned, or else the fallback. It gives NULL if none suits. */',
+    '   of that device at the nearest size that was tuned, or else the fallback. A size that was not tuned gets',
+    '   only a setting that held at all that were. The result is NULL if none suits. */',
   ];
   return `${[head.join('\n'), SHARED, ...parts].join('\n\n')}\n`;
 }

@@ -1,14 +1,16 @@
 // What a program needs of some searches: each device's winner at each size, and a fallback for other devices.
 
 import { InputError } from '../../protocol/errors.js';
+import { familyKey, settingKey, sizeNames } from '../../results/settings.js';
 import { trustIn } from '../../results/warnings.js';
-import { caseKey, type Parameters } from '../../stored/identity.js';
-import type { Bound, Device, MeasuredCase, Search, TunedLaunch } from '../../stored/results.js';
+import type { Parameters } from '../../stored/identity.js';
+import type { Bound, Search, TunedLaunch } from '../../stored/results.js';
 import { marksOf } from '../lineup/doubts.js';
 import { benchmarkKey, benchmarkTitle, type Group, groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
-import { type Fallback, fallbackOf, type Tried } from './fallback.js';
+import { type Fallback, fallbackOf } from './fallback.js';
+import { failedIn, heldEverywhere, type Measured, type Searched, searchesIn, sizeKey } from './searches.js';
 
 export interface Winner {
   device: string;
@@ -20,13 +22,18 @@ export interface Winner {
   doubts: string[];
 }
 
-export interface TunedSize {
+export interface Choice {
+  winners: Winner[];
+  fallback?: Fallback;
+}
+
+export interface TunedSize extends Choice {
   /** The values of the `--per` parameters. */
   fixed: Parameters;
-  winners: Winner[];
   /** The devices on which no case could win. */
   unsolved: string[];
-  fallback?: Fallback;
+  /** For sizes near this one that were not tried: the best of the settings that held at every size. */
+  untried?: Choice;
 }
 
 export interface TunedBenchmark
@@ -35,36 +42,6 @@ export interface TunedBenchmark
   per: string[];
   compiledIn: string[];
   sizes: TunedSize[];
-}
-
-interface Searched {
-  search: Search;
-  device: Device;
-  /** Without the cases that failed or are outside the bounds. */
-  tried: Map<string, Tried & { result: MeasuredCase }>;
-  winner?: Tried & { result: MeasuredCase };
-}
-
-function searchesIn({ columns }: Lineup): Searched[] {
-  return columns.flatMap(({ searches, device, cases }) =>
-    searches.map((search) => {
-      const keyOf = (parameters: Parameters): string => caseKey({ ...search, parameters });
-      const tried: Searched['tried'] = new Map();
-      for (const { parameters, launches } of search.trials) {
-        const result = cases.get(keyOf(parameters));
-        if (!launches || result?.status !== 'ok') continue;
-        const { time, statistic, metrics } = result;
-        const value = search.objective === 'time' ? time[statistic] : metrics[search.objective]?.value;
-        if (value !== undefined) tried.set(keyOf(parameters), { parameters, launches, value, result });
-      }
-      const [best] = search.winners;
-      if (best && !tried.has(keyOf(best)))
-        throw new InputError(
-          `the search of ${benchmarkTitle(search)} on ${device.name} does not hold its winner's defines, as those of release 0.1 do not\n  hint: \`bench tune --resume DIR\` adds them, and measures nothing again`,
-        );
-      return { search, device, tried, winner: best && tried.get(keyOf(best)) };
-    }),
-  );
 }
 
 /** Searches can be set side by side only if they had the same aim. */
@@ -95,29 +72,63 @@ function bestSearch(all: Group<Searched>): Searched {
   return all.reduce((best, each) => (beats(each, best) ? each : best));
 }
 
-function sizeOf(all: Group<Searched>): TunedSize {
+/** What holds at every size of a family of searches. */
+interface Holding {
+  /** By the device's name. */
+  byDevice: Map<string, Set<string>>;
+  /** Whether a setting does so on some device, and failed on none. */
+  anywhere(key: string): boolean;
+}
+
+function holdingIn(family: Searched[]): Holding {
+  const names = new Set(family.map(({ device }) => device.name));
+  const byDevice = new Map([...names].map((name) => [name, heldEverywhere(family, name)]));
+  const failed = failedIn(family);
+  return {
+    byDevice,
+    anywhere: (key) => !failed.has(key) && [...byDevice.values()].some((held) => held.has(key)),
+  };
+}
+
+function winnerOn(device: string, { result, ...setting }: Measured): Winner {
+  return { device, ...setting, doubts: marksOf(result) };
+}
+
+function sizeOf(all: Group<Searched>, holding: Holding): TunedSize {
   const [{ search }] = all;
-  const devices = groupBy(all, ({ device }) => device.name).map((own) => ({ own, ...bestSearch(own) }));
-  const solved = devices.flatMap(({ own, device, winner, tried }) => {
-    if (!winner) return [];
-    const failed = own.flatMap((each) =>
-      each.search.trials
-        .map(({ parameters }) => caseKey({ ...search, parameters }))
-        .filter((key) => !each.tried.has(key)),
-    );
-    const merged = new Map([...own.flatMap((each) => [...each.tried]), ...tried]);
-    return { name: device.name, winner, tried: merged, failed };
+  const devices = groupBy(all, ({ device }) => device.name).map((own) => ({ own, best: bestSearch(own) }));
+  const solved = devices.flatMap(({ own, best }) => {
+    const tried = new Map([...own, best].flatMap((each) => [...each.tried]));
+    return best.winner ? { name: best.device.name, winner: best.winner, tried, search: best.search } : [];
   });
+  const sign = search.better === 'higher' ? -1 : 1;
+  const standIns = solved.flatMap(({ name, tried, search: own }) => {
+    const ranked = [...tried].sort(([, a], [, b]) => sign * (a.value - b.value)).map(([key]) => key);
+    const key = [...own.winners.map((each) => settingKey(own, each)), ...ranked].find((each) =>
+      holding.byDevice.get(name)?.has(each),
+    );
+    const setting = key && tried.get(key);
+    return setting ? winnerOn(name, setting) : [];
+  });
+  const failed = failedIn(all);
   return {
     fixed: search.fixed,
-    winners: solved.map(({ name, winner: { result, ...setting } }) => ({
-      device: name,
-      ...setting,
-      doubts: marksOf(result),
-    })),
-    unsolved: devices.flatMap(({ device, winner }) => (winner ? [] : device.name)),
-    fallback: fallbackOf(solved, search.better),
+    winners: solved.map(({ name, winner }) => winnerOn(name, winner)),
+    unsolved: devices.flatMap(({ best }) => (best.winner ? [] : best.device.name)),
+    fallback: fallbackOf(solved, search.better, (key) => !failed.has(key)),
+    untried:
+      sizeNames(search).length > 0
+        ? { winners: standIns, fallback: fallbackOf(solved, search.better, holding.anywhere) }
+        : undefined,
   };
+}
+
+function sizesOf(all: Searched[]): TunedSize[] {
+  const families = groupBy(all, ({ search }) => familyKey(search));
+  const holdings = new Map(families.map((family) => [familyKey(family[0].search), holdingIn(family)]));
+  return groupBy(all, sizeKey).map((size) =>
+    sizeOf(size, holdings.get(familyKey(size[0].search)) as Holding),
+  );
 }
 
 /** Throws an `InputError` where the results have no winner. */
@@ -140,7 +151,7 @@ export function tuningOf(lineup: Lineup): TunedBenchmark[] {
       bounds,
       per: Object.keys(fixed),
       compiledIn: [...new Set(all.flatMap(({ search }) => search.compiledIn ?? []))],
-      sizes: groupBy(all, ({ search }) => caseKey({ ...search, parameters: search.fixed })).map(sizeOf),
+      sizes: sizesOf(all),
     };
   });
 }

@@ -1,13 +1,15 @@
 import { buffersDiffer } from '../../compare/conditions.js';
+import { areTwins } from '../../results/twins.js';
 import { trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
 import type { MeasuredCase, Search } from '../../stored/results.js';
+import { describeIdle, workConflicts } from '../text/twins.js';
 import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
 
 export interface Best {
   result: MeasuredCase;
   figure: Figure;
-  /** Set where this figure may be the best only because its problem is the smallest. */
+  /** Set where this figure may be the best only because its problem is the smallest, or is one of several of the same case. */
   caveat?: string;
 }
 
@@ -27,11 +29,17 @@ function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
 }
 
 function caveatOf(best: Best, worst: Best, all: Best[], quantity: Quantity): string | undefined {
-  if (quantity.better === 'higher' || best === worst) return undefined;
+  if (quantity.better === 'higher' || best === worst || areTwins(best.result, worst.result)) return undefined;
   const sizesDiffer = all.some(({ result }) => buffersDiffer(result, best.result));
   if (!sizesDiffer && quantity.kind !== 'time') return undefined;
   const reach = formatValue(worst.figure.value, quantity);
   return `${sizesDiffer ? 'lowest of unequal sizes' : 'lowest, but work may differ'}; up to ${reach}`;
+}
+
+function twinCaveat({ result }: Best, cases: MeasuredCase[]): string | undefined {
+  const twins = cases.filter((each) => areTwins(each, result));
+  if (twins.length < 2) return undefined;
+  return describeIdle(twins) + (workConflicts(twins) ? ' but to the declared work' : '');
 }
 
 /** A search measures its finalists again, so its winner is preferred to a trial that was fast by luck. */
@@ -54,5 +62,6 @@ export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Sear
   if (all.length === 0) return undefined;
   const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
   const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));
-  return { ...best, caveat: caveatOf(best, worst, all, quantity) };
+  const caveats = [caveatOf(best, worst, all, quantity), twinCaveat(best, cases)];
+  return { ...best, caveat: caveats.filter(Boolean).join('; ') || undefined };
 }

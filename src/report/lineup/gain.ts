@@ -1,9 +1,11 @@
 // A case's speed-up over its benchmark's `baseline` case. That between devices is in speedup.ts.
 
+import { timeOf } from '../../compare/rounds.js';
 import { LEAST_EFFECT } from '../../compare/verdict.js';
-import { isAboutCode } from '../../results/warnings.js';
+import { areTwins } from '../../results/twins.js';
+import { isAboutCode, TRUST, trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
-import type { CaseResult, Speedup, Warning } from '../../stored/results.js';
+import type { CaseResult, FailedCase, Speedup, Warning } from '../../stored/results.js';
 import { formatParameters } from '../text/parameters.js';
 import { formatRatio } from '../text/units.js';
 import type { Column } from './columns.js';
@@ -18,16 +20,49 @@ export interface Gain extends Speedup {
   doubts: Warning[];
 }
 
-export function gainOf(result: CaseResult, { cases, sources }: Column): Gain | undefined {
-  if (result.status !== 'ok' || !result.speedup) return undefined;
-  const baseline = sources.get(benchmarkKey(result))?.baseline;
+/** Nothing where the benchmark names no baseline. `base` is absent where that case was not run. */
+function baselineFor(result: CaseResult, column: Column): { over: string; base?: CaseResult } | undefined {
+  const baseline = column.sources.get(benchmarkKey(result))?.baseline;
   if (!baseline) return undefined;
-  const base = cases.get(caseKey({ ...result, parameters: { ...result.parameters, ...baseline } }));
+  const base = column.cases.get(caseKey({ ...result, parameters: { ...result.parameters, ...baseline } }));
+  return { over: formatParameters(baseline), base };
+}
+
+export function gainOf(result: CaseResult, column: Column): Gain | undefined {
+  const baseline = baselineFor(result, column);
+  if (result.status !== 'ok' || !result.speedup || !baseline) return undefined;
+  const { over, base } = baseline;
   const own = marksOf(result);
   const doubts = (base?.status === 'ok' ? doubtsOf(base) : [])
     .filter((warning) => !isAboutCode(warning) && !own.includes(warning.code))
     .map((warning) => ({ ...warning, code: `baseline ${warning.code}` }));
-  return { ...result.speedup, over: formatParameters(baseline), doubts };
+  return { ...result.speedup, over, doubts };
+}
+
+const FAILURES: Record<FailedCase['status'], string> = {
+  invalid: 'is invalid',
+  skipped: 'was skipped',
+  error: 'ended in an error',
+  crashed: 'crashed',
+  timeout: 'timed out',
+};
+
+/** What keeps a case from being the base of a speed-up. It completes "the baseline case …". */
+function faultOf(base: CaseResult | undefined): string | undefined {
+  if (!base) return 'was not run';
+  if (base.status !== 'ok') return FAILURES[base.status];
+  if (trustIn(base) === TRUST.impossible) return 'has an impossible rate';
+  return timeOf(base) > 0 ? undefined : 'is too short for its timer';
+}
+
+/** Why a case has no speed-up, unless the cause is its own, which its warnings tell. */
+export function lackOfGain(result: CaseResult, column: Column): { over: string; why: string } | undefined {
+  const baseline = baselineFor(result, column);
+  if (result.status !== 'ok' || result.speedup || !baseline || faultOf(result)) return undefined;
+  const { over, base } = baseline;
+  if (base === result) return undefined;
+  if (base && areTwins(base, result)) return { over, why: 'is the same case' };
+  return { over, why: faultOf(base) ?? 'is in another shard, which `bench merge` joins' };
 }
 
 /** `3.21×`, or `≈ 1.02×` where the gap may be noise or is too small to count. */
@@ -42,10 +77,11 @@ export function formatGainInterval({ interval }: Gain): string {
   return ends ? `(${ends.join(' to ')})` : '';
 }
 
-/** `3.21× (3.10 to 3.32) over variant=naive` */
+/** `3.21× (3.10 to 3.32) over variant=naive`, or `no speed-up over variant=naive, which is invalid` */
 export function describeGain(result: CaseResult, column: Column): string | undefined {
   const gain = gainOf(result, column);
-  if (!gain) return undefined;
+  const lack = lackOfGain(result, column);
+  if (!gain) return lack && `no speed-up over ${lack.over}, which ${lack.why}`;
   const text = [formatGain(gain), formatGainInterval(gain), 'over', gain.over].filter(Boolean).join(' ');
   return [text, ...codesOf(gain.doubts)].join('; ');
 }

@@ -15,8 +15,9 @@ import {
   verdictOf,
 } from '../text/explanation.js';
 import { formatPercent, formatTime } from '../text/units.js';
+import { coverageRemarks } from '../view/remarks.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
-import { doubtLines, failureLines } from './problems.js';
+import { doubtLines, failureLines, remarkLines } from './problems.js';
 import { deviceLine } from './run.js';
 
 const BAR_WIDTH = 20;
@@ -49,6 +50,7 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
     ]
       .join('  ')
       .trimEnd(),
+    ...remarkLines(coverageRemarks([result]), paint),
     ...(explain
       ? [`  ${paint(verdictOf(explain, result))}`, ...indented(bars(limitRows(explain, result), paint))]
       : []),

@@ -5,14 +5,15 @@ import type { Lineup } from '../lineup/lineup.js';
 import { historyViews } from '../view/history.js';
 import type { GroupLine, HistoryView, SummaryRow } from '../view/model.js';
 import { overviewOf } from '../view/overview.js';
+import { remarksOf } from '../view/remarks.js';
 import { grid, joinParagraphs, type Paint, painter, type Style } from './grid.js';
-import { figureColumns, remarksOf } from './peaks.js';
-import { doubtLines } from './problems.js';
+import { afterFigure, figureColumns } from './peaks.js';
+import { doubtLines, remarkLines } from './problems.js';
 import { renderTerminal } from './run.js';
 
 const STYLES: Record<string, Style> = { faster: 'green', slower: 'red', mended: 'green', failed: 'red' };
 
-function summaryLines({ title, quantity, unequal, cells }: SummaryRow, paint: Paint): string[] {
+function summaryLines({ title, quantity, cells }: SummaryRow, remarks: string[], paint: Paint): string[] {
   const columns = [
     { cells: cells.map(({ device }) => paint(device.name)) },
     ...figureColumns(cells, paint, ({ leads }) => (leads ? 'green' : undefined)),
@@ -20,10 +21,10 @@ function summaryLines({ title, quantity, unequal, cells }: SummaryRow, paint: Pa
       right: true,
       cells: cells.map(({ ratio = '', uncounted }) => paint(ratio, uncounted ? 'dim' : 'bold')),
     },
-    { cells: cells.map((cell) => remarksOf(cell, paint, cell.missing)) },
+    { cells: cells.map((cell) => afterFigure(cell, paint, cell.missing)) },
   ];
-  const about = quantity + (unequal ? '; the sizes differ' : '');
-  return [`${paint(title, 'bold')}  ${paint(about, 'dim')}`.trimEnd(), ...grid(columns, paint)];
+  const head = `${paint(title, 'bold')}  ${paint(quantity, 'dim')}`.trimEnd();
+  return [head, ...grid(columns, paint), ...remarkLines(remarks, paint)];
 }
 
 /** A line for each group, for the device with that index. */
@@ -74,12 +75,15 @@ export function renderOverview(whole: Lineup, color: boolean): string {
   const { notices, baseline, devices, groups, unlisted } = overviewOf(lineup);
   const entries = lineup.benchmarks.flatMap((benchmark) => benchmark.entries);
   const measured = groups.flatMap(({ lines }) => lines);
+  const remarks = new Map(lineup.benchmarks.map((each) => [each.anchor, remarksOf(each)]));
   const tallies = [
     { cells: devices.map(({ name }) => paint(name)) },
     { cells: devices.map(({ tally, failed }) => paint(tally, failed ? 'red' : 'dim')) },
   ];
   return joinParagraphs([
-    ...groups.flatMap(({ rows }) => rows.map((row) => summaryLines(row, paint))),
+    ...groups.flatMap(({ rows }) =>
+      rows.map((row) => summaryLines(row, remarks.get(row.anchor) ?? [], paint)),
+    ),
     doubtLines(measuredIn(entries), new Set(measuredIn(entries.filter(({ column }) => column.noise))), paint),
     notices.map((notice) => paint(notice, 'yellow')),
     [paint('Cases', 'bold'), ...grid(tallies, paint)],

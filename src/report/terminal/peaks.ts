@@ -24,7 +24,7 @@ export function figureColumns(
 }
 
 /** What follows a figure. `missing` tells of the cases that have none. */
-export function remarksOf(cell: SummaryCell, paint: Paint, missing = ''): string {
+export function afterFigure(cell: SummaryCell, paint: Paint, missing = ''): string {
   const { parameters = '', gain = '', reasons = [], size, note, failed } = cell;
   return [
     paint(parameters),
@@ -59,7 +59,7 @@ export function peakLines(groups: GroupView[], paint: Paint): string[] {
       { cells: rows.map(({ heading }) => paint(heading, 'dim')) },
       { cells: rows.map(({ title }) => paint(title)) },
       ...figureColumns(cells, paint, ({ untrusted }) => (untrusted ? 'dim' : 'bold')),
-      { cells: cells.map((cell) => remarksOf(cell, paint, missing(cell))) },
+      { cells: cells.map((cell) => afterFigure(cell, paint, missing(cell))) },
     ],
     paint,
   );

@@ -21,6 +21,10 @@ export function failureLines(cases: CaseResult[], paint: Paint): string[] {
   return lines;
 }
 
+export function remarkLines(remarks: string[], paint: Paint): string[] {
+  return remarks.map((remark) => `  ${paint(remark)}`);
+}
+
 /** What each mark beside a figure means, and what to do about it. `noisy` are the cases on noisy machines. */
 export function doubtLines(cases: MeasuredCase[], noisy: Set<MeasuredCase>, paint: Paint): string[] {
   return groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result))).flatMap(

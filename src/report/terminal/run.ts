@@ -5,10 +5,11 @@ import { incompleteness, noiseNotice, tally } from '../lineup/doubts.js';
 import { benchmarkTitle, isMeasured } from '../lineup/group.js';
 import { lineUp } from '../lineup/lineup.js';
 import { overviewOf } from '../view/overview.js';
+import { remarksOf } from '../view/remarks.js';
 import { caseTable } from './cases.js';
 import { joinParagraphs, type Paint, painter } from './grid.js';
 import { peakLines } from './peaks.js';
-import { doubtLines, failureLines } from './problems.js';
+import { doubtLines, failureLines, remarkLines } from './problems.js';
 
 function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): string[] {
   const measured = measuredIn(benchmark.entries);
@@ -16,6 +17,7 @@ function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): str
   return [
     `${paint(benchmarkTitle(benchmark), 'bold')}  ${paint([...methods].join(', '), 'dim')}`.trimEnd(),
     ...caseTable(measured, column, paint),
+    ...remarkLines(remarksOf(benchmark), paint),
     ...failureLines(
       benchmark.entries.map(({ result }) => result),
       paint,

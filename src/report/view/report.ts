@@ -1,4 +1,3 @@
-import { FACTS } from '../../stored/facts.js';
 import { Gallery } from '../charts/gallery.js';
 import { abridgeRuns } from '../lineup/abridge.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
@@ -6,8 +5,6 @@ import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
-import { sizesDiffer } from '../lineup/sizes.js';
-import { formatFact } from '../text/fact.js';
 import { counted } from '../text/units.js';
 import { caseTable, extentOf } from './cases.js';
 import { explanationViews } from './explanations.js';
@@ -16,6 +13,7 @@ import { benchmarkChanges, historyViews } from './history.js';
 import type { BenchmarkView, GroupView, ReportView } from './model.js';
 import { overviewOf } from './overview.js';
 import { problemsOf } from './problems.js';
+import { remarksOf } from './remarks.js';
 import { runViews } from './runs.js';
 import { samplesPerCase } from './samples.js';
 import { searchesOf, searchView } from './searches.js';
@@ -48,23 +46,6 @@ function methodOf({ entries }: Benchmark): string {
     ({ statistic, timer, cache }) => `${statistic} ${timer} time${cache === 'cold' ? ', cold cache' : ''}`,
   );
   return [...new Set(methods)].join('; ');
-}
-
-/** The output of which the checks read the least, unless they read all of each. */
-function coverageRemarks({ entries }: Benchmark): string[] {
-  const shares = measuredIn(entries).flatMap(({ coverage = {} }) => Object.entries(coverage));
-  const [name, share] = shares.reduce((a, b) => (b[1] < a[1] ? b : a), ['', 1]);
-  if (share >= 1) return [];
-  const text = formatFact(share, FACTS.coverage);
-  const varies = shares.some(([other, each]) => other === name && each > share);
-  return [
-    `${varies ? 'In some cases the' : 'The'} checks read ${text.replace('<', 'under')} of \`${name}\`.`,
-  ];
-}
-
-function remarksOf(benchmark: Benchmark): string[] {
-  const unequal = 'The devices ran problems of different sizes, so their times cannot be compared.';
-  return [...(sizesDiffer(benchmark.entries) ? [unequal] : []), ...coverageRemarks(benchmark)];
 }
 
 /**

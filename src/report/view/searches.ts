@@ -1,3 +1,4 @@
+import { twinSets } from '../../results/twins.js';
 import { caseKey } from '../../stored/identity.js';
 import type { Search } from '../../stored/results.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
@@ -6,6 +7,7 @@ import { figureOf, type Quantity, quantityOf, TIME, titleOf } from '../lineup/fi
 import { benchmarkKey } from '../lineup/group.js';
 import { describeBounds } from '../text/bounds.js';
 import { formatParameters } from '../text/parameters.js';
+import { ONE_CASE } from '../text/twins.js';
 import { counted, formatCount } from '../text/units.js';
 import type { SearchView } from './model.js';
 
@@ -15,14 +17,20 @@ export interface TitledSearch extends Search {
   quantity: Quantity;
   /** The winner's figure when it was measured again. */
   final?: number;
+  /** Whether its trials are all twins of its winner. */
+  oneCase: boolean;
 }
 
 function titled(search: Search, { name, cases }: Column): TitledSearch {
   const quantity = search.objective === 'time' ? TIME : quantityOf(search.objective, search);
   const [parameters] = search.winners;
   const winner = parameters && cases.get(caseKey({ ...search, parameters }));
+  const trials = search.trials.flatMap(
+    ({ parameters }) => cases.get(caseKey({ ...search, parameters })) ?? [],
+  );
   return {
     ...search,
+    oneCase: search.winners.length > 1 && twinSets(trials, (each) => each).length === 1,
     title: `${formatParameters(search.fixed)} on ${name}`.trim(),
     quantity,
     final: winner?.status === 'ok' ? figureOf(winner, quantity)?.value : undefined,
@@ -37,7 +45,8 @@ export function searchesOf(benchmark: Benchmark, columns: Column[]): TitledSearc
   );
 }
 
-function describeWinners(count: number): string {
+function describeWinners({ winners: { length: count }, oneCase }: TitledSearch): string {
+  if (oneCase) return `There is no winner: all ${ONE_CASE}.`;
   if (count === 0) return 'No case could win.';
   return count === 1 ? 'The winner:' : `${count} cases tie, the best first:`;
 }
@@ -50,7 +59,7 @@ export function searchView(search: TitledSearch): SearchView {
   const tried = `${formatCount(trials.length)} of ${counted(space, 'case')} tried by the ${strategy} strategy`;
   return {
     title: `Search for the best ${titleOf(quantity)}: ${title}`.replace(': on ', ' on '),
-    outcome: `${tried}${bounded}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(winners.length)}`,
-    winners: winners.map(formatParameters),
+    outcome: `${tried}${bounded}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(search)}`,
+    winners: search.oneCase ? [] : winners.map(formatParameters),
   };
 }
