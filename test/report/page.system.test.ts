@@ -6,7 +6,7 @@ import { compare } from '../../src/compare/compare.js';
 import { render } from '../../src/report/render.js';
 import { renderComparison } from '../../src/report/render-comparison.js';
 import { IN_FIREFOX, launch, open, PHONE } from './browser.js';
-import { AWKWARD, awkward, nights, rated, results, sampled } from './made-up.js';
+import { AWKWARD, awkward, matrix, nights, rated, results, sampled } from './made-up.js';
 import { cards, long, sweep } from './page-results.js';
 
 const htmlOf = async (...files) => (await render(files)).text;
@@ -233,6 +233,32 @@ describe(IN_FIREFOX ? 'in Firefox' : 'in Chromium', () => {
     );
     expect(Math.min(...pixels) * 0.75).toBeGreaterThanOrEqual(8);
   });
+
+  chromium(
+    "on paper no label reaches out of its chart, which would cut it off at the page's edge",
+    async () => {
+      const labels = ['wgmma', 'W'.repeat(40), '行列の積を計算する長い名前のカーネル'];
+      const bars = labels.flatMap((form) =>
+        [form, 'a'].map((each) => rated({ form: each }, 5, { benchmark: form })),
+      );
+      const heat = matrix({ x: [1, 2, 3], y: [0.001953125, 0.00390625] }).map((each) => rated(each, 5));
+      const { page } = await open(browser, await htmlOf(results([...bars, ...heat])), {
+        width: 718,
+        height: 1000,
+      });
+      await page.emulateMediaType('print');
+      const overhangs = await page.$$eval('svg.plot text', (nodes) =>
+        nodes
+          .filter((node) => node.getBoundingClientRect().width > 0)
+          .map((node) => [
+            node.textContent,
+            node.closest('svg').getBoundingClientRect().left - node.getBoundingClientRect().left,
+          ]),
+      );
+      expect(overhangs.map(([text]) => text)).toEqual(expect.arrayContaining(['wgmma', '0.001953125']));
+      expect(overhangs.filter(([, pixels]) => pixels > 0.5)).toEqual([]);
+    },
+  );
 
   chromium('gives its charts, rows and samples with scripts off', async () => {
     const { page, column, texts } = await open(browser, await htmlOf(sweep), undefined, false);

@@ -11,6 +11,7 @@ import * as Plot from '../plot.js';
 import { highOf, isDoubtful, lowOf, type Point, readingOf, type Subject, tooltipOf } from '../points.js';
 import type { Stop } from '../readout.js';
 import { logTicks, TICK_WIDTH, valueScale } from '../scales.js';
+import { widestOf } from '../text-width.js';
 
 export interface Bar extends Point {
   /** An index into the chart's row labels. */
@@ -27,7 +28,15 @@ const ROW_GAP = 0.6;
 const FLAGS = { [TRUST.impossible]: ' impossible', [TRUST.unvalidated]: ' unvalidated' };
 
 /** Leaves half of a small panel for the bars. */
-const LONGEST_LABEL = 22;
+const LABEL = { characters: 22, pixels: 170 };
+
+/** The share of that room that is left where a figure has a flag. */
+const BESIDE_FLAG = 0.64;
+
+function fitted(rows: string[], share: number, length = Math.floor(share * LABEL.characters)): string[] {
+  const labels = distinguish(rows, length);
+  return widestOf(labels) <= share * LABEL.pixels ? labels : fitted(rows, share, length - 1);
+}
 
 /**
  * Horizontal bars with their figures beside them, a group for each row. On a logarithmic scale a bar's
@@ -48,10 +57,7 @@ export function barPanels(
   const perRow = grouped ? slots.length : 1;
   const pitch = perRow + ROW_GAP;
   const y = ({ row, series }: Bar): number => row * pitch + (grouped ? slots.indexOf(series) : 0);
-  const labels = distinguish(
-    rows,
-    LONGEST_LABEL - (all.some(({ result }) => FLAGS[trustIn(result)]) ? 8 : 0),
-  );
+  const labels = fitted(rows, all.some(({ result }) => FLAGS[trustIn(result)]) ? BESIDE_FLAG : 1);
   const unit = scaleOf(quantity, extent(all.map(({ value }) => value))[1]);
   // An untrusted figure may have the longest bar, so it says what it is.
   const figureText = ({ value, result }: Bar): string =>
@@ -60,7 +66,7 @@ export function barPanels(
   const margins = {
     marginTop: facets.some(({ title }) => title) ? 24 : 6,
     marginBottom: 38,
-    marginLeft: 14 + (CHARACTER_WIDTH + 0.4) * Math.max(...labels.map(({ length }) => length)),
+    marginLeft: Math.ceil(10 + widestOf(labels)),
     marginRight: 20 + CHARACTER_WIDTH * all.reduce((most, bar) => Math.max(most, figureText(bar).length), 0),
   };
   const height = Math.round(rows.length * pitch * BAR_PITCH) + margins.marginTop + margins.marginBottom;

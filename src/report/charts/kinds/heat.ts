@@ -18,8 +18,12 @@ import {
 } from '../panel.js';
 import * as Plot from '../plot.js';
 import { bestPoint, isDoubtful, type Point, readingOf, type Subject, tooltipOf } from '../points.js';
+import { widestOf } from '../text-width.js';
 
 const MARGINS = { marginTop: 40, marginLeft: 58, marginRight: 8, marginBottom: 38 };
+
+/** The pixels that the name of the y axis takes, left of its ticks. */
+const AXIS_TITLE = 22;
 
 /** A figure such as `65,883*` fits a cell of this size. */
 const LABELLED_CELL = { width: 7 * CHARACTER_WIDTH - 4, height: 14 };
@@ -74,8 +78,10 @@ function heatPanel(
     x: ({ result }: Point) => valueOn(axes[0].name, result),
     y: ({ result }: Point) => valueOn(axes[1].name, result),
   };
+  const ticks = axes[1].values.map(formatParameter);
+  const marginLeft = Math.max(MARGINS.marginLeft, Math.ceil(AXIS_TITLE + widestOf(ticks)));
   const inner = {
-    width: size.width - MARGINS.marginLeft - MARGINS.marginRight,
+    width: size.width - marginLeft - MARGINS.marginRight,
     height: size.height - MARGINS.marginTop - MARGINS.marginBottom,
   };
   const room = { x: inner.width / LABELLED_CELL.width, y: inner.height / LABELLED_CELL.height };
@@ -97,6 +103,7 @@ function heatPanel(
     size,
     {
       ...MARGINS,
+      marginLeft,
       x: band(axes[0], Math.floor(room.x * 1.4)),
       y: { ...band(axes[1], Math.floor(room.y)), reverse: true },
       color: { type: 'linear', scheme: 'viridis', domain: [0, 1] },
