@@ -5,18 +5,19 @@ import { closeSync, openSync, readFileSync, readSync } from 'node:fs';
 import {
   type ElementType,
   layoutOf,
-  numpyCode,
   SCALARS,
   type ScalarName,
   sizeOf,
   typeName,
 } from '../protocol/element.js';
-import type { Decoding, FileFill, Fill } from '../protocol/fills.js';
-import { type Field, fieldsOf } from '../protocol/struct.js';
-import type { Decoded } from './decoded.js';
-import { fieldsIn, holdsScalar, isNumpy, type Refuse, readNumpyHeader } from './numpy.js';
+import type { Decoding, FileFill, Fill, NumpyDecoding, TableOptions } from '../protocol/fills.js';
+import { fieldsOf } from '../protocol/struct.js';
+import type { Decoded, Refuse } from './decoded.js';
+import { refuseForeign } from './foreign.js';
+import { fieldsIn, isNumpy, numbersIn, readNumpyHeader, type StoredField } from './numpy.js';
+import { holdsBits, requireFit } from './numpy-values.js';
 import { decodePng, isPng } from './png.js';
-import { decodeTable, MAX_TABLE_BYTES } from './table.js';
+import { decodeTable, MAX_TABLE_BYTES } from './table/table.js';
 
 const CHUNK = 2 ** 20;
 
@@ -31,7 +32,7 @@ export interface ScannedFile {
   hash: string;
 }
 
-export interface FileOptions extends Omit<Extract<Decoding, { format: 'table' }>, 'format'> {
+export interface FileOptions extends TableOptions {
   format?: Format;
 }
 
@@ -70,22 +71,23 @@ export function looksLikeText({ head }: ScannedFile): boolean {
 function formatOf({ path, head }: ScannedFile, refuse: Refuse): Format {
   if (/\.npy$/i.test(path) || isNumpy(head)) return 'npy';
   if (/\.png$/i.test(path) || isPng(head)) return 'png';
-  if (/\.(csv|tsv|txt)$/i.test(path)) return 'table';
-  if (/\.(npz|json|xlsx?|ods|jpe?g|gif|bmp|tiff?|webp)$/i.test(path))
-    refuse(
-      'is in a format that cannot be read: save it as .npy, .csv or .png, or take its bytes with `format: raw`',
-    );
-  return 'raw';
+  refuseForeign(path, head, refuse);
+  return /\.(csv|tsv|txt)$/i.test(path) ? 'table' : 'raw';
 }
 
-export function decode({ path, decoding }: FileFill, scalar: ScalarName, refuse: Refuse): Decoded {
-  return decoding?.format === 'png'
+export function decode(
+  path: string,
+  decoding: Exclude<Decoding, NumpyDecoding>,
+  scalar: ScalarName,
+  refuse: Refuse,
+): Decoded {
+  return decoding.format === 'png'
     ? decodePng(readFileSync(path), scalar, decoding.channels, refuse)
-    : decodeTable(readFileSync(path), scalar, decoding ?? {}, refuse);
+    : decodeTable(readFileSync(path), scalar, decoding, refuse);
 }
 
-function ofRecords(whole: FileFill, fields: Field[]): Fill {
-  return { kind: 'fields', fields: fields.map((field) => [field.path, { ...whole, field }]), reads: [] };
+function ofRecords(fills: FileFill[]): Fill {
+  return { kind: 'fields', fields: fills.map((fill) => [fill.field?.path as string, fill]), reads: [] };
 }
 
 function readNumpy(
@@ -95,23 +97,26 @@ function readNumpy(
   refuse: Refuse,
 ): Omit<FileContents, 'format'> {
   const array = readNumpyHeader(file.head, refuse);
-  const { scalar, struct, width } = type;
-  const { offset, description } = array;
-  const fields = struct && fieldsIn(array, fieldsOf(struct), refuse);
-  if (!struct && !holdsScalar(description, scalar))
-    refuse(
-      typeof description === 'string'
-        ? `holds '${description}', but the buffer is of ${scalar}: save it with \`.astype('<${numpyCode(scalar)}')\``
-        : `holds records, but the buffer is of ${scalar}: declare them under \`structs\``,
-    );
-  const items = array.shape.reduce((a, b) => a * b, 1);
-  if (offset + items * (fields?.[0]?.stride ?? SCALARS[scalar].bytes) > file.size) refuse('is cut short');
-  const sides = width > 1 ? array.shape.slice(0, -1) : array.shape;
+  const { struct, width } = type;
+  const { offset, shape, fortran } = array;
+  const fields = struct ? fieldsIn(array, fieldsOf(struct), refuse) : [numbersIn(array, type, refuse)];
+  const { stride, offsets } = fields[0] as StoredField;
+  const items = shape.reduce((a, b) => a * b, 1);
+  if (offset + items * stride > file.size) refuse('is cut short');
+  const fills = fields.map(({ code, ...field }): FileFill => {
+    if (holdsBits(code, field.scalar) && code[0] !== '>' && !fortran)
+      return { ...whole, offset, ...(struct && { field }) };
+    const fill = { ...whole, offset, field, decoding: { format: 'npy', code, shape, fortran } } as const;
+    requireFit(fill, refuse);
+    return fill;
+  });
+  // The two parts of a complex number are one more side of the array.
+  const all = !struct && offsets.length === 2 ? [...shape, 2] : shape;
+  const sides = width > 1 ? all.slice(0, -1) : all;
   return {
-    fill: fields ? ofRecords({ ...whole, offset }, fields) : { ...whole, offset },
-    count: items * (struct?.size ?? 1),
-    shape:
-      (width === 1 || array.shape.at(-1) === width) && sides.length <= 3 ? sides.toReversed() : undefined,
+    fill: struct ? ofRecords(fills) : (fills[0] as FileFill),
+    count: items * (struct?.size ?? offsets.length),
+    shape: (width === 1 || all.at(-1) === width) && sides.length <= 3 ? sides.toReversed() : undefined,
   };
 }
 
@@ -130,7 +135,7 @@ function readRaw(
     );
   }
   return {
-    fill: struct ? ofRecords(whole, fieldsOf(struct)) : whole,
+    fill: struct ? ofRecords(fieldsOf(struct).map((field) => ({ ...whole, field }))) : whole,
     count: file.size / SCALARS[scalar].bytes,
   };
 }
@@ -156,11 +161,9 @@ export function contentsOf(
       `is larger than the limit of ${MAX_TABLE_BYTES / 2 ** 20} MiB for a table: save it with \`numpy.save\``,
     );
   const { components } = layoutOf(type);
-  const fill = {
-    ...whole,
-    decoding: format === 'png' ? { format, channels: components } : { format, columns, header },
-  };
-  const { values, across, rows } = decode(fill, type.scalar, refuse);
+  const decoding = format === 'png' ? { format, channels: components } : { format, columns, header };
+  const { values, across, rows } = decode(path, decoding, type.scalar, refuse);
+  const fill = { ...whole, decoding };
   const hasRows = format === 'png' || (across > components && across % components === 0);
   return { fill, count: values.length, shape: hasRows ? [across / components, rows] : undefined, format };
 }

@@ -1,15 +1,12 @@
 // The header of a NumPy file, read and written.
 
-import { type ElementType, numpyCode, SCALARS, type ScalarName } from '../protocol/element.js';
-
+import { type ElementType, isFloat, numpyCode, SCALARS, type ScalarName } from '../protocol/element.js';
 import { type Field, fieldsOf } from '../protocol/struct.js';
 import { listNames } from '../protocol/wording.js';
+import type { Refuse } from './decoded.js';
 
 const MAGIC = '\x93NUMPY';
 const ALIGNMENT = 64;
-
-/** Ends the reading of a file. `why` follows its name in a sentence. */
-export type Refuse = (why: string) => never;
 
 /** A scalar type such as `<f4`, or the fields of a record. A field's name may come with a title before it. */
 type Description = string | [name: string | string[], type: Description, shape?: number[]][];
@@ -19,6 +16,8 @@ export interface NumpyArray {
   offset: number;
   shape: number[];
   description: Description;
+  /** Whether the order is Fortran's, and differs from C's. */
+  fortran: boolean;
 }
 
 export function isNumpy(head: Buffer): boolean {
@@ -51,9 +50,8 @@ export function readNumpyHeader(head: Buffer, refuse: Refuse): NumpyArray {
     return refuse('has a damaged header');
   }
   const { descr: description, shape } = header;
-  if (header.fortran_order && shape.filter((size) => size > 1).length > 1)
-    refuse('is in Fortran order: save `numpy.ascontiguousarray(x)`');
-  return { offset, shape, description };
+  const fortran = header.fortran_order && shape.filter((size) => size > 1).length > 1;
+  return { offset, shape, description, fortran };
 }
 
 /** The most components of a record that are listed. No struct has more. */
@@ -88,18 +86,63 @@ function placesIn(description: Description): {
   return { size, places };
 }
 
-export function holdsScalar(description: Description, scalar: ScalarName): boolean {
-  return description === `<${numpyCode(scalar)}` || description === `|${numpyCode(scalar)}`;
+/** Where the components of a buffer, or of one field, lie in each item of an array, and their type there. */
+export interface StoredField extends Field {
+  code: string;
+}
+
+/** A complex number is two floats. */
+function componentsAt(code: string, offsets: number[]): Pick<StoredField, 'code' | 'offsets'> {
+  const bytes = Number(code.slice(2)) / 2;
+  return code[1] === 'c'
+    ? { code: `${code[0]}f${bytes}`, offsets: offsets.flatMap((offset) => [offset, offset + bytes]) }
+    : { code, offsets };
+}
+
+/** `place` is where in the file they are, and `width` how many components an element or a field has. */
+function requireNumbers(
+  code: string,
+  scalar: ScalarName,
+  width: number,
+  place: string,
+  refuse: Refuse,
+): void {
+  if (!/^[<>|](b1|[iu][1248]|f[248]|c8|c16)$/.test(code))
+    refuse(
+      `holds '${code}'${place}, which cannot be read as ${scalar}: save it with \`.astype('${numpyCode(scalar)}')\``,
+    );
+  if (code[1] === 'c' && (!isFloat(scalar) || width % 2 !== 0))
+    refuse(
+      `holds complex numbers${place}: give them the type \`float2\` or \`double2\`, or save their \`.real\` part`,
+    );
+}
+
+/** For an array that fills a buffer of scalars or vectors. */
+export function numbersIn(
+  { description }: NumpyArray,
+  { scalar, width }: ElementType,
+  refuse: Refuse,
+): StoredField {
+  if (typeof description !== 'string')
+    return refuse(`holds records, but the buffer is of ${scalar}: declare them under \`structs\``);
+  requireNumbers(description, scalar, width, '', refuse);
+  return { path: '', scalar, stride: placesIn(description).size, ...componentsAt(description, [0]) };
 }
 
 /**
  * Where each field of a struct lies in the file's records. Fields are matched by name, so padding and order
  * may differ. A vector may be a record of its components, as in PyOpenCL's types.
  */
-export function fieldsIn({ description }: NumpyArray, wanted: Field[], refuse: Refuse): Field[] {
+export function fieldsIn<All extends Field[]>(
+  { description }: NumpyArray,
+  wanted: [...All],
+  refuse: Refuse,
+): { [At in keyof All]: StoredField } {
   if (typeof description === 'string')
     return refuse(`holds '${description}', but the buffer is of structs: save an array of records`);
   const { size, places } = placesIn(description);
+  // NumPy pickles the whole array then.
+  if (places.some(({ code }) => code[1] === 'O')) refuse('has a field of Python objects: save it without');
   return wanted.map((field) => {
     const own = places.filter(
       ({ path }) =>
@@ -109,18 +152,20 @@ export function fieldsIn({ description }: NumpyArray, wanted: Field[], refuse: R
       refuse(
         `has no field \`${field.path}\`: it has ${listNames(places.map(({ path }) => path).filter(Boolean))}`,
       );
-    const odd = own.find(({ code }) => !holdsScalar(code, field.scalar));
-    if (odd)
-      refuse(
-        `holds '${odd.code}' in \`${field.path}\`, but that field is of ${field.scalar}: save it as '<${numpyCode(field.scalar)}'`,
-      );
-    const offsets = own.flatMap((place) => place.offsets).sort((a, b) => a - b);
+    const [first, other] = [...new Set(own.map(({ code }) => code))] as [string, string?];
+    if (other)
+      refuse(`holds both '${first}' and '${other}' in \`${field.path}\`: give its components one type`);
+    requireNumbers(first, field.scalar, field.offsets.length, ` in \`${field.path}\``, refuse);
+    const { code, offsets } = componentsAt(
+      first,
+      own.flatMap((place) => place.offsets).sort((a, b) => a - b),
+    );
     if (offsets.length !== field.offsets.length)
       refuse(
         `has ${offsets.length} components in \`${field.path}\`, but that field has ${field.offsets.length}`,
       );
-    return { ...field, stride: size, offsets };
-  });
+    return { ...field, stride: size, offsets, code };
+  }) as { [At in keyof All]: StoredField };
 }
 
 function tuple(sizes: number[]): string {

@@ -17,20 +17,29 @@ export interface FileFill {
   path: string;
   hash: string;
   offset: number;
-  /** Set where they are one field of the file's records. */
+  /** Where they lie in each item of the file. Set for a field of records, and with a `NumpyDecoding`. */
   field?: Field;
   decoding?: Decoding;
 }
 
+export interface TableOptions {
+  /** By their headings, or by their numbers from 1 on. Default: all. */
+  columns?: string[];
+  /** Set where the header holds numbers. */
+  header?: boolean;
+}
+
+/** For a NumPy array whose bytes are not the buffer's. */
+export interface NumpyDecoding {
+  format: 'npy';
+  /** The type of the numbers in the file, such as `>f8`. */
+  code: string;
+  shape: number[];
+  fortran: boolean;
+}
+
 export type Decoding =
-  | { format: 'png'; channels: number }
-  | {
-      format: 'table';
-      /** By their headings, or by their numbers from 1 on. Default: all. */
-      columns?: string[];
-      /** Set where the first row is a header whatever it holds. */
-      header?: boolean;
-    };
+  { format: 'png'; channels: number } | ({ format: 'table' } & TableOptions) | NumpyDecoding;
 
 /** For a buffer of structs, by the path of each field. One that is not named is poison. */
 export interface FieldsFill {

@@ -21,6 +21,35 @@ function picture(depth: number, colorType: number, row: number[], transparent: n
   ]);
 }
 
+/** Grey, with this many bytes of pixel data in two chunks. */
+function grey(width: number, height: number, depth: number, interlace: number, bytes: number) {
+  const data = deflateSync(Buffer.alloc(bytes));
+  const file = Buffer.concat([
+    Buffer.from('\x89PNG\r\n\x1a\n', 'latin1'),
+    chunk('IHDR', [0, 0, 0, width, 0, 0, 0, height, depth, 0, 0, 0, interlace]),
+    chunk('IDAT', data.subarray(0, 4)),
+    chunk('IDAT', data.subarray(4)),
+    chunk('IEND', []),
+  ]);
+  return decodePng(file, 'ushort', 1, (why) => {
+    throw new Error(why);
+  }).values;
+}
+
+test.each([
+  [64, 64, 8, 0, 4160],
+  [9, 2, 1, 0, 6],
+  [3, 2, 16, 0, 14],
+  [8, 8, 8, 1, 79],
+  [3, 1, 8, 1, 6],
+])('%i×%i pixels of %i bits, interlace %i, need %i bytes', (width, height, depth, interlace, bytes) => {
+  expect(grey(width, height, depth, interlace, bytes)).toEqual(new Uint16Array(width * height));
+  for (const fewer of [bytes - 1, 0])
+    expect(() => grey(width, height, depth, interlace, fewer)).toThrow(
+      `is damaged: it has ${fewer} bytes of pixel data`,
+    );
+});
+
 test.each([
   ['RGB', picture(8, 2, [10, 20, 30, 1, 2, 3], [0, 10, 0, 20, 0, 30]), 4, [10, 20, 30, 0, 1, 2, 3, 255]],
   ['grey', picture(8, 0, [10, 20], [0, 10]), 1, [10, 20]],

@@ -18,7 +18,7 @@ for (let at = 128; at < file.length; at += 4) file.writeInt32LE(2 * file.readInt
 if (how === 'failing') process.exit(3);
 if (how === 'hanging') setInterval(() => {}, 1000);
 if (how === 'short') file.write('(7,)', file.indexOf('(8,)'));
-if (how === 'mistyped') file.write('<f4', file.indexOf('<i4'));
+if (how === 'mistyped') file.write('<U1', file.indexOf('<i4'));
 if (how === 'linking' || how === 'dangling') fs.symlinkSync('kept.npy', 'want.npy');
 if (how === 'linking') fs.writeFileSync('kept.npy', file);
 else if (how !== 'silent' && how !== 'dangling') fs.writeFileSync('want.npy', file);
@@ -105,7 +105,7 @@ test('a program that misbehaves costs its own case, and the message has its stan
   const cwd = folderWith({ parameters: '{ n: 8, group: 1 }', step: ', depends: [how]' });
   const cases = await casesOf(cwd, '--set', 'how=failing,silent,short,mistyped,well');
   expect(cases.map(({ status }) => status)).toEqual(['error', 'error', 'error', 'error', 'ok']);
-  const causes = ['exited with code 3', 'left no want.npy', 'has 7 components, but `want` has 8', "'<f4'"];
+  const causes = ['exited with code 3', 'left no want.npy', 'has 7 components, but `want` has 8', "'<U1'"];
   for (const [at, cause] of causes.entries()) {
     expect(cases[at].message).toContain(cause);
     expect(cases[at].message).toContain(`I am ${cases[at].parameters.how}`);

@@ -1,9 +1,12 @@
-import { closeSync, openSync, readSync, statSync } from 'node:fs';
+import { statSync } from 'node:fs';
 import { decode, scan } from '../../data/data-file.js';
+import type { Refuse } from '../../data/decoded.js';
+import { countOf, isNumpyFill, readInCOrder, readValues } from '../../data/numpy-values.js';
+import { readInto } from '../../data/read-into.js';
 import type { PageWriter } from '../../expression/fill.js';
 import type { Page } from '../../expression/scope.js';
 import { SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { FileFill } from '../../protocol/fills.js';
+import type { Decoding, FileFill, NumpyDecoding } from '../../protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
 import { gather } from '../memory/derived.js';
 import { copyInto, PAGE_CLASSES, unpack } from '../memory/pages.js';
@@ -14,22 +17,19 @@ import type { HostContext } from './context.js';
 /** Decoding takes far longer than a round of a case, so the last few files are kept. */
 const decoded = new Recent<Page>(4);
 
-function readInto(bytes: Uint8Array, path: string, position: number): void {
-  const file = openSync(path, 'r');
-  const read = readSync(file, bytes, 0, bytes.length, position);
-  closeSync(file);
-  if (read < bytes.length) throw new Error(`${path} has become shorter since the run began`);
-}
-
 /** In shared memory, so that one thread decodes for all. */
-function decodedValues(fill: FileFill, scalar: ScalarName): Page {
-  const refuse = (why: string): never => {
-    throw new Error(`${fill.path} ${why}`);
-  };
+function decodedValues(fill: FileFill, scalar: ScalarName, refuse: Refuse): Page {
   if (scan(fill.path).hash !== fill.hash) refuse('has changed since the run began');
-  const { values } = decode(fill, scalar, refuse);
   const PageClass = PAGE_CLASSES[scalar];
-  const page = new PageClass(new SharedArrayBuffer(values.length * PageClass.BYTES_PER_ELEMENT));
+  const shared = (count: number): Page =>
+    new PageClass(new SharedArrayBuffer(count * PageClass.BYTES_PER_ELEMENT));
+  if (isNumpyFill(fill)) {
+    const page = shared(countOf(fill));
+    readInCOrder(fill, page, refuse);
+    return page;
+  }
+  const { values } = decode(fill.path, fill.decoding as Exclude<Decoding, NumpyDecoding>, scalar, refuse);
+  const page = shared(values.length);
   (page as Float64Array).set(values as Float64Array);
   return page;
 }
@@ -37,9 +37,16 @@ function decodedValues(fill: FileFill, scalar: ScalarName): Page {
 export function writer(fill: FileFill, { plan }: Allocation, { derived }: HostContext): PageWriter {
   const { path, offset, field, decoding } = fill;
   const { scalar } = plan.type;
+  const refuse = (why: string): never => {
+    throw new Error(`${path} ${why}`);
+  };
+  // In Fortran order, the values of one page lie all over the file.
+  if (isNumpyFill(fill) && !fill.decoding.fortran)
+    return (page, start) => readValues(fill, page, start, refuse);
   if (decoding) {
     const key = `${scalar} ${contentsName(fill)}`;
-    const values = derived?.get(key) ?? decoded.get(key) ?? decoded.set(key, decodedValues(fill, scalar));
+    const values =
+      derived?.get(key) ?? decoded.get(key) ?? decoded.set(key, decodedValues(fill, scalar, refuse));
     derived?.set(key, values);
     return (page, start) => copyInto(page, values.subarray(start, start + page.length));
   }

@@ -114,7 +114,7 @@ function unlinked(path: string): string {
 function outputFill(plan: BufferPlan, folder: string): Fill {
   const name = `${plan.name}.npy`;
   const refuse = (why: string): never => {
-    throw new Misbehaviour(`left a ${name} that ${why}`);
+    throw new Misbehaviour(`left ${name}, which ${why}`);
   };
   if (!statSync(join(folder, name), { throwIfNoEntry: false })?.isFile())
     throw new Misbehaviour(
