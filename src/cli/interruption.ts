@@ -30,12 +30,20 @@ export const signals = {
   },
 };
 
-/** For long work that never returns to the event loop, where no handler would run. */
+/**
+ * For long work that never returns to the event loop, where no handler would run. Node can break it off for
+ * SIGINT alone, so SIGTERM is left to the system meanwhile, which ends the process. Nothing is written yet.
+ */
 export function interruptibly<T>(work: () => T): T {
+  // The first process of a container gets only the signals that it handles.
+  const lifted = !hasWork && process.pid !== 1 && process.listeners('SIGTERM').includes(interrupt);
+  if (lifted) process.off('SIGTERM', interrupt);
   try {
     return runInNewContext('work()', { work }, { breakOnSigint: true, displayErrors: false });
   } catch (error) {
     if ((error as NodeJS.ErrnoException).code === 'ERR_SCRIPT_EXECUTION_INTERRUPTED') leave();
     throw error;
+  } finally {
+    if (lifted) process.on('SIGTERM', interrupt);
   }
 }

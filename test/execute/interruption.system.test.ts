@@ -97,3 +97,20 @@ test('Ctrl-C during planning exits 130 and touches nothing, even with --force', 
   expect(await done).toMatchObject({ code: 130, stderr: 'Interrupted before anything ran.\n' });
   expect(readdirSync(join(cwd, 'out'))).toEqual(['results.json']);
 });
+
+test.each([
+  ['SIGINT', [130, null]],
+  ['SIGTERM', [null, 'SIGTERM']],
+] as const)('%s stops the reading of a table', async (signal, ended) => {
+  const suite = `benchmarks:
+  table:
+    buffers: { a: { type: float, fill: { file: a.csv } }, b: { type: float, length: count(a) } }
+    run: { copy: a, to: b }`;
+  // Whoever reads it to the end reports its last row, and exits with 2.
+  const cwd = scratch({ 'suite.yaml': suite, 'a.csv': `${'1\n'.repeat(3e7)}n/a` });
+  const { child } = start(['run', 'suite.yaml', '--out', 'out'], { cwd });
+  await until(() => Number(readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ')[13]) > 150);
+  child.kill(signal);
+  expect(await once(child, 'exit')).toEqual(ended);
+  expect(readdirSync(cwd)).toEqual(['a.csv', 'suite.yaml']);
+});
