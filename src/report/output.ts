@@ -1,7 +1,7 @@
 import { accessSync, constants, readFileSync, type Stats, statSync } from 'node:fs';
 import { basename, dirname, extname, join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { makeFolder, RESULTS_FILE } from '../results/folder.js';
+import { makeFolder, protectRecords, RESULTS_FILE } from '../results/folder.js';
 import { formatNamed } from './formats.js';
 import type { Rendered } from './markdown.js';
 import { save } from './save.js';
@@ -54,16 +54,18 @@ function writingTo(out: string, work: () => void): void {
   try {
     work();
   } catch (error) {
+    if (error instanceof InputError) throw error;
     throw new InputError(`cannot write ${out}: ${messageOf(error)}`);
   }
 }
 
-/** Refuses an `--out` that is one of the inputs, or cannot be written. */
+/** Refuses an `--out` that is one of the inputs or a record of any run, or that cannot be written. */
 export function checkDestination({ out, template }: OutputFlags, inputs: string[]): void {
   if (out === undefined) return;
   writingTo(out, () => {
     const target = statSync(out, { throwIfNoEntry: false });
     if (target) refuseToReplace(target, template === undefined ? inputs : [...inputs, template]);
+    protectRecords(out, 'other');
     makeFolder(dirname(out));
     accessSync(dirname(out), constants.W_OK);
   });

@@ -12,15 +12,22 @@ import {
   statSync,
   writeFileSync,
 } from 'node:fs';
-import { dirname, join } from 'node:path';
+import { basename, dirname, join } from 'node:path';
 import writeFileAtomic from 'write-file-atomic';
 import { InputError, messageOf } from '../protocol/errors.js';
 import type { Results } from '../stored/results.js';
+import { type FileKind, isFreeFor, isRecord, kindOfFile, kindOfText } from './own-files.js';
 
 export const RESULTS_FILE = 'results.json';
 export const JOURNAL_FILE = 'journal.jsonl';
 export const SLURM_FILE = 'slurm.json';
-const OUTPUTS = [RESULTS_FILE, JOURNAL_FILE, SLURM_FILE, 'report.html', 'report.md'];
+const OUTPUTS = new Map<string, FileKind>([
+  [RESULTS_FILE, 'results'],
+  [JOURNAL_FILE, 'journal'],
+  [SLURM_FILE, 'Slurm submission'],
+  ['report.html', 'page'],
+  ['report.md', 'markdown'],
+]);
 
 export const RESUME_HINT = 'what is done so far is kept: mend that, and go on with --resume';
 
@@ -93,17 +100,31 @@ export function requireRoom(folder: string, cases: number): void {
   }
 }
 
-/** The charts that a run's Markdown report shows. Other pictures in the folder are the user's. */
+/** The charts that a run's Markdown report shows. A user may have added pictures to it. */
 function chartsIn(folder: string, names: string[]): string[] {
-  const report = names.includes('report.md') ? readFileSync(join(folder, 'report.md'), 'utf8') : '';
+  const report = readFileSync(join(folder, 'report.md'), 'utf8');
   const linked = new Set(Array.from(report.matchAll(/[("](report-[^()"\s]+\.svg)[)"]/g), ([, link]) => link));
-  return names.filter((name) => linked.has(encodeURIComponent(name)));
+  return names.filter(
+    (name) => linked.has(encodeURIComponent(name)) && kindOfFile(join(folder, name)) === 'chart',
+  );
 }
 
-/** Refuses a folder that holds an earlier run, or with `force` clears that run away. */
+/** Whether the file is a run's own. Refuses another file where a run keeps its records, since it cannot do without. */
+function isOutput(folder: string, name: string): boolean {
+  const [kind, path] = [OUTPUTS.get(name), join(folder, name)];
+  if (!kind) return false;
+  if (isFreeFor(kind, path)) return existsSync(path);
+  if (isRecord(kind))
+    throw new InputError(
+      `${path} does not hold a run's ${kind}, and is left as it is\n  hint: move it, or choose another folder`,
+    );
+  return false;
+}
+
+/** Refuses a folder that holds an earlier run, or with `force` clears that run away, and nothing else. */
 export function claimFolder(folder: string, force: boolean): void {
   const names = writing(folder, () => readdirSync(folder));
-  const earlier = names.filter((name) => OUTPUTS.includes(name));
+  const earlier = writing(folder, () => names.filter((name) => isOutput(folder, name)));
   if (earlier.length > 0 && !force) {
     const resume =
       earlier.includes(JOURNAL_FILE) || earlier.includes(SLURM_FILE) ? ' go on with --resume,' : '';
@@ -112,7 +133,8 @@ export function claimFolder(folder: string, force: boolean): void {
     );
   }
   writing(folder, () => {
-    for (const name of [...chartsIn(folder, names), ...earlier]) rmSync(join(folder, name));
+    const charts = earlier.includes('report.md') ? chartsIn(folder, names) : [];
+    for (const name of [...charts, ...earlier]) rmSync(join(folder, name));
   });
 }
 
@@ -126,8 +148,22 @@ export function serializeResults({ cases, ...rest }: Results): string {
 // listener, a later write past `ulimit -f` would kill the process instead of failing with EFBIG.
 process.on('SIGXFSZ', () => {});
 
+/**
+ * Refuses to put a file of another kind in the place of a run's results, journal or Slurm submission, or under
+ * one of their names in a run's folder, where a resumed run would read or replace it.
+ */
+export function protectRecords(path: string, kind: FileKind): void {
+  const holdsRun = (): boolean =>
+    [...OUTPUTS.keys()].some((name) => isRecord(kindOfFile(join(dirname(path), name))));
+  const [found, named = 'other'] = [kindOfFile(path), OUTPUTS.get(basename(path))];
+  const record = isRecord(found) ? found : isRecord(named) && named !== kind && holdsRun() ? named : kind;
+  if (record !== kind)
+    throw new InputError(`cannot write ${path}: it is kept for a run's ${record}\n  hint: name another file`);
+}
+
 /** Replaces a file atomically: a reader finds the old file or the new one, never a part. */
 export function replaceFile(path: string, text: string): void {
+  protectRecords(path, kindOfText(text));
   // The library's own write is a single system call, which on a nearly full disk cuts the text short without
   // an error. So Node fills the temporary file, and the library flushes, renames and cleans up.
   writeFileAtomic.sync(path, '', { tmpfileCreated: (temporary) => writeFileSync(temporary, text) });

@@ -1,4 +1,4 @@
-import { readdirSync, readFileSync, utimesSync } from 'node:fs';
+import { appendFileSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { requireRoom } from '../../src/results/folder.js';
@@ -9,15 +9,16 @@ import { countingSuite, resultsIn } from '../support/running.js';
 import { scripted } from '../support/scripted.js';
 
 const RUN = ['run', 'suite.yaml', '--out', 'out'];
+const EARLIER = '{ "version": 1, "devices": [], "cases": [] }';
 
 test('an earlier run is replaced only with --force, and other files stay', async () => {
   const cwd = scratch({
     'suite.yaml': countingSuite('1'),
-    'out/results.json': 'earlier',
+    'out/results.json': EARLIER,
     'out/notes': 'mine',
   });
   const refused = await bench(RUN, { cwd, backend: scripted() });
-  expect([refused.code, readFileSync(join(cwd, 'out/results.json'), 'utf8')]).toEqual([2, 'earlier']);
+  expect([refused.code, readFileSync(join(cwd, 'out/results.json'), 'utf8')]).toEqual([2, EARLIER]);
   expect(refused.stderr).toMatch(/out already holds results\.json\n.*--force/);
   expect((await bench([...RUN, '--force'], { cwd, backend: scripted() })).code).toBe(0);
   expect(resultsIn(join(cwd, 'out')).cases).toHaveLength(1);
@@ -37,6 +38,76 @@ test("--force clears the earlier run's charts, and no picture of the user's", as
   expect(pictures().length).toBeGreaterThan(1);
   await bench([...RUN, '--force', '--set', 'n=1'], { cwd, backend: scripted() });
   expect(pictures()).toEqual(['report-mine.svg']);
+});
+
+/** A folder with a suite that has charts, and the commands that are run in it. */
+function project(files: Record<string, string> = {}) {
+  const cwd = scratch({ 'suite.yaml': countingSuite('[1, 2, 3]'), ...files });
+  return {
+    path: (name: string) => join(cwd, name),
+    read: (name: string) => readFileSync(join(cwd, name), 'utf8'),
+    run: (...args: string[]) => bench(args, { cwd, backend: scripted() }),
+    charts: () => readdirSync(join(cwd, 'out')).filter((name) => name.endsWith('.svg')),
+  };
+}
+
+test("--force leaves a user's own reports, and the pictures that they show", async () => {
+  const files = {
+    'out/report.md': '# Notes\n![](report-photo.svg)',
+    'out/report.html': '<!doctype html><title>Notes</title>',
+    'out/report-photo.svg': '<svg/>',
+  };
+  const { read, run } = project(files);
+  const { code, stderr } = await run(...RUN, '--force');
+  expect([code, Object.keys(files).map(read)]).toEqual([0, Object.values(files)]);
+  expect(stderr).toContain("out/report.md is not a run's own report, and is left as it is");
+});
+
+test("a picture that was added to a run's report, or has the name of a chart, stays", async () => {
+  const { path, read, run, charts } = project({ 'out/report-photo.svg': '<svg/>' });
+  await run(...RUN);
+  const chart = charts().find((name) => name !== 'report-photo.svg') as string;
+  writeFileSync(path(`out/${chart}`), '<svg>mine</svg>');
+  appendFileSync(path('out/report.md'), '![](report-photo.svg)');
+  expect((await run(...RUN, '--force')).code).toBe(0);
+  expect(read('out/report.md')).toContain(chart.replace('report-', 'report-2-'));
+  const refused = await run('report', 'out', '--out', 'out/report.md');
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining(`would replace out/${chart}`)]);
+  expect([read('out/report-photo.svg'), read(`out/${chart}`)]).toEqual(['<svg/>', '<svg>mine</svg>']);
+});
+
+test.each(['results.json', 'journal.jsonl', 'slurm.json'])(
+  "--force refuses another tool's %s",
+  async (name) => {
+    const { read, run } = project({ [`out/${name}`]: '{"version":1,"score":3}' });
+    const { code, stderr } = await run(...RUN, '--force');
+    expect([code, read(`out/${name}`)]).toEqual([2, '{"version":1,"score":3}']);
+    expect(stderr).toContain(`out/${name} does not hold a run's`);
+  },
+);
+
+test("no --out replaces a run's records, or takes one of their names", async () => {
+  const kept = { 'old.json': EARLIER, 'far/slurm.json': '{\n  "submission": 1,\n  "id": "a"\n}' };
+  const { path, read, run } = project(kept);
+  await run(...RUN, '--shard', '1/1');
+  symlinkSync('out/journal.jsonl', path('link.json'));
+  const journal = read('out/journal.jsonl');
+  const refuses = async (...args: string[]) =>
+    expect(await run(...args), args.join(' ')).toMatchObject({
+      code: 2,
+      stderr: expect.stringContaining("it is kept for a run's"),
+    });
+  for (const out of ['out/journal.jsonl', 'link.json', 'out/slurm.json', ...Object.keys(kept)]) {
+    await refuses('report', 'out', '--format', 'csv', '--out', out);
+    await refuses('compare', 'out', 'out', '--json', '--out', out);
+  }
+  for (const out of ['link.json', 'far/slurm.json']) await refuses('merge', 'out', '--force', '--out', out);
+  expect([read('out/journal.jsonl'), ...Object.keys(kept).map(read)]).toEqual([
+    journal,
+    ...Object.values(kept),
+  ]);
+  for (const format of ['google-benchmark', 'github-action', 'csv'])
+    expect((await run('report', 'out', '--format', format, '--out', 'results.json')).code).toBe(0);
 });
 
 test("another machine's lock holds until it falls silent", () => {
