@@ -11,7 +11,8 @@ function twinKey(result: CaseResult): string | undefined {
 }
 
 export function areTwins(a: CaseResult, b: CaseResult): boolean {
-  return twinKey(a) !== undefined && twinKey(a) === twinKey(b);
+  const key = twinKey(a);
+  return key !== undefined && key === twinKey(b);
 }
 
 /** The items in sets of twins, in the order of their first members. One without a twin is a set by itself. */

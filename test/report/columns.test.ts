@@ -1,7 +1,7 @@
 import { expect, test } from 'vitest';
 import type { LineupOptions } from '../../src/report/lineup/lineup.js';
 import type { Results } from '../../src/stored/results.js';
-import { device, rated, results, run } from './made-up.js';
+import { device, nights, rated, results, run } from './made-up.js';
 import { viewOf } from './views.js';
 
 const names = (files: Results[], options?: LineupOptions) =>
@@ -49,4 +49,22 @@ test('the baseline is the first, or the one device that is named', () => {
   expect(viewOf(files, { baseline: 'H2' }).baseline).toBe('Device h200');
   expect(() => viewOf(files, { baseline: 'gpu' })).toThrow(/more than one of these:\n.*h100/);
   expect(() => viewOf(files, { baseline: 'a100' })).toThrow('none of these');
+});
+
+test('a sweep that was run in parts is one column, until some case of its suite is repeated', () => {
+  const parts = (...sizes: number[]) => nights(sizes, (n) => [rated({ n }, 5)]);
+  expect([names(parts(1, 2, 3)).length, names(parts(1, 1, 2)).length]).toEqual([1, 3]);
+});
+
+test('another suite joins the run that came before it in time, however the files are given', () => {
+  const files = nights(['a', 'a', 'b', 'a', 'b'], (suite) => [rated({}, 5, { suite })]);
+  const tallies = (some: Results[]) => viewOf(some).devices.map(({ tally }) => tally);
+  expect(tallies(files)).toEqual(['1 ok', '2 ok', '2 ok']);
+  expect(tallies([0, 1, 3, 2, 4].map((at) => files[at]))).toEqual(['1 ok', '2 ok', '2 ok']);
+});
+
+test('the shards of each run share a column', () => {
+  const shard = (index: number) =>
+    results([rated({ index }, 5)], { run: run({ shard: { index, count: 2 } }) });
+  expect(names([1, 2, 2, 1].map(shard))).toEqual(['run 1', 'run 3']);
 });

@@ -84,9 +84,47 @@ test('doubtful figures, and benchmarks that one device never ran, stay out of a 
       ratio: '4.00× faster',
       basis: '2.00× to 8.00× over 2 of 4',
       omitted: '1 doubtful left out',
-      leads: true,
     },
   ]);
+});
+
+test('no device leads beside a lower figure than another, even one of a benchmark that it did not run', () => {
+  const leaders = (alone: number) =>
+    cellsOf([rated({}, 1), rated({}, 2, b), rated({}, alone, named('alone'))]).map(({ leads }) => leads);
+  expect([leaders(1.5), leaders(500)]).toEqual([
+    [false, true],
+    [false, false],
+  ]);
+});
+
+test("the examples' headlines are true of their groups", () => {
+  const files = ['h100', 'h200'].flatMap((card) =>
+    ['peak', 'cache'].map((suite) => example(`${card}-${suite}`)),
+  );
+  const { groups, findings } = overviewOf(lineUp(files, {}));
+  const cellIn = (name: string) => groups.find(({ title }) => title === name).lines[0].cells[1];
+  expect(cellIn('on-chip memory')).toMatchObject({ ratio: 'faster in 1 of 3', leads: false });
+  expect(cellIn('transfers')).toMatchObject({ ratio: undefined, estimate: 'slower in 4 of 6' });
+  expect(findings[0]).toContain('partly faster in on-chip memory (1 of 3)');
+  expect(findings[0]).not.toContain('transfers');
+});
+
+/** Each ratio is a benchmark's, and one in a list of its own is noisy. */
+test.each([
+  [[2, 8], { ratio: '4.00× faster', leads: true }],
+  [[2, 8, 1], { ratio: 'faster in 2 of 3', basis: 'by 2.00× to 8.00×, and level in the rest', leads: false }],
+  [[8, 8, 0.5], { ratio: 'mixed', basis: '2.00× slower to 8.00× faster', leads: false }],
+  [[2, 2, [0.5]], { ratio: 'mixed', leads: false }],
+  [[1, 1, [0.5]], { ratio: 'slower in 1 of 3', omitted: undefined }],
+  [[2, 2, [1]], { ratio: '2.00× faster', basis: 'over 2 of 3', omitted: '1 doubtful left out' }],
+  [[2, [8], [4]], { ratio: undefined, estimate: 'about 4× faster', leads: false }],
+  [[[2], [0.25]], { ratio: undefined, estimate: 'mixed' }],
+])('a group with the ratios %j', (ratios, expected) => {
+  const cases = ratios.flatMap((ratio, at) => [
+    rated({}, 1, named(`${at}`)),
+    rated({}, Number(ratio), named(`${at}`, { ...b, ...(Array.isArray(ratio) && warned('noisy')) })),
+  ]);
+  expect(cellsOf(cases)[1]).toMatchObject(expected);
 });
 
 test('noisy figures give an estimate, and neither a ratio nor a lead', () => {
@@ -197,6 +235,7 @@ test('a ratio of the lowest times of two sweeps says where it holds', () => {
     ratio: '2.00× faster',
     basis: 'at n=8',
   });
+  expect(topOf([...sweep('a', 2), ...sweep('b', 1)]).findings[0]).toContain('(2.00× at n=8)');
 });
 
 test("a table counts each case once, and renders the code in a failure's message", async () => {

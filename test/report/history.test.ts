@@ -102,3 +102,94 @@ test.each(['html', 'markdown', 'terminal'] as const)('%s says what noise left un
   );
   expect((await render(stepped, { format })).text).not.toContain('Noise leaves');
 });
+
+const CALM = 'No run differs clearly';
+const linesOf = (files) =>
+  viewOf(files).histories[0].changes.map(({ title, change, run, detail }) =>
+    `${title} ${change} at ${run} ${detail}`.trim(),
+  );
+
+test('runs whose parameter has another value are runs of their own', () => {
+  const files = nights(
+    [
+      [1, 100],
+      [1, 300],
+      [1, 300],
+      [2, 300],
+      [2, 300],
+    ],
+    ([n, time]) => [timed({ n }, time)],
+  );
+  expect(viewOf(files).histories).toMatchObject([
+    {
+      title: '5 runs of Device a',
+      gaps: ['1 step of suite/kernel could not be compared, at run 4: all its cases are new.'],
+    },
+  ]);
+  expect(linesOf(files)).toEqual([
+    'suite/kernel now missing at run 4 n=1',
+    'suite/kernel 3.00× slower at run 2 n=1',
+  ]);
+});
+
+test.each(['html', 'markdown', 'terminal'] as const)(
+  '%s calls runs alike only where it compared them',
+  async (format) => {
+    const textOf = async (cases) =>
+      (
+        await render(
+          nights(cases, (each) => [each]),
+          { format },
+        )
+      ).text;
+    const grown = await textOf([8, 8, 8, 16].map((bytes) => timed({}, bytes ** 3, buffers(bytes))));
+    expect(grown).toContain(
+      'Of 3 steps from run to run, 2 show no change. Whether the rest do is not known.',
+    );
+    expect(grown).toContain(
+      '1 step of suite/kernel could not be compared, at run 4: the buffer sizes differ',
+    );
+    const single = await textOf([100, 300, 900].map((time) => sampled({}, [[time]])));
+    expect(single).toContain('It is not known whether any run differs');
+    expect(single).toContain(
+      '2 steps of suite/kernel could not be compared, at run 2 and run 3: fewer than two rounds',
+    );
+    expect(grown + single).not.toContain(CALM);
+    expect(await textOf([100, 100, 100].map((time) => timed({}, time)))).toContain(CALM);
+  },
+);
+
+test.each([
+  ['vanishes', 'k kx kx k k', ['suite/x now missing at run 4']],
+  ['vanishes after one run', 'kx k k', ['suite/x now missing at run 2']],
+  ['is renamed', 'k k k x x', ['suite/k now missing at run 4']],
+  ['vanishes with its suite', 'kO kO kO k', ['other/o now missing at run 4']],
+  ['is skipped from then on', 'kx kx ks ks', ['suite/x now skipped at run 3']],
+  ['comes back', 'kx k kx', []],
+  ['is new, and then slower', 'k k kx ky', ['suite/x 3.00× slower at run 4']],
+  ['has files of its own, and fewer runs', 'k O k k', []],
+])('a benchmark that %s', async (_, runs, lines) => {
+  const cases = {
+    k: timed({}, 100, { benchmark: 'k' }),
+    x: timed({}, 100, { benchmark: 'x' }),
+    y: timed({}, 300, { benchmark: 'x' }),
+    s: failed({}, 'skipped', 'too large', { benchmark: 'x' }),
+    O: timed({}, 100, { suite: 'other', benchmark: 'o' }),
+  };
+  const files = nights(runs.split(' '), (letters) => [...letters].map((letter) => cases[letter]));
+  expect(linesOf(files)).toEqual(lines);
+  expect((await render(files, { format: 'terminal' })).text.includes(CALM)).toBe(lines.length === 0);
+});
+
+test.each([
+  [
+    [100, 200, 400, 800, 800],
+    ['slower at 1', 'slower at 2', 'slower at 3'],
+  ],
+  [
+    [100, 150, 100, 150, 150],
+    ['slower at 1', 'faster at 2', 'slower at 3'],
+  ],
+])('large steps do not hide each other: %j', (times, shifts) => {
+  expect(shiftsOf(nights(times, (time) => [timed({}, time)]))).toEqual(shifts);
+});

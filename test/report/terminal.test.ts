@@ -1,5 +1,7 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
+import { render } from '../../src/report/render.js';
+import { renderExplanations } from '../../src/report/terminal/explain.js';
 import { renderTerminal } from '../../src/report/terminal/run.js';
 import { buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
 
@@ -80,4 +82,15 @@ test("lets no control character of a user's text through, and colour changes no 
   expect(renderTerminal(data)).not.toMatch(/[^\P{Cc}\n]/u);
   expect(renderTerminal(data, { color: true })).toContain('\x1b[1m');
   expect(stripVTControlCharacters(renderTerminal(data, { color: true }))).toBe(renderTerminal(data));
+});
+
+test('says how much of an output was checked, of one device, of two, and in an explanation', async () => {
+  const partly = (device: string) => rated({}, 5, { device, coverage: { out: 0.25, all: 1 } });
+  const [one, two] = [results([partly('a')]), results([partly('a'), partly('b')])];
+  const texts = [
+    renderTerminal(one),
+    (await render([two], { format: 'terminal' })).text,
+    renderExplanations(one),
+  ];
+  for (const text of texts) expect(text).toContain('\n  The checks read 25% of `out`.\n');
 });

@@ -85,6 +85,23 @@ test('a wrong or absent baseline gives no speed-up', async () => {
   ]);
 });
 
+test.each(['terminal', 'html', 'markdown'])('%s says why a speed-up is missing', async (format) => {
+  const said = async (more) => {
+    const { cwd } = await run(PLAIN, more);
+    const { stdout } = await bench(['report', 'out', '--format', format], { cwd });
+    return stdout.replaceAll('&#x3D;', '=').replaceAll('\\', '');
+  };
+  const times: Script = (call) =>
+    call.values.variant === 'naive' && call.values.n === 1 ? 'invalid' : script(call);
+  expect(await said({ times })).toContain(
+    'No speed-up is given over variant=naive for n=1 variant=tiled: the baseline case is invalid.',
+  );
+  const absent = await said({ flags: ['--set', 'variant=tiled'] });
+  expect(absent).toContain('No speed-up is given over variant=naive: the baseline case was not run.');
+  expect(absent).toContain('no ratio to variant=naive, which was not run');
+  expect(await said({})).not.toMatch(/No speed-up|no ratio/);
+});
+
 test('a baseline in another shard counts once the shards are merged', async () => {
   const cwd = scratch({ 's.yaml': PLAIN });
   for (const index of [1, 2])

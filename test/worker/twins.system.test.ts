@@ -81,6 +81,6 @@ test('a search over a macro that the source defines again names no winner, and a
   expect(swept.stdout).toContain(
     '`X` makes no difference: cases that differ only in it build the same program',
   );
-  expect(swept.stdout).toContain('no speed-up over X=1 for X=2: the baseline case is the same case');
+  expect(swept.stdout).toContain('No speed-up is given over X=1 for X=2: the baseline case is the same case');
   expect(swept.stdout).not.toContain('×');
 });

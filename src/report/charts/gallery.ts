@@ -67,7 +67,7 @@ export class Gallery {
     }
     return [
       ...histories.map((history) => historyChart(history, this.severalDevices)),
-      searchChart(searches),
+      searchChart(searches.filter(({ oneCase }) => !oneCase)),
       ...parameterCharts(benchmark, this.columns, histories.length > 0),
       stepChart(benchmark, this.columns),
     ]

@@ -3,8 +3,8 @@
 import type { Benchmark } from './benchmarks.js';
 import type { Column } from './columns.js';
 import { groupBy } from './group.js';
-import { inOrderOfTime } from './history.js';
 import type { Lineup } from './lineup.js';
+import { inOrderOfTime } from './runs.js';
 
 /** As many columns as fit a page. */
 const MOST_RUNS = 5;

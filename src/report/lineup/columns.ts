@@ -3,14 +3,17 @@ import { caseKey } from '../../stored/identity.js';
 import type { CaseResult, Device, Parameters, Results, RunRecord, Search } from '../../stored/results.js';
 import { matchDevices } from '../../stored/select-device.js';
 import { noiseOf } from './doubts.js';
-import { benchmarkKey } from './group.js';
+import { benchmarkKey, type Group, groupBy } from './group.js';
 import { bestLimits } from './limits.js';
+import { type Part, runsAmong } from './runs.js';
 
 /** What the file that a benchmark's cases came from says of them. */
 export interface Source {
   origin: string;
   run?: RunRecord;
   baseline?: Parameters;
+  /** The benchmark's own suite. */
+  suite: string;
 }
 
 /** What a report sets side by side: a device, or one of several runs of a device. */
@@ -40,14 +43,6 @@ function isSameDriver(a: Device, b: Device): boolean {
   return a.id === b.id && a.driver === b.driver;
 }
 
-function continues(column: Column, part: Column): boolean {
-  return (
-    isSameDriver(column.device, part.device) &&
-    column.label === part.label &&
-    ![...part.cases.keys()].some((key) => column.cases.has(key))
-  );
-}
-
 /** The names that a column could go by, plainest first. */
 function namesOf(column: Column, columns: Column[]): string[] {
   const { device, label, origin } = column;
@@ -75,34 +70,56 @@ function sourcesOf(
   cases: CaseResult[],
 ): Map<string, Source> {
   const baselines = new Map(benchmarks.map((each) => [benchmarkKey(each), each.baseline]));
-  return new Map(cases.map(benchmarkKey).map((key) => [key, { origin, run, baseline: baselines.get(key) }]));
+  return new Map(
+    cases.map((each) => {
+      const key = benchmarkKey(each);
+      return [key, { origin, run, suite: each.suite, baseline: baselines.get(key) }];
+    }),
+  );
 }
 
-/** Files of one device share a column unless their labels or drivers differ, or they repeat a case. */
+/** What one file has of one device, as a column of its own. */
+function partsOf(file: Results, label: string | undefined, origin: string): (Part & { column: Column })[] {
+  return file.devices.flatMap((device) => {
+    const cases = file.cases.filter((result) => result.device === device.id);
+    if (cases.length === 0) return [];
+    const column: Column = {
+      name: '',
+      device,
+      label: label || file.run?.label || undefined,
+      origin,
+      cases: new Map(cases.map((result) => [caseKey(result), result])),
+      sources: sourcesOf(file, origin, cases),
+      searches: file.searches?.filter((search) => search.device === device.id) ?? [],
+    };
+    return {
+      column,
+      run: file.run,
+      suites: new Map([...column.cases].map(([key, { suite }]) => [key, suite])),
+    };
+  });
+}
+
+function joined(parts: Group<Column>): Column {
+  return {
+    ...parts[0],
+    cases: new Map(parts.flatMap(({ cases }) => [...cases])),
+    sources: new Map(parts.flatMap(({ sources }) => [...sources])),
+    searches: parts.flatMap(({ searches }) => searches),
+  };
+}
+
+/** Files of one device, driver and label share a column where they are parts of one run. */
 export function columnsOf(files: Results[], labels: string[] = [], origins: string[] = []): Column[] {
-  const columns: Column[] = [];
-  for (const [index, file] of files.entries()) {
-    const origin = origins[index] ?? `run ${index + 1}`;
-    for (const device of file.devices) {
-      const cases = file.cases.filter((result) => result.device === device.id);
-      if (cases.length === 0) continue;
-      const part: Column = {
-        name: '',
-        device,
-        label: labels[index] || file.run?.label || undefined,
-        origin,
-        cases: new Map(cases.map((result) => [caseKey(result), result])),
-        sources: sourcesOf(file, origin, cases),
-        searches: file.searches?.filter((search) => search.device === device.id) ?? [],
-      };
-      const earlier = columns.find((column) => continues(column, part));
-      if (earlier) {
-        for (const [key, result] of part.cases) earlier.cases.set(key, result);
-        for (const [key, source] of part.sources) earlier.sources.set(key, source);
-        earlier.searches.push(...part.searches);
-      } else columns.push(part);
-    }
-  }
+  const parts = files.flatMap((file, at) => partsOf(file, labels[at], origins[at] ?? `run ${at + 1}`));
+  const runs = groupBy(parts, ({ column: { device, label } }) =>
+    JSON.stringify([device.id, device.driver, label]),
+  ).flatMap(runsAmong);
+  const runOf = new Map(runs.flatMap((run) => run.map(({ column }) => [column, run])));
+  const columns = groupBy(
+    parts.map(({ column }) => column),
+    (column) => runOf.get(column),
+  ).map(joined);
   // A run from before the probe stands under the same roof as the device's later runs.
   const limitsFor = ({ device }: Column): Device['limits'] =>
     files

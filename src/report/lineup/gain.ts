@@ -77,11 +77,11 @@ export function formatGainInterval({ interval }: Gain): string {
   return ends ? `(${ends.join(' to ')})` : '';
 }
 
-/** `3.21× (3.10 to 3.32) over variant=naive`, or `no speed-up over variant=naive, which is invalid` */
+/** `3.21× (3.10 to 3.32) over variant=naive`, or `no ratio to variant=naive, which is invalid` */
 export function describeGain(result: CaseResult, column: Column): string | undefined {
   const gain = gainOf(result, column);
   const lack = lackOfGain(result, column);
-  if (!gain) return lack && `no speed-up over ${lack.over}, which ${lack.why}`;
+  if (!gain) return lack && `no ratio to ${lack.over}, which ${lack.why}`;
   const text = [formatGain(gain), formatGainInterval(gain), 'over', gain.over].filter(Boolean).join(' ');
   return [text, ...codesOf(gain.doubts)].join('; ');
 }

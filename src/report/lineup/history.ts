@@ -10,15 +10,19 @@ import type { Column, Source } from './columns.js';
 import { isFailure } from './doubts.js';
 import { benchmarkKey, groupBy } from './group.js';
 import type { Lineup } from './lineup.js';
+import { inOrderOfTime } from './runs.js';
 
 /** Two runs are a comparison, and show no course over time. */
-const FEWEST_RUNS = 3;
+export const FEWEST_RUNS = 3;
 
 /** Fewer steps without a change of code say too little of how far runs differ by chance. */
 const FEWEST_QUIET_STEPS = 3;
 
 /** Only this many steps to each side are asked, since a machine's noise changes over the months. */
 const NEIGHBOURS = 20;
+
+/** Steady runs seldom differ by a quarter by chance, so one such step is no excuse for another. */
+const LARGE_STEP = Math.log(1.25);
 
 /** The median size of a normal deviation, in standard deviations. */
 const MEDIAN_DEVIATION = 0.6745;
@@ -32,21 +36,30 @@ export interface PastRun {
 
 /** A case that differs in one run from the last run that had it. */
 export interface Shift {
-  kind: 'slower' | 'faster' | 'failed' | 'mended';
+  /** `missing`: neither this run nor a later one ran the case. */
+  kind: 'slower' | 'faster' | 'failed' | 'mended' | 'missing';
   /** The case's `caseKey`. */
   key: string;
   /** The places of the two runs in the history. */
   from: number;
   at: number;
   before: CaseResult;
-  after: CaseResult;
+  /** Absent where the run lacks the case. */
+  after?: CaseResult;
   /** The new time over the old, for `slower` and `faster`. */
   ratio?: number;
+}
+
+/** A time that could not be set against an earlier one. */
+export interface Gap {
+  at: number;
+  reason: string;
 }
 
 /** One benchmark on one device. */
 export interface History {
   benchmark: Benchmark;
+  /** Those that have it, and the next one after them that should. */
   runs: PastRun[];
   /** The keys of its cases. */
   keys: string[];
@@ -56,19 +69,14 @@ export interface History {
   compared: number;
   /** Those of them that noise left without a verdict, each as the change that it seems to be. */
   unclear: Shift[];
-}
-
-/** Oldest first. Where some run has no record, the order is the one in which the results were given. */
-export function inOrderOfTime<T>(items: T[], runOf: (item: T) => RunRecord | undefined): T[] {
-  const startOf = (item: T): number => Date.parse(runOf(item)?.started ?? '');
-  return items.map(startOf).some(Number.isNaN) ? items : items.toSorted((a, b) => startOf(a) - startOf(b));
+  gaps: Gap[];
 }
 
 export function isSameCode(a: CaseResult, b: CaseResult): boolean {
   return a.sourceHash === b.sourceHash && a.options === b.options;
 }
 
-type Step = Omit<Shift, 'kind' | 'ratio'>;
+type Step = Required<Omit<Shift, 'kind' | 'ratio'>>;
 type Estimated = Step & { change: Change };
 
 /** Each result of a case, with the last one before it that `counts`. */
@@ -88,10 +96,12 @@ function stepsOf(runs: PastRun[], key: string, counts: (result: CaseResult) => b
  * code show by how much, and a step is held to be at least that uncertain.
  */
 function withScatter(steps: Estimated[]): Estimated[] {
+  const isLarge = ({ change }: Estimated): boolean => Math.abs(change.value) > LARGE_STEP;
   return steps.map((step, at) => {
     const sizes = steps
       .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
       .filter((other) => other !== step && isSameCode(other.before, other.after))
+      .filter((other) => !(isLarge(step) && isLarge(other)))
       .map(({ change }) => Math.abs(change.value));
     const error = sizes.length < FEWEST_QUIET_STEPS ? 0 : median(sizes) / MEDIAN_DEVIATION;
     if (error <= step.change.error) return step;
@@ -99,17 +109,43 @@ function withScatter(steps: Estimated[]): Estimated[] {
   });
 }
 
-function timeSteps(runs: PastRun[], key: string): Estimated[] {
-  const possible = (result: CaseResult): boolean =>
-    result.status === 'ok' && trustIn(result) !== TRUST.impossible;
-  return withScatter(
-    stepsOf(runs, key, possible).flatMap((step) => {
-      const change = estimateChange(step.before as MeasuredCase, step.after as MeasuredCase);
-      if (typeof change === 'string') return [];
-      // Whether a run was disturbed is asked of each pair of runs apart.
-      return { ...step, change: { ...change, device: `${change.device} ${step.from} ${step.at}` } };
-    }),
-  );
+function isPossible(result: CaseResult): boolean {
+  return result.status === 'ok' && trustIn(result) !== TRUST.impossible;
+}
+
+function timeSteps(runs: PastRun[], key: string): { steps: Estimated[]; gaps: Gap[] } {
+  const [steps, gaps] = [[] as Estimated[], [] as Gap[]];
+  for (const step of stepsOf(runs, key, isPossible)) {
+    const change = estimateChange(step.before as MeasuredCase, step.after as MeasuredCase);
+    if (typeof change === 'string') gaps.push({ at: step.at, reason: change });
+    // Whether a run was disturbed is asked of each pair of runs apart.
+    else steps.push({ ...step, change: { ...change, device: `${change.device} ${step.from} ${step.at}` } });
+  }
+  for (const [at, { column }] of runs.entries()) {
+    const result = column.cases.get(key);
+    if (result?.status === 'ok' && !isPossible(result)) gaps.push({ at, reason: 'its rate is impossible' });
+  }
+  return { steps: withScatter(steps), gaps };
+}
+
+/** The runs that have figures, but no case in common with any run before them. */
+function freshStarts(runs: PastRun[], keys: string[]): Gap[] {
+  const firsts = keys.map((key) => runs.findIndex(({ column }) => column.cases.has(key)));
+  return runs.flatMap(({ column }, at) => {
+    const own = keys.flatMap((key, place) => (column.cases.get(key)?.status === 'ok' ? firsts[place] : []));
+    return at > 0 && own.length > 0 && own.every((first) => first === at)
+      ? { at, reason: 'all its cases are new' }
+      : [];
+  });
+}
+
+/** Where the latest run did not run a case that an earlier one did. Searches try other cases each time. */
+function lossOf(runs: PastRun[], key: string, benchmark: Benchmark): Shift[] {
+  const from = runs.findLastIndex(({ column }) => (column.cases.get(key)?.status ?? 'skipped') !== 'skipped');
+  const [before, next] = [runs[from]?.column.cases.get(key), runs[from + 1]?.column];
+  if (!before || !next || next.searches.some((search) => benchmarkKey(search) === benchmarkKey(benchmark)))
+    return [];
+  return [{ kind: 'missing', key, from, at: from + 1, before, after: next.cases.get(key) }];
 }
 
 function statusShifts(runs: PastRun[], key: string): Shift[] {
@@ -118,21 +154,53 @@ function statusShifts(runs: PastRun[], key: string): Shift[] {
     .map((step) => ({ ...step, kind: isFailure(step.after) ? 'failed' : 'mended' }));
 }
 
+function pastRun(column: Column, { origin, run }: Source): PastRun {
+  return { name: column.label ? column.name : origin, column, run };
+}
+
+/** The runs that have a benchmark, and then the first to lack it although it has a suite from the same file. */
+function runsOf(benchmark: Benchmark, columns: Column[]): PastRun[] {
+  const key = benchmarkKey(benchmark);
+  const inOrder = (runs: PastRun[]): PastRun[] => inOrderOfTime(runs, ({ run }) => run);
+  const own = columns.flatMap((column) => {
+    const source = column.sources.get(key);
+    return source ? pastRun(column, source) : [];
+  });
+  const last = inOrder(own).at(-1);
+  if (!last) return [];
+  const { origin } = last.column.sources.get(key) as Source;
+  const suites = new Set(
+    [...last.column.sources.values()].flatMap((each) => (each.origin === origin ? each.suite : [])),
+  );
+  const lacking = columns.flatMap((column) => {
+    if (column === last.column) return last;
+    const source = [...column.sources.values()].find(({ suite }) => suites.has(suite));
+    return source && !column.sources.has(key) ? pastRun(column, source) : [];
+  });
+  const next = inOrder(lacking).indexOf(last) + 1;
+  return [...inOrder(own), ...inOrder(lacking).slice(next, next + 1)];
+}
+
+/** Whether some suite was run often enough. Other suites' benchmarks then have a history too, however short. */
+function hasHistory(columns: Column[]): boolean {
+  const suites = columns.flatMap(({ sources }) => [
+    ...new Set([...sources.values()].map(({ suite }) => suite)),
+  ]);
+  return groupBy(suites, (suite) => suite).some(({ length }) => length >= FEWEST_RUNS);
+}
+
 /** Steps get the verdicts of `compare`. All are judged together, since a longer history has more chances to mislead. */
-export function historiesOf({ benchmarks }: Lineup): History[] {
+export function historiesOf({ benchmarks, columns }: Lineup): History[] {
+  const devices = groupBy(columns, ({ device }) => device.id).filter(hasHistory);
   const pasts = benchmarks.flatMap((benchmark) =>
-    groupBy(benchmark.entries, ({ column }) => column.device.id).flatMap((entries) => {
-      const columns = [...new Set(entries.map(({ column }) => column))];
-      if (columns.length < FEWEST_RUNS) return [];
-      const runs = inOrderOfTime(
-        columns.map((column): PastRun => {
-          const { origin, run } = column.sources.get(benchmarkKey(benchmark)) as Source;
-          return { name: column.label ? column.name : origin, column, run };
-        }),
-        ({ run }) => run,
-      );
+    devices.flatMap((own) => {
+      const runs = runsOf(benchmark, own);
+      if (runs.length === 0) return [];
+      const entries = benchmark.entries.filter(({ column }) => column.device.id === own[0].device.id);
       const keys = [...new Set(entries.map(({ key }) => key))];
-      return { benchmark, runs, keys, steps: keys.flatMap((key) => timeSteps(runs, key)) };
+      const timed = keys.map((key) => timeSteps(runs, key));
+      const gaps = [...timed.flatMap(({ gaps }) => gaps), ...freshStarts(runs, keys)];
+      return { benchmark, runs, keys, gaps, steps: timed.flatMap(({ steps }) => steps) };
     }),
   );
   const judgements = judgeAll(pasts.flatMap(({ steps }) => steps.map(({ change }) => change))).values();
@@ -145,7 +213,8 @@ export function historiesOf({ benchmarks }: Lineup): History[] {
       const kind = change.overall > 0 ? 'slower' : 'faster';
       (verdict === 'unclear' ? unclear : shifts).push({ ...step, kind, ratio: Math.exp(change.overall) });
     }
-    shifts.push(...history.keys.flatMap((key) => statusShifts(history.runs, key)));
+    for (const key of history.keys)
+      shifts.push(...statusShifts(history.runs, key), ...lossOf(history.runs, key, history.benchmark));
     return { ...history, shifts: shifts.sort((a, b) => a.at - b.at), compared: steps.length, unclear };
   });
 }

@@ -11,7 +11,13 @@ import { afterFigure, figureColumns } from './peaks.js';
 import { doubtLines, remarkLines } from './problems.js';
 import { renderTerminal } from './run.js';
 
-const STYLES: Record<string, Style> = { faster: 'green', slower: 'red', mended: 'green', failed: 'red' };
+const STYLES: Record<string, Style> = {
+  faster: 'green',
+  slower: 'red',
+  mended: 'green',
+  failed: 'red',
+  missing: 'yellow',
+};
 
 function summaryLines({ title, quantity, cells }: SummaryRow, remarks: string[], paint: Paint): string[] {
   const columns = [
@@ -49,7 +55,8 @@ function groupLines(groups: GroupLine[], index: number, paint: Paint): string[] 
   );
 }
 
-function historyLines({ title, period = '', changes, more, unclear }: HistoryView, paint: Paint): string[] {
+function historyLines(history: HistoryView, paint: Paint): string[] {
+  const { title, period = '', changes, more, calm, unclear, gaps } = history;
   const columns = [
     { cells: changes.map((each) => paint(each.title)) },
     { cells: changes.map(({ change, kind }) => paint(change, STYLES[kind])) },
@@ -58,9 +65,9 @@ function historyLines({ title, period = '', changes, more, unclear }: HistoryVie
   ];
   return [
     `${paint(title, 'bold')}  ${paint(period, 'dim')}`.trimEnd(),
-    ...(changes.length > 0 ? grid(columns, paint) : ['  No run differs clearly from the one before.']),
+    ...(calm ? [`  ${calm}`] : grid(columns, paint)),
     ...(more ? [paint(`  The HTML report has ${more}.`, 'dim')] : []),
-    ...(unclear ? [paint(`  ${unclear}`, 'dim')] : []),
+    ...[...(unclear ? [unclear] : []), ...gaps].map((sentence) => paint(`  ${sentence}`, 'dim')),
   ];
 }
 

@@ -1,61 +1,30 @@
 // The top of a report: who leads in what, and by how much.
 
-import { WIDEST_SAME } from '../../compare/verdict.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
 import { keyAt } from '../charts/palette.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
+import type { Best } from '../lineup/best.js';
 import type { Column } from '../lineup/columns.js';
-import { type Contest, contestOf, leads, type Outcome } from '../lineup/contest.js';
-import { codesOf, isSteadyOrNoisy, marksOf } from '../lineup/doubts.js';
+import { contestOf, leads } from '../lineup/contest.js';
+import { codesOf, isSteadyOrNoisy } from '../lineup/doubts.js';
 import { formatAmount, isBetter, scaleOf } from '../lineup/figure.js';
 import type { BenchmarkGroup } from '../lineup/groups.js';
 import type { Lineup } from '../lineup/lineup.js';
-import { describeSpeedup, isWithin } from '../lineup/speedup.js';
 import { formatCase, formatParameters, parameterNames } from '../text/parameters.js';
 import { listed } from '../text/text.js';
-import { counted, formatRatio } from '../text/units.js';
+import { counted } from '../text/units.js';
 import type { GroupCell, GroupView, SummaryRow } from './model.js';
+import { basisOf, CLAIMS, claimOf, describeOutcome, describeRough, pairsBehind } from './outcomes.js';
 import { doubtsView } from './reasons.js';
 import { type Ranked, summaryRows } from './summary.js';
 
-function describeOutcome({ kind, ratio }: Outcome): string {
-  // Gains and losses that nearly cancel make no win.
-  if (kind === 'mixed' && isWithin(ratio, WIDEST_SAME)) return kind;
-  return kind === 'level' ? kind : describeSpeedup({ ratio, tie: false });
-}
-
-/** `1.34× to 1.47×`, in the direction of the outcome. */
-function describeRange({ kind, matches }: Outcome): string | undefined {
-  if (matches.length < 2 || kind === 'level') return undefined;
-  const ratios = matches.map(({ ratio }) => (kind === 'slower' ? 1 / ratio : ratio));
-  const [least, most] = [Math.min(...ratios), Math.max(...ratios)];
-  if (kind === 'mixed') return `${formatRatio(1 / least)} slower to ${formatRatio(most)} faster`;
-  const [low, high] = [formatRatio(least), formatRatio(most)];
-  return low === high ? undefined : `${low} to ${high}`;
-}
-
-/** Two digits, since the figures behind it are noisy. */
-function describeRough({ kind, ratio }: Outcome): string {
-  if (kind === 'level' || kind === 'mixed') return 'no clear gap';
-  const gap = Number(Math.max(ratio, 1 / ratio).toPrecision(2));
-  return `about ${gap.toLocaleString('en-US')}× ${kind}`;
-}
-
-function basisOf({ sound, rough, doubtful }: Contest, benchmarks: number): string {
-  if (sound) {
-    const count = sound.matches.length;
-    const part = count < benchmarks && `over ${count} of ${benchmarks}`;
-    return [describeRange(sound), part].filter(Boolean).join(' ');
-  }
-  if (rough) return 'by noisy figures';
-  const codes = new Set(doubtful.flatMap(({ cases }) => cases.flatMap(marksOf)));
-  return codes.size > 0 ? `doubtful: ${[...codes].join(', ')}` : 'no figures that can be compared';
-}
+type Peak = Best & { benchmark: Benchmark };
 
 /**
  * A column's best validated figure, among those of the same quantity as the group's first. One that may
  * measure something else, such as a cache, gives way to any that does not.
  */
-function peakOf(group: Ranked[], index: number, column: Column): GroupCell['peak'] {
+function peakOf(group: Ranked[], index: number): Peak | undefined {
   const quantity = group.find(({ standings }) => standings.some(({ best }) => best))?.benchmark.headline;
   const all = group.flatMap(({ benchmark, standings }) => {
     const best = standings[index]?.best;
@@ -64,9 +33,23 @@ function peakOf(group: Ranked[], index: number, column: Column): GroupCell['peak
   });
   const plain = all.filter(({ result }) => isSteadyOrNoisy(result));
   if (!quantity || all.length === 0) return undefined;
-  const { figure, result, benchmark, caveat } = (plain.length > 0 ? plain : all).reduce((a, b) =>
+  return (plain.length > 0 ? plain : all).reduce((a, b) =>
     isBetter(b.figure.value, a.figure.value, quantity) ? b : a,
   );
+}
+
+function isBeaten(own: Peak | undefined, peaks: (Peak | undefined)[]): boolean {
+  return peaks.some(
+    (other) => own && other && isBetter(other.figure.value, own.figure.value, own.benchmark.headline),
+  );
+}
+
+function peakView(
+  { figure, result, benchmark, caveat }: Peak,
+  group: Ranked[],
+  column: Column,
+): GroupCell['peak'] {
+  const quantity = benchmark.headline;
   const scale = scaleOf(quantity, figure.value);
   const bound = quantity.better === 'higher' ? 'up to' : 'from';
   return {
@@ -89,6 +72,7 @@ function cellsOf(group: Ranked[], rows: SummaryRow[], { columns, baseline }: Lin
   const heats = group.map(({ benchmark, standings }) => ({ quantity: benchmark.headline, standings }));
   // Times for different sizes must not stand side by side.
   const alike = rows.every(({ cells }) => cells.every(({ size }) => !size));
+  const peaks = columns.map((_, index) => (alike ? peakOf(group, index) : undefined));
   return columns.map((column, index): GroupCell => {
     const device = keyAt(index, column.name);
     const own = rows.flatMap(({ cells }) => cells[index] ?? []);
@@ -96,10 +80,12 @@ function cellsOf(group: Ranked[], rows: SummaryRow[], { columns, baseline }: Lin
       const missing = own.length === 1 ? own[0]?.missing : 'no figures';
       return { device, basis: own.every((cell) => cell.missing === 'not run') ? 'not run' : missing };
     }
+    const peak = peaks[index];
     const cell = {
       device,
-      peak: alike ? peakOf(group, index, column) : undefined,
-      leads: leads(heats, index),
+      peak: peak && peakView(peak, group, column),
+      // Another device's best figure may be from a benchmark that this one did not run.
+      leads: leads(heats, index) && !isBeaten(peak, peaks),
     };
     if (!own.some(({ untrusted }) => untrusted === false)) {
       const codes = new Set(own.flatMap(({ reasons = [] }) => codesOf(reasons.filter(({ grave }) => grave))));
@@ -108,18 +94,20 @@ function cellsOf(group: Ranked[], rows: SummaryRow[], { columns, baseline }: Lin
     if (!baseline || column === baseline) return cell;
     const contest = contestOf(heats, index, columns.indexOf(baseline));
     const { sound, rough, doubtful } = contest;
+    const setting = sound || rough ? settingOf(group, index) : '';
+    const claim = sound && claimOf(sound);
+    const omitted = sound ? sound.matches.length + doubtful.length - pairsBehind(sound) : 0;
     return {
       ...cell,
       ratio: sound && describeOutcome(sound),
       kind: sound?.kind,
+      claim: claim && { ...claim, amount: [claim.amount, setting].filter(Boolean).join(' ') },
       estimate: rough && describeRough(rough),
       basis:
         alike || sound || doubtful.length > 0
-          ? [basisOf(contest, group.length), sound || rough ? settingOf(group, index) : '']
-              .filter(Boolean)
-              .join(', ')
+          ? [basisOf(contest, group.length), setting].filter(Boolean).join(', ')
           : 'no ratio, since the sizes differ',
-      omitted: sound && doubtful.length > 0 ? `${doubtful.length} doubtful left out` : undefined,
+      omitted: omitted > 0 ? `${omitted} doubtful left out` : undefined,
     };
   });
 }
@@ -162,15 +150,15 @@ export function groupView(
 /** `Against A, B is faster in device memory (1.40×); level in arithmetic.` */
 export function findingsOf(groups: GroupView[], { columns, baseline }: Lineup): string[] {
   return columns.flatMap(({ name }, index) => {
-    const clauses = (['faster', 'level', 'mixed', 'slower'] as const).flatMap((kind) => {
+    const clauses = CLAIMS.flatMap((words) => {
       const places = groups
         .flatMap(({ lines }) => lines)
         .flatMap(({ title, cells }) => {
-          const cell = cells[index];
-          if (cell?.kind !== kind) return [];
-          return kind === 'faster' || kind === 'slower' ? `${title} (${cell.ratio?.split(' ')[0]})` : title;
+          const claim = cells[index]?.claim;
+          if (claim?.words !== words) return [];
+          return claim.amount ? `${title} (${claim.amount})` : title;
         });
-      return places.length > 0 ? `${kind} in ${listed(places)}` : [];
+      return places.length > 0 ? `${words} in ${listed(places)}` : [];
     });
     return clauses.length > 0 ? `Against ${baseline?.name}, ${name} is ${clauses.join('; ')}.` : [];
   });

@@ -15,7 +15,7 @@ export interface ReportView {
   findings: string[];
   /** How many benchmarks have no line at the top, for want of room. */
   unlisted?: string;
-  /** One for each device that has three or more runs of some benchmark. */
+  /** One for each device that has three or more runs of some suite. */
   histories: HistoryView[];
   summary: SummaryRow[];
   benchmarks: BenchmarkView[];
@@ -36,8 +36,12 @@ export interface HistoryView {
   changes: ChangeView[];
   /** How many changes are left out, for want of room. */
   more?: string;
+  /** Where there are no changes, a sentence on how far that is known. */
+  calm?: string;
   /** A sentence on the steps that got no verdict. */
   unclear?: string;
+  /** A sentence for each reason why steps could not be compared. */
+  gaps: string[];
 }
 
 /** Cases of a benchmark that changed in the same way at one run. */
@@ -45,7 +49,7 @@ export interface ChangeView {
   /** The benchmark's. */
   title: string;
   anchor: string;
-  kind: 'slower' | 'faster' | 'failed' | 'mended';
+  kind: 'slower' | 'faster' | 'failed' | 'mended' | 'missing';
   /** `1.10× slower`, `now invalid` */
   change: string;
   run: string;
@@ -82,9 +86,11 @@ export interface GroupLine {
 
 export interface GroupCell {
   device: Key;
-  /** To the baseline, over the figures that have no warning: `1.40× faster`, or `level`. */
+  /** To the baseline, over the figures that have no warning: `1.40× faster`, `level`, `slower in 2 of 6` or `mixed`. */
   ratio?: string;
   kind?: 'faster' | 'slower' | 'level' | 'mixed';
+  /** The same, as a finding has it: `partly slower`, and `2 of 6`. */
+  claim?: { words: string; amount?: string };
   /** Where noise leaves no ratio, what the noisy figures suggest: `about 150× slower`. */
   estimate?: string;
   /** The range and the number of benchmarks behind the ratio, or why there is none. */

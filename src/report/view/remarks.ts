@@ -62,7 +62,7 @@ function gainRemarks(cases: MeasuredCase[], column: Column): string[] {
   return groupBy(lacks, ({ why }) => why).map((alike) => {
     const [{ over, why }] = alike;
     const scope = alike.length < cases.length ? ` for ${listCases(alike.map(({ result }) => result))}` : '';
-    return `There is no speed-up over ${over}${scope}: the baseline case ${why}.`;
+    return `No speed-up is given over ${over}${scope}: the baseline case ${why}.`;
   });
 }
 

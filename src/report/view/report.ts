@@ -3,13 +3,13 @@ import { abridgeRuns } from '../lineup/abridge.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
-import { historiesOf } from '../lineup/history.js';
+import { FEWEST_RUNS, historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { counted } from '../text/units.js';
 import { caseTable, extentOf } from './cases.js';
 import { explanationViews } from './explanations.js';
 import { factsOf } from './facts.js';
-import { benchmarkChanges, historyViews } from './history.js';
+import { benchmarkChanges, describeGaps, historyViews } from './history.js';
 import type { BenchmarkView, GroupView, ReportView } from './model.js';
 import { overviewOf } from './overview.js';
 import { problemsOf } from './problems.js';
@@ -73,9 +73,13 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
       extent: extentOf(benchmark),
-      remarks: remarksOf(benchmark),
+      remarks: [...remarksOf(benchmark), ...describeGaps(past)],
       changes: benchmarkChanges(past, gallery.severalDevices),
-      charts: gallery.chartsOf(shown.benchmarks[index] as Benchmark, searches, past),
+      charts: gallery.chartsOf(
+        shown.benchmarks[index] as Benchmark,
+        searches,
+        past.filter(({ runs }) => runs.length >= FEWEST_RUNS),
+      ),
       searches: searches.map(searchView),
       explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
       problems: problemsOf(benchmark.entries, columns.length),
