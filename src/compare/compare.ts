@@ -1,9 +1,11 @@
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
+import { sizeDifferences } from './conditions.js';
 import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';
 import { caseNotes, exampleWarnings, runNotes } from './notes.js';
+import { problemChanges } from './problem.js';
 import { timeOf } from './rounds.js';
 import { judgeAll } from './verdict.js';
 
@@ -71,7 +73,14 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
   if (base.status !== 'ok') return { entry: { ...entry, reason: `was ${base.status}, now ok` } };
   const ratio = timeOf(base) > 0 && timeOf(next) > 0 ? timeOf(next) / timeOf(base) : null;
   const timed = { ...entry, ratio, notes: caseNotes(base, next) };
-  const estimate = estimateChange(base, next);
+  const changes = problemChanges(base, next);
+  const failure = next.heldToBase?.failure;
+  if (failure) {
+    const reason = `it fails with the base's data and checks, and ${changes.join('; ')}\n${failure}`;
+    return { entry: { ...timed, ratio: null, reason } };
+  }
+  const estimate =
+    changes.length > 0 ? [...changes, ...sizeDifferences(base, next)].join('; ') : estimateChange(base, next);
   return typeof estimate === 'string'
     ? { entry: { ...timed, reason: estimate } }
     : { entry: estimate.slack ? timed : { ...timed, ratio: Math.exp(estimate.value) }, estimate };

@@ -1,5 +1,6 @@
 import type { ResolvedSizes } from '../stored/measurement.js';
 import type { MeasuredCase } from '../stored/results.js';
+import { meetSameChecks } from './problem.js';
 
 function inOrder(record: Record<string, number>): string {
   return JSON.stringify(Object.entries(record).sort(([a], [b]) => (a < b ? -1 : 1)));
@@ -59,6 +60,7 @@ function extentOf(sizes: ResolvedSizes): string {
 
 /** Whether the two may solve problems of different sizes, so that their times say nothing of the code. */
 export function problemsDiffer(a: MeasuredCase, b: MeasuredCase): boolean {
+  if (meetSameChecks(a, b) && !declaredWorkDiffers(a, b)) return false;
   return !sameDeclaredWork(a, b) && !!a.sizes && !!b.sizes && extentOf(a.sizes) !== extentOf(b.sizes);
 }
 

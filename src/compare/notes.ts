@@ -46,6 +46,7 @@ export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
   return [
     ...(changed(base.sourceHash, next.sourceHash) ? ['kernel source changed'] : []),
     ...(changed(base.options, next.options) ? ['build options changed'] : []),
+    ...(next.heldToBase && !next.heldToBase.failure ? ["held to the base's data and checks"] : []),
     ...(declaredWorkDiffers(base, next) ? ['declared work changed'] : []),
     ...(problemsDiffer(base, next) ? [] : sizeDifferences(base, next)),
     ...rateNote(base, next),

@@ -1,12 +1,14 @@
-import type { Case } from '../plan/case.js';
+import { type Case, identityOf } from '../plan/case.js';
 import { shardOf } from '../plan/matrix/shard.js';
 import { listCases, type Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import type { DeviceFacts } from '../stored/device.js';
+import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import { Forecast } from './forecast.js';
+import { withDisagreements } from './references.js';
 import { MAX_STORED_SAMPLES, Runner, type RunnerOptions } from './runner.js';
-import type { RoundProgress } from './scheduler.js';
+import type { RoundProgress, Scheduler } from './scheduler.js';
 
 export interface RunProgress extends RoundProgress {
   /** The share of the whole run that is done, from 0 to 1. */
@@ -28,6 +30,18 @@ function leastSamples(plan: Plan, cases: Case[], device: DeviceFacts): number {
     const { bound, skipped } = plan.bindings.outline(each, device);
     return total + (bound && !skipped ? bound.settings.iterations.min : 0);
   }, 0);
+}
+
+async function sweep(cases: Case[], scheduler: Scheduler, rounds: number): Promise<CaseResult[]> {
+  const results = await scheduler.measure(cases, { rounds });
+  const referenced = cases.filter(({ benchmark }) => benchmark.reference.length > 0);
+  const byKey = new Map(referenced.map((each) => [caseKey(identityOf(each)), each]));
+  const measured = results.flatMap((result): [Case, CaseResult][] => {
+    const each = byKey.get(caseKey(result));
+    return each ? [[each, result]] : [];
+  });
+  const marked = await withDisagreements(measured, scheduler);
+  return results.map((result) => marked.get(result) ?? result);
 }
 
 /** Runs every case of a plan, on one device after another. An abort gives the results so far. */
@@ -62,9 +76,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   try {
     for (const device of devices) {
       results.push(
-        await runner.onDevice(device, sampleLimit, (scheduler) =>
-          scheduler.measure(cases, { rounds: record.rounds }),
-        ),
+        await runner.onDevice(device, sampleLimit, (scheduler) => sweep(cases, scheduler, record.rounds)),
       );
     }
   } finally {

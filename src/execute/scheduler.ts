@@ -2,14 +2,14 @@ import { join } from 'node:path';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import { programsOf } from '../protocol/job.js';
-import { PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
+import { type Outcome, PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
 import { figuresOf } from '../results/figures.js';
 import { steadyTime } from '../stats/stopping.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
 import type { Leftovers, Round, RoundRecord, Validation } from '../stored/journal.js';
-import type { CaseRecord, CaseResult } from '../stored/results.js';
+import type { CaseRecord, CaseResult, FailedCase } from '../stored/results.js';
 import { BUILDS_AT_ONCE } from './builders.js';
 import type { Executor } from './executor.js';
 import { planRound, roundsFor } from './rounds.js';
@@ -134,6 +134,16 @@ export class Scheduler {
     await this.#calibrate(tasks);
     for (const place of tasks.keys()) await this.#buildAhead([...tasks, ...upcoming], place);
     return takeTurns(this.#setup, tasks, rules);
+  }
+
+  taskOf(each: Case): Task | FailedCase {
+    return taskFor(each, this.#setup.plan, this.#setup.device);
+  }
+
+  /** Checks a task without timing it, and logs nothing. Nothing after an abort. */
+  async validate({ job, settings }: Task): Promise<Outcome | undefined> {
+    const { executor, seed, signal, timeout = settings.timeout } = this.#setup;
+    return signal?.aborted ? undefined : executor.run(job, { seed, validate: true }, timeout);
   }
 
   /** Measures other suites' cases on the same device. */

@@ -77,6 +77,8 @@ export interface Problem {
   expected: Record<string, DataIdentity>;
   /** The buffers that `run` leaves a result in. */
   outputs: string[];
+  /** The kernels that `setup` launches. */
+  setup: string[];
   /** Where `after` launches kernels: those, and what `run` hands to them. */
   after?: DataIdentity;
 }

@@ -147,6 +147,8 @@ export interface MeasuredCase extends CaseRecord, CaseFacts {
   sensors?: Sensors;
   /** What its `flops` or `ops` are: as the suite says, or else as its buffers' types suggest. */
   arithmetic?: string;
+  /** Set by `bench compare` where the suite had changed, and the case was run with the base's data and checks. */
+  heldToBase?: { failure?: string };
   /** Set by `bench explain`. */
   explain?: Explanation;
 }

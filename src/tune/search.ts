@@ -1,6 +1,7 @@
 // One search on one device: trials until the budget is spent, and then the finalists again.
 
 import { availableParallelism } from 'node:os';
+import { withDisagreements } from '../execute/references.js';
 import type { RunLog } from '../execute/run-log.js';
 import type { Pass, Scheduler } from '../execute/scheduler.js';
 import type { Task } from '../execute/task.js';
@@ -10,7 +11,7 @@ import { InputError } from '../protocol/errors.js';
 import { twinSets } from '../results/twins.js';
 import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
-import type { Bound, CaseResult } from '../stored/results.js';
+import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
 import { pairedWinners, rulesFor } from './finalists.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
@@ -68,6 +69,8 @@ export function mostTrials(budget: Budget, { size }: Region): number {
 }
 
 export class Searcher {
+  /** Why no trial can win, whatever its figure. */
+  refusal: Warning | undefined;
   readonly trials: Trial[] = [];
   readonly #setup: SearchSetup;
   readonly #final: Pass;
@@ -225,7 +228,16 @@ export class Searcher {
 
   /** Measures the leaders again, since a trial may have led by luck. Twins are one finalist. */
   async decide(): Promise<Winner[]> {
-    const { objective, signal, tasksOf } = this.#setup;
+    const { objective, signal, tasksOf, scheduler } = this.#setup;
+    const marked = await withDisagreements(
+      this.trials.map((trial) => [trial.case, trial.result]),
+      scheduler,
+      true,
+    );
+    for (const trial of this.trials) trial.result = marked.get(trial.result) ?? trial.result;
+    // The case that does the least would win, however wrong it is.
+    this.refusal = [...marked.values()][0]?.warnings[0];
+    if (this.refusal) return [];
     // A figure that reads no clock comes from the parameters or the checks, in which twins may differ.
     const sets =
       objective.reads === 'nothing'

@@ -18,6 +18,7 @@ import type {
   Search,
   TrialRecord,
   TunedLaunch,
+  Warning,
 } from '../stored/results.js';
 import { requireMetrics } from './bounds.js';
 import { requireEqualWork } from './equal-work.js';
@@ -67,6 +68,8 @@ export interface SearchOutcome {
   winners: { result: MeasuredCase; flags: string; defines: string[]; twins: MeasuredCase[] }[];
   /** Set where the winner does not hold at some other size. */
   standIn?: StandIn;
+  /** Why no trial could win, whatever its figure. */
+  refusal?: Warning;
 }
 
 function readLeaders(path: string, { spaces }: Plan, per: string[], metric?: string): Leaders[] {
@@ -241,6 +244,7 @@ export async function tune(
               device,
               search,
               leaders: leadersOfSearch(search),
+              refusal: searcher.refusal,
               winners: winners.map((winner) => ({
                 result: winner.result,
                 flags: setFlags(winner.case),

@@ -1,6 +1,8 @@
 // Measures two suites now: the cases that they share in turns, and the others as in any run.
 
+import { problemChanges } from '../compare/problem.js';
 import { isVerdictSettled } from '../compare/verdict.js';
+import { heldTo } from '../execute/held.js';
 import type { RunOptions } from '../execute/run.js';
 import { MAX_STORED_SAMPLES, Runner } from '../execute/runner.js';
 import type { RoundProgress, Scheduler } from '../execute/scheduler.js';
@@ -42,6 +44,26 @@ function casesOf(plans: Both<Plan>, shard: VersusOptions['shard']): Both<Case[]>
   const own = shardOf(next, shard);
   const chosen = new Set([...own, ...shardOf(removed, shard)].map(keyOf));
   return [old.filter((each) => chosen.has(keyOf(each))), own];
+}
+
+/**
+ * Times the sides as their suites have them. If the new suite turns out to give or ask something else, its `run` is
+ * timed again with the base's data and checks.
+ */
+async function refereed(
+  tasks: Task[],
+  pair: (tasks: Task[]) => Promise<(CaseResult | undefined)[]>,
+  scheduler: Scheduler,
+): Promise<(CaseResult | undefined)[]> {
+  const [[old, edited], asWritten] = [tasks, await pair(tasks)];
+  const [base, next] = asWritten;
+  if (!old || !edited || base?.status !== 'ok' || next?.status !== 'ok') return asWritten;
+  const job = problemChanges(base, next).length > 0 && heldTo(old.job, edited.job);
+  if (!job) return asWritten;
+  const verdict = await scheduler.validate({ ...edited, job });
+  const [again, held] = verdict?.status === 'ok' ? await pair([old, { ...edited, job }]) : [base, verdict];
+  if (held && 'message' in held) return [base, { ...next, heldToBase: { failure: held.message } }];
+  return held && 'samples' in held ? [again, { ...held, heldToBase: {} }] : [];
 }
 
 /** Gives the results of both sides. An abort gives those so far. */
@@ -99,7 +121,7 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
         .flatMap(bound)
         .filter(isTask);
       const rules = { time, samples: { min: 2, max: Infinity }, rounds, isSettled };
-      const outcomes = await scheduler.pair(tasks, rules, upcoming);
+      const outcomes = await refereed(tasks, (some) => scheduler.pair(some, rules, upcoming), scheduler);
       const results = sides.map((side) => (isTask(side) ? outcomes[tasks.indexOf(side)] : side));
       // Half of an interrupted pair would show as an added or a removed case.
       if (results.includes(undefined)) return;

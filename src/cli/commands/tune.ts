@@ -60,7 +60,10 @@ async function action(suites: string[], flags: Flags): Promise<void> {
   await closeSession(session, results, 'tune', flags.json);
   (flags.json ? process.stderr : process.stdout).write(describeWinners(outcomes, results));
   if (
-    outcomes.some(({ search }) => search.winners.length === 0 && search.trials.some(({ outside }) => outside))
+    outcomes.some(
+      ({ search, refusal }) =>
+        refusal || (search.winners.length === 0 && search.trials.some(({ outside }) => outside)),
+    )
   )
     process.exitCode ||= EXIT.failed;
 }

@@ -19,13 +19,14 @@ function standInLines({ standIn, search }: SearchOutcome): string[] {
 }
 
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
-  const { search, device, winners } = outcome;
+  const { search, device, winners, refusal } = outcome;
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
   const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
   const [best] = winners;
   const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
+  if (refusal) return [head, `  No winner: ${refusal.message}.`, `  hint: ${refusal.remedy}`];
   if (!best) return [head, complete ? `  No winner: ${why}.` : '  No winner yet.'];
   const [top, ...ties] = winners.map(({ result, flags }) => {
     const figure = figureOf(result, quantity);

@@ -1,6 +1,7 @@
 // Three or more runs of one device, in the order in which they were made, and where a benchmark changed.
 
 import { type Change, estimateChange } from '../../compare/estimate.js';
+import { problemChanges } from '../../compare/problem.js';
 import { judgeAll } from '../../compare/verdict.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
 import { median } from '../../stats/summary.js';
@@ -116,7 +117,8 @@ function isPossible(result: CaseResult): boolean {
 function timeSteps(runs: PastRun[], key: string): { steps: Estimated[]; gaps: Gap[] } {
   const [steps, gaps] = [[] as Estimated[], [] as Gap[]];
   for (const step of stepsOf(runs, key, isPossible)) {
-    const change = estimateChange(step.before as MeasuredCase, step.after as MeasuredCase);
+    const [before, after] = [step.before, step.after] as [MeasuredCase, MeasuredCase];
+    const change = problemChanges(before, after).join('; ') || estimateChange(before, after);
     if (typeof change === 'string') gaps.push({ at: step.at, reason: change });
     // Whether a run was disturbed is asked of each pair of runs apart.
     else steps.push({ ...step, change: { ...change, device: `${change.device} ${step.from} ${step.at}` } });

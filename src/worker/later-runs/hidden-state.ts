@@ -3,6 +3,7 @@
 
 import { isRandom } from '../../protocol/fills.js';
 import type { Job } from '../../protocol/job.js';
+import { usageOf } from '../../protocol/steps/index.js';
 import type { Warning } from '../../stored/results.js';
 import type { Reopen } from '../open-case.js';
 import { clearBranchPredictors, evictor } from '../timing/evict.js';
@@ -43,7 +44,8 @@ export function hiddenState(job: Job, reopen: Reopen, fresh: number, sampled: nu
         later = Math.min(later, timeRun());
       return [first, later];
     });
-  if (!gains([fresh, sampled])) return undefined;
+  // The reference had the other data before the run did, and its kernels may share the run's variables.
+  if (!gains([fresh, sampled]) && usageOf(job.reference).launches.length === 0) return undefined;
   for (let draw = 0; draw < SUSPECT.pairs; draw++) if (!gains(takePair(draw, false))) return undefined;
   const ratio = ratioOfPairs((index) => takePair(SUSPECT.pairs + index, true));
   if (!ratio || !gains([1, ratio])) return undefined;

@@ -95,6 +95,7 @@ export function problemOf(open: OpenCase, { changed, references, buffers }: Chec
         .map((name) => identityOf(name, references.has(name))),
     ),
     outputs: left.flatMap(({ name }) => (read.includes(name) || !handedOn.has(name) ? name : [])),
+    setup: [...new Set(usage.setup.launches.map(({ kernel }) => kernel))],
     ...(usage.after.launches.length > 0 && {
       after: {
         recipe: digest(meaningOfSteps(job.after)),
