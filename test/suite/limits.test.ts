@@ -1,7 +1,7 @@
 // Without its limit, each of these would outlast the test's own timeout or overflow the stack.
 
 import { expect, test } from 'vitest';
-import { benchmark, identities } from './support.js';
+import { benchmark, faultsOf, identities } from './support.js';
 
 const lines = (count: number, line: (at: number) => string) =>
   Array.from({ length: count }, (_, at) => line(at));
@@ -78,4 +78,17 @@ test('includes may not nest without end', () => {
 
 test('`sample` makes a costly check affordable', () => {
   expect(identities(benchmark(`${huge}\nvalidate: { check: "a[i] == sum(a)", sample: 4 }`))).toHaveLength(1);
+});
+
+test.each(['innermost', 'outermost'])('structs nest 32 deep and no deeper, declared %s first', (first) => {
+  const nested = (depth: number) => {
+    const structs = ['S0: { v: int }', ...lines(depth, (at) => `S${at + 1}: { m: S${at} }`)];
+    if (first === 'outermost') structs.reverse();
+    return benchmark(
+      `structs: { ${structs.join(', ')} }\nbuffers: { a: { type: S${depth}, length: 4, fill: 0 } }`,
+    );
+  };
+  const tooDeep = ['structs nest deeper than 32 levels'];
+  const messages = [32, 33, 5000].map((depth) => faultsOf(nested(depth)).map(({ message }) => message));
+  expect(messages).toEqual([[], tooDeep, tooDeep]);
 });

@@ -11,6 +11,7 @@ import { allKnown, type Binder } from './binder.js';
 
 /** Far above what fits a work-item's registers or a kernel's arguments, and within a page of a fill. */
 const MAX_BYTES = 2 ** 16;
+/** The levels of structs within a struct. */
 const MAX_DEPTH = 32;
 
 const IDENTIFIER = /^[A-Za-z_]\w*$/;
@@ -72,12 +73,32 @@ export class StructTable implements Structs {
   readonly #known = new Map<string, ElementType | 'faulty' | undefined>();
   /** The structs that are being laid out, outermost first. */
   readonly #around: string[] = [];
+  /** The levels of structs within each that is laid out. */
+  readonly #depths = new Map<string, number>();
+  #tooDeep = false;
 
   /** `binder` has the parameters and the `let` values in its scope. */
   constructor(specs: StructSpec[], binder: () => Binder) {
     this.names = specs.map(({ name }) => name);
     this.#specs = new Map(specs.map((spec) => [spec.name, spec]));
     this.#binder = binder;
+  }
+
+  /** A long chain passes the limit many times, and is one fault. */
+  #refuseDepth({ at }: StructSpec): never {
+    if (this.#tooDeep) throw alreadyReported();
+    this.#tooDeep = true;
+    fail(at, `structs nest deeper than ${MAX_DEPTH} levels`, 'link structs by an index');
+  }
+
+  /** The structs within it may have been laid out earlier, so `#around` does not show its whole depth. */
+  #layOut(spec: StructSpec, binder: Binder): ElementType | undefined {
+    const type = bindStruct(spec, binder);
+    const inner = (type?.struct?.members ?? []).flatMap((member) => member.type.struct?.name ?? []);
+    const depth = inner.reduce((most, name) => Math.max(most, (this.#depths.get(name) ?? 0) + 1), 0);
+    if (depth > MAX_DEPTH) this.#refuseDepth(spec);
+    this.#depths.set(spec.name, depth);
+    return type;
   }
 
   get(name: string): ElementType | undefined {
@@ -88,12 +109,12 @@ export class StructTable implements Structs {
         `\`${name}\` contains itself: ${[...this.#around, name].join(' → ')}`,
         'link structs by an index',
       );
-    if (this.#around.length > MAX_DEPTH) fail(spec.at, `structs nest deeper than ${MAX_DEPTH} levels`);
+    if (this.#around.length > MAX_DEPTH) this.#refuseDepth(spec);
     if (!this.#known.has(name)) {
       const binder = this.#binder();
       const before = binder.shared.faults.count;
       this.#around.push(name);
-      const type = binder.attempt(() => bindStruct(spec, binder));
+      const type = binder.attempt(() => this.#layOut(spec, binder));
       this.#around.pop();
       this.#known.set(name, binder.shared.faults.count > before ? 'faulty' : type);
     }
