@@ -1,11 +1,11 @@
-import { mkdtempSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { isDeepStrictEqual } from 'node:util';
 import type { FoundDevice } from '../devices/discover.js';
 import { WorkerExecutor } from '../execute/executor.js';
 import type { Task } from '../execute/task.js';
 import type { Failure, Success } from '../protocol/messages.js';
+import { temporaryFolder } from '../protocol/temporary.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { type Fault, fatalIn, faultsIn } from './oclgrind-log.js';
 
@@ -21,7 +21,7 @@ export class Simulator {
   readonly facts: DeviceFacts;
   readonly #device: FoundDevice;
   readonly #timeout: number | undefined;
-  readonly #folder = mkdtempSync(join(tmpdir(), 'bench-check-'));
+  readonly #folder = temporaryFolder('bench-check-');
   /**
    * Oclgrind's settings and its count of reports last for the whole process, so a worker is reused only if it
    * reported nothing.
@@ -45,7 +45,7 @@ export class Simulator {
   }
 
   async #runWith({ job, settings }: Task, options: string): Promise<Simulation> {
-    const log = join(this.#folder, 'log');
+    const log = join(this.#folder.path, 'log');
     const environment = {
       ...this.#device.environment,
       OCLGRIND_LOG: log,
@@ -86,6 +86,6 @@ export class Simulator {
 
   async close(): Promise<void> {
     await this.stop();
-    rmSync(this.#folder, { recursive: true, force: true });
+    this.#folder.remove();
   }
 }

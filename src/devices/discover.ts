@@ -4,7 +4,8 @@ import type { DeviceAddress, ListedDevice, Probe } from '../protocol/messages.js
 import { LIBRARY_VARIABLE } from '../protocol/system.js';
 import type { DeviceFacts } from '../stored/device.js';
 import { matchDevices } from '../stored/select-device.js';
-import { onlyDriver, registeredDrivers } from './drivers.js';
+import { isPocl, onlyDriver, registeredDrivers } from './drivers.js';
+import { poclCache } from './pocl-cache.js';
 import { keepSpare, takeWorker } from './spare-worker.js';
 
 /** A cold GPU driver can take many seconds to start. */
@@ -94,10 +95,12 @@ export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Su
     (all) => [all],
     (error) => (environment ? [lost('it', error)] : probeEachDriver(error)),
   );
+  const { fault } = poclCache();
+  const ofPocl = fault && !environment && registeredDrivers().some(isPocl) ? [fault] : [];
   return {
     devices: identify(probes.flatMap(({ devices }) => devices)),
     noLoader: probes[0]?.noLoader,
-    problems: probes.flatMap(({ problems }) => problems),
+    problems: [...probes.flatMap(({ problems }) => problems), ...ofPocl],
   };
 }
 

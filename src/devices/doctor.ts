@@ -4,8 +4,9 @@ import { existsSync } from 'node:fs';
 import { join } from 'node:path';
 import { LIBRARY_VARIABLE } from '../protocol/system.js';
 import { loaderFault, type Survey, surveyDevices } from './discover.js';
-import { type Driver, onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
+import { type Driver, isPocl, onlyDriver, registeredDrivers, vendorsPath } from './drivers.js';
 import { PACKAGE_MANAGERS } from './packages.js';
+import { poclCache } from './pocl-cache.js';
 
 export interface Diagnosis {
   code: 'no-loader' | 'no-driver' | 'broken-platform' | 'unused-driver' | 'nvidia-unregistered';
@@ -73,6 +74,9 @@ function whyNoDevice({ library }: Driver): string {
 
 /** Tries one driver alone. If none of the devices found comes from it, says why. */
 async function examine(driver: Driver, { devices }: Survey): Promise<Diagnosis[]> {
+  const { fault } = poclCache();
+  if (fault && isPocl(driver))
+    return [{ ...broken(fault), remedy: 'set POCL_CACHE_DIR or TMPDIR to a folder that can be written' }];
   const alone = await surveyDevices(onlyDriver(driver));
   const named = `the driver ${driver.library} (${driver.from})`;
   if (alone.problems.length > 0) return alone.problems.map((problem) => broken(`${named}: ${problem}`));
@@ -102,11 +106,15 @@ export async function diagnose(survey: Survey): Promise<Diagnosis[]> {
   // If single drivers were found broken, the survey's problems would repeat that without the driver's name.
   const findings = ofDrivers.some(({ code }) => code === 'broken-platform') ? [] : problems.map(broken);
   if (devices.length === 0) {
+    const drivers = registeredDrivers();
     const message =
-      registeredDrivers().length === 0
+      drivers.length === 0
         ? `the loader is installed, but no driver is registered in ${vendorsPath()}`
         : 'no driver offers a device';
-    findings.push({ code: 'no-driver', message, remedy: installAdvice() });
+    const remedy = drivers.some(isPocl)
+      ? "for the CPU, mend PoCL, which is registered already; for a GPU, install its maker's driver"
+      : installAdvice();
+    findings.push({ code: 'no-driver', message, remedy });
   }
   return [...findings, ...ofDrivers, ...unregisteredNvidia(survey)];
 }

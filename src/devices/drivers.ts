@@ -1,7 +1,7 @@
 // The drivers that the OpenCL loader is told of, on systems where they are files.
 
 import { accessSync, constants, readdirSync, readFileSync, statSync } from 'node:fs';
-import { delimiter, join } from 'node:path';
+import { basename, delimiter, join } from 'node:path';
 
 export interface Driver {
   library: string;
@@ -37,6 +37,10 @@ export function registeredDrivers(): Driver[] {
     ...files.map((from) => ({ library: readFileSync(from, 'utf8').trim(), from })),
   ];
   return [...new Map(drivers.map((driver) => [driver.library, driver])).values()];
+}
+
+export function isPocl({ library }: Driver): boolean {
+  return /pocl/i.test(basename(library));
 }
 
 /** Makes a loader see this driver alone. Debian's takes a library in the first variable, and Khronos's in the second. */

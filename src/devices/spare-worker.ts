@@ -13,10 +13,16 @@ function inheritance(environment: NodeJS.ProcessEnv): string {
   return JSON.stringify([process.cwd(), process.env, environment]);
 }
 
+function endSpare(): void {
+  void spare?.worker.kill();
+}
+
 /** Keeps an idle worker for the next to ask. It does not keep the program from ending. */
 export function keepSpare(worker: WorkerProcess, environment: NodeJS.ProcessEnv): void {
-  void spare?.worker.kill();
+  endSpare();
   clearTimeout(spare?.timer);
+  // It ends before temporary folders are removed, since a driver that is still starting would make its own again.
+  process.off('exit', endSpare).prependListener('exit', endSpare);
   worker.holdsProgram(false);
   const timer = setTimeout(() => void worker.kill(), PATIENCE_MS).unref();
   spare = { worker, inherits: inheritance(environment), timer };
