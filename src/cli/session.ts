@@ -50,10 +50,12 @@ export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
 export function planOf(
   suites: string[],
   flags: RunFlags,
-  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
+  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'> & { cwd?: string },
 ): Plan {
+  // Slurm's tasks follow a relative `-I` from the folder in which the run was first submitted.
+  const tree = order?.cwd === undefined ? undefined : { workingFolder: order.cwd };
   const plan = interruptibly(() =>
-    makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? [])), {
+    makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? []), tree), {
       set: flags.set ?? order?.set,
       filter: flags.filter ?? order?.filter,
       ignoreRequires: flags.ignoreRequires ?? order?.ignoreRequires,

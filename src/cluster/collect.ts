@@ -6,15 +6,15 @@ import { InputError } from '../protocol/errors.js';
 import { RESULTS_FILE, writeResults } from '../results/folder.js';
 import { mergeShards, partialDevices, type ShardFile } from '../results/merge.js';
 import { readResults } from '../results/read.js';
-import type { Results } from '../stored/results.js';
+import { type Results, samePlan } from '../stored/results.js';
 import { type Batch, everyShard, type Submission, shardName } from './submission.js';
 
 /** A shard's results, or undefined if its task has written none. */
-export function readShard({ plan }: Submission, batch: Batch, index: number): ShardFile | undefined {
+export function readShard(submission: Submission, batch: Batch, index: number): ShardFile | undefined {
   const origin = join(batch.folder, shardName(index));
   if (!existsSync(join(origin, RESULTS_FILE))) return undefined;
   const results = readResults(origin);
-  if (results.run?.plan === plan) return { origin, results };
+  if (results.run && samePlan(results.run, submission)) return { origin, results };
   throw new InputError(
     `a suite or source changed while ${origin} waited to run\n  hint: undo the change, delete that folder, and go on with --resume`,
   );

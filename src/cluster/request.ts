@@ -66,6 +66,7 @@ export async function newSubmission(
     id: randomBytes(4).toString('hex'),
     plan: plan.hash,
     deviceFiles: plan.deviceFiles,
+    headers: plan.headers,
     command,
     cwd: process.cwd(),
     suites: plan.paths,
@@ -79,6 +80,7 @@ export async function newSubmission(
     timeout,
     allowPrograms: request.allowPrograms,
     label,
+    timings: request.timings,
     shards: Math.min(shards, listCases(plan).length),
     targets: await targetsOf(request),
     options: optionsOf(request),
@@ -105,6 +107,7 @@ export async function resumedSubmission(
     allowPrograms: now.allowPrograms,
     timeout: now.timeout ?? before.timeout,
     label: now.label ?? before.label,
+    timings: now.timings ?? before.timings,
     options: [...before.options.filter((option) => !now.options.includes(option)), ...now.options],
   };
 }

@@ -25,6 +25,7 @@ export interface TaskSettings {
   timeout?: number;
   allowPrograms?: boolean;
   label?: string;
+  timings?: boolean;
 }
 
 export interface Submission
@@ -33,9 +34,10 @@ export interface Submission
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;
-  /** The plan's two hashes, as in a results file. */
+  /** The plan's hashes, as in a results file. */
   plan: string;
   deviceFiles?: string;
+  headers?: string;
   command: string[];
   cwd: string;
   shards: number;

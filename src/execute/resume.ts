@@ -19,8 +19,8 @@ export function requireSame(name: string, given: unknown, recorded: unknown): vo
   }
 }
 
-export function requireSamePlan(before: PlanHashes, { hash, deviceFiles }: Plan): void {
-  if (!samePlan(before, { plan: hash, deviceFiles }))
+export function requireSamePlan(before: PlanHashes, { hash, deviceFiles, headers }: Plan): void {
+  if (!samePlan(before, { plan: hash, deviceFiles, headers }))
     refuse('the suites or their sources are not those that the run began with');
 }
 

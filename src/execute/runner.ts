@@ -79,6 +79,7 @@ function newRecord(
     complete: false,
     plan: plan.hash,
     deviceFiles: plan.deviceFiles,
+    headers: plan.headers,
     shard,
     label,
   };

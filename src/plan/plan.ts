@@ -49,6 +49,8 @@ export interface Plan {
   hash: string;
   /** The same for the files among which a device's facts choose, where there are any. */
   deviceFiles?: string;
+  /** The same for the headers that only the driver's own search leads to, where there are any. */
+  headers?: string;
   bindings: Bindings;
   /** The benchmarks that cannot be wholly checked without a device. */
   open: Set<Benchmark>;
@@ -169,13 +171,13 @@ export function makePlan(
   }
   faults.throwIfAny();
   const hash = hashOf(
-    ...[...files.hashes.values()].sort(),
+    ...files.hashesOf('named'),
     JSON.stringify([Object.entries(selection.set ?? {}).sort(), selection.filter ?? []]),
     ...(selection.ignoreRequires ? ['ignore requires'] : []),
     ...(selection.energy ? ['energy'] : []),
   );
-  const candidates = [...files.candidates.hashes.values()].sort();
-  const deviceFiles = candidates.length > 0 ? hashOf(...candidates) : undefined;
+  const hashOfAny = (hashes: string[]): string | undefined =>
+    hashes.length > 0 ? hashOf(...hashes) : undefined;
   return {
     paths,
     selection,
@@ -184,7 +186,8 @@ export function makePlan(
     leastSamples,
     files,
     hash,
-    deviceFiles,
+    deviceFiles: hashOfAny(files.candidates.hashesOf('named')),
+    headers: hashOfAny([files, files.candidates].flatMap((each) => each.hashesOf('reached'))),
     bindings,
     open,
     warnings: [...warnings],

@@ -2,13 +2,7 @@
 
 import { InputError } from '../protocol/errors.js';
 import { type CaseIdentity, caseKey, describeCase } from '../stored/identity.js';
-import {
-  type CaseResult,
-  RESULTS_VERSION,
-  type Results,
-  type RunRecord,
-  samePlan,
-} from '../stored/results.js';
+import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { poolDevices } from './like-devices.js';
 import { withSpeedups } from './speedups.js';
 
@@ -61,12 +55,19 @@ function mismatchedShards(parts: Part[]): string[] {
   });
 }
 
-/** Shards that release 0.1 ran do not have this hash, and are taken on trust. */
-function changedDeviceFiles(parts: Part[]): string[] {
-  const first = parts.find(({ run }) => run.deviceFiles);
-  return parts
-    .filter(({ run }) => first && !samePlan(run, first.run))
-    .map(({ origin }) => `${origin} and ${first?.origin} differ in a file that the device chooses`);
+/** The hashes that shards of an earlier release may lack. Those shards are taken on trust. */
+const LATER_HASHES = [
+  ['deviceFiles', 'a file that the device chooses'],
+  ['headers', 'a header'],
+] as const;
+
+function changedFiles(parts: Part[]): string[] {
+  return LATER_HASHES.flatMap(([name, what]) => {
+    const [first, ...others] = parts.filter(({ run }) => run[name]);
+    return others
+      .filter(({ run }) => run[name] !== first?.run[name])
+      .map(({ origin }) => `${origin} and ${first?.origin} differ in ${what}`);
+  });
 }
 
 function gaps(parts: Part[]): string[] {
@@ -132,7 +133,7 @@ export function mergeShards(files: ShardFile[], { partial = false } = {}): Resul
   const [first] = parts;
   if (!first) throw new InputError('there are no shards to merge');
   refuse(mismatchedShards(parts));
-  refuse(changedDeviceFiles(parts));
+  refuse(changedFiles(parts));
   const wanting = gaps(parts);
   if (!partial) refuse(wanting);
   refuse(overlap(parts));

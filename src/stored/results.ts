@@ -48,6 +48,8 @@ export interface RunRecord {
   plan: string;
   /** A hash of the files among which a device's facts choose. `plan` leaves them out. */
   deviceFiles?: string;
+  /** A hash of the headers that the driver finds by itself, as through `-I`. `plan` leaves them out too. */
+  headers?: string;
   /** Counted from 1. */
   shard?: { index: number; count: number };
   /** A name for the run in reports. */
@@ -63,11 +65,12 @@ export interface GitState {
   dirty: boolean;
 }
 
-export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles'>;
+export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles' | 'headers'>;
 
-/** Release 0.1 did not store `deviceFiles`, so that hash counts only where both sides have it. */
+/** A file from an earlier release may lack `deviceFiles` or `headers`, so each counts only where both sides have it. */
 export function samePlan(a: PlanHashes, b: PlanHashes): boolean {
-  return a.plan === b.plan && (!a.deviceFiles || !b.deviceFiles || a.deviceFiles === b.deviceFiles);
+  const agree = (name: keyof PlanHashes): boolean => !a[name] || !b[name] || a[name] === b[name];
+  return a.plan === b.plan && agree('deviceFiles') && agree('headers');
 }
 
 export interface Host {

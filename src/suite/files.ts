@@ -20,6 +20,10 @@ export function shown(path: string): string {
   return short === '' || short.startsWith('..') || isAbsolute(short) ? path : short;
 }
 
+function textOf(bytes: Uint8Array): string {
+  return new TextDecoder().decode(bytes).replace(/\r\n?/g, '\n');
+}
+
 export class MissingFile extends InputError {}
 
 export function sizeOfFile(path: string): number {
@@ -34,23 +38,52 @@ export function sizeOfFile(path: string): number {
   throw new InputError(`${shown(path)} is not a file`);
 }
 
+/** Where a suite's files are, if not simply on the disk around the working folder. */
+export interface FileTree {
+  /** The folder from which the driver follows relative paths. */
+  workingFolder: string;
+  /** Puts a file in its place, where files are fetched only as they are needed. */
+  provide?(path: string): void;
+  /** How to reach, from `workingFolder`, this tree's own version of a path in a compiler's options. */
+  moved?(path: string): string;
+}
+
 /** Reads each file of a run once, so that an edit cannot reach a run under way, and remembers its hash. */
 export class Files {
   /** By absolute path. */
   readonly hashes = new Map<string, string>();
+  readonly tree: FileTree | undefined;
+  /** The paths that only `header` has read. */
+  readonly #reached = new Map<string, string>();
   readonly #texts = new Map<string, string>();
   readonly #derived = new Map<string, unknown>();
   #candidates: Files | undefined;
 
+  constructor(tree?: FileTree) {
+    this.tree = tree;
+  }
+
   /** The files that a device's facts may choose. They are read apart, since a run uses only some of them. */
   get candidates(): Files {
-    this.#candidates ??= new Files();
+    this.#candidates ??= new Files(this.tree);
     return this.#candidates;
+  }
+
+  /** The path, once the file is there if the tree has it. Call it before any other look at the disk. */
+  provided(path: string): string {
+    this.tree?.provide?.(path);
+    return path;
+  }
+
+  /** The hashes in order, either of the files that the suites name or of those that only `header` has read. */
+  hashesOf(kind: 'named' | 'reached'): string[] {
+    const chosen = [...this.hashes].filter(([path]) => this.#reached.has(path) === (kind === 'reached'));
+    return chosen.map(([, hash]) => hash).sort();
   }
 
   #read(path: string, kind: keyof typeof LIMITS): Buffer {
     const { bytes, advice } = LIMITS[kind];
-    if (sizeOfFile(path) > bytes)
+    if (sizeOfFile(this.provided(path)) > bytes)
       throw new InputError(`${shown(path)} is larger than the limit of ${bytes / MIB} MiB: ${advice}`);
     try {
       return readFileSync(path);
@@ -63,7 +96,7 @@ export class Files {
     return this.once(`binary ${path}`, () => {
       const bytes = this.#read(path, 'binary');
       if (bytes.length === 0) throw new InputError(`${shown(path)} is empty`);
-      this.hashes.set(path, hashOf(bytes.toString('base64')));
+      this.remember(path, hashOf(bytes.toString('base64')));
       return bytes;
     });
   }
@@ -71,14 +104,30 @@ export class Files {
   text(path: string, kind: keyof typeof LIMITS): string {
     const known = this.#texts.get(path);
     if (known !== undefined) return known;
-    const text = new TextDecoder().decode(this.#read(path, kind)).replace(/\r\n?/g, '\n');
+    const text = textOf(this.#read(path, kind));
     if (text.includes('\0'))
       throw new InputError(
         `${shown(path)} holds NUL bytes, as UTF-16 or binary data does: save it as UTF-8 text`,
       );
     this.#texts.set(path, text);
-    this.hashes.set(path, hashOf(text));
+    this.remember(path, hashOf(text));
     return text;
+  }
+
+  /** A header that only the driver's own search leads to. It may be any file, in a branch that is not compiled. */
+  header(path: string): string {
+    const text = this.#texts.get(path) ?? this.#reached.get(path) ?? textOf(this.#read(path, 'source'));
+    if (!this.hashes.has(path)) {
+      this.hashes.set(path, hashOf(text));
+      this.#reached.set(path, text);
+    }
+    return text;
+  }
+
+  /** Makes a file that a suite names one of those that a resumed run must find unchanged. */
+  remember(path: string, hash: string): void {
+    this.hashes.set(path, hash);
+    this.#reached.delete(path);
   }
 
   /** Caches something that is derived from files, however many cases ask for it. */

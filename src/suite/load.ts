@@ -1,11 +1,11 @@
 import { realpathSync } from 'node:fs';
-import { dirname, parse } from 'node:path';
+import { dirname, parse, resolve } from 'node:path';
 import { fail, type Location, SuiteError } from '../protocol/diagnostic.js';
 import { InputError } from '../protocol/errors.js';
 import { checkShape } from './check-shape.js';
 import { Faults } from './faults.js';
 import { Fields } from './fields.js';
-import { Files, MissingFile, shown } from './files.js';
+import { Files, type FileTree, MissingFile, shown } from './files.js';
 import { type Merged, takeBenchmarks } from './include.js';
 import { inherit } from './inherit.js';
 import type { Benchmark } from './model.js';
@@ -90,11 +90,11 @@ interface SuiteFile {
   included: SuiteFile[];
 }
 
-export function loadSuites(given: string[]): Loaded {
+export function loadSuites(given: string[], tree?: FileTree): Loaded {
   const loaded: Loaded = {
     paths: given.map((name) => locateSuite(name)),
     benchmarks: [],
-    files: new Files(),
+    files: new Files(tree),
     faults: new Faults(),
   };
   const { files, faults } = loaded;
@@ -124,7 +124,10 @@ export function loadSuites(given: string[]): Loaded {
       const other =
         named?.kind === 'scalar' &&
         faults.attempt(() =>
-          withLocation(named.at, () => load(locateSuite(named.text, dirname(path)), [...chain, real])),
+          withLocation(named.at, () => {
+            files.provided(resolve(dirname(path), named.text));
+            return load(locateSuite(named.text, dirname(path)), [...chain, real]);
+          }),
         );
       if (!other) whole &&= node.kind !== 'map';
       else if (node.kind === 'map')

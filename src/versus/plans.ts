@@ -32,18 +32,25 @@ function hasValue(benchmarks: Benchmark[], wanted: string): boolean {
 }
 
 /** A flag may name what only the other side has. One that names nothing on either side is still refused. */
-function planOf(own: Loaded, other: Loaded, { set = {}, filter = [] }: Selection): Plan {
+function planOf(own: Loaded, other: Loaded, { set = {}, filter = [], ignoreRequires }: Selection): Plan {
   const applies = (test: (benchmarks: Benchmark[]) => boolean): boolean =>
     test(own.benchmarks) || !test(other.benchmarks);
   const patterns = filter.filter((pattern) => applies((all) => all.some(matcherOf(pattern))));
   if (patterns.length === 0 && filter.length > 0) return makePlan({ ...own, benchmarks: [] });
   const values = Object.entries(set).filter(([name]) => applies((all) => hasValue(all, name)));
-  return makePlan(own, { set: Object.fromEntries(values), filter: patterns });
+  return makePlan(own, { set: Object.fromEntries(values), filter: patterns, ignoreRequires });
 }
 
-export function plansOf(old: Loaded, next: Loaded, selection: Selection): [base: Plan, next: Plan] {
+/** `between` is called once the new side has read its files, and before the old side reads its own. */
+export function plansOf(
+  old: Loaded,
+  next: Loaded,
+  selection: Selection,
+  between?: () => void,
+): [base: Plan, next: Plan] {
   const base = { ...old, benchmarks: renamed(old.benchmarks, next.benchmarks) };
   // The new side first, since its faults are the ones that the user can mend.
   const later = planOf(next, base, selection);
+  between?.();
   return [planOf(base, next, selection), later];
 }

@@ -1,29 +1,22 @@
-// A copy of a suite's repository as it was at a revision, in a temporary folder.
+// A suite's repository as it was at a revision, in a temporary folder that is filled as the suite is read.
 
-import { existsSync, mkdirSync, mkdtempSync, realpathSync, rmSync, symlinkSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, join, relative, resolve, sep } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { git, gitList, pathFrom } from '../results/git.js';
-import { shown, sizeOfFile } from '../suite/files.js';
-
-export interface Revision {
-  /** As the user wrote it. */
-  name: string;
-  commit: string;
-  /** The top of the working tree. */
-  top: string;
-  /** The top of the copy. */
-  copy: string;
-  /** The suite's path in the copy. */
-  suite: string;
-  remove(): void;
-}
+import { type TemporaryFolder, temporaryFolder } from '../protocol/temporary.js';
+import { git, pathFrom } from '../results/git.js';
+import { type Files, type FileTree, shown, sizeOfFile } from '../suite/files.js';
+import { isWithin, PartialCopy } from './partial-copy.js';
+import { Repository } from './repository.js';
 
 function complaintOf(error: unknown): string {
   const { code, stderr } = error as { code?: unknown; stderr?: string };
   if (code === 'ENOENT') return 'git is not installed';
   return (stderr || messageOf(error)).trim().replace(/^(fatal|error): /, '');
+}
+
+function cannotCopy(name: string, error: unknown): InputError {
+  return new InputError(`--against: cannot copy ${name}: ${complaintOf(error)}`);
 }
 
 async function topOf(suite: string): Promise<string> {
@@ -54,79 +47,114 @@ async function commitOf(top: string, name: string): Promise<string> {
   }
 }
 
-/** Writes a commit's files, and its submodules', through an index of our own. */
-async function checkOut(top: string, commit: string, copy: string, index: string): Promise<void> {
-  const env = { GIT_INDEX_FILE: index };
-  const plain = ['-c', 'core.splitIndex=false', '-c', 'core.sparseCheckout=false'];
-  rmSync(index, { force: true });
-  await git(top, [...plain, 'read-tree', '--no-recurse-submodules', commit], env);
-  await git(top, [...plain, 'checkout-index', '--all', `--prefix=${copy}/`], env);
-  for (const entry of await gitList(top, ['ls-files', '--stage'], env)) {
-    const [, pinned, path = ''] = /^160000 (\w+) \d\t(.*)$/s.exec(entry) ?? [];
-    if (!pinned || !existsSync(join(top, path, '.git'))) continue;
-    // A submodule that lacks this commit stays empty. That matters only if the suite reads from it, and then shows.
-    await checkOut(join(top, path), pinned, join(copy, path), index).catch(() => {});
-  }
-}
+export class Revision implements FileTree {
+  /** As the user wrote it. */
+  readonly name: string;
+  readonly commit: string;
+  /** The suite's path in the copy. */
+  readonly suite: string;
+  /** The top of the working tree, and of the copy. */
+  readonly #top: string;
+  readonly #copy: string;
+  readonly #folder: TemporaryFolder;
+  #files: PartialCopy | undefined;
+  /** Once git has failed, the copy lacks files, and no reading of it may seem to succeed. */
+  #failure: InputError | undefined;
 
-/** No revision has what git ignores, such as generated data or node_modules, so the copy links to today's. */
-async function linkIgnored(top: string, copy: string): Promise<void> {
-  const ignored = await gitList(top, [
-    'ls-files',
-    '--others',
-    '--ignored',
-    '--exclude-standard',
-    '--directory',
-  ]);
-  for (const path of ignored) {
-    const link = resolve(copy, path);
+  private constructor(name: string, commit: string, top: string, suite: string) {
+    this.name = name;
+    this.commit = commit;
+    this.#top = top;
+    this.#folder = temporaryFolder('bench-revision-');
+    this.#copy = join(this.#folder.path, 'tree');
+    this.suite = join(this.#copy, suite);
+  }
+
+  /** The caller removes it. `suite` is an absolute path in the working tree. */
+  static async open(name: string, suite: string): Promise<Revision> {
+    sizeOfFile(suite);
+    const top = await topOf(suite);
+    const commit = await commitOf(top, name);
+    const path = pathFrom(top, suite) as string;
+    const listed = await git(top, ['ls-tree', commit, '--', path]).catch((error) => {
+      throw cannotCopy(name, error);
+    });
+    if (listed === '')
+      throw new InputError(
+        `--against: ${path} did not exist at ${name}\n  hint: commit it first, or name a later revision`,
+      );
+    return new Revision(name, commit, top, path);
+  }
+
+  #fill(work: (files: PartialCopy) => void): void {
+    if (this.#failure) throw this.#failure;
     try {
-      // A folder that is a link leads out of the copy, and nothing may be written there.
-      let parent = dirname(link);
-      while (!existsSync(parent)) parent = dirname(parent);
-      if (realpathSync(parent) !== parent) continue;
-      mkdirSync(dirname(link), { recursive: true });
-      symlinkSync(resolve(top, path), link, path.endsWith('/') ? 'junction' : 'file');
-    } catch {
-      // The revision has its own file there.
+      const index = join(this.#folder.path, 'index');
+      this.#files ??= new PartialCopy(new Repository(this.#top, this.commit, this.#copy, index));
+      work(this.#files);
+    } catch (error) {
+      this.#failure = cannotCopy(this.name, error);
+      throw this.#failure;
     }
   }
-}
 
-/** The caller removes it. `suite` is an absolute path in the working tree. */
-export async function copyRevision(name: string, suite: string): Promise<Revision> {
-  sizeOfFile(suite);
-  const top = await topOf(suite);
-  const commit = await commitOf(top, name);
-  const path = pathFrom(top, suite) as string;
-  if ((await git(top, ['ls-tree', commit, '--', path])) === '')
-    throw new InputError(
-      `--against: ${path} did not exist at ${name}\n  hint: commit it first, or name a later revision`,
-    );
-  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'bench-revision-')));
-  const remove = (): void => {
-    process.off('exit', remove);
-    rmSync(folder, { recursive: true, force: true });
-  };
-  process.on('exit', remove);
-  const copy = join(folder, 'tree');
-  try {
-    await checkOut(top, commit, copy, join(folder, 'index'));
-    await linkIgnored(top, copy);
-  } catch (error) {
-    remove();
-    throw new InputError(`--against: cannot copy ${name}: ${complaintOf(error)}`);
+  /** Where a path of the working tree is in the copy. Any other path stays as it is. */
+  #inCopy(path: string): string {
+    const real = isWithin(this.#top, path) || !existsSync(path) ? path : realpathSync(path);
+    return isWithin(this.#top, real) ? join(this.#copy, relative(this.#top, real)) : path;
   }
-  return { name, commit, top, copy, suite: join(copy, path), remove };
-}
 
-/** Where a path of the working tree is in the copy. Nothing where it lies outside the working tree. */
-export function inCopy({ top, copy }: Revision, path: string): string | undefined {
-  const within = relative(top, existsSync(path) ? realpathSync(path) : path);
-  return within.split(sep)[0] === '..' ? undefined : join(copy, within);
-}
+  /** The copy of the working folder, where the copy can have one. */
+  get workingFolder(): string {
+    const folder = this.#inCopy(process.cwd());
+    this.provide(folder);
+    return existsSync(folder) ? folder : process.cwd();
+  }
 
-/** Spells the copy's paths as git does, as in `HEAD:blur.cl`, since the copy is gone when they are read. */
-export function withRevisionPaths({ name, copy }: Revision, text: string): string {
-  return [copy, shown(copy)].reduce((all, path) => all.replaceAll(`${path}${sep}`, () => `${name}:`), text);
+  provide(path: string): void {
+    this.#fill((files) => files.provide([path]));
+  }
+
+  /**
+   * Fetches together the files that today's suite has read. The old one most likely reads the same, and each
+   * fetch of a partial clone is a new connection.
+   */
+  expect({ hashes, candidates }: Files): void {
+    const today = [...hashes.keys(), ...candidates.hashes.keys()];
+    this.#fill((files) => files.provide(today.map((path) => this.#inCopy(path))));
+  }
+
+  provideAll(): void {
+    this.#fill((files) => files.provideAll());
+  }
+
+  /** A relative path within the repository is spelt as it was, so that no space of the copy's path gets into it. */
+  moved(path: string): string {
+    const moved = this.#inCopy(resolve(path));
+    this.provide(moved);
+    return this.holds(moved) && this.holds(this.workingFolder)
+      ? relative(this.workingFolder, moved) || '.'
+      : moved;
+  }
+
+  holds(path: string): boolean {
+    return isWithin(this.#copy, path);
+  }
+
+  /** Spells the copy's paths as git does, as in `HEAD:blur.cl`, since the copy is gone when they are read. */
+  respell(text: string): string {
+    return [this.#copy, shown(this.#copy)].reduce(
+      (all, path) => all.replaceAll(`${path}${sep}`, () => `${this.name}:`),
+      text,
+    );
+  }
+
+  /** What went wrong with git, which is then the cause of any other fault. */
+  get failure(): InputError | undefined {
+    return this.#failure;
+  }
+
+  remove(): void {
+    this.#folder.remove();
+  }
 }

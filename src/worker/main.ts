@@ -5,6 +5,7 @@ import { loadOpenCL } from '../opencl/api.js';
 import { flushNativeOutput } from '../opencl/host-memory.js';
 import { listPlatforms } from '../opencl/platform.js';
 import { messageOf } from '../protocol/errors.js';
+import { programsOf } from '../protocol/job.js';
 import type { ListedDevice, Reply, Request } from '../protocol/messages.js';
 import { takeSpent } from './activity.js';
 import { probe } from './probe.js';
@@ -13,6 +14,7 @@ import { runJob } from './run-job.js';
 import { Session } from './session.js';
 import { startingThreads } from './threads/crew.js';
 import { calibrate } from './timing/calibrate.js';
+import { inWorkingFolder } from './working-folder.js';
 
 /** Resolves once the parent is certain to get the reply, even if the driver crashes next. */
 function send(reply: Reply): Promise<void> {
@@ -51,17 +53,20 @@ async function answer({ type, ask }: Request): Promise<unknown> {
     case 'calibrate':
       return calibrate(session);
     case 'build':
-      return session.programs.build(ask).buildTime;
+      return inWorkingFolder(ask, () => session.programs.build(ask).buildTime);
     case 'handOver':
-      return session.programs.handOver(ask.plan, ask.binary);
+      return inWorkingFolder(ask.plan, () => session.programs.handOver(ask.plan, ask.binary));
     case 'adopt':
-      for (const [plan, built] of ask) session.programs.adopt(plan, built);
+      for (const [plan, built] of ask) await inWorkingFolder(plan, () => session.programs.adopt(plan, built));
       return null;
     case 'describe':
       return describeKernels(session, ask.program, ask.structs, ask.chosen);
-    case 'run':
+    case 'run': {
       takeSpent();
-      return { ...(await runJob(session, ask.job, ask.request, send)), spent: takeSpent() };
+      const [program] = programsOf(ask.job);
+      const outcome = await inWorkingFolder(program, () => runJob(session, ask.job, ask.request, send));
+      return { ...outcome, spent: takeSpent() };
+    }
   }
 }
 

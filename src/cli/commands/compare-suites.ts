@@ -7,12 +7,15 @@ import { checkDestination, type OutputFlags } from '../../report/output.js';
 import { claimFolder, requireRoom, writeResults, writing } from '../../results/folder.js';
 import { type Measured, measureAgainst, measureSuites } from '../../versus/versus.js';
 import type { RunFlags } from '../flags.js';
-import { signals } from '../interruption.js';
+import { interruptibly, signals } from '../interruption.js';
 import { progressView } from '../output/progress.js';
 
 export interface SuiteFlags
   extends OutputFlags,
-    Pick<RunFlags, 'set' | 'filter' | 'device' | 'seed' | 'timeout' | 'force' | 'allowPrograms'> {
+    Pick<
+      RunFlags,
+      'set' | 'filter' | 'ignoreRequires' | 'device' | 'seed' | 'timeout' | 'force' | 'allowPrograms'
+    > {
   against?: string;
   shard?: Shard;
   time?: number;
@@ -25,7 +28,18 @@ const SIDES = ['base', 'new'];
 /** `old` is a suite, or with `--against` the revision. */
 export async function measure(old: string, suite: string, flags: SuiteFlags): Promise<Measured> {
   signals.listen();
-  const { set, filter, device: devices, seed, timeout, shard, time, save, force = false } = flags;
+  const {
+    set,
+    filter,
+    ignoreRequires,
+    device: devices,
+    seed,
+    timeout,
+    shard,
+    time,
+    save,
+    force = false,
+  } = flags;
   const timings = new Timings();
   const progress = progressView(timings);
   const onStart = (inputs: string[]): void => {
@@ -37,7 +51,7 @@ export async function measure(old: string, suite: string, flags: SuiteFlags): Pr
     }
   };
   return (flags.against === undefined ? measureSuites : measureAgainst)(old, suite, {
-    ...{ set, filter, devices, seed, timeout, shard, time, timings, onStart },
+    ...{ set, filter, ignoreRequires, devices, seed, timeout, shard, time, timings, onStart, interruptibly },
     allowPrograms: flags.allowPrograms,
     threshold: flags.failOnRegression,
     command: ['bench', ...process.argv.slice(2)],

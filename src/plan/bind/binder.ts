@@ -176,11 +176,12 @@ export class Binder {
     const { files, faults, allBranches } = this.shared;
     const before = faults.count;
     const name = this.text(path);
+    const located = (spelling: string): string => files.provided(resolve(path.folder, spelling));
     if (name !== undefined)
-      return this.attempt(() => withLocation(path.at, () => read(resolve(path.folder, name), files)));
-    for (const candidate of allBranches || faults.count > before ? [] : this.#spellings(path.text)) {
+      return this.attempt(() => withLocation(path.at, () => read(located(name), files)));
+    for (const candidate of allBranches || faults.count > before ? [] : this.spellings(path.text)) {
       try {
-        read(resolve(path.folder, candidate), files.candidates);
+        read(located(candidate), files.candidates);
       } catch (error) {
         // A file that is missing or unfit is a fault only on a device that chooses it.
         if (!(error instanceof InputError)) throw error;
@@ -190,12 +191,12 @@ export class Binder {
   }
 
   /** What a text can come to, where each of its names has a few known values. */
-  #spellings(text: string): string[] {
+  spellings(text: string): string[] {
     let texts = [''];
     let end = 0;
     for (const { 0: all, 1: braced, 2: bare, index } of text.matchAll(REFERENCE)) {
-      const values =
-        all === '$$' ? ['$'] : (choicesOf(this.scope.lookup(braced ?? bare ?? '') as Term) ?? []);
+      const term = this.scope.lookup(braced ?? bare ?? '') as Term | undefined;
+      const values = all === '$$' ? ['$'] : ((term && choicesOf(term)) ?? []);
       const between = text.slice(end, index);
       texts = texts
         .flatMap((head) => values.map((value) => head + between + spell(value)))

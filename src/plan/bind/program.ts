@@ -1,5 +1,5 @@
-import { existsSync, statSync } from 'node:fs';
-import { dirname, resolve, sep } from 'node:path';
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import { parseType, typeName } from '../../protocol/element.js';
 import { InputError } from '../../protocol/errors.js';
@@ -9,6 +9,14 @@ import { withLocation } from '../../suite/load.js';
 import type { Path, ProgramSpec, Text } from '../../suite/model.js';
 import { unwrapped } from '../../suite/raw-string.js';
 import { allKnown, type Binder } from './binder.js';
+import {
+  hasPaths,
+  headersOf,
+  quotedPath,
+  reachedHeaders,
+  withHeaderPaths,
+  withPathsMoved,
+} from './headers.js';
 
 export interface BoundProgram {
   plan: ProgramPlan;
@@ -29,44 +37,14 @@ interface Source {
   text: string;
   hash: string;
   folders: string[];
-  /** Whether it includes a header through a macro, which the hash cannot cover. */
-  hidesHeaders: boolean;
+  /** The paths of the headers that `hash` covers. */
+  headers: Set<string>;
   binary?: ProgramPlan['binary'];
 }
 
 /** Makes the compiler's messages point at the user's own file and line. */
 function placed(file: string, line: number, text: string): string {
   return `#line ${line} ${JSON.stringify(file)}\n${text}\n`;
-}
-
-const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
-
-function findHeader(name: string, folders: string[]): string | undefined {
-  return folders.map((folder) => resolve(folder, name)).find(existsSync);
-}
-
-/** Names each header by its whole path, since some drivers take no `-I` of a folder with a space in it. */
-function withHeaderPaths(text: string, folders: string[]): string {
-  return text.replace(INCLUDE, (all, directive: string, name: string) => {
-    const path = findHeader(name, folders);
-    return path && !/["\n]/.test(path) ? `${directive}"${path.replaceAll(sep, '/')}"` : all;
-  });
-}
-
-/** The texts of the headers that a source may include, directly or not. */
-function headersOf(
-  text: string,
-  folders: string[],
-  files: Files,
-  found: Map<string, string> = new Map(),
-): Map<string, string> {
-  for (const [, , name = ''] of text.matchAll(INCLUDE)) {
-    const path = findHeader(name, folders);
-    if (!path || found.has(path)) continue;
-    found.set(path, files.text(path, 'source'));
-    headersOf(files.text(path, 'source'), [dirname(path), ...folders], files, found);
-  }
-  return found;
 }
 
 function assemble(
@@ -77,12 +55,12 @@ function assemble(
   const texts = parts.map(({ text }) => text);
   const headers = headersOf(texts.join('\n'), folders, files);
   const text = parts
-    .map((part) => placed(part.file, part.line, withHeaderPaths(part.text, folders)))
+    .map((part) => placed(part.file, part.line, withHeaderPaths(part.text, folders, files)))
     .join('');
   return {
     text,
     hash: hashOf(...texts, ...headers.values()),
-    hidesHeaders: [...texts, ...headers.values()].some((each) => /^[ \t]*#[ \t]*include[ \t]+\w/m.test(each)),
+    headers: new Set(headers.keys()),
     folders: /^[ \t]*#[ \t]*include/m.test(text) ? [...new Set(folders)] : [],
   };
 }
@@ -106,7 +84,13 @@ export function requireFolder(path: string): string {
   throw new InputError(`there is no folder ${shown(path)}`);
 }
 
-function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Source | undefined {
+/** Where a device is to choose among files, each of them is added to `candidates`. */
+function bindSource(
+  binder: Binder,
+  { source }: ProgramSpec,
+  at: Location,
+  candidates: Source[],
+): Source | undefined {
   const { files } = binder.shared;
   if (!source || ('files' in source && source.files.every(isFolder))) {
     return binder.attempt(() =>
@@ -116,7 +100,13 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   if ('binary' in source) {
     return binder.file(source.binary, (path, reader) => {
       const binary = { file: shown(path), bytes: reader.binary(path) };
-      return { text: '', hash: reader.hashes.get(path) as string, folders: [], hidesHeaders: false, binary };
+      return {
+        text: '',
+        hash: reader.hashes.get(path) as string,
+        folders: [],
+        headers: new Set<string>(),
+        binary,
+      };
     });
   }
   if ('code' in source) {
@@ -137,10 +127,12 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
         binder.file(file, (path, reader) => {
           const text = reader.text(path, 'source');
           // The headers of the files that are used are read below, when those are joined.
-          if (reader !== files)
-            reader.once(`headers ${path}`, () =>
-              headersOf(text, [dirname(path), ...(searched ?? [])], reader),
-            );
+          const folders = [dirname(path), ...(searched ?? [])];
+          const candidate = (): Source => {
+            const headers = new Set(headersOf(text, folders, reader).keys());
+            return { text: unwrapped(text), hash: hashOf(text), folders, headers };
+          };
+          if (reader !== files) candidates.push(reader.once(`headers ${path}`, candidate));
           return path;
         }),
       ),
@@ -152,28 +144,64 @@ function bindSource(binder: Binder, { source }: ProgramSpec, at: Location): Sour
   );
 }
 
+/** All the options of a build, with the source's folders. */
+function optionsFor({ folders }: Source, options: string, files: Files): string {
+  return [...folders.map((folder) => `-I ${quotedPath(folder)}`), withPathsMoved(options, files)]
+    .join(' ')
+    .trim();
+}
+
+/** The hashes of the headers that the driver finds beyond the source's own, and whether macros name any. */
+function furtherHeaders(
+  source: Source,
+  defines: string,
+  options: string,
+  files: Files,
+): { hashes: string[]; hidden: boolean } {
+  // Most programs include nothing, and a search binds thousands of them.
+  if (source.binary || (source.folders.length === 0 && !hasPaths(options)))
+    return { hashes: [], hidden: false };
+  const build = { source, defines, options: optionsFor(source, options, files) };
+  const { paths, hidden } = reachedHeaders(build, files);
+  const further = paths.filter((path) => !source.headers.has(path));
+  return { hashes: further.map((path) => files.hashes.get(path) as string), hidden };
+}
+
+function lineOf({ name, value }: Define): string {
+  return `#define ${name} ${value.replaceAll('\n', '\\\n')}\n`;
+}
+
 function programOf(
   source: Source,
   defines: (Define & { file: string; line: number })[],
   options: string,
+  files: Files,
   target?: string,
 ): BoundProgram {
-  const lines = defines.map((each) => ({
-    ...each,
-    text: `#define ${each.name} ${each.value.replaceAll('\n', '\\\n')}\n`,
-  }));
-  const hash = hashOf(source.hash, ...lines.map(({ text }) => text), ...(target ? [target] : []));
-  const includes = source.folders.map((folder) => `-I ${/\s/.test(folder) ? `"${folder}"` : folder}`);
-  // Drivers cache builds by source text, and would miss a changed header but for the hash.
-  const text = `// ${source.hash}\n${lines.map(({ file, line, text }) => placed(file, line, text)).join('')}${source.text}`;
-  // The same text in another folder may then be another program.
-  const key = [hash, options, ...(source.hidesHeaders ? includes : [])].join(' ');
+  const lines = defines.map(lineOf);
+  const { hashes, hidden } = furtherHeaders(source, lines.join(''), options, files);
+  // Stored results have this hash, so it must stay as it is for a program whose options name no path.
+  const hash = hashOf(
+    source.hash,
+    ...lines,
+    ...(target ? [target] : []),
+    ...(hasPaths(options) ? hashes : []),
+  );
+  // Drivers cache builds by source text, and would miss a changed header but for the hashes.
+  const stamp = `// ${[source.hash, ...hashes].join(' ')}\n`;
+  const text =
+    stamp + defines.map((each) => placed(each.file, each.line, lineOf(each))).join('') + source.text;
+  const allOptions = optionsFor(source, options, files);
+  const workingFolder = files.tree?.workingFolder;
+  // What macros name is not known for certain, so the same text in another folder may be another program.
+  const key = [hash, ...hashes, ...(hidden ? [allOptions, workingFolder] : [options])].join(' ');
   return {
     plan: {
       key,
       source: text,
-      textHash: source.hash,
-      options: [...includes, options].join(' ').trim(),
+      textHash: stamp,
+      options: allOptions,
+      workingFolder,
       binary: source.binary,
       target,
     },
@@ -192,9 +220,9 @@ export function programOfFiles(
 ): { program: ProgramPlan; text: string } {
   const lines = [...defines].map(([name, value]) => ({ file: `-D${name}`, line: 1, name, value }));
   const files = new Files();
-  const program = programOf(joined(paths, searched, files), lines, options).plan;
+  const program = programOf(joined(paths, searched, files), lines, options, files).plan;
   const headers = [...files.hashes.keys()].filter((path) => !paths.includes(path));
-  return { program, text: [...headers.map((path) => files.text(path, 'source')), program.source].join('\n') };
+  return { program, text: [...headers.map((path) => files.header(path)), program.source].join('\n') };
 }
 
 function bindTarget(binder: Binder, target: Text): string | undefined {
@@ -205,8 +233,32 @@ function bindTarget(binder: Binder, target: Text): string | undefined {
   );
 }
 
+/** Reads the headers that a program may have on some device, so that the plan's hashes cover them. */
+function readPossibleHeaders(binder: Binder, sources: Source[], { defines, options }: ProgramSpec): void {
+  const { files, allBranches } = binder.shared;
+  if (allBranches) return;
+  const possible = ({ text }: Text): string[] => {
+    const spellings = binder.spellings(text);
+    return spellings.length > 0 ? spellings : [text];
+  };
+  const lines = [...defines].flatMap(([name, text]) =>
+    possible(text).map((value) => lineOf({ name, value })),
+  );
+  for (const source of sources) {
+    for (const each of options ? possible(options) : ['']) {
+      try {
+        furtherHeaders(source, lines.join(''), each, files.candidates);
+      } catch (error) {
+        // A header that is unfit is a fault only on a device that reaches it.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+  }
+}
+
 export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
-  const source = bindSource(binder, spec, at);
+  const candidates: Source[] = [];
+  const source = bindSource(binder, spec, at, candidates);
   const options = spec.options ? binder.text(spec.options)?.trim().replace(/\s+/g, ' ') : '';
   const defines = allKnown(
     [...spec.defines].map(([name, text]) =>
@@ -217,6 +269,11 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
     ),
   );
   const target = spec.target ? bindTarget(binder, spec.target) : '';
-  if (!source || !defines || options === undefined || target === undefined) return undefined;
-  return programOf(source, defines, options, target || undefined);
+  if (!source || !defines || options === undefined || target === undefined) {
+    readPossibleHeaders(binder, source ? [source] : candidates, spec);
+    return undefined;
+  }
+  const read = (): BoundProgram =>
+    programOf(source, defines, options, binder.shared.files, target || undefined);
+  return binder.attempt(() => withLocation(spec.options?.at ?? at, read));
 }

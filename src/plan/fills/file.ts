@@ -11,7 +11,7 @@ export function scanned(path: string, files: Files): ScannedFile {
   sizeOfFile(path);
   try {
     const file = scan(path);
-    files.hashes.set(path, file.hash);
+    files.remember(path, file.hash);
     return file;
   } catch (error) {
     throw new InputError(`cannot read ${shown(path)}: ${messageOf(error)}`);

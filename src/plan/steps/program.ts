@@ -50,7 +50,7 @@ function bindWord(
     if ((first && isAbsolute(text)) || own.includes(name)) return { text };
     const named = resolve(word.folder, name);
     const path = (first ? programFiles(named) : [named]).find((each) =>
-      files.once(`is file ${each}`, () => isFile(each)),
+      files.once(`is file ${each}`, () => isFile(files.provided(each))),
     );
     if (!path) return { text };
     return {

@@ -9,6 +9,8 @@ export interface ProgramPlan {
   /** Of the source and its headers, without the defines. */
   textHash?: string;
   options: string;
+  /** The folder to build from, where that is not the command's own. */
+  workingFolder?: string;
   /** A built program, which stands in place of the source. */
   binary?: { file: string; bytes: Uint8Array };
   /** The PTX target, where it is not the driver's own choice. */
