@@ -53,6 +53,7 @@ function flagsOf({
   rounds,
   timeout,
   allowPrograms,
+  timings,
 }: Submission): string[] {
   return [
     ...Object.entries(set).map(([name, values]) => `--set=${name}=${values.join(',')}`),
@@ -61,6 +62,7 @@ function flagsOf({
     ...(energy ? ['--energy'] : []),
     ...device.map((selector) => `--device=${selector}`),
     ...(allowPrograms ? ['--allow-programs'] : []),
+    ...(timings ? ['--timings'] : []),
     `--seed=${seed}`,
     `--rounds=${rounds}`,
     ...(timeout === undefined ? [] : [`--timeout=${Math.ceil(timeout / 1e6)}ms`]),

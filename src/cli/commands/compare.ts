@@ -7,8 +7,7 @@ import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
 import type { SuiteFlags } from './compare-suites.js';
 
-/** The flags that only suites take. */
-const MEASURING = ['set', 'filter', 'device', 'seed', 'timeout', 'shard', 'time', 'save', 'force'] as const;
+const WITH_SUITES = 'With suites:';
 
 interface Flags extends SuiteFlags {
   strict?: boolean;
@@ -40,6 +39,7 @@ async function isSuite(path: string): Promise<boolean> {
 async function sidesOf(
   words: string[],
   flags: Flags,
+  command: Command,
 ): Promise<{ base: string; next: string; suites: boolean }> {
   const [base, next, extra] = flags.against === undefined ? words : [flags.against, ...words];
   if (base === undefined || next === undefined || extra !== undefined)
@@ -59,9 +59,11 @@ async function sidesOf(
   }
   if (suites && flags.pair)
     throw new InputError('--pair is for results; two suites run on the same devices, which --device chooses');
-  const stray = !suites && MEASURING.find((name) => flags[name] !== undefined);
-  if (stray)
-    throw new InputError(`--${stray} is for suites, and these are results, which are already measured`);
+  const stray = command.options.find(
+    (option) => option.helpGroupHeading === WITH_SUITES && option.attributeName() in flags,
+  );
+  if (stray && !suites)
+    throw new InputError(`${stray.long} is for suites, and these are results, which are already measured`);
   return { base, next, suites };
 }
 
@@ -71,8 +73,8 @@ async function obtain(base: string, next: string, suites: boolean, flags: Flags)
   return { base: readResults(base), next: readResults(next), notes: [] };
 }
 
-async function compareRuns(words: string[], flags: Flags): Promise<void> {
-  const { base, next, suites } = await sidesOf(words, flags);
+async function compareRuns(words: string[], flags: Flags, command: Command): Promise<void> {
+  const { base, next, suites } = await sidesOf(words, flags, command);
   if (suites) (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { compare } = await import('../../compare/compare.js');
   const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
@@ -137,7 +139,7 @@ export function register(program: Command): void {
     .option('--format <format>', COMPARISON_FORMATS.join(', '))
     .addOption(new Option('--json', 'the same as --format json').conflicts('format'))
     .option('--template <file>', 'a Handlebars template to use in place of the shipped one')
-    .optionsGroup('With suites:')
+    .optionsGroup(WITH_SUITES)
     .option('--against <revision>', 'take the old side of the suite from git, as in HEAD or origin/main')
     .option(
       '--time <duration>',

@@ -1,4 +1,5 @@
 import { type Command, InvalidArgumentError } from 'commander';
+import { InputError } from '../../protocol/errors.js';
 import type { InitOptions } from '../../scaffold/init.js';
 import { KERNEL, repeatable } from '../flags.js';
 
@@ -9,6 +10,11 @@ function macro(text: string, earlier: Map<string, string> = new Map()): Map<stri
 }
 
 async function action(files: string[], flags: InitOptions): Promise<void> {
+  const stray = (['define', 'include', 'kernel', 'device'] as const).find((name) => flags[name]);
+  if (stray && files.length === 0)
+    throw new InputError(
+      `--${stray} is for files of kernels, and none is named\n  hint: name them, as in \`bench init mine.cl\``,
+    );
   const [{ init }, { quote }] = await Promise.all([import('../../scaffold/init.js'), import('shlex')]);
   const { path, notes, faults } = await init(files, flags);
   const guesses = notes.length > 0 ? ['It guesses that:', ...notes.map((note) => `  ${note}`)] : [];
