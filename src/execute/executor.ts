@@ -1,12 +1,8 @@
-import { randomUUID } from 'node:crypto';
-import { rm } from 'node:fs/promises';
-import { tmpdir } from 'node:os';
-import { join } from 'node:path';
 import { DeviceWorker } from '../devices/device-worker.js';
 import { type FoundDevice, STARTUP } from '../devices/discover.js';
 import { WorkerLost, type WorkerProcess } from '../devices/worker-process.js';
 import { messageOf } from '../protocol/errors.js';
-import { type Job, programsOf } from '../protocol/job.js';
+import { type Job, programsOf, STAGES } from '../protocol/job.js';
 import type {
   Activity,
   Calibration,
@@ -17,7 +13,9 @@ import type {
   PhaseChange,
   RoundRequest,
 } from '../protocol/messages.js';
+import { allSteps } from '../protocol/steps/index.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
+import { type TemporaryFolder, temporaryFolder } from '../protocol/temporary.js';
 import type { Leftovers } from '../stored/journal.js';
 import { Builders } from './builders.js';
 import { Timings } from './timings.js';
@@ -80,8 +78,8 @@ export class WorkerExecutor implements Executor {
   /** The workers that have run a case. */
   readonly #used = new WeakSet<WorkerProcess>();
 
-  /** A worker makes it for the first `program` step. It outlasts workers, so that a crash costs no second call. */
-  readonly #programFolder = join(tmpdir(), `opencl-bench-${randomUUID()}`);
+  /** It is made for the first `program` step. It outlasts workers, so that a crash costs no second call. */
+  #programFolder: TemporaryFolder | undefined;
   readonly #timings: Timings;
 
   /** Without `measures`, the framework's own kernels are built only if a job needs them. */
@@ -112,6 +110,13 @@ export class WorkerExecutor implements Executor {
     await this.#builders.build(programs, timeout, later).catch(() => {});
     // What the compiler printed belongs to no one case.
     await this.#worker.process?.takeOutput();
+  }
+
+  #programsFor(job: Job, timeout: number): RoundRequest['programs'] {
+    if (!allSteps(...STAGES.map((stage) => job[stage])).some(({ kind }) => kind === 'program'))
+      return undefined;
+    this.#programFolder ??= temporaryFolder('opencl-bench-');
+    return { folder: this.#programFolder.path, timeout };
   }
 
   /** Leftovers excuse a failure only if it comes again, since a race would not. */
@@ -153,7 +158,7 @@ export class WorkerExecutor implements Executor {
         this.#used.add(worker);
         const { spent, ...answer } = await worker.ask(
           'run',
-          { job, request: { ...request, programs: { folder: this.#programFolder, timeout } } },
+          { job, request: { ...request, programs: this.#programsFor(job, timeout) } },
           { timeout, phase, onPhase, onNews },
         );
         timings.add(spent);
@@ -176,6 +181,7 @@ export class WorkerExecutor implements Executor {
 
   async close(waits?: boolean): Promise<void> {
     await Promise.all([this.#worker.close(waits), this.#builders.close(waits)]);
-    await rm(this.#programFolder, { recursive: true, force: true });
+    this.#programFolder?.remove();
+    this.#programFolder = undefined;
   }
 }

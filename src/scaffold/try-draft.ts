@@ -1,10 +1,10 @@
 // Runs a draft, to guess again where it fails and otherwise to say which of its lines is at fault.
 
-import { mkdtempSync, rmSync, writeFileSync } from 'node:fs';
-import { tmpdir } from 'node:os';
+import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { runPlan } from '../execute/run.js';
 import { makePlan } from '../plan/plan.js';
+import { temporaryFolder } from '../protocol/temporary.js';
 import type { CaseResult, FailedCase } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';
 import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
@@ -22,15 +22,15 @@ interface Program {
 }
 
 async function casesOf(kernels: Kernel[], { sources, macros, device }: Program): Promise<CaseResult[]> {
-  const folder = mkdtempSync(join(tmpdir(), 'opencl-bench-'));
+  const folder = temporaryFolder('opencl-bench-');
   try {
-    const path = join(folder, 'draft.yaml');
+    const path = join(folder.path, 'draft.yaml');
     const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros, true));
     writeFileSync(path, draftSuite(sources, macros, benchmarks, ONCE).join('\n'));
     const { cases } = await runPlan(makePlan(loadSuites([path])), { devices: [device], rounds: 1 });
     return cases;
   } finally {
-    rmSync(folder, { recursive: true, force: true });
+    folder.remove();
   }
 }
 
