@@ -4,6 +4,7 @@ import type { Socket } from 'node:net';
 import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
 import type { News, Phase, PhaseChange, Reply, Requests } from '../protocol/messages.js';
 import { poclCache } from './pocl-cache.js';
+import { threadCount } from './threads.js';
 
 // Always the built file, so that this also works where the sources are run directly, as in tests.
 const ENTRY = new URL('../../dist/worker/main.js', import.meta.url);
@@ -64,7 +65,7 @@ export class WorkerProcess {
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
       detached: GROUPED,
       execArgv: V8_FLAGS,
-      env: { ...process.env, ...poclCache().environment, ...environment },
+      env: { ...process.env, ...poclCache().environment, ...threadCount(), ...environment },
     });
     for (const stream of [this.#child.stdout, this.#child.stderr]) {
       stream?.on('data', (chunk: Buffer) => {

@@ -1,9 +1,9 @@
 // From a case's rounds to its figures.
 
 import { confidenceInterval, relativeMargin } from '../stats/interval.js';
-import { countOutliers, STATISTICS, summarize } from '../stats/summary.js';
+import { countOutliers, median, STATISTICS, summarize } from '../stats/summary.js';
 import type { CaseFacts } from '../stored/facts.js';
-import type { Round, Validation } from '../stored/journal.js';
+import type { CoreUse, Round, Validation } from '../stored/journal.js';
 import type { CacheState, CheckResult, Direction, Samples, Statistic, Timer } from '../stored/measurement.js';
 import type { CaseRecord, Device, Interval, MeasuredCase, Metric, Warning } from '../stored/results.js';
 import { clockFault } from './clock.js';
@@ -68,6 +68,12 @@ function stepTimes(rounds: Round[], statistic: Statistic): [string, number][] {
     name,
     STATISTICS[statistic](rounds.flatMap(({ steps }) => new Map(steps).get(name) ?? [])),
   ]);
+}
+
+function coreUseOver(rounds: Round[]): CoreUse | undefined {
+  const uses = rounds.flatMap(({ cores }) => cores ?? []);
+  if (uses.length === 0) return undefined;
+  return { ran: median(uses.map(({ ran }) => ran)), waited: median(uses.map(({ waited }) => waited)) };
 }
 
 function metricOf({ unit, better, valueAt }: MetricRule, readings: Readings, interval?: Interval): Metric {
@@ -150,6 +156,7 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
       remedy: rounds.length < planned ? 'finish the run with --resume' : 'measure it with `bench run`',
     });
   }
+  const coreUse = coreUseOver(rounds);
   const result: Omit<MeasuredCase, 'warnings'> = {
     ...record,
     status: 'ok',
@@ -174,9 +181,10 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     sensors: sensorsOver(rounds, settings.batch),
     arithmetic: settings.arithmetic,
     ...measurement.facts,
+    cores: coreUse && Number(coreUse.ran.toFixed(1)),
   };
   const { footprint, buildWarnings } = validation;
-  const doubts = warningsFor({ result, rounds: byRound, footprint, buildWarnings, device });
+  const doubts = warningsFor({ result, rounds: byRound, footprint, buildWarnings, device, coreUse });
   return {
     ...result,
     warnings: [...warnings, ...doubts.filter(({ code }) => !settings.expect.includes(code))],

@@ -3,7 +3,7 @@
 import { listNames } from '../protocol/wording.js';
 import { drift } from '../stats/drift.js';
 import { relativeMargin } from '../stats/interval.js';
-import type { Footprint, Leftovers } from '../stored/journal.js';
+import type { CoreUse, Footprint, Leftovers } from '../stored/journal.js';
 import type { Device, MeasuredCase, Warning } from '../stored/results.js';
 
 export interface Evidence {
@@ -13,6 +13,7 @@ export interface Evidence {
   footprint: Footprint;
   device: Device;
   buildWarnings?: string[];
+  coreUse?: CoreUse;
 }
 
 /** Past this margin, differences that people act on are lost in the noise. */
@@ -61,6 +62,19 @@ function drifting({ rounds }: Evidence): Warning | undefined {
   };
 }
 
+/** Threads that wait for a core for this share of their time are held up. In a shorter run than this, waking them counts as waiting. */
+const CONTENDED = { share: 0.15, shortest: 0.5e6 };
+
+function contended({ result: { time }, coreUse }: Evidence): Warning | undefined {
+  const share = coreUse ? coreUse.waited / (coreUse.ran + coreUse.waited) : 0;
+  if (!(share > CONTENDED.share) || time.median < CONTENDED.shortest) return undefined;
+  return {
+    code: 'contended',
+    message: `the device's threads waited for a core for ${Math.round(100 * share)}% of their time, since other work had it`,
+    remedy: 'end the other work, or keep each to cores of its own with `taskset`',
+  };
+}
+
 function nearLaunchFloor({ result, device }: Evidence): Warning | undefined {
   // A batch hides the round trip, but not the cost of each launch.
   const floor = device.launchFloor?.[result.batch > 1 ? 'device' : result.timer];
@@ -105,28 +119,40 @@ function zeroCopy({ result, footprint }: Evidence): Warning | undefined {
   return { code: 'zero-copy', message, remedy: 'do not compare it with the link of a discrete device' };
 }
 
-/**
- * The most work that one compute unit can do in a cycle, with room to spare: several times what the fastest
- * caches deliver, and what matrix units reach on their narrowest types.
- */
-const MOST_PER_CYCLE = {
-  cpu: { bytes: 1024, operations: 8192 },
-  other: { bytes: 2048, operations: 131_072 },
-};
+/** In a cycle, with room to spare: several times what a GPU's fastest caches deliver, and what its matrix units reach. */
+const MOST_PER_GPU_UNIT = { bytes: 2048, operations: 131_072 };
+/** In a cycle, a core moves three vectors and does six operations on each lane. Narrow vectors come with more pipelines. */
+const MOST_PER_CORE = { moves: 3, operations: 6, narrowest: 32, unknown: 64, matrix: 8192 };
+/** The bytes of a lane, where that is not 4. */
+const LANE_BYTES: Record<string, number> = { fp64: 8, fp16: 2, 'int8-dot': 1 };
 /** Drivers report a base clock, or none, so the limit never assumes a slower one than this. */
 const LEAST_MHZ = { cpu: 6000, other: 2000 };
 
-function impossible({ result, device }: Evidence): Warning | undefined {
-  const family = device.type === 'cpu' ? 'cpu' : 'other';
-  const cycles = (device.computeUnits ?? Infinity) * Math.max(device.clockMHz ?? 0, LEAST_MHZ[family]) * 1e6;
+function mostPerCycle(
+  work: string,
+  { result: { arithmetic = '' }, footprint, device: { type, vectorBytes } }: Evidence,
+): number {
+  if (type !== 'cpu') return MOST_PER_GPU_UNIT[work === 'bytes' ? 'bytes' : 'operations'];
+  const { moves, operations, narrowest, unknown, matrix } = MOST_PER_CORE;
+  const vector = Math.max(narrowest, vectorBytes ?? unknown);
+  if (work === 'bytes') return moves * vector;
+  // An item may be a single bit.
+  if (work === 'items') return moves * vector * 8;
+  const lane = Math.min(LANE_BYTES[arithmetic] ?? 4, (work === 'ops' && footprint.narrowest) || 8);
+  return arithmetic.startsWith('matrix') ? matrix : (operations * vector) / lane;
+}
+
+function impossible(evidence: Evidence): Warning | undefined {
+  const { result, device } = evidence;
+  const leastMHz = LEAST_MHZ[device.type === 'cpu' ? 'cpu' : 'other'];
+  const cycles = (device.computeUnits ?? Infinity) * Math.max(device.clockMHz ?? 0, leastMHz) * 1e6;
   for (const name of Object.keys(result.work ?? {})) {
-    const limit = cycles * MOST_PER_CYCLE[family][name === 'bytes' ? 'bytes' : 'operations'];
-    const excess = (result.metrics[name]?.value ?? 0) / limit;
+    const excess = (result.metrics[name]?.value ?? 0) / (cycles * mostPerCycle(name, evidence));
     if (excess <= 1) continue;
     return {
       code: 'impossible',
       message: `the rate of \`${name}\` is at least ${Number(excess.toPrecision(2))} times what this device could reach, so the declared work was not all done`,
-      remedy: `look for a loop that the compiler can shorten or remove, or correct \`${name}\``,
+      remedy: `look for a loop that the compiler can shorten or remove, or correct \`${name}\`${result.arithmetic ? ' or `arithmetic`' : ''}`,
     };
   }
   return undefined;
@@ -191,6 +217,7 @@ const RULES: ((evidence: Evidence) => Warning | Warning[] | undefined)[] = [
   impossible,
   noisy,
   drifting,
+  contended,
   throttled,
   nearLaunchFloor,
   nearResolution,

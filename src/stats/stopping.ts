@@ -36,15 +36,13 @@ export function isWarm(times: readonly number[], elapsed: number, roundTime: num
 }
 
 /**
- * A device that has been idle may hold a lower speed for a while, and then shows no improvement to wait
- * for. So its first warm-up has this many runs and this much time, unless that takes longer than `limit`.
- * Runs so long that not half of them would fit get only the time.
+ * A device that has been idle may hold a lower speed for a while, and then shows no improvement to wait for.
+ * So its first warm-up takes the longer of these times, unless its sensors show it at its full clock.
  */
-const RAMP = { runs: 128, time: 64e6, limit: 1e9 };
+const RAMP = { known: 64e6, unknown: 1e9 };
 
-export function hasRampedUp(runs: number, elapsed: number): boolean {
-  const outOfReach = (elapsed / runs) * RAMP.runs > 2 * RAMP.limit;
-  return elapsed >= RAMP.limit || (elapsed >= RAMP.time && (runs >= RAMP.runs || outOfReach));
+export function hasRampedUp(elapsed: number, isAtFullClock: () => boolean): boolean {
+  return elapsed >= RAMP.unknown || (elapsed >= RAMP.known && isAtFullClock());
 }
 
 export function isPrecise(times: readonly number[], precision: number): boolean {

@@ -17,6 +17,8 @@ export interface DeviceProperties {
   profile: string;
   computeUnits: number;
   clockMHz: number;
+  /** The width of the processor's vectors. */
+  vectorBytes?: number;
   globalMemory: number;
   maxAlloc: number;
   localMemory: number;

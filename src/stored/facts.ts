@@ -91,6 +91,8 @@ export interface CaseFacts {
   /** For each buffer that the run changed and a check reads, the share of its components that the checks read. */
   coverage?: Record<string, number>;
   problem?: Problem;
+  /** On a CPU, how many cores its samples kept busy. */
+  cores?: number;
   /** The turns of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
   turns?: Record<string, number>;
   /** Bytes of device memory that a run goes over. 0 where it also crosses the link to the host. */
@@ -115,6 +117,7 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   firstLaunch: { unit: 'ns' },
   coverage: { title: 'checked', unit: 'share', usual: 1 },
   problem: {},
+  cores: { title: 'cores' },
   turns: { title: 'turns' },
   workingSet: { unit: 'B' },
   kernels: {},

@@ -42,6 +42,8 @@ export interface Footprint {
   patterned: string[];
   /** Whether it copies between the host and a buffer that lies in the host's memory too. */
   zeroCopy: boolean;
+  /** The bytes of the narrowest component in its buffers. */
+  narrowest?: number;
 }
 
 /** A buffer that `run` may change, as the checked run left it. Later runs are compared with this. */
@@ -78,6 +80,12 @@ export interface Validation {
 
 export type StopReason = 'precision' | 'time' | 'max' | 'early';
 
+/** The mean number of a CPU driver's threads that ran, and that waited for a core, while a round's samples were taken. */
+export interface CoreUse {
+  ran: number;
+  waited: number;
+}
+
 /** The samples of one round. */
 export interface Round {
   samples: Samples;
@@ -86,6 +94,7 @@ export interface Round {
   stopped: StopReason;
   /** As read after the last sample. */
   sensors?: Sensors;
+  cores?: CoreUse;
 }
 
 /** One finished round of a case that has more to come. The case's first round has its validation. */

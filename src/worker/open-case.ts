@@ -82,7 +82,7 @@ export class OpenCase implements FillContext {
       : withSources(job, [...usage.setup.uses, ...usage.run.uses, ...computed]);
     for (const allocation of memory.all()) this.guards.write(allocation);
     const names = needed.map(({ name }) => name);
-    this.start.forgo(names.filter((name) => this.#isOverwritten(name)));
+    this.start.skipFill(names.filter((name) => this.#isOverwritten(name)));
     this.start.fill(names);
     this.perform('setup');
     this.dirty.clear();

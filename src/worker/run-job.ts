@@ -77,7 +77,7 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
 
   const { sampling } = request;
   const checkedTurns = facts.turns;
-  if (job.energy || request.inspect) await open.session.sensors.open();
+  if (job.energy || request.inspect || !open.session.warm) await open.session.sensors.open();
   outcome.round = during('sampling', () => measure(open, resets, sampling));
   await inspect(open, outcome.round, resets);
   open.touch([...usage.run.writes, ...changed]);

@@ -26,6 +26,7 @@ function joined(turns: Round[], stopped: StopReason): Round {
     ]),
     stopped,
     sensors: turns.at(-1)?.sensors,
+    cores: turns.at(-1)?.cores,
   };
 }
 

@@ -52,7 +52,7 @@ export class StartingContents {
   }
 
   /** Leaves these buffers as they are, until they are restored. */
-  forgo(names: string[]): void {
+  skipFill(names: string[]): void {
     for (const name of names) this.#filled.add(name);
   }
 

@@ -6,6 +6,7 @@ import type { Calibration } from '../../protocol/messages.js';
 import { median } from '../../stats/summary.js';
 import { NO_EVENT_TIME, type Timer } from '../../stored/measurement.js';
 import type { Session } from '../session.js';
+import { findDriverThreads, pin } from './driver-threads.js';
 import { type Sample, stopwatch } from './stopwatch.js';
 
 /** Enough for a median that the first, slow launches do not move. */
@@ -16,9 +17,30 @@ const LAUNCHES = 101;
  */
 const JUDGE = { short: 1e6, long: 50e6, tries: 4, least: 0.5, most: 1.25, mostItems: 2 ** 31 };
 
+/** For each compute unit: several milliseconds, which is time enough for every thread to wake and take some. */
+const OCCUPYING_GROUPS = 64;
+
 function sampler(session: Session, timer: Timer, kernel: Kernel, work: WorkSizes): () => Sample {
   const queue = session.queues[timer];
   return stopwatch(timer, { queue, commands: [queue.launch(kernel, work)], names: [undefined], batch: 1 });
+}
+
+/** By session. */
+const driverThreads = new WeakMap<Session, number[]>();
+
+/** The threads of a CPU's driver, which are pinned when they are first asked for. Other devices have none. */
+export function pinnedThreads(session: Session): number[] {
+  const { type, computeUnits, maxWorkGroupSize } = session.facts;
+  const known = driverThreads.get(session);
+  if (known || type !== 'cpu' || 'status' in session.ownProgram()) return known ?? [];
+  const kernel = session.ownKernel('spin');
+  kernel.setResource(0, session.ownBuffer('spin', 4));
+  const group = Math.min(64, maxWorkGroupSize);
+  const work = { global: [OCCUPYING_GROUPS * computeUnits * group], local: [group] };
+  const threads = findDriverThreads(computeUnits, sampler(session, 'host', kernel, work));
+  pin(threads);
+  driverThreads.set(session, threads);
+  return threads;
 }
 
 function judgeClock(session: Session): string | undefined {
@@ -47,6 +69,7 @@ function judgeClock(session: Session): string | undefined {
 }
 
 export function calibrate(session: Session): Calibration {
+  pinnedThreads(session);
   const clockFault = judgeClock(session);
   const kernel = session.ownKernel('empty');
   kernel.setValue(0, new Int32Array(1));

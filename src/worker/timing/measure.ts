@@ -1,6 +1,7 @@
 import type { SamplingPlan } from '../../protocol/messages.js';
 import type { Round } from '../../stored/journal.js';
 import type { OpenCase } from '../open-case.js';
+import { pinnedThreads } from './calibrate.js';
 import { evictor } from './evict.js';
 import { sampleRound } from './sampling.js';
 import { type Sample, stopwatch } from './stopwatch.js';
@@ -30,7 +31,17 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     batch: job.batch,
   });
   const counted = (): Sample => open.turns.watch(sample);
-  const round = sampleRound({ prepare, runOnce, sample: counted }, job, plan, !session.warm);
+  const threads = open.request.bare ? [] : pinnedThreads(session);
+  const isAtFullClock = (): boolean => {
+    const { clockMHz = 0, maxClockMHz = Infinity } = session.sensors.read() ?? {};
+    return clockMHz >= maxClockMHz;
+  };
+  const round = sampleRound(
+    { prepare, runOnce, sample: counted, threads, isAtFullClock },
+    job,
+    plan,
+    !session.warm,
+  );
   const turns = open.turns.takeMedians();
   if (turns) open.facts.turns = turns;
   session.warm ||= !job.warmup;

@@ -7,6 +7,7 @@ import type { SamplingPlan } from '../../protocol/messages.js';
 import { FEWEST_TO_GIVE_UP, hasRampedUp, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
 import type { Round, StopReason } from '../../stored/journal.js';
 import { usableTimes } from '../../stored/measurement.js';
+import { watchCores } from './driver-threads.js';
 import { nanosecondsSince, type Sample } from './stopwatch.js';
 
 export interface Subject {
@@ -15,10 +16,14 @@ export interface Subject {
   /** One run, waited for. */
   runOnce(): void;
   sample(): Sample;
+  /** Those of a CPU's driver. */
+  threads: number[];
+  /** False where the device has no sensors to say so. */
+  isAtFullClock(): boolean;
 }
 
 function warmUp(
-  { prepare, runOnce, sample }: Subject,
+  { prepare, runOnce, sample, isAtFullClock }: Subject,
   { warmup }: Job,
   { time, steady }: SamplingPlan,
   cold: boolean,
@@ -33,7 +38,7 @@ function warmUp(
   }
   const times: number[] = [];
   const done = (elapsed: number): boolean =>
-    (!cold || hasRampedUp(times.length, elapsed)) && isWarm(times, elapsed, time, steady);
+    (!cold || hasRampedUp(elapsed, isAtFullClock)) && isWarm(times, elapsed, time, steady);
   while (!done(nanosecondsSince(start))) {
     prepare();
     times.push(sample().host);
@@ -70,6 +75,7 @@ export function sampleRound(subject: Subject, job: Job, plan: SamplingPlan, cold
     samples.enqueue.push(sample.enqueue);
     for (const [name, time] of sample.steps) steps.get(name)?.push(time) ?? steps.set(name, [time]);
   };
+  const coreUse = watchCores(subject.threads);
   const start = performance.now();
   for (;;) {
     const iterations = nextBurst(samples.host.length, plan);
@@ -77,6 +83,6 @@ export function sampleRound(subject: Subject, job: Job, plan: SamplingPlan, cold
       .add('burst', take, { async: false })
       .runSync();
     const stopped = reasonToStop(usableTimes(samples, job.timer), nanosecondsSince(start), plan);
-    if (stopped) return { samples, steps: [...steps], stopped };
+    if (stopped) return { samples, steps: [...steps], stopped, cores: coreUse(nanosecondsSince(start)) };
   }
 }

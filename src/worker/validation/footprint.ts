@@ -75,6 +75,7 @@ export function footprintOf(open: OpenCase): Footprint {
     // A run that also crosses the link is bound by that, not by a cache.
     workingSet: transfers.length > 0 ? 0 : bytesTouched(job.run, used),
     patterned: inputs.filter((plan) => isPatterned(open, plan)).map(({ name }) => name),
+    narrowest: Math.min(8, ...used.map(({ type }) => SCALARS[type.scalar].bytes)),
     zeroCopy: plansOf(transfers).some(
       (plan) => plan.memory === 'shared' || (plan.memory === 'device' && session.facts.unifiedMemory),
     ),

@@ -58,7 +58,7 @@ function requireRight(open: OpenCase, lead: string): number {
     if (!(error instanceof CaseFailure) || error.failure.status !== 'invalid') throw error;
     const drawn = open.memory.all().flatMap(({ plan }) => (isRandom(plan.fill) ? plan.name : []));
     dumpBuffers(open, [...new Set([...namesRead(open), ...drawn])], namesRead(open, true));
-    const message = `${lead}:\n${error.message}\n  hint: \`--dump DIR\` saves this data, in place of the first run's`;
+    const message = `${lead}:\n${error.message}\n  hint: \`bench run --dump DIR\` saves this data, in place of the first run's`;
     throw new CaseFailure({ ...error.failure, message });
   }
 }
