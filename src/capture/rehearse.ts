@@ -2,8 +2,8 @@
 
 import { existsSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { dumpFolder } from '../execute/case-runner.js';
 import { runPlan } from '../execute/run.js';
-import { dumpFolder } from '../execute/scheduler.js';
 import { makePlan } from '../plan/plan.js';
 import type { CaseResult } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';

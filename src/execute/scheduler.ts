@@ -1,21 +1,17 @@
-import { join } from 'node:path';
 import { type Case, identityOf } from '../plan/case.js';
 import type { Plan } from '../plan/plan.js';
 import { programsOf } from '../protocol/job.js';
-import { type Outcome, PROGRAMS_KEPT, type Success } from '../protocol/messages.js';
+import { PROGRAMS_KEPT } from '../protocol/messages.js';
 import type { ProgramPlan } from '../protocol/steps/launch.js';
-import { figuresOf } from '../results/figures.js';
 import { steadyTime } from '../stats/stopping.js';
 import type { DeviceFacts } from '../stored/device.js';
-import { type CaseIdentity, caseKey, describeParameters } from '../stored/identity.js';
-import type { Leftovers, Round, RoundRecord, Validation } from '../stored/journal.js';
-import type { CaseRecord, CaseResult, FailedCase } from '../stored/results.js';
+import { type CaseIdentity, caseKey } from '../stored/identity.js';
+import type { RoundRecord } from '../stored/journal.js';
+import type { CaseResult, FailedCase } from '../stored/results.js';
 import { BUILDS_AT_ONCE } from './builders.js';
-import type { Executor } from './executor.js';
+import { CaseRunner, type DeviceRun } from './case-runner.js';
 import { planRound, roundsFor } from './rounds.js';
-import type { RunLog } from './run-log.js';
 import { type Task, taskFor } from './task.js';
-import type { Timings } from './timings.js';
 import { type TurnRules, takeTurns } from './turns/take-turns.js';
 
 /**
@@ -37,22 +33,10 @@ export interface RoundProgress {
   result?: CaseResult;
 }
 
-export interface SchedulerSetup {
+export interface SchedulerSetup extends DeviceRun {
   plan: Plan;
-  device: DeviceFacts;
-  executor: Executor;
-  log: RunLog;
-  seed: number;
-  /** Nanoseconds; replaces the suites' own. */
-  timeout?: number;
-  dump?: string;
-  inspect?: { assembly?: string };
-  /** The most samples that adaptive sampling may take of a case. */
-  sampleLimit: number;
-  timings: Timings;
   /** Done while the device starts. */
   meanwhile?: () => Promise<void>;
-  signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
 }
 
@@ -62,20 +46,6 @@ export interface Pass {
   name?: string;
   /** The time per run, in nanoseconds, beyond which a case is not worth sampling further. */
   giveUpAbove?: (task: Task) => number | undefined;
-}
-
-export function dumpFolder(root: string, { device, suite, benchmark, parameters }: CaseRecord): string {
-  const safe = (name: string): string =>
-    name.replace(/^\.|[^\p{L}\p{N}_.,=+-]/gu, (odd) => `%${odd.codePointAt(0)?.toString(16)}`);
-  return join(
-    root,
-    ...[device, suite, benchmark, describeParameters(parameters).replaceAll(' ', ',')].map(safe),
-  );
-}
-
-/** The parts of a worker's answer that the journal keeps. */
-function recordOf({ validation, round, facts }: Success, output: string | undefined): RoundRecord {
-  return { validation, round: round as Round, facts, output };
 }
 
 /** Measures cases on one device, in rounds, and passes over what its log already holds. */
@@ -126,24 +96,38 @@ export class Scheduler {
     const key = this.keyOf(identityOf(each), pass);
     if (log.roundsOf(key).length === 0) return log.result(key);
     const task = taskFor(each, plan, device);
-    return 'status' in task ? task : this.#figures(task, log.roundsOf(key), pass);
+    return 'status' in task
+      ? task
+      : new CaseRunner(task, this.#setup, log.roundsOf(key)).figures(
+          roundsFor(task.settings.iterations, pass.rounds),
+        );
   }
 
-  /** Times these tasks in turns, and logs nothing of them. `upcoming` are those to build alongside. */
-  async pair(tasks: Task[], rules: TurnRules, upcoming: Task[] = []): Promise<(CaseResult | undefined)[]> {
+  /** Times these tasks interleaved. With a `pass`, the results are logged under it. `upcoming` are those to build alongside. */
+  async pair(
+    tasks: Task[],
+    rules: TurnRules,
+    { upcoming = [], pass }: { upcoming?: Task[]; pass?: Pass } = {},
+  ): Promise<(CaseResult | undefined)[]> {
+    const { log, signal } = this.#setup;
     await this.#calibrate(tasks);
     for (const place of tasks.keys()) await this.#buildAhead([...tasks, ...upcoming], place);
-    return takeTurns(this.#setup, tasks, rules);
+    const results = await takeTurns(this.#setup, tasks, rules);
+    // Pairs cannot be taken up again later, so an interruption keeps none.
+    for (const result of results)
+      if (result && pass && !signal?.aborted) log.add({ key: this.keyOf(result, pass), result });
+    return results;
   }
 
   taskOf(each: Case): Task | FailedCase {
     return taskFor(each, this.#setup.plan, this.#setup.device);
   }
 
-  /** Checks a task without timing it, and logs nothing. Nothing after an abort. */
-  async validate({ job, settings }: Task): Promise<Outcome | undefined> {
-    const { executor, seed, signal, timeout = settings.timeout } = this.#setup;
-    return signal?.aborted ? undefined : executor.run(job, { seed, validate: true }, timeout);
+  /** Checks a task without timing it, and logs nothing. Gives how it fails, if it does. */
+  async validate(task: Task): Promise<FailedCase | undefined> {
+    const runner = new CaseRunner(task, this.#setup);
+    if (runner.isRunning) await runner.takeRound();
+    return runner.failure;
   }
 
   /** Measures other suites' cases on the same device. */
@@ -209,91 +193,35 @@ export class Scheduler {
       await executor.prepare(programs.slice(0, BUILDS_AT_ONCE), timeout ?? shortest, later);
   }
 
-  /** With `restart`, the case begins again, and its rounds so far are dropped. */
-  async #runRound(task: Task, key: string, pass: Pass, restart?: Leftovers): Promise<void> {
+  async #runRound(task: Task, key: string, pass: Pass): Promise<void> {
+    const { log, device, sampleLimit, onProgress } = this.#setup;
     const {
-      log,
-      executor,
-      device,
-      signal,
-      dump,
-      timeout = task.settings.timeout,
-      sampleLimit,
-      seed,
-      onProgress,
-    } = this.#setup;
-    const { job, record, settings } = task;
-    this.#setup.timings.case = record;
-    const earlier = restart ? [] : log.roundsOf(key);
-    const { buffers: checked, leftovers = restart } = earlier[0]?.validation ?? {};
-    const round = earlier.length;
-    const rounds = roundsFor(settings.iterations, pass.rounds);
-    const iterations = {
-      ...settings.iterations,
-      max: Math.max(settings.iterations.min, Math.min(settings.iterations.max, sampleLimit)),
-    };
-    const sampling = {
-      ...planRound(iterations, round, rounds),
-      giveUpAbove: pass.giveUpAbove?.(task),
-      steady: steadyTime(earlier.map(({ round }) => round.samples.host)),
-    };
-    const outcome = await executor.run(
-      log.calibrations.get(device.id)?.clockFault ? { ...job, timer: 'host' } : job,
-      {
-        seed,
-        validate: round === 0,
-        last: round + 1 >= rounds,
-        checked,
-        leftovers,
-        sampling,
-        dump: dump && dumpFolder(dump, record),
-        inspect: this.#setup.inspect && {
-          events: !log.calibrations.get(device.id)?.clockFault,
-          assembly: this.#setup.inspect.assembly && dumpFolder(this.#setup.inspect.assembly, record),
-        },
-      },
-      timeout,
-    );
-    // The abort killed the worker, which says nothing of the case.
-    if (signal?.aborted && outcome.status !== 'ok') return;
-
-    if (outcome.status === 'restart') return this.#runRound(task, key, pass, outcome.leftovers);
-
-    // Later rounds only print the same again, unless they fail.
-    const output = (round === 0 || outcome.status !== 'ok' ? outcome.output : '') || undefined;
-    if (outcome.status !== 'ok') {
-      const { status, message, checks } = outcome;
-      this.#finish(
-        { ...record, status, message, checks, output: output ?? earlier[0]?.output },
-        pass,
-        round + 1,
-        rounds,
-      );
+      job,
+      record,
+      settings: { iterations: wanted },
+    } = task;
+    const runner = new CaseRunner(task, this.#setup, log.roundsOf(key));
+    const rounds = roundsFor(wanted, pass.rounds);
+    const iterations = { ...wanted, max: Math.max(wanted.min, Math.min(wanted.max, sampleLimit)) };
+    let [round, taken]: [number, RoundRecord?] = [0];
+    while (!taken && runner.isRunning) {
+      round = runner.records.length + 1;
+      const sampling = {
+        ...planRound(iterations, round - 1, rounds),
+        giveUpAbove: pass.giveUpAbove?.(task),
+        steady: steadyTime(runner.records.map((each) => each.round.samples.host)),
+      };
+      taken = await runner.takeRound(sampling, { last: round >= rounds });
+    }
+    if (runner.failure) this.#finish(runner.failure, pass, round, rounds);
+    if (!taken) return;
+    const sampled = job.batch * taken.round.samples.host.reduce((total, time) => total + time, 0);
+    if (round >= rounds || taken.round.stopped === 'early') {
+      this.#finish(runner.figures(rounds), pass, round, rounds, sampled);
       return;
     }
-    const done = recordOf(outcome, output);
-    const sampled = job.batch * done.round.samples.host.reduce((total, time) => total + time, 0);
-    if (round + 1 >= rounds || done.round.stopped === 'early') {
-      this.#finish(this.#figures(task, [...earlier, done], pass), pass, round + 1, rounds, sampled);
-      return;
-    }
-    log.add({ key, visited: done });
-    onProgress?.({ device, case: record, round: round + 1, rounds, sampled });
-  }
-
-  #figures({ record, settings, metrics, warnings }: Task, records: RoundRecord[], pass: Pass): CaseResult {
-    const { device, log } = this.#setup;
-    return figuresOf({
-      record: { ...record, output: records[0]?.output },
-      device: { ...device, ...log.calibrations.get(device.id) },
-      settings,
-      metrics,
-      warnings,
-      validation: records[0]?.validation as Validation,
-      rounds: records.map(({ round }) => round),
-      facts: Object.assign({}, ...records.map(({ facts }) => facts)),
-      planned: roundsFor(settings.iterations, pass.rounds),
-    });
+    log.add({ key, visited: taken });
+    onProgress?.({ device, case: record, round, rounds, sampled });
   }
 
   #finish(result: CaseResult, pass: Pass, round: number, rounds: number, sampled?: number): void {

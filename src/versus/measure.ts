@@ -60,10 +60,10 @@ async function refereed(
   if (!old || !edited || base?.status !== 'ok' || next?.status !== 'ok') return asWritten;
   const job = problemChanges(base, next).length > 0 && heldTo(old.job, edited.job);
   if (!job) return asWritten;
-  const verdict = await scheduler.validate({ ...edited, job });
-  const [again, held] = verdict?.status === 'ok' ? await pair([old, { ...edited, job }]) : [base, verdict];
-  if (held && 'message' in held) return [base, { ...next, heldToBase: { failure: held.message } }];
-  return held && 'samples' in held ? [again, { ...held, heldToBase: {} }] : [];
+  const failure = await scheduler.validate({ ...edited, job });
+  const [again, held] = failure ? [base, failure] : await pair([old, { ...edited, job }]);
+  if (held && held.status !== 'ok') return [base, { ...next, heldToBase: { failure: held.message } }];
+  return held ? [again, { ...held, heldToBase: {} }] : [];
 }
 
 /** Gives the results of both sides. An abort gives those so far. */
@@ -121,7 +121,7 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
         .flatMap(bound)
         .filter(isTask);
       const rules = { time, samples: { min: 2, max: Infinity }, rounds, isSettled };
-      const outcomes = await refereed(tasks, (some) => scheduler.pair(some, rules, upcoming), scheduler);
+      const outcomes = await refereed(tasks, (some) => scheduler.pair(some, rules, { upcoming }), scheduler);
       const results = sides.map((side) => (isTask(side) ? outcomes[tasks.indexOf(side)] : side));
       // Half of an interrupted pair would show as an added or a removed case.
       if (results.includes(undefined)) return;

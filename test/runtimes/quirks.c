@@ -126,7 +126,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   cl_ulong start = now();
   // The time counts from the second launch, since the first is followed by a build and the checks.
   if (++runs <= 2) first = start;
-  int cold = (has("cold-runs") && runs <= 100) || (has("cold-time") && start - first < 50000000);
+  int cold = (has("cold-runs") && runs <= 100) || (has("cold-time") && start - first < 900000000);
   pace = cold ? PACE_NS * 13 / 10 : PACE_NS;
   if (event) paced = *event;
   while (now() < start + pace) continue;

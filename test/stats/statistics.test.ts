@@ -73,9 +73,10 @@ test('rounds whose runs kept slowing down give no time from which a later round 
   expect(steadyTime([])).toBeUndefined();
 });
 
-test("a device's first warm-up outlasts 100 runs and 50 ms, unless the runs are too long for that", () => {
-  expect([hasRampedUp(100, 0.5e9), hasRampedUp(5000, 50e6)]).toEqual([false, false]);
-  expect([hasRampedUp(128, 64e6), hasRampedUp(100, 1e9), hasRampedUp(2, 80e6)]).toEqual([true, true, true]);
+test("a device's first warm-up takes a second, or 64 ms where its sensors show it at its full clock", () => {
+  const ramped = (full) => [50e6, 64e6, 0.95e9, 1e9].map((elapsed) => hasRampedUp(elapsed, () => full));
+  expect(ramped(false)).toEqual([false, false, false, true]);
+  expect(ramped(true)).toEqual([false, true, true, true]);
 });
 
 test('one slow sample does not make a case hopeless', () => {
