@@ -76,7 +76,7 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
   const changes = problemChanges(base, next);
   const failure = next.heldToBase?.failure;
   if (failure) {
-    const reason = `it fails with the base's data and checks, and ${changes.join('; ')}\n${failure}`;
+    const reason = `it fails with the base's data and checks, and ${changes.join('; ')}. ${failure}`;
     return { entry: { ...timed, ratio: null, reason } };
   }
   const estimate =

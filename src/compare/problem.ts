@@ -44,7 +44,6 @@ export function problemChanges(base: MeasuredCase, next: MeasuredCase): string[]
   });
   const finishes = after.after && !(before.after && isSame(before.after, after.after));
   return [
-    ...lost.map(({ check }) => `the check or the tolerance of ${quoteCheck(check)} changed`),
     ...dataChanges(before, after),
     ...sentence(
       before.outputs.filter((name) => !after.outputs.includes(name)),
@@ -54,6 +53,12 @@ export function problemChanges(base: MeasuredCase, next: MeasuredCase): string[]
       after.setup.filter((kernel) => !before.setup.includes(kernel)),
       (names) => `\`setup\` now launches ${names}`,
     ),
+    ...lost
+      .slice(0, 1)
+      .map(
+        ({ check }) =>
+          `the base's check ${quoteCheck(check)} is gone, or has another tolerance, range or value`,
+      ),
     ...(finishes ? ['the kernels of `after` changed, and so did what the run hands them'] : []),
   ];
 }

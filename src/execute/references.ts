@@ -3,7 +3,6 @@
 
 import { baselineOf, type Case } from '../plan/case.js';
 import { usageOf } from '../protocol/steps/index.js';
-import { listNames } from '../protocol/wording.js';
 import { describeParameters } from '../stored/identity.js';
 import type { CaseResult, MeasuredCase } from '../stored/results.js';
 import { heldTo } from './held.js';
@@ -96,11 +95,10 @@ export async function withDisagreements(
         (await dissenterIn(group, scheduler))?.result.parameters,
       ];
       if (!other) continue;
-      const names = Object.keys(first).filter((name) => first[name] !== other[name]);
       const warning = {
         code: 'reference',
         message: `\`reference\` expects other results for ${describeParameters(other)} than for ${describeParameters(first)}, so it may share a mistake with the run`,
-        remedy: `give \`reference\` \`defines\` of its own that do not follow ${listNames(names)}${tuned ? ', or name with --per what changes the problem' : ''}`,
+        remedy: `give \`reference\` \`defines\` of its own that follow no parameter${tuned ? ', or name with --per what changes the problem' : ''}`,
       };
       for (const { result } of group)
         marked.set(result, { ...result, validated: false, warnings: [warning, ...result.warnings] });

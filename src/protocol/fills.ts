@@ -51,7 +51,8 @@ export interface FieldsFill {
 /** Set by the worker where it draws a random fill anew. `salt` gives other values for the same seed. */
 export interface Redraw {
   salt?: string;
-  uneven?: boolean;
+  /** Default: evenly, over the whole range. `lower` and `upper` are its halves. */
+  spread?: 'uneven' | 'lower' | 'upper';
 }
 
 export type Fill =

@@ -63,7 +63,9 @@ async function refereed(
   const failure = await scheduler.validate({ ...edited, job });
   const [again, held] = failure ? [base, failure] : await pair([old, { ...edited, job }]);
   if (held && held.status !== 'ok') return [base, { ...next, heldToBase: { failure: held.message } }];
-  return held ? [again, { ...held, heldToBase: {} }] : [];
+  if (!held || again?.status !== 'ok') return [again, held];
+  // An output that no check reads is still missing, whatever the checks say.
+  return problemChanges(again, held).length > 0 ? asWritten : [again, { ...held, heldToBase: {} }];
 }
 
 /** Gives the results of both sides. An abort gives those so far. */

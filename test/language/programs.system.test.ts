@@ -47,6 +47,8 @@ benchmarks:
 
 const callsIn = (cwd: string) =>
   existsSync(join(cwd, 'calls')) ? readFileSync(join(cwd, 'calls'), 'utf8').trim().split('\n') : [];
+/** The first data, an uneven draw, and one from each half of the range. */
+const DRAWS = 4;
 const ALLOWED = ['--allow-programs', ...DEVICE];
 
 async function casesOf(cwd: string, ...args: string[]) {
@@ -59,21 +61,23 @@ test('a sweep calls its reference for each value that it depends on, with the fi
   const cwd = folderWith({ parameters: '{ n: [4, 8], group: [1, 2, 4] }' });
   expect(await casesOf(cwd)).toMatchObject(Array(6).fill({ status: 'ok', validated: true }));
   expect(callsIn(cwd)).toEqual([
-    ...Array(2).fill('{"n": 4, "how": "well", "half_of_n": 2.0}'),
-    ...Array(2).fill('{"n": 8, "how": "well", "half_of_n": 4.0}'),
+    ...Array(DRAWS).fill('{"n": 4, "how": "well", "half_of_n": 2.0}'),
+    ...Array(DRAWS).fill('{"n": 8, "how": "well", "half_of_n": 4.0}'),
   ]);
 });
 
 test('without `depends` it sees every parameter, and is called for each case but not each round', async () => {
   const cwd = folderWith({ step: '' });
   await casesOf(cwd);
-  expect(callsIn(cwd).map((call) => JSON.parse(call).wide)).toEqual([2, 2, 4, 4, 8, 8]);
+  expect(callsIn(cwd).map((call) => JSON.parse(call).wide)).toEqual(
+    [2, 4, 8].flatMap((wide) => Array(DRAWS).fill(wide)),
+  );
 });
 
 test('other inputs make another call', async () => {
   const cwd = folderWith({ parameters: '{ n: [4, 8], group: 1 }', step: ', depends: []' });
   expect(await casesOf(cwd)).toMatchObject(Array(2).fill({ status: 'ok', validated: true }));
-  expect(callsIn(cwd)).toHaveLength(4);
+  expect(callsIn(cwd)).toHaveLength(2 * DRAWS);
 });
 
 test.each([
@@ -90,7 +94,7 @@ test.each([
   const { code, stdout, stderr } = await bench([...args, '--allow-programs'], { cwd });
   expect(code, stdout + stderr).toBe(0);
   if (args.includes('--slurm')) expect(stdout).toContain('--allow-programs');
-  else expect(callsIn(cwd)).toHaveLength(args[0] === 'check' ? 1 : 2);
+  else expect(callsIn(cwd)).toHaveLength(args[0] === 'check' ? 1 : DRAWS);
 });
 
 test('`plan` never runs it, and the library needs its option', async () => {

@@ -8,6 +8,9 @@ function figures({
   rounds = Array(5).fill(steady(1e6)),
   host = (time) => time + 15e3,
   footprint = {},
+  device = {},
+  metric = {},
+  cores = undefined,
   settings = {},
   stopped = 'precision',
   planned = rounds.length,
@@ -24,6 +27,7 @@ function figures({
       cacheSize: 2 ** 22,
       timerResolution: 1000,
       launchFloor: { device: 6e3, host: 17e3 },
+      ...device,
     },
     settings: {
       timer: 'device',
@@ -34,7 +38,7 @@ function figures({
       expect: [],
       ...settings,
     },
-    metrics: [{ name: 'bytes', unit: 'B/s', better: 'higher', work: 1e9, valueAt }],
+    metrics: [{ name: 'bytes', unit: 'B/s', better: 'higher', work: 1e9, valueAt, ...metric }],
     validation: {
       checks: [],
       buildTime: 1,
@@ -45,6 +49,7 @@ function figures({
       samples: { device, host: device.map(host), enqueue: device.map(() => 5e3) },
       steps: [],
       stopped,
+      cores,
     })),
     planned,
   });
@@ -98,4 +103,28 @@ test('the result says why sampling ended', () => {
 test('a margin of millions of percent is given in words', () => {
   const { warnings } = figures({ rounds: [steady(1e6), steady(5e6)] });
   expect(warnings.find(({ code }) => code === 'noisy').message).toContain('may be off tenfold');
+});
+
+test('a case whose threads waited for their cores says so, and records those that it had', () => {
+  const found = [0.3, 0.2].map((waited) => figures({ cores: { ran: 1.52, waited } }));
+  expect(found.map(({ cores, warnings }) => [cores, ...warnings.map(({ code }) => code)])).toEqual([
+    [1.5, 'contended'],
+    [1.5],
+  ]);
+});
+
+test('on a CPU, a rate is impossible beyond what its vectors can do', () => {
+  const isImpossible = (rate, vectorBytes, narrowest = 4) =>
+    figures({
+      device: { type: 'cpu', computeUnits: 2, clockMHz: 2400, vectorBytes },
+      metric: { name: 'ops', unit: 'OP/s' },
+      footprint: { narrowest },
+      valueAt: () => rate,
+    }).warnings.some(({ code }) => code === 'impossible');
+  expect([
+    isImpossible(600e9, 32),
+    isImpossible(550e9, 32),
+    isImpossible(600e9, 64),
+    isImpossible(600e9, 32, 1),
+  ]).toEqual([true, false, false, false]);
 });

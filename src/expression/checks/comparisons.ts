@@ -7,7 +7,7 @@ import type { Watcher } from '../compiler/context.js';
 import { DEFAULT_RELATIVE, Perturbation, ROUNDING } from '../compiler/rounding.js';
 import { emit, emitBig, emitFloat, NEEDS, type Term } from '../compiler/term.js';
 import { type Node, parse } from '../syntax/parse.js';
-import { type Binary, equationsIn, nodesIn, presentNamesIn } from '../syntax/tree.js';
+import { type Binary, equationsIn, isMagnitude, presentNamesIn } from '../syntax/tree.js';
 import { emitWithin, typicalSize } from './tolerance.js';
 
 export interface Judging {
@@ -17,21 +17,14 @@ export interface Judging {
   outputs?: string[];
   /** Set for data that the suite's author never saw, and so chose no `tolerance` for. */
   uneven?: boolean;
+  /** Set where a value that misses its `tolerance` is allowed only what one rounding of each operand explains. */
+  tight?: boolean;
 }
 
 /** An error is put down to rounding if, in one of these trials, rounding moves the values by a third of it. */
 const TRIALS = { count: 32, reach: 3 };
 /** A check that has failed at this many points is only counting the rest, and takes few trials for those. */
 const HOPELESS = { failures: 16, trials: 2 };
-
-/** Whether a value is the size of something, as `abs(a - b)` or a sum of squares is. */
-function isMagnitude(node: Node): boolean {
-  return nodesIn(node).some((each) =>
-    each.type === 'binary'
-      ? each.operator === '**' && each.right.type === 'literal' && Number(each.right.value) === 2
-      : each.type === 'call' && ['abs', 'fabs', 'hypot'].includes(each.name),
-  );
-}
 
 export class Comparisons implements Watcher {
   /** The variables of a pass's totals. */
@@ -105,7 +98,7 @@ export class Comparisons implements Watcher {
       if (judged && this.#judging.allowances)
         code.block(`if (!${same})`, () => {
           code.line(`${same} = ${a} !== ${a} && ${e} !== ${e} && !poison;`);
-          if (!stated || this.#judging.uneven)
+          if (!stated || this.#judging.uneven || this.#judging.tight)
             code.block(`if (${error} < Infinity)`, () =>
               this.#allow(code, left, right, { same, error, size }),
             );
@@ -136,7 +129,7 @@ export class Comparisons implements Watcher {
     { same, error, size }: Record<'same' | 'error' | 'size', string>,
   ): void {
     const { precision } = left;
-    if (!precision) {
+    if (!precision || this.#judging.tight) {
       if (left.rounds || right.rounds) this.#tryRounding(code, left, right, same);
       return;
     }
@@ -159,10 +152,13 @@ export class Comparisons implements Watcher {
     code.line(`if (!${same} && ${isSmall}) { ${same} = true; if (${size} > 0) ${this.totals.lost}++; }`);
   }
 
-  /** Integers are equal if rounding can make them so, or carry one past the other. */
+  /** Integers have no fraction to leave room for, so rounding must move them by all of their difference. */
   #tryRounding(code: Code, left: Term, right: Term, same: string): void {
     const ties = !left.precision;
-    const perturbation = new Perturbation(left.precision ?? right.precision ?? 'float', ties);
+    const perturbation = new Perturbation(left.precision ?? right.precision ?? 'float', {
+      ties,
+      tight: this.#judging.tight,
+    });
     const exact = code.declare(emitDifference(code, left, right));
     const trials = code.declare(
       `${this.totals.failures} < ${HOPELESS.failures} ? ${TRIALS.count} : ${HOPELESS.trials}`,
@@ -173,11 +169,8 @@ export class Comparisons implements Watcher {
         code.perturbedBy(perturbation, () => {
           this.emitPoint(code);
           const moved = code.declare(emitDifference(code, left, right));
-          const reach = code.declare(`${TRIALS.reach} * Math.abs(${moved} - ${exact})`);
-          const explains = ties
-            ? `${moved} * ${exact} <= 0`
-            : `${reach} >= Math.abs(${exact}) && ${reach} < Infinity`;
-          code.line(`${same} = !nan && ${explains};`);
+          const reach = code.declare(`${ties ? 1 : TRIALS.reach} * Math.abs(${moved} - ${exact})`);
+          code.line(`${same} = !nan && ${reach} >= Math.abs(${exact}) && ${reach} < Infinity;`);
         }),
       );
       // A perturbed value may take an index out of range. Such a trial shows nothing.

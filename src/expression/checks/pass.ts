@@ -17,6 +17,9 @@ const MISMATCHES_SHOWN = 5;
 /** A loop of this many turns takes well under a second. */
 const LONG_LOOP = 2 ** 22;
 
+/** In operations: a few hundredths of a second. */
+const WIDER_SAMPLE = 2 ** 24;
+
 export interface Pass {
   points: number;
   failures: number;
@@ -101,7 +104,12 @@ export function compilePass(
       );
   };
   code.seeksPoison = options.allowances;
-  const sampled = !options.atPoison && check.sample !== undefined && check.sample < points && check.sample;
+  // Other data is also a chance to look at more points.
+  const sample = Math.max(
+    check.sample ?? Infinity,
+    options.uneven ? Math.floor(WIDER_SAMPLE / condition.cost) : 0,
+  );
+  const sampled = !options.atPoison && sample < points && sample;
   const rows = sampled
     ? emitSampledPoints(code, dimensions, sampled, options.sampler, visited, visit)
     : emitAllPoints(code, dimensions, visited, visit);

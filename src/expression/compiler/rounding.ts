@@ -64,10 +64,15 @@ export class Perturbation {
   readonly #variables = new Map<object, string>();
   readonly #precision: FloatName;
   readonly #ties: boolean;
+  readonly #tight: boolean;
   #state = 1;
 
-  /** With `ties`, the comparison is of integers, and only a value that the type cannot hold is in doubt. */
-  constructor(precision: FloatName, ties: boolean) {
+  /**
+   * With `ties`, the comparison is of integers, and only a value that the type cannot hold is in doubt. With `tight`,
+   * an operand is off by a single rounding.
+   */
+  constructor(precision: FloatName, { ties, tight = false }: { ties: boolean; tight?: boolean }) {
+    this.#tight = tight;
     this.#precision = precision;
     this.#ties = ties;
   }
@@ -102,7 +107,10 @@ export class Perturbation {
   /** `source` is the least precise buffer that the value comes from. A step in a function must not move for an exact value. */
   operand(code: Code, value: string, source: FloatName | undefined, steps = false): string {
     const precision = this.#precisionFor(source);
-    const [share, round] = [OPERAND_SHARE * DEFAULT_RELATIVE[precision], ROUNDING[precision]];
+    const [share, round] = [
+      this.#tight ? unitRoundoff(precision) : OPERAND_SHARE * DEFAULT_RELATIVE[precision],
+      ROUNDING[precision],
+    ];
     const smallestNormal = 2 ** SCALARS[precision].minExponent;
     const sparesExact = steps || this.#ties;
     const perturb = (x: number): number =>

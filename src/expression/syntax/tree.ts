@@ -11,7 +11,7 @@ function childrenOf(node: Node): Node[] {
 }
 
 /** A node and all below it, but for what stands inside a call of one of the functions in `except`. */
-export function nodesIn(node: Node, except: string[] = []): Node[] {
+function nodesIn(node: Node, except: string[] = []): Node[] {
   if (node.type === 'call' && except.includes(node.name)) return [];
   return [node, ...childrenOf(node).flatMap((child) => nodesIn(child, except))];
 }
@@ -43,4 +43,13 @@ export function equationsIn(node: Node): Binary[] {
   if (node.type !== 'call') return [];
   if (node.name === 'if') return node.args.slice(1).flatMap(equationsIn);
   return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(equationsIn) : [];
+}
+
+/** Whether a value is the size of something, as `abs(a - b)` or a sum of squares is. */
+export function isMagnitude(node: Node): boolean {
+  return nodesIn(node).some((each) =>
+    each.type === 'binary'
+      ? each.operator === '**' && each.right.type === 'literal' && Number(each.right.value) === 2
+      : each.type === 'call' && ['abs', 'fabs', 'hypot'].includes(each.name),
+  );
 }

@@ -10,21 +10,22 @@ import { unevenBetween } from './uneven.js';
 
 type Normal = OfKind<Fill, 'normal'>;
 
-/** In standard deviations. The largest uneven values are then such as an even draw of some thousands has too. */
-const UNEVEN_REACH = 4;
+/** In standard deviations. The few large values then lie in the tails, and those at the ends about 7 out. */
+const UNEVEN_REACH = 9;
 
 /** By the Box–Muller transform, from two uniform draws for each index. */
 export function writer(
-  { mean, deviation, salt = '', uneven }: Normal,
+  { mean, deviation, salt = '', spread }: Normal,
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
   const round = ROUNDING[plan.type.scalar as FloatName];
   const words = (part: string): Words => wordsOf(keyOf(request.seed, `${plan.name}${salt} ${part}`));
-  if (uneven) {
+  if (spread === 'uneven') {
     const range: [number, number] = [mean - UNEVEN_REACH * deviation, mean + UNEVEN_REACH * deviation];
     return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
   }
+  const side = spread && (spread === 'lower' ? -1 : 1);
   const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
   return (page, start) => {
     const [radii, angles] = draws.map((draw) => {
@@ -34,15 +35,16 @@ export function writer(
     }) as [Float64Array, Float64Array];
     for (let at = 0; at < page.length; at++) {
       const radius = Math.sqrt(-2 * Math.log(1 - (radii[at] as number)));
-      page[at] = round(mean + deviation * radius * Math.cos(2 * Math.PI * (angles[at] as number)));
+      const offset = deviation * radius * Math.cos(2 * Math.PI * (angles[at] as number));
+      page[at] = round(mean + (side ? side * Math.abs(offset) : offset));
     }
   };
 }
 
 export function contentsName(
-  { mean, deviation, salt, uneven }: Normal,
+  { mean, deviation, salt, spread }: Normal,
   _: Allocation,
   { request }: HostContext,
 ): string {
-  return `normal ${request.seed} ${mean} ${deviation} ${salt} ${uneven}`;
+  return `normal ${request.seed} ${mean} ${deviation} ${salt} ${spread}`;
 }

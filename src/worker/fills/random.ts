@@ -1,5 +1,7 @@
+import { ROUNDING } from '../../expression/compiler/rounding.js';
 import type { PageWriter } from '../../expression/fill.js';
-import { componentsOf, layoutOf } from '../../protocol/element.js';
+import { componentsOf, type FloatName, layoutOf, SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { Scalar } from '../../protocol/expression.js';
 import type { Fill } from '../../protocol/fills.js';
 import type { OfKind } from '../../protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
@@ -10,8 +12,19 @@ import { unevenBetween, unevennessOf, unevenWords } from './uneven.js';
 
 type Random = OfKind<Fill, 'random'>;
 
+function halfOf(scalar: ScalarName, spread: 'lower' | 'upper', range?: [Scalar, Scalar]): [Scalar, Scalar] {
+  const info = SCALARS[scalar];
+  const [low, high] = range ?? (info.kind === 'int' ? [info.min, info.max + 1n] : [0, 1]);
+  const middle =
+    info.kind === 'int'
+      ? (BigInt(low) + BigInt(high)) >> 1n
+      : ROUNDING[scalar as FloatName](Number(low) / 2 + Number(high) / 2);
+  if (middle <= low || middle >= high) return [low, high];
+  return spread === 'lower' ? [low, middle] : [middle, high];
+}
+
 export function writer(
-  { range, salt = '', uneven }: Random,
+  { range, salt = '', spread }: Random,
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
@@ -20,14 +33,14 @@ export function writer(
     plan.type,
     componentsOf(plan),
   ];
-  if (!uneven) return randomWriter(words, scalar, range);
+  if (spread !== 'uneven') return randomWriter(words, scalar, spread ? halfOf(scalar, spread, range) : range);
   return range
     ? unevenBetween(words, scalar, count, range)
     : randomWriter(unevenWords(words, unevennessOf(scalar, count)), scalar);
 }
 
 export function fillOnDevice(
-  { range, salt = '', uneven }: Random,
+  { range, salt = '', spread }: Random,
   { plan, storage }: Allocation,
   context: FillContext,
 ): boolean {
@@ -36,16 +49,17 @@ export function fillOnDevice(
   const worthwhile = storage.bytes >= SMALLEST_ON_DEVICE && !request.bare;
   // A device without doubles can still copy them.
   const able = scalar !== 'double' || session.facts.doubles;
-  if (range || layoutOf(plan.type).padding > 0 || !worthwhile || !able) return false;
-  const unevenness = uneven ? unevennessOf(scalar, componentsOf(plan)) : undefined;
+  if (range || (spread && spread !== 'uneven') || layoutOf(plan.type).padding > 0 || !worthwhile || !able)
+    return false;
+  const unevenness = spread ? unevennessOf(scalar, componentsOf(plan)) : undefined;
   drawOnDevice(context, storage, scalar, keyOf(request.seed, plan.name + salt), unevenness);
   return true;
 }
 
 export function contentsName(
-  { range, salt, uneven }: Random,
+  { range, salt, spread }: Random,
   { plan: { type } }: Allocation,
   { request }: HostContext,
 ): string {
-  return `random ${request.seed} ${layoutOf(type).padding} ${range} ${salt} ${uneven}`;
+  return `random ${request.seed} ${layoutOf(type).padding} ${range} ${salt} ${spread}`;
 }

@@ -73,7 +73,9 @@ export function unevenBetween(
   [low, high]: [Scalar, Scalar],
   centre: Scalar = low > 0 ? low : high < 0 ? high : 0,
 ): PageWriter {
-  const [below, above] = [Number(centre) - Number(low), Number(high) - Number(centre)];
+  const distance = (from: Scalar, to: Scalar): number =>
+    isFloat(scalar) ? Number(to) - Number(from) : Number(BigInt(to) - BigInt(from));
+  const [below, above] = [distance(low, centre), distance(centre, high)];
   const plain = unevennessOf(scalar, count);
   const fewest = isFloat(scalar) ? Infinity : Math.max(1, Math.floor(Math.log2(Math.max(below, above))) - 2);
   const halvings = Math.min(plain.halvings, fewest, Number(centre) === 0 ? Infinity : HALVINGS_OFF_ZERO);

@@ -73,7 +73,7 @@ function whileUnchanged<T>(open: OpenCase, work: () => T): T {
 
 function examineAnew(open: OpenCase, changed: Set<string>, uneven: boolean): Examination {
   const { job } = open;
-  const outputs = [...changed];
+  const outputs = [...changed, ...open.usage.after.writes];
   const reads = job.checks
     .flatMap((check) => check.reads)
     .filter(({ name, old }) => !old && changed.has(name));

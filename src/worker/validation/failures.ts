@@ -29,8 +29,15 @@ export function requireChecksHold(checks: CheckResult[], lead = ''): void {
   const lines = checks.flatMap(({ check, points, failures, maxError, mismatches }) => {
     if (failures === 0) return [];
     const extent = points > 1 ? ` at ${failures} of ${points} points` : '';
-    const error = maxError > 0 ? `; its largest error is ${Number(maxError.toPrecision(3))}` : '';
-    return [`${quoteCheck(check)} is false${extent}${error}`, ...mismatches.flatMap(describeMismatch)];
+    // A NaN has no error to measure, and the errors of the other points say nothing of it.
+    const error =
+      maxError > 0 && !mismatches.every(({ nan }) => nan)
+        ? `; its largest error is ${Number(maxError.toPrecision(3))}`
+        : '';
+    return [
+      `${quoteCheck(check)} is false${extent}${error}`,
+      ...new Set(mismatches.flatMap(describeMismatch)),
+    ];
   });
   if (lines.length > 0)
     throw new CaseFailure({ status: 'invalid', message: lead + lines.join('\n'), checks });

@@ -4,23 +4,32 @@ import type { Pass } from '../../expression/checks/pass.js';
 import type { Page } from '../../expression/scope.js';
 import { parse } from '../../expression/syntax/parse.js';
 import { type Binary, equationsIn, plainlyRead } from '../../expression/syntax/tree.js';
-import { componentsOf, isFloat, typeName } from '../../protocol/element.js';
+import { componentsOf, typeName } from '../../protocol/element.js';
 import { sourcesOf } from '../../protocol/fills.js';
 import type { CheckPlan } from '../../protocol/job.js';
-import { arrayOf } from '../../protocol/struct.js';
 import { listNames } from '../../protocol/wording.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { View } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
 import { wouldHold } from './run-check.js';
-import { namesRead } from './stages.js';
+import { namesRead, partsRead } from './stages.js';
 import type { CheckedRun } from './validate.js';
-import { type Alteration, altering, firstPage, onlyValue, plainView } from './views.js';
+import {
+  type Alteration,
+  altering,
+  firstPage,
+  hasChanged,
+  onlyValue,
+  type Part,
+  plainView,
+} from './views.js';
 
 /** A case whose checks hold. */
 export interface Subject extends CheckedRun {
   open: OpenCase;
   passes: Pass[];
+  /** The job's own, but for those that `heldToChange` has made stricter. */
+  checks: CheckPlan[];
 }
 
 /** `cause` follows the text of a check that reads `about` in a sentence. */
@@ -32,29 +41,43 @@ export interface Weakness {
 
 export const COMPARE = 'compare the output with values computed from the inputs';
 
+export const SMALLER_THAN_CHANGE =
+  'state a `tolerance` that is small beside the change, or make the change larger';
+
 /** A check that holds over this many operations of a mutant is taken to hold for the rest. */
 const BUDGET = 2 ** 26;
 
 /** Whether all the checks hold in a view that alters these buffers. Checks that needed no allowance for rounding get none. */
-export function survives(
-  { open, passes, changed }: Subject,
-  altered: string[],
-  view: View,
-  checks: CheckPlan[] = open.job.checks,
-): boolean {
+export function survives({ open, passes, changed, checks }: Subject, altered: string[], view: View): boolean {
   return checks.every((check, place) => {
     const { allowed, recalled } = passes[place] as Pass;
     const unaltered = recalled.filter(({ names }) => !names.some((name) => altered.includes(name)));
-    const options = { outputs: [...changed], allowances: allowed > 0, recalled: unaltered, budget: BUDGET };
+    const tight = check !== open.job.checks[place];
+    const options = {
+      outputs: [...changed],
+      allowances: tight || allowed > 0,
+      tight,
+      recalled: unaltered,
+      budget: BUDGET,
+    };
     return !check.reads.some(({ name }) => altered.includes(name)) || wouldHold(open, check, view, options);
   });
+}
+
+/** The buffers and fields that a check states the value of, by having them alone on the left of an `==`. */
+export function statedBy({ condition }: CheckPlan): string[] {
+  return equationsIn(parse(condition)).flatMap(({ left }) => plainlyRead(left) ?? []);
+}
+
+function isFloats(page: Page): boolean {
+  return page instanceof Float32Array || page instanceof Float64Array;
 }
 
 /** Changes each component by its own amount: a little, or to any number, or to any positive one. */
 function scrambling(how: 'slightly' | 'wildly' | 'positively'): Alteration {
   return (page, { start, name }) => {
     const salt = [...name].reduce((total, letter) => Math.imul(total, 31) + (letter.codePointAt(0) ?? 0), 0);
-    const float = page instanceof Float32Array || page instanceof Float64Array;
+    const float = isFloats(page);
     for (let at = 0; at < page.length; at++) {
       const mixed = Math.imul(start + at + Math.imul(salt, MIXERS[1]) + 1, MIXERS[0]);
       const noise = Math.imul(mixed ^ (mixed >>> 15), MIXERS[2]) & (how === 'positively' ? 0x7fffffff : -1);
@@ -175,29 +198,53 @@ const copyOfInput: Mutant = (subject, [output, another]) => {
 
 const halve: Alteration = (page, { old }) => {
   const before = old();
-  if (page instanceof Float32Array || page instanceof Float64Array)
+  if (isFloats(page))
     for (let at = 0; at < page.length; at++) page[at] = ((page[at] as number) + (before[at] as number)) / 2;
 };
 
-/** The default tolerance is a share of the whole value. Where that hides half of a small update, a few ulp may not. */
+/** An update is small below this share of the value. It must be right to this share of its mean size, or to a few ulp. */
+const SMALL_UPDATE = { share: 1e-2, error: 1e-4, ulp: 4 };
+
+/** The default tolerance is a share of the whole value, and hides errors in a small update. So its checks get one of the change. */
+export function heldToChange(open: OpenCase, changed: Set<string>, check: CheckPlan): CheckPlan {
+  const changes = statedBy(check).flatMap((path) => {
+    const [name = '', ...members] = path.split('.');
+    if (!changed.has(name) || open.start.isPoison(name)) return [];
+    const [now, before] = [false, true].map((old) =>
+      firstPage(open, { name, field: members.join('.') || undefined }, old),
+    ) as [Page, Page];
+    let [change, size] = [0, 0];
+    for (let at = 0; at < now.length; at++) {
+      change += Math.abs(Number(now[at]) - Number(before[at]));
+      size += Math.abs(Number(now[at]));
+    }
+    return isFloats(now) && change > 0 && change < SMALL_UPDATE.share * size ? change / now.length : [];
+  });
+  if (check.tolerance || changes.length === 0) return check;
+  return { ...check, tolerance: { ulp: SMALL_UPDATE.ulp, abs: SMALL_UPDATE.error * Math.max(...changes) } };
+}
+
 const halfOfUpdate: Mutant = (subject, outputs) => {
   const { open } = subject;
-  const holdsFloats = ({ name, fields }: CheckPlan['reads'][number]): boolean =>
-    (fields ?? [undefined]).some((field) => isFloat(arrayOf(open.memory.get(name).plan, field).type.scalar));
-  const floats = open.job.checks.flatMap(({ reads }) =>
-    reads.filter((read) => !read.old && holdsFloats(read)),
-  );
-  const updated = outputs.filter(
-    (name) => floats.some((read) => read.name === name) && !open.start.isPoison(name),
-  );
-  const view = withOutputs(subject, updated, halve);
-  if (updated.length === 0 || !survives(subject, updated, view)) return undefined;
-  const strict = open.job.checks.map((check) => ({ ...check, tolerance: check.tolerance ?? { ulp: 4 } }));
-  if (survives(subject, updated, plainView(open), strict) && !survives(subject, updated, view, strict))
+  const isUpdated = (part: Part): boolean =>
+    outputs.includes(part.name) &&
+    !open.start.isPoison(part.name) &&
+    isFloats(firstPage(open, part, false)) &&
+    hasChanged(open, part);
+  const updated = [
+    ...new Set(
+      open.job.checks.flatMap((check) =>
+        partsRead(check, false)
+          .filter(isUpdated)
+          .map(({ name }) => name),
+      ),
+    ),
+  ];
+  if (updated.length === 0 || !survives(subject, updated, withOutputs(subject, updated, halve)))
     return undefined;
   return {
     cause: `also holds with half of the update of ${listNames(updated)}`,
-    remedy: 'state a `tolerance` that is small beside the change, or make the change larger',
+    remedy: SMALLER_THAN_CHANGE,
   };
 };
 

@@ -1,9 +1,12 @@
 // Checks a case again, untimed, on data that its first run did not have.
 
 import { createHash } from 'node:crypto';
-import { componentsOf, isFloat } from '../../protocol/element.js';
+import { parse } from '../../expression/syntax/parse.js';
+import { equationsIn, isMagnitude } from '../../expression/syntax/tree.js';
+import { SuiteError } from '../../protocol/diagnostic.js';
+import { bytesOf, componentsOf, isFloat } from '../../protocol/element.js';
 import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../protocol/fills.js';
-import type { BufferPlan, Job } from '../../protocol/job.js';
+import type { BufferPlan, CheckPlan, Job } from '../../protocol/job.js';
 import { usageOf } from '../../protocol/steps/index.js';
 import { listNames } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
@@ -18,6 +21,8 @@ import { firstPage, onlyValue } from './views.js';
 
 /** An input of fewer components may well be a setting, with one value on purpose. */
 const LARGE_INPUT = 1024;
+/** The host draws the halves of a range, which beyond these bytes takes longer than the case. */
+const MOST_HALVED = 2 ** 26;
 /** Stands in for poison. Every type of float holds it, and no tolerance covers it. */
 const SOLID_POISON = -60000;
 
@@ -32,12 +37,12 @@ export interface Finding {
 type Experiment = (open: OpenCase, run: CheckedRun) => ((reopen: Reopen) => Finding) | undefined;
 
 /** The values follow from the kernels' text, so that a run repeats and no answer can be written into a kernel. */
-export function drawnAnew({ buffers, run }: Job, { salt, uneven }: Redraw): BufferPlan[] {
+export function drawnAnew({ buffers, run }: Job, { salt, spread }: Redraw): BufferPlan[] {
   const texts = new Set(usageOf(run).launches.map(({ program }) => program.textHash));
   const own = createHash('sha256')
-    .update([...texts, salt].join())
+    .update([...texts, salt, spread].join())
     .digest('base64url');
-  return buffers.map((plan) => ({ ...plan, fill: redrawn(plan.fill, { salt: own, uneven }) }));
+  return buffers.map((plan) => ({ ...plan, fill: redrawn(plan.fill, { salt: own, spread }) }));
 }
 
 function refilled({ buffers }: Job, fills: Map<string, Fill>): BufferPlan[] {
@@ -55,6 +60,8 @@ function requireRight(open: OpenCase, lead: string): number {
     requireChecksHold(examine(open, changed, true).checks);
     return time;
   } catch (error) {
+    // A check may have no points for such data, or divide by a count of none.
+    if (error instanceof SuiteError) return time;
     if (!(error instanceof CaseFailure) || error.failure.status !== 'invalid') throw error;
     const drawn = open.memory.all().flatMap(({ plan }) => (isRandom(plan.fill) ? plan.name : []));
     dumpBuffers(open, [...new Set([...namesRead(open), ...drawn])], namesRead(open, true));
@@ -63,8 +70,11 @@ function requireRight(open: OpenCase, lead: string): number {
   }
 }
 
-/** With its random inputs drawn anew and unevenly, a right kernel is still right. */
-const unevenInputs: Experiment = ({ job, usage }, { changed }) => {
+/**
+ * With its random inputs drawn anew, a right kernel is still right: unevenly, and from each half of their range, which
+ * gives all of them one sign.
+ */
+const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
   const moved = new Set<string>();
   for (const { name, fill } of job.buffers)
     if (isRandom(fill) || sourcesOf(fill).some((source) => moved.has(source))) moved.add(name);
@@ -80,10 +90,27 @@ const unevenInputs: Experiment = ({ job, usage }, { changed }) => {
         (compares && !changed.has(name) && usage.after.writes.has(name)),
     ),
   );
-  const lead =
-    'the result is right for the first data, but not with the random inputs drawn anew and unevenly';
-  const buffers = drawnAnew(job, { uneven: true });
-  return (reopen) => ({ time: reopen({ buffers, checks }, (open) => requireRight(open, lead)) });
+  // One sign makes sums far larger, and their errors too. A bound that is written by hand does not grow with them.
+  const equations = checks.filter(({ condition }) => {
+    const found = equationsIn(parse(condition));
+    return !compares && found.length > 0 && !found.some(({ left }) => isMagnitude(left));
+  });
+  const bytes = memory
+    .all()
+    .reduce((total, { plan }) => total + (isRandom(plan.fill) ? bytesOf(plan) : 0), 0);
+  return (reopen) => {
+    const draw = (spread: Redraw['spread'], how: string, some: CheckPlan[]): number =>
+      reopen({ buffers: drawnAnew(job, { spread }), checks: some }, (open) =>
+        requireRight(
+          open,
+          `the result is right for the first data, but not with the random inputs drawn anew ${how}`,
+        ),
+      );
+    const time = draw('uneven', 'and unevenly', checks);
+    for (const half of equations.length > 0 && bytes <= MOST_HALVED ? (['lower', 'upper'] as const) : [])
+      draw(half, `from the ${half} half of their range`, equations);
+    return { time };
+  };
 };
 
 /** A kernel in `after` may let a NaN by, as `fabs(a - b) > 1e-5f` does. A large number in its place shows what it compares. */
@@ -157,7 +184,7 @@ const constantInputs: Experiment = (open, { changed, references }) => {
 /** Copies and fills do the same with any data, so only a run with a kernel has these. */
 export function experimentsFor(open: OpenCase, run: CheckedRun): ((reopen: Reopen) => Finding)[] {
   if (open.request.bare || open.job.checks.length === 0 || open.usage.run.launches.length === 0) return [];
-  return [poisonInComparison, unevenInputs, constantInputs].flatMap(
+  return [poisonInComparison, otherInputs, constantInputs].flatMap(
     (experiment) => experiment(open, run) ?? [],
   );
 }

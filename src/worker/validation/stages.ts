@@ -1,12 +1,20 @@
 // The untimed steps around a checked run.
 
+import type { CheckPlan } from '../../protocol/job.js';
 import type { OpenCase } from '../open-case.js';
+import type { Part } from './views.js';
 
 export function namesRead({ job }: OpenCase, old?: boolean): string[] {
   const reads = job.checks
     .flatMap((check) => check.reads)
     .filter((read) => old === undefined || read.old === old);
   return [...new Set(reads.map(({ name }) => name))];
+}
+
+export function partsRead({ reads }: CheckPlan, old: boolean): Part[] {
+  return reads
+    .filter((read) => read.old === old)
+    .flatMap(({ name, fields = [undefined] }) => fields.map((field) => ({ name, field })));
 }
 
 /** The buffers with `access: read` that checks read and steps use. Checks see their starting contents. */

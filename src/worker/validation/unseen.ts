@@ -1,6 +1,5 @@
 // What a run writes, or is given to write, a check reads or a later step uses, or else the suite calls it scratch.
 
-import { PAGE } from '../../expression/scope.js';
 import { bytesOf, componentsOf } from '../../protocol/element.js';
 import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
 import type { Validation } from '../../stored/journal.js';
@@ -10,7 +9,7 @@ import type { Examination } from './examine.js';
 import { intermediatesOf } from './problem.js';
 import { coverageFor, runCheck } from './run-check.js';
 import { namesRead } from './stages.js';
-import { countUntouched, type Part } from './views.js';
+import { countUntouched, hasChanged, type Part } from './views.js';
 
 /** A part is large from this share on if it is in one piece, which a border is not, and else from this one. */
 const LARGE = { piece: 1 / 8, scattered: 1 / 3 };
@@ -100,15 +99,13 @@ export function unseenParts(
         componentsOf(arrayOf(plan, field)),
       ];
       if (!range) {
-        const { untouched, of } = countUntouched(open, part, PAGE);
-        if (!handedOn.has(name) && (untouched < of || poisoned))
-          remarks.push(
-            unchecked(`\`${path}\`, which the run ${untouched < of ? 'writes' : 'never writes'}`, part),
-          );
+        const written = hasChanged(open, part);
+        if (!handedOn.has(name) && (written || poisoned))
+          remarks.push(unchecked(`\`${path}\`, which the run ${written ? 'writes' : 'never writes'}`, part));
         continue;
       }
       if (!leavesMuch(range, count, plan.length, points)) continue;
-      const { untouched } = countUntouched(open, part);
+      const untouched = countUntouched(open, part);
       const unread = count - untouched - range.covered;
       const kind = untouched > LARGE.piece * count && overstatedWork(open, changed, points);
       if (kind)

@@ -66,20 +66,21 @@ export function onlyValue(page: ArrayLike<number | bigint>): number | undefined 
   return Number(page[0]);
 }
 
-/** How many components still have their starting values, of at most `most` from the first on. */
-export function countUntouched(
-  open: OpenCase,
-  part: Part,
-  most = Infinity,
-): { untouched: number; of: number } {
+/** How many components still have their starting values. */
+export function countUntouched(open: OpenCase, part: Part): number {
   const [now, before] = [plainView(open)({ ...part, old: false }), plainView(open)({ ...part, old: true })];
-  const of = Math.min(most, componentsOf(arrayOf(open.memory.get(part.name).plan, part.field)));
   let untouched = 0;
-  for (let start = 0; start < of; start += PAGE) {
-    const [page, was] = [now.load(start / PAGE), before.load(start / PAGE)];
+  for (let number = 0; number < now.pages.length; number++) {
+    const [page, was] = [now.load(number), before.load(number)];
     for (let at = 0; at < page.length; at++) if (Object.is(page[at], was[at])) untouched++;
   }
-  return { untouched, of };
+  return untouched;
+}
+
+/** A checksum tells only that some field of a buffer has changed. */
+export function hasChanged(open: OpenCase, part: Part): boolean {
+  const before = firstPage(open, part, true);
+  return (firstPage(open, part, false) as Float64Array).some((value, at) => !Object.is(value, before[at]));
 }
 
 /** Changes a copy of a page, which begins at component `start`. `old` gives the same page of the starting contents. */

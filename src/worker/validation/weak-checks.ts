@@ -1,33 +1,33 @@
 // Finds checks that hold, but would hold for a wrong result too.
 
-import { PAGE } from '../../expression/scope.js';
+import { isPoison } from '../../expression/poison.js';
 import { parse } from '../../expression/syntax/parse.js';
-import { equationsIn, plainlyRead } from '../../expression/syntax/tree.js';
+import { equationsIn, presentNamesIn } from '../../expression/syntax/tree.js';
 import { isRandom } from '../../protocol/fills.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import { fullName } from '../../protocol/struct.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
-import { COMPARE, mutantsFor, type Subject, survives, type Weakness, withOtherInputs } from './mutants.js';
-import { namesRead } from './stages.js';
-import { countUntouched, firstPage, onlyValue, type Part, plainView } from './views.js';
+import type { OpenCase } from '../open-case.js';
+import {
+  COMPARE,
+  heldToChange,
+  mutantsFor,
+  SMALLER_THAN_CHANGE,
+  type Subject,
+  statedBy,
+  survives,
+  type Weakness,
+  withOtherInputs,
+} from './mutants.js';
+import { namesRead, partsRead } from './stages.js';
+import { firstPage, hasChanged, onlyValue, type Part, plainView } from './views.js';
 
 /** `outputs` are the changed buffers that checks read. */
 type Test = (subject: Subject, outputs: string[]) => Weakness | undefined;
 
 /** Honest cancellation leaves a few points that are all rounding error. */
 const LOST = { fewest: 4, share: 1 / 50 };
-
-function partsRead({ reads }: CheckPlan, old: boolean): Part[] {
-  return reads
-    .filter((read) => read.old === old)
-    .flatMap(({ name, fields = [undefined] }) => fields.map((field) => ({ name, field })));
-}
-
-/** The buffers and fields that a check states the value of, by having them alone on the left of an `==`. */
-function statedBy({ condition }: CheckPlan): string[] {
-  return equationsIn(parse(condition)).flatMap(({ left }) => plainlyRead(left) ?? []);
-}
 
 /** A kernel in `after` may itself compare the output, and leave a flag as it was. */
 function readsVerdict({ open, changed }: Subject): boolean {
@@ -61,33 +61,39 @@ const noOutput: Test = (subject, outputs) => {
   };
 };
 
-/** Data that the run changed may serve as an expected value only if some check states it, or reads it as it was. */
+/** Whether a changed buffer or field held data before the run. One value throughout counts only beside another output. */
+function heldData(open: OpenCase, part: Part, besideOutput: boolean): boolean {
+  if (open.usage.reference.writes.has(part.name)) return true;
+  if (open.start.isPoison(part.name) || (part.field && !hasChanged(open, part))) return false;
+  const start = plainView(open)({ ...part, old: true });
+  const value = onlyValue(start.load(0));
+  return value === undefined || (besideOutput && value !== 0 && !isPoison(start, 0));
+}
+
+/** Data that the run changed may serve as an expected value only if some check holds it to a value, or reads it as it was. */
 const overwrittenInput: Test = ({ open, changed }) => {
-  const { job, usage, start } = open;
-  const vouched = job.checks.flatMap((check) => [
-    ...statedBy(check),
-    ...partsRead(check, true).map(fullName),
-  ]);
+  const { job, usage } = open;
+  const changedIn = (check: CheckPlan): Part[] =>
+    partsRead(check, false).filter(({ name }) => changed.has(name));
+  const vouched = job.checks.flatMap((check) => {
+    const [only, another] = changedIn(check);
+    const onLeft = equationsIn(parse(check.condition)).some(({ left }) =>
+      presentNamesIn(left).includes(only?.name ?? ''),
+    );
+    return [
+      ...statedBy(check),
+      ...[...partsRead(check, true), ...(only && !another && onLeft ? [only] : [])].map(fullName),
+    ];
+  });
   for (const check of job.checks) {
-    const parts = partsRead(check, false).filter(({ name }) => changed.has(name));
-    const input = parts.find((part) => {
-      const computed = usage.reference.writes.has(part.name);
-      if (vouched.includes(fullName(part)) || (!computed && start.isPoison(part.name))) return false;
-      const first = firstPage(open, part, true);
-      const value = onlyValue(first);
-      const isData =
-        value === undefined ||
-        (parts.length > 1 &&
-          value !== 0 &&
-          !Number.isNaN(value) &&
-          first[0] !== plainView(open)({ ...part, old: true }).poison);
-      const { untouched, of } = countUntouched(open, part, PAGE);
-      return (
-        (computed || isData) &&
-        (parts.length > 1 || statedBy(check).length > 0) &&
-        (!part.field || untouched < of)
-      );
-    });
+    const [parts, stated] = [changedIn(check), statedBy(check)];
+    // An output that another check states is known here, and so it is the rest that this check is about.
+    const isKnown = (path: string): boolean =>
+      job.checks.some((other) => other !== check && statedBy(other).includes(path));
+    if (stated.length > 0 ? stated.every(isKnown) : parts.length < 2) continue;
+    const input = parts.find(
+      (part) => !vouched.includes(fullName(part)) && heldData(open, part, parts.length > 1),
+    );
     if (!input) continue;
     return {
       about: [input.name],
@@ -125,6 +131,21 @@ const expectsNothing: Test = ({ open, changed, passes }, outputs) => {
         cause: 'expects only zeros or infinities, or NaNs, although varied data goes in',
         remedy: 'fill every input so that the result depends on it, as with `fill: random`',
       };
+};
+
+const smallUpdate: Test = (subject) => {
+  const { open, checks } = subject;
+  const about = checks.flatMap((check, place) => (check === open.job.checks[place] ? [] : statedBy(check)));
+  if (
+    survives(
+      subject,
+      about.map((path) => path.split('.')[0] as string),
+      plainView(open),
+    )
+  )
+    return undefined;
+  const cause = `holds only since the update of ${listNames(about)} is small beside the values, and is off by more than rounding explains`;
+  return { about: about.map((path) => path.split('.')[0] as string), cause, remedy: SMALLER_THAN_CHANGE };
 };
 
 const mutants: Test = (subject, outputs) => {
@@ -170,11 +191,20 @@ const lostValues: Test = ({ open, passes, changed }) => {
   };
 };
 
-const TESTS: Test[] = [noOutput, overwrittenInput, expectsNothing, mutants, otherInputs, lostValues];
+const TESTS: Test[] = [
+  noOutput,
+  overwrittenInput,
+  expectsNothing,
+  smallUpdate,
+  mutants,
+  otherInputs,
+  lostValues,
+];
 
 /** The checks are judged together, so "the output is sorted" does no harm beside "its sum is the input's". */
-export function weakCheck(subject: Subject): Warning | undefined {
-  const { open, changed } = subject;
+export function weakCheck(run: Omit<Subject, 'checks'>): Warning | undefined {
+  const { open, changed } = run;
+  const subject = { ...run, checks: open.job.checks.map((check) => heldToChange(open, changed, check)) };
   const outputs = namesRead(open, false).filter((name) => changed.has(name));
   for (const test of TESTS) {
     const found = test(subject, outputs);
