@@ -49,8 +49,8 @@ export interface Footprint {
 /** A buffer that `run` may change, as the checked run left it. Later runs are compared with this. */
 export interface CheckedBuffer {
   name: string;
-  /** Parts of its checksum. */
   hash: string;
+  /** Grows with its infinities and NaNs. */
   nonFinite: number;
   changed: boolean;
   /** Set where later runs are known to leave other contents. */

@@ -18,10 +18,10 @@ import { buffersInUse, OpenCase, type Reopen } from './open-case.js';
 import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
+import { rememberStart } from './stages.js';
 import { endsSooner } from './steps/turn-counter.js';
 import { measure } from './timing/measure.js';
 import { experimentsFor } from './validation/other-data.js';
-import { rememberStart } from './validation/stages.js';
 import { validate } from './validation/validate.js';
 
 /** After samples of this many nanoseconds in all, the check of later runs gets a timeout of its own. */

@@ -6,9 +6,9 @@ import type { Job } from '../../protocol/job.js';
 import { usageOf } from '../../protocol/steps/index.js';
 import type { Warning } from '../../stored/results.js';
 import type { Reopen } from '../open-case.js';
+import { rememberStart } from '../stages.js';
 import { clearBranchPredictors, evictor } from '../timing/evict.js';
 import { drawnAnew } from '../validation/other-data.js';
-import { rememberStart } from '../validation/stages.js';
 import { ratioOfPairs, timesOver } from './time-effect.js';
 
 /** A kernel is suspected from this gain on, once so many quick pairs of runs have shown it too. */

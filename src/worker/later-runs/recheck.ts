@@ -4,8 +4,8 @@ import { type Pass, resultOf } from '../../expression/checks/pass.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { OpenCase } from '../open-case.js';
+import { namesRead, performAfter, performReference, restoreInputs } from '../stages.js';
 import { runCheck, wouldHold } from '../validation/run-check.js';
-import { namesRead, performAfter, performReference, restoreInputs } from '../validation/stages.js';
 import { type Alteration, altering, NotKept } from '../validation/views.js';
 
 /** A run that goes on from another's results is checked over this many operations, and this many bytes of what it found. */

@@ -7,11 +7,10 @@ import { bytesOf } from '../../protocol/element.js';
 import type { CheckedBuffer, Leftovers } from '../../stored/journal.js';
 import type { CheckResult } from '../../stored/measurement.js';
 import type { OpenCase } from '../open-case.js';
+import { namesRead, performReference } from '../stages.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
 import { allHold, requireChecksHold } from '../validation/failures.js';
-import { namesRead, performReference } from '../validation/stages.js';
-import { firstPage, onlyValue } from '../validation/views.js';
-import { nonFiniteIn } from './non-finite.js';
+import { countNonFinite, firstPage, onlyValue } from '../validation/views.js';
 import { checkAsLeft, fillAll, goesOnRightly } from './recheck.js';
 import { effectOfLeftovers, timesOver } from './time-effect.js';
 
@@ -128,7 +127,7 @@ export function reviewLaterRuns(
   const review = { open, buffers, changed, carried };
 
   const grown = moved.filter(
-    ({ name, nonFinite }) => carried.includes(name) && nonFiniteIn(open, name) > nonFinite,
+    ({ name, nonFinite }) => carried.includes(name) && countNonFinite(open, name) > nonFinite,
   );
   if (grown.length > 0)
     return blame(

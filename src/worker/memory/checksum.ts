@@ -18,8 +18,6 @@ export interface Checksum {
   hash: string;
   /** How many words hold the buffer's poison. */
   poisonWords: number;
-  /** Grows with the number of infinities and NaNs. Only a difference means anything. */
-  nonFinite: number;
 }
 
 /** A buffer's checksum, and its components too if it is small. */
@@ -38,26 +36,13 @@ const SMALLEST_ON_DEVICE = 2 ** 20;
 const GRANULE = 64;
 const [GOLDEN, FIRST, SECOND] = MIXERS;
 
-/** The poison's word, and the exponent's bits in even and in odd words. */
-function marksOf(allocation: Allocation): Int32Array {
-  const { scalar } = allocation.plan.type;
-  const poison = patternOf(scalar, poisonOf(scalar, allocation.ordinal), 8);
-  const exponents = {
-    half: [0x7c00, 0x7c000000],
-    float: [0x7f800000, 0x7f800000],
-    double: [0, 0x7ff00000],
-    bfloat16: [0x7f80, 0x7f800000],
-  };
-  const [even = 0, odd = 0] = exponents[scalar as keyof typeof exponents] ?? [];
-  return Int32Array.of(Buffer.from(poison).readInt32LE(4), even, odd, 0);
+/** Of a double, the upper word. */
+function poisonWordOf({ plan: { type }, ordinal }: Allocation): number {
+  return Buffer.from(patternOf(type.scalar, poisonOf(type.scalar, ordinal), 8)).readInt32LE(4);
 }
 
-function sumOnHost(
-  words: Int32Array,
-  start: number,
-  [poisonWord, even = 0, odd = 0]: Int32Array,
-): Uint32Array {
-  let [first, second, linear, poison, nonFinite] = [0, 0, 0, 0, 0];
+function sumOnHost(words: Int32Array, start: number, poisonWord: number): Uint32Array {
+  let [first, second, linear, poison] = [0, 0, 0, 0];
   for (let at = 0; at < words.length; at++) {
     const x = words[at] as number;
     let key = Math.imul((start + at) | 0, GOLDEN | 0);
@@ -68,10 +53,8 @@ function sumOnHost(
     second = (second + Math.imul(mixed ^ (mixed >>> 17), key | 1)) | 0;
     linear = (linear + Math.imul(x, key | 1)) | 0;
     if (x === poisonWord) poison++;
-    const exponent = at & 1 ? odd : even;
-    if ((x & exponent) === exponent) nonFinite++;
   }
-  return Uint32Array.of(first, second, linear, poison, nonFinite);
+  return Uint32Array.of(first, second, linear, poison);
 }
 
 const ZEROS = new Uint32Array(SUMS);
@@ -80,7 +63,7 @@ const ZEROS = new Uint32Array(SUMS);
 function sumOnDevice(
   session: Session,
   queue: Queue,
-  marks: Int32Array,
+  poisonWord: number,
   { buffer, at, offset, bytes }: Part,
 ): Uint32Array {
   const { computeUnits } = session.facts;
@@ -91,7 +74,7 @@ function sumOnDevice(
   kernel.setResource(0, buffer);
   for (const [place, value] of [at / 4 / width, bytes / 4 / width, offset / 4].entries())
     kernel.setValue(1 + place, Uint32Array.of(value));
-  kernel.setValue(4, marks);
+  kernel.setValue(4, Int32Array.of(poisonWord));
   kernel.setResource(5, sums);
   queue.write(sums, 0, ZEROS.byteLength, ZEROS)();
   queue.launch(kernel, { global: [16 * computeUnits * group], local: [group] })();
@@ -107,11 +90,11 @@ function begin(
   smallestOnDevice: number,
 ): () => Reading {
   const { storage } = allocation;
-  const marks = marksOf(allocation);
+  const poisonWord = poisonWordOf(allocation);
   const onDevice = storage.bytes < smallestOnDevice ? 0 : storage.bytes - (storage.bytes % GRANULE);
   const parts: Uint32Array[] = [];
   inParts({ session, queue }, storage, 'read', onDevice, (part) =>
-    parts.push(sumOnDevice(session, queue, marks, part)),
+    parts.push(sumOnDevice(session, queue, poisonWord, part)),
   );
   const left = storage.bytes - onDevice;
   const rest = new Int32Array(Math.ceil(left / 4));
@@ -119,12 +102,12 @@ function begin(
   if (left > 0 && storage.kind === 'buffer') queue.read(storage.resource, onDevice, left, view)();
   else if (left > 0) transfer(queue, storage, 'read', onDevice, view);
   return () => {
-    parts.push(sumOnHost(rest, onDevice / 4, marks));
-    const [first, second, linear, poisonWords, nonFinite] = Array.from(ZEROS, (_, k) =>
+    parts.push(sumOnHost(rest, onDevice / 4, poisonWord));
+    const [first, second, linear, poisonWords] = Array.from(ZEROS, (_, k) =>
       parts.reduce((total, part) => total + (part[k] as number), 0),
-    ) as [number, number, number, number, number];
+    ) as [number, number, number, number];
     const hash = [first, second, linear].map((sum) => (sum >>> 0).toString(36)).join('-');
-    const checksum = { hash, poisonWords, nonFinite };
+    const checksum = { hash, poisonWords };
     const kept = onDevice === 0 && left <= LARGEST_KEPT;
     return { checksum, components: kept ? decode(view, allocation.plan.type) : undefined };
   };

@@ -33,7 +33,7 @@ kernel void mispredict(volatile global uint *out) {
 }`;
 
 /** How many words a checksum has. */
-export const SUMS = 5;
+export const SUMS = 4;
 
 export function checksumShape({ type, maxWorkGroupSize }: DeviceFacts): { width: number; group: number } {
   return type === 'cpu' ? { width: 16, group: 1 } : { width: 4, group: Math.min(256, maxWorkGroupSize) };
@@ -44,12 +44,12 @@ function checksumSource(width: number): string {
   const total = (vector: string): string =>
     lanes.map((lane) => `${vector}.s${lane.toString(16)}`).join(' + ');
   return `typedef uint${width} words;
-kernel void checksum(global const words *data, uint skip, uint count, uint start, uint4 marks, global uint *sums) {
+kernel void checksum(global const words *data, uint skip, uint count, uint start, uint mark, global uint *sums) {
   local uint totals[${SUMS}];
   if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) totals[k] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  words lane = (words)(${lanes}), exponent = (lane & 1) * marks.z + (~lane & 1) * marks.y;
-  words first = 0, second = 0, linear = 0, poison = 0, odd = 0;
+  words lane = (words)(${lanes});
+  words first = 0, second = 0, linear = 0, poison = 0;
   uint share = (count + get_num_groups(0) - 1) / get_num_groups(0), begin = share * get_group_id(0);
   for (uint at = begin + get_local_id(0); at < min(count, begin + share); at += get_local_size(0)) {
     words x = data[(size_t)skip + at], key = (start + at * ${width} + lane) * ${GOLDEN}u;
@@ -59,10 +59,9 @@ kernel void checksum(global const words *data, uint skip, uint count, uint start
     first += mixed ^ mixed >> 13;
     second += (mixed ^ mixed >> 17) * (key | 1);
     linear += x * (key | 1);
-    poison -= as_uint${width}(x == marks.x);
-    odd -= as_uint${width}((x & exponent) == exponent);
+    poison -= as_uint${width}(x == mark);
   }
-  ${['first', 'second', 'linear', 'poison', 'odd'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
+  ${['first', 'second', 'linear', 'poison'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) atomic_add(sums + k, totals[k]);
 }`;

@@ -5,10 +5,10 @@ import { joinPasses, type Pass, resultOf } from '../../expression/checks/pass.js
 import type { CheckPlan } from '../../protocol/job.js';
 import type { Validation } from '../../stored/journal.js';
 import type { CheckResult } from '../../stored/measurement.js';
+import { intermediatesOf, meaningOfCheck } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
-import { intermediatesOf, meaningOfCheck } from './problem.js';
+import { namesRead } from '../stages.js';
 import { coverageFor, runCheck } from './run-check.js';
-import { namesRead } from './stages.js';
 import { unseenParts } from './unseen.js';
 import type { CheckedRun } from './validate.js';
 import { keptAs } from './views.js';

@@ -11,8 +11,8 @@ import { listNames } from '../../protocol/wording.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { View } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
+import { namesRead, partsRead } from '../stages.js';
 import { wouldHold } from './run-check.js';
-import { namesRead, partsRead } from './stages.js';
 import type { CheckedRun } from './validate.js';
 import {
   type Alteration,

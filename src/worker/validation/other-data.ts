@@ -11,11 +11,11 @@ import { usageOf } from '../../protocol/steps/index.js';
 import { listNames } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
 import { CaseFailure } from '../case-failure.js';
+import { dumpBuffers } from '../inspection/dump.js';
 import type { OpenCase, Reopen } from '../open-case.js';
-import { dumpBuffers } from './dump.js';
+import { namesRead, rememberStart } from '../stages.js';
 import { examine } from './examine.js';
 import { allHold, requireChecksHold } from './failures.js';
-import { namesRead, rememberStart } from './stages.js';
 import { type CheckedRun, performChecked } from './validate.js';
 import { firstPage, onlyValue } from './views.js';
 

@@ -4,11 +4,11 @@ import { bytesOf, componentsOf } from '../../protocol/element.js';
 import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
 import type { Validation } from '../../stored/journal.js';
 import type { Warning } from '../../stored/results.js';
+import { intermediatesOf } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
+import { namesRead } from '../stages.js';
 import type { Examination } from './examine.js';
-import { intermediatesOf } from './problem.js';
 import { coverageFor, runCheck } from './run-check.js';
-import { namesRead } from './stages.js';
 import { countUntouched, hasChanged, type Part } from './views.js';
 
 /** A part is large from this share on if it is in one piece, which a border is not, and else from this one. */

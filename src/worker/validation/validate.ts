@@ -3,15 +3,15 @@
 import { allSteps, effects } from '../../protocol/steps/index.js';
 import type { CheckedBuffer, Validation } from '../../stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
-import { nonFiniteIn } from '../later-runs/non-finite.js';
+import { dumpBuffers } from '../inspection/dump.js';
+import { footprintOf } from '../inspection/footprint.js';
+import { problemOf } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
+import { checkedInputs, namesRead, performAfter, performReference, restoreInputs } from '../stages.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
-import { dumpBuffers } from './dump.js';
 import { doubtsAbout, examine } from './examine.js';
 import { requireChecksHold } from './failures.js';
-import { footprintOf } from './footprint.js';
-import { problemOf } from './problem.js';
-import { checkedInputs, namesRead, performAfter, performReference, restoreInputs } from './stages.js';
+import { countNonFinite } from './views.js';
 
 /** Those of these buffers whose contents are no longer their starting ones, whatever the steps declared. */
 function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
@@ -73,7 +73,7 @@ export function performChecked(open: OpenCase, run: () => void): CheckedRun {
   const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
     name,
     hash: checksums.of(name).hash,
-    nonFinite: nonFiniteIn(open, name),
+    nonFinite: countNonFinite(open, name),
   }));
   performAfter(open);
   const reached = reachedByAfter(open, changed);

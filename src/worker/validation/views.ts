@@ -1,8 +1,8 @@
 // The contents that a check sees: as they are, as they started, or altered on purpose.
 
 import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
-import { componentsOf } from '../../protocol/element.js';
-import { arrayOf, fullName } from '../../protocol/struct.js';
+import { componentsOf, isFloat } from '../../protocol/element.js';
+import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
 import { poisonOf } from '../fills/poison.js';
@@ -75,6 +75,16 @@ export function countUntouched(open: OpenCase, part: Part): number {
     for (let at = 0; at < page.length; at++) if (Object.is(page[at], was[at])) untouched++;
   }
   return untouched;
+}
+
+/** Values that grow from run to run do so all over a buffer. Only one that starts with data can have such. */
+export function countNonFinite(open: OpenCase, name: string): number {
+  const { scalar, struct } = open.memory.get(name).plan.type;
+  if (open.start.isPoison(name)) return 0;
+  return (struct ? fieldsOf(struct) : [{ scalar, path: undefined }])
+    .filter((field) => isFloat(field.scalar))
+    .map(({ path }) => firstPage(open, { name, field: path }, false) as Float64Array)
+    .reduce((total, page) => total + page.filter((value) => !Number.isFinite(value)).length, 0);
 }
 
 /** A checksum tells only that some field of a buffer has changed. */

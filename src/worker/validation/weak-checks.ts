@@ -9,6 +9,7 @@ import { fullName } from '../../protocol/struct.js';
 import { listNames, quoteCheck } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
 import type { OpenCase } from '../open-case.js';
+import { namesRead, partsRead } from '../stages.js';
 import {
   COMPARE,
   heldToChange,
@@ -20,7 +21,6 @@ import {
   type Weakness,
   withOtherInputs,
 } from './mutants.js';
-import { namesRead, partsRead } from './stages.js';
 import { firstPage, hasChanged, onlyValue, type Part, plainView } from './views.js';
 
 /** `outputs` are the changed buffers that checks read. */

@@ -1,8 +1,8 @@
 // The untimed steps around a checked run.
 
-import type { CheckPlan } from '../../protocol/job.js';
-import type { OpenCase } from '../open-case.js';
-import type { Part } from './views.js';
+import type { CheckPlan } from '../protocol/job.js';
+import type { OpenCase } from './open-case.js';
+import type { Part } from './validation/views.js';
 
 export function namesRead({ job }: OpenCase, old?: boolean): string[] {
   const reads = job.checks

@@ -9,7 +9,7 @@ import { componentsOf, isFloat, sizeOf } from '../../protocol/element.js';
 import { type BufferPlan, shapeOf } from '../../protocol/job.js';
 import { pack } from '../memory/pages.js';
 import type { OpenCase } from '../open-case.js';
-import { plainView } from './views.js';
+import { plainView } from '../validation/views.js';
 
 export function saveNumpy(folder: string, plan: BufferPlan, contents: PagedContents): void {
   const path = join(folder, `${plan.name}.npy`);

@@ -9,8 +9,8 @@ import type { DataIdentity, Problem } from '../../stored/facts.js';
 import { contentsName } from '../fills/index.js';
 import { meaningOf } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
-import { namesRead } from './stages.js';
-import type { CheckedRun } from './validate.js';
+import { namesRead } from '../stages.js';
+import type { CheckedRun } from '../validation/validate.js';
 
 function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 8);
