@@ -1,3 +1,4 @@
+import { timeOf } from '../results/rounds.js';
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
@@ -6,7 +7,6 @@ import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';
 import { caseNotes, exampleWarnings, runNotes } from './notes.js';
 import { problemChanges } from './problem.js';
-import { timeOf } from './rounds.js';
 import { judgeAll } from './verdict.js';
 
 export type { CaseComparison, CompareOptions, Comparison, Verdict } from './comparison.js';
@@ -83,7 +83,7 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
     changes.length > 0 ? [...changes, ...sizeDifferences(base, next)].join('; ') : estimateChange(base, next);
   return typeof estimate === 'string'
     ? { entry: { ...timed, reason: estimate } }
-    : { entry: estimate.slack ? timed : { ...timed, ratio: Math.exp(estimate.value) }, estimate };
+    : { entry: estimate.paired ? { ...timed, ratio: Math.exp(estimate.overall) } : timed, estimate };
 }
 
 /**

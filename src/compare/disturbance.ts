@@ -2,9 +2,9 @@
 // agree with each other and look trustworthy. But a few samples still run at full speed, so the case's time
 // lies unusually far above its fastest sample. That gap is called slack here.
 
+import { timeOf } from '../results/rounds.js';
 import { median } from '../stats/summary.js';
 import type { MeasuredCase } from '../stored/results.js';
-import { timeOf } from './rounds.js';
 
 /** One side must have 10% more slack than the other to count as disturbed. Chance alone gives a few percent. */
 const LEAST_EXCESS = Math.log(1.1);

@@ -1,8 +1,7 @@
+import { arePaired } from '../results/rounds.js';
 import type { CaseResult, MeasuredCase, Results, Warning } from '../stored/results.js';
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, problemsDiffer, sizeDifferences } from './conditions.js';
-
-import { arePaired } from './rounds.js';
 
 /** These warn of a machine that varies, which cancels out between cases that take turns. */
 const CANCELLED_BY_PAIRING = ['noisy', 'drift'];

@@ -2,20 +2,24 @@
 
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, MeasuredCase, Results, Speedup } from '../stored/results.js';
+import { type Figure, intervalOf, ratioOf } from './ratio.js';
+import { roundTimes, timeOf } from './rounds.js';
 import { areTwins } from './twins.js';
 import { TRUST, trustIn } from './warnings.js';
 
-/** The two cases' margins are independent, so they add in squares. */
+/** A stored speed-up is the quotient of the two times, also where the cases were interleaved. */
+function unpairedTime(result: MeasuredCase): Figure {
+  return { value: timeOf(result), interval: result.time.interval, rounds: roundTimes(result) };
+}
+
 function speedupOf(own: MeasuredCase, base: MeasuredCase): Speedup | undefined {
-  const [time, baseTime] = [own.time[own.statistic], base.time[base.statistic]];
-  if (!(time > 0 && baseTime > 0) || areTwins(own, base)) return undefined;
+  const ratio = ratioOf(unpairedTime(own), unpairedTime(base));
+  if (!ratio || areTwins(own, base)) return undefined;
   if (trustIn(own) === TRUST.impossible || trustIn(base) === TRUST.impossible) return undefined;
-  const value = baseTime / time;
-  const [mine, theirs] = [own.time.interval, base.time.interval];
-  if (!mine?.low || !theirs?.low) return { value };
-  const down = Math.hypot(Math.log(baseTime / theirs.low), Math.log(mine.high / time));
-  const up = Math.hypot(Math.log(theirs.high / baseTime), Math.log(time / mine.low));
-  return { value, interval: { low: value / Math.exp(down), high: value * Math.exp(up) } };
+  const value = timeOf(base) / timeOf(own);
+  return own.time.interval?.low && base.time.interval?.low
+    ? { value, interval: intervalOf(ratio) }
+    : { value };
 }
 
 /** Gives a speed-up to each case whose baseline case was measured on the same device, and is not its twin. */

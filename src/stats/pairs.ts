@@ -1,7 +1,7 @@
-// The ratio of two cases that were timed in turns, and when it is known well enough to stop.
+// The ratio of two cases that were interleaved, and when it is known well enough to stop.
 
 import { mean, sampleVariance } from 'simple-statistics';
-import { type LogRatio, ratioInterval } from './ratio.js';
+import { type LogEstimate, ratioInterval } from './ratio.js';
 import { ascending } from './summary.js';
 
 /**
@@ -26,7 +26,7 @@ export const MOST_PAIRS = 1000;
  * `next` over `base`, from two or more positive values of each that pair up by their place: the trimmed mean
  * of the pairs' logarithms, with Tukey and McLaughlin's standard error.
  */
-export function pairedRatio(base: number[], next: number[]): LogRatio {
+export function pairedRatio(base: number[], next: number[]): LogEstimate {
   const logs = ascending(base.slice(0, next.length).map((time, at) => Math.log((next[at] as number) / time)));
   const count = logs.length;
 
@@ -42,12 +42,12 @@ export function pairedRatio(base: number[], next: number[]): LogRatio {
 }
 
 /** Whether a look shows on which side of each of these ratios the truth lies. `rivals` share the look's risk. */
-export function isClearOf(ratio: LogRatio, boundaries: number[], rivals: number): boolean {
+export function isClearOf(ratio: LogEstimate, boundaries: number[], rivals: number): boolean {
   const { low, high } = ratioInterval(ratio, PAIRED_RISK.look / rivals);
   return boundaries.every((boundary) => boundary < low || boundary > high);
 }
 
 /** Half the width of the 95% interval, as a share of the ratio. */
-export function marginOf(ratio: LogRatio): number {
+export function marginOf(ratio: LogEstimate): number {
   return ratioInterval({ ...ratio, value: 0 }, 0.05).high - 1;
 }

@@ -1,41 +1,36 @@
-// The finalists of a search are timed in turns, and ranked by their pairs.
+// The finalists of a search are interleaved, and ranked by their ratios to each other.
 
-import { arePaired, turnTimes } from '../compare/rounds.js';
 import type { Task } from '../execute/task.js';
 import type { TurnRules } from '../execute/turns/take-turns.js';
-import { isClearOf, marginOf, pairedRatio } from '../stats/pairs.js';
-import { type LogRatio, ratioInterval } from '../stats/ratio.js';
-import { type Finalist, LEAST_EFFECT, type Objective, scoreOf, winnersOf } from './objective.js';
+import {
+  directionOf,
+  type Figure,
+  intervalOf,
+  LEAST_EFFECT,
+  ratioOf,
+  sampledFigure,
+} from '../results/ratio.js';
+import { timeOf } from '../results/rounds.js';
+import { isClearOf, marginOf } from '../stats/pairs.js';
+import { median } from '../stats/summary.js';
+import type { Interval } from '../stored/results.js';
+import { type Finalist, fromTimeOf, type Objective, scoreOf, TIME } from './objective.js';
 
-/** Each finalist's figure in each turn. Nothing where a turn's time does not tell it, or ratios make no sense. */
-function figuresByTurn(times: number[][], tasks: Task[], { name, reads }: Objective): number[][] | undefined {
-  const figures = times.map((turns, at) => {
-    const metric = tasks[at]?.metrics.find((each) => each.name === name);
-    return metric && reads === 'time'
-      ? turns.map((time) => metric.valueAt({ time, elapsed: new Map() }))
-      : turns;
-  });
-  const usable = (turns: number[]): boolean =>
-    turns.length > 1 && turns.every((each) => each > 0 && each < Infinity);
-  return reads === 'time' && figures.every(usable) ? figures : undefined;
-}
-
-/** The finalists' places, the best first, each with its ratio to the best. The best gains most on all the others. */
-function ranking(figures: number[][], objective: Objective): { place: number; ratio: LogRatio }[] {
-  const ranked = figures
-    .map((own, place) => {
-      const gain = figures.reduce((total, other) => total + pairedRatio(other, own).value, 0);
-      return { own, place, score: scoreOf(gain, objective) };
-    })
-    .sort((a, b) => b.score - a.score);
-  return ranked.map(({ own, place }) => ({ place, ratio: pairedRatio(ranked[0]?.own ?? own, own) }));
+/** The best first. Pairs need not agree on an order, so the best is the one that gains most on all the others. */
+function ranked<F extends Figure>(figures: F[], objective: Objective): F[] {
+  const positive = figures.every(({ value }) => value > 0);
+  const gainOf = (own: F): number =>
+    positive ? figures.reduce((total, other) => total + (ratioOf(other, own)?.overall ?? 0), 0) : own.value;
+  return figures
+    .map((figure) => ({ figure, score: scoreOf(gainOf(figure), objective) }))
+    .sort((a, b) => b.score - a.score)
+    .map(({ figure }) => figure);
 }
 
 /** The finalists share the time that each would have had alone, and stop once each one's distance from the best is known. */
 export function rulesFor(finalists: Task[], objective: Objective, rounds: number): TurnRules {
   const limits = finalists.map(({ settings }) => settings.iterations);
   const precision = Math.min(...limits.map((each) => each.precision));
-  const tie = [1 / (1 + LEAST_EFFECT), 1 + LEAST_EFFECT];
   return {
     time: limits.reduce((total, { time }) => total + time, 0),
     samples: {
@@ -43,22 +38,48 @@ export function rulesFor(finalists: Task[], objective: Objective, rounds: number
       max: Math.max(...limits.map(({ max }) => max)),
     },
     rounds,
-    isSettled: (times, tasks) =>
-      ranking(figuresByTurn(times, tasks, objective) ?? times, objective).every(
-        ({ ratio }) => marginOf(ratio) <= precision || isClearOf(ratio, tie, tasks.length),
-      ),
+    isSettled: (times, tasks) => {
+      const values = times.map((slices, at) => slices.map(fromTimeOf(tasks[at], objective)));
+      // Where the objective has no ratios, those of the times show how long to go on.
+      const usable = objective.reads === 'time' && values.flat().every((each) => each > 0 && each < Infinity);
+      const figures = ranked(
+        (usable ? values : times).map((slices) => ({ value: median(slices), pairing: { id: '', slices } })),
+        usable ? objective : TIME,
+      );
+      return figures.every((figure) => {
+        const ratio = ratioOf(figures[0] ?? figure, figure);
+        const tie = [1 / LEAST_EFFECT, LEAST_EFFECT];
+        return ratio && (marginOf(ratio) <= precision || isClearOf(ratio, tie, tasks.length));
+      });
+    },
   };
 }
 
-/** The best finalist, followed by those that tie with it. Where they have no pairs, their own intervals decide. */
-export function pairedWinners<F extends Finalist>(finalists: F[], tasks: Task[], objective: Objective): F[] {
-  const results = finalists.map(({ result }) => result);
-  const together = results.every((result) => arePaired(result, results[0] ?? result));
-  const figures = together && figuresByTurn(results.map(turnTimes), tasks, objective);
-  if (!figures) return winnersOf(finalists, objective);
-  return ranking(figures, objective).flatMap(({ place, ratio }) => {
-    const { low, high } = ratioInterval(ratio, 0.05);
-    const behind = scoreOf(-ratio.value, objective) > Math.log(1 + LEAST_EFFECT) && (low > 1 || high < 1);
-    return behind ? [] : [finalists[place] as F];
+/** A metric with no interval of its own is as uncertain as the time, and a time with none could be anything. */
+function uncertaintyOf({ result, figure }: Finalist, { name, reads }: Objective): Interval {
+  const { time, metrics } = result;
+  const own = name === TIME.name ? time.interval : metrics[name]?.interval;
+  if (own || reads === 'nothing') return own ?? { low: figure, high: figure };
+  if (!time.interval) return { low: -Infinity, high: Infinity };
+  const reach = (Math.abs(figure) * (time.interval.high - time.interval.low)) / timeOf(result) / 2;
+  return { low: figure - reach, high: figure + reach };
+}
+
+/** The best finalist, followed by those that tie with it. */
+export function winnersOf<F extends Finalist>(finalists: F[], tasks: Task[], objective: Objective): F[] {
+  const figures = finalists.map((finalist, at) => ({
+    ...(objective.reads === 'time' && sampledFigure(finalist.result, fromTimeOf(tasks[at], objective))),
+    value: finalist.figure,
+    interval: uncertaintyOf(finalist, objective),
+    finalist,
+  }));
+  const [best, ...others] = ranked(figures, objective);
+  if (!best) return [];
+  const ties = others.filter((other) => {
+    const ratio = objective.reads !== 'nothing' && ratioOf(best, other);
+    if (ratio) return directionOf(intervalOf(ratio)) === 'level';
+    // The 1% does not apply to a figure that reads no clock, and one that is not positive has no ratio.
+    return other.interval.low <= best.interval.high && other.interval.high >= best.interval.low;
   });
+  return [best, ...ties].map(({ finalist }) => finalist);
 }

@@ -3,7 +3,7 @@
 import type { Task } from '../execute/task.js';
 import { InputError } from '../protocol/errors.js';
 import type { Direction } from '../stored/measurement.js';
-import type { Bound, CaseResult, Interval, MeasuredCase } from '../stored/results.js';
+import type { Bound, CaseResult, MeasuredCase } from '../stored/results.js';
 import type { Benchmark } from '../suite/model.js';
 
 export interface Objective {
@@ -22,8 +22,8 @@ export const TIME: Objective = { name: 'time', unit: 'ns', better: 'lower', read
  * that.
  */
 const HOPELESS = 1.5;
-/** Identical runs on a steady GPU differ by up to 1%, however tight each one's interval is. */
-export const LEAST_EFFECT = 0.01;
+/** A metric counts as proportional to the time, or to its inverse, if it strays by less than this share. */
+const PROPORTIONAL = 0.01;
 
 /** The metric of this name; without one, the first that has a direction and no bound, or else the time. */
 export function objectiveOf(
@@ -70,43 +70,25 @@ export function scoreOf(figure: number, { better }: Objective): number {
   return better === 'higher' ? figure : -figure;
 }
 
+/** The objective as a function of a case's time. Where it is not computed from that, the time itself. */
+export function fromTimeOf(task: Task | undefined, { name, reads }: Objective): (time: number) => number {
+  const metric = reads === 'time' && task?.metrics.find((each) => each.name === name);
+  return (time) => (metric ? metric.valueAt({ time, elapsed: new Map() }) : time);
+}
+
 /** The time beyond which a case cannot come near the best figure, where the objective is a time or a rate. */
 export function hopelessTime(task: Task, objective: Objective, best: number): number | undefined {
   if (objective.name === TIME.name) return best * HOPELESS;
-  const metric = task.metrics.find(({ name }) => name === objective.name);
-  if (!metric || objective.reads !== 'time' || best <= 0) return undefined;
-  const at = (time: number): number => metric.valueAt({ time, elapsed: new Map() });
+  if (objective.reads !== 'time' || best <= 0) return undefined;
+  const at = fromTimeOf(task, objective);
   const power = objective.better === 'higher' ? -1 : 1;
   const level = (best / at(1)) ** power;
   const proportional =
-    level > 0 && Math.abs(at(level * HOPELESS) / best / HOPELESS ** power - 1) < LEAST_EFFECT;
+    level > 0 && Math.abs(at(level * HOPELESS) / best / HOPELESS ** power - 1) < PROPORTIONAL;
   return proportional ? level * HOPELESS : undefined;
 }
 
 export interface Finalist {
   result: MeasuredCase;
   figure: number;
-}
-
-/** A metric with no interval of its own is taken to be as uncertain as the time. */
-function intervalOf({ result, figure }: Finalist, { name, reads }: Objective): Interval {
-  const { time, statistic, metrics } = result;
-  const own = name === TIME.name ? time.interval : metrics[name]?.interval;
-  if (own || reads === 'nothing') return own ?? { low: figure, high: figure };
-  if (!time.interval) return { low: -Infinity, high: Infinity };
-  const reach = (Math.abs(figure) * (time.interval.high - time.interval.low)) / time[statistic] / 2;
-  return { low: figure - reach, high: figure + reach };
-}
-
-/** The best finalist, followed by those that tie with it. */
-export function winnersOf<F extends Finalist>(finalists: F[], objective: Objective): F[] {
-  const ranked = finalists.toSorted((a, b) => scoreOf(b.figure - a.figure, objective));
-  const [best] = ranked;
-  if (!best) return [];
-  const top = intervalOf(best, objective);
-  const slack = objective.reads === 'nothing' ? 0 : LEAST_EFFECT * Math.abs(best.figure);
-  return ranked.filter((each) => {
-    const { low, high } = intervalOf(each, objective);
-    return (low <= top.high && high >= top.low) || Math.abs(each.figure - best.figure) <= slack;
-  });
 }

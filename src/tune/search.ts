@@ -13,7 +13,7 @@ import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
-import { pairedWinners, rulesFor } from './finalists.js';
+import { rulesFor, winnersOf } from './finalists.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
 import type { Point, Region } from './search-space.js';
 import { batchesOf, type Guidance, type StrategyName } from './strategies.js';
@@ -267,8 +267,6 @@ export class Searcher {
       }
     }
     const trusted = finalists.filter(({ result }) => trustIn(result) === mostTrust());
-    return signal?.aborted
-      ? []
-      : pairedWinners(trusted, tasksOf(trusted.map((each) => each.case)), objective);
+    return signal?.aborted ? [] : winnersOf(trusted, tasksOf(trusted.map((each) => each.case)), objective);
   }
 }

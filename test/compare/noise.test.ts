@@ -1,7 +1,7 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { compare } from '../../src/compare/compare.js';
-import { discoveryCutoff, logRatio, ratioInterval } from '../../src/stats/ratio.js';
+import { discoveryCutoff, logMean, ratioInterval, welchRatio } from '../../src/stats/ratio.js';
 import { results, sampled } from '../report/made-up.js';
 
 /** A run whose rounds each take from 1 to 1 + `spread` times what `timeOf` says. */
@@ -59,10 +59,7 @@ test('swapping the runs swaps the verdicts', () => {
 test("the interval is Welch's: equal variances of 1 in five values give 8 degrees of freedom", () => {
   const logs = [-1, -1, 0, 1, 1];
   const { high } = ratioInterval(
-    logRatio(
-      logs.map(Math.exp),
-      logs.map((log) => Math.exp(log + 2)),
-    ),
+    welchRatio(logMean(logs.map(Math.exp)), logMean(logs.map((log) => Math.exp(log + 2)))),
     0.05,
   );
   expect(Math.log(high)).toBeCloseTo(2 + 2.306 * Math.sqrt(2 / 5), 3);

@@ -30,8 +30,9 @@ test('each case is measured against the one that differs only in the named value
   const { cwd, speedups } = await run(PLAIN);
   expect(speedups()).toEqual([undefined, 2, undefined, 3]);
   const { time, speedup } = readResults(join(cwd, 'out')).cases[1];
+  // Two equal errors add in squares, and together have 8 degrees of freedom where each has 4.
   expect(speedup.interval.high / speedup.interval.low).toBeCloseTo(
-    (time.interval.high / time.interval.low) ** Math.SQRT2,
+    (time.interval.high / time.interval.low) ** ((Math.SQRT2 * 2.306) / 2.776),
     2,
   );
 });

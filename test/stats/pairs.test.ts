@@ -11,13 +11,13 @@ function pairsOf(random, count: number, ratio: number, jitter: number) {
   return [speeds.map((speed) => speed * luck()), speeds.map((speed) => speed * luck() * ratio)];
 }
 
-/** The verdict that comes of looking as often as the turns do, and stopping as soon as it seems settled. */
+/** The verdict that comes of looking as often as interleaved cases do, and stopping as soon as it seems settled. */
 function verdictOn([base, next]: number[][]) {
   let count = 11;
   while (count < base.length && !isVerdictSettled(pairedRatio(base.slice(0, count), next), 0, 1))
     count = Math.ceil(count * LOOK_GROWTH);
   const ratio = pairedRatio(base.slice(0, count + 1), next);
-  return judgeAll([{ ...ratio, overall: ratio.value, device: 'a' }])[0].verdict;
+  return judgeAll([{ ...ratio, overall: ratio.value, paired: true, device: 'a' }])[0].verdict;
 }
 
 test('the interval holds the true ratio 19 times in 20, however the machine varies', () => {
@@ -52,7 +52,7 @@ test("a verdict is not settled while the gate's threshold is in doubt", () => {
 test('a change that is likely past 1%, but short of the stricter test on pairs, is not called the same', () => {
   const value = Math.log(1.02);
   const [{ verdict, interval }] = judgeAll([
-    { value, overall: value, error: 0.0045, degreesOfFreedom: 60, device: 'a' },
+    { value, overall: value, error: 0.0045, degreesOfFreedom: 60, paired: true, device: 'a' },
   ]);
   expect([verdict, interval.low > 1.01]).toEqual(['unclear', true]);
 });

@@ -1,5 +1,5 @@
 import { stringify } from 'csv-stringify/sync';
-import { timeOf } from '../../compare/rounds.js';
+import { timeOf } from '../../results/rounds.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { type Entry, measuredIn } from '../lineup/benchmarks.js';
 import { figureOf, metricsOf, stepNames, timeFigure } from '../lineup/figure.js';

@@ -1,5 +1,5 @@
 import { mean, sampleStandardDeviation } from 'simple-statistics';
-import { timeOf } from '../../compare/rounds.js';
+import { timeOf } from '../../results/rounds.js';
 import { median, STATISTICS } from '../../stats/summary.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { marksOf } from '../lineup/doubts.js';

@@ -1,4 +1,4 @@
-import { timeOf } from '../../compare/rounds.js';
+import { timeOf } from '../../results/rounds.js';
 import { describeParameters } from '../../stored/identity.js';
 import type { CaseResult } from '../../stored/results.js';
 import type { Entry } from '../lineup/benchmarks.js';

@@ -1,10 +1,11 @@
 import { buffersDiffer } from '../../compare/conditions.js';
+import type { Figure } from '../../results/ratio.js';
 import { areTwins } from '../../results/twins.js';
 import { trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
 import type { MeasuredCase, Search } from '../../stored/results.js';
 import { describeIdle, workConflicts } from '../text/twins.js';
-import { type Figure, figureOf, formatValue, isBetter, type Quantity } from './figure.js';
+import { figureOf, formatValue, isBetter, type Quantity } from './figure.js';
 
 export interface Best {
   result: MeasuredCase;

@@ -1,4 +1,5 @@
-import { roundsOf, timeOf } from '../../compare/rounds.js';
+import type { Figure } from '../../results/ratio.js';
+import { roundsOf, timeOf } from '../../results/rounds.js';
 import { confidenceInterval, relativeMargin } from '../../stats/interval.js';
 import type { Direction } from '../../stored/measurement.js';
 import type { Interval, MeasuredCase, Metric } from '../../stored/results.js';
@@ -18,11 +19,6 @@ export interface Quantity {
   name: string;
   unit: string;
   better?: Direction;
-}
-
-export interface Figure {
-  value: number;
-  interval?: Interval;
 }
 
 export const TIME: Quantity = { kind: 'time', name: 'time', unit: 'ns', better: 'lower' };

@@ -1,7 +1,7 @@
 // A case's speed-up over its benchmark's `baseline` case. That between devices is in speedup.ts.
 
-import { timeOf } from '../../compare/rounds.js';
-import { LEAST_EFFECT } from '../../compare/verdict.js';
+import { directionOf } from '../../results/ratio.js';
+import { timeOf } from '../../results/rounds.js';
 import { areTwins } from '../../results/twins.js';
 import { isAboutCode, TRUST, trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
@@ -11,7 +11,7 @@ import { formatRatio } from '../text/units.js';
 import type { Column } from './columns.js';
 import { codesOf, doubtsOf, marksOf } from './doubts.js';
 import { benchmarkKey } from './group.js';
-import { formatSpeedup, isWithin } from './speedup.js';
+import { formatSpeedup } from './speedup.js';
 
 export interface Gain extends Speedup {
   /** The baseline's values: `variant=naive`. */
@@ -66,9 +66,8 @@ export function lackOfGain(result: CaseResult, column: Column): { over: string; 
 }
 
 /** `3.21×`, or `≈ 1.02×` where the gap may be noise or is too small to count. */
-export function formatGain({ value, interval }: Gain): string {
-  const tie = isWithin(value, LEAST_EFFECT) || (!!interval && interval.low <= 1 && interval.high >= 1);
-  return formatSpeedup({ ratio: value, tie });
+export function formatGain({ value, interval = { low: value, high: value } }: Gain): string {
+  return formatSpeedup({ ratio: value, tie: directionOf(interval) === 'level' });
 }
 
 /** `(3.10 to 3.32)`, or nothing where there is no interval. */

@@ -1,31 +1,26 @@
-import { estimateChange } from '../../compare/estimate.js';
-import { judgeAll, LEAST_EFFECT, WIDEST_SAME } from '../../compare/verdict.js';
+// A case's speed-up over one on another device, or in another run.
+
+import { directionOf, type Figure, intervalOf, ratioOf, sampledFigure } from '../../results/ratio.js';
+import { timeOf } from '../../results/rounds.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { formatRatio } from '../text/units.js';
-import { type Figure, figureOf, type Quantity } from './figure.js';
+import { figureOf, type Quantity } from './figure.js';
 import { workDiffers } from './sizes.js';
 
 export interface Speedup {
   /** Above one where the case is better than its baseline, whether higher or lower is better. */
   ratio: number;
-  /** Whether the difference may be noise, or is one that `compare` calls `same`. */
+  /** Whether the difference may be noise, or is too small to count. */
   tie: boolean;
 }
 
-function overlap(a: Figure, b: Figure): boolean {
-  const low = Math.max(a.interval?.low ?? a.value, b.interval?.low ?? b.value);
-  return low <= Math.min(a.interval?.high ?? a.value, b.interval?.high ?? b.value);
-}
-
-/** Whether a ratio lies within a factor of one, either way. */
-export function isWithin(ratio: number, factor: number): boolean {
-  return ratio <= factor && ratio >= 1 / factor;
-}
-
-function judgedSame(result: MeasuredCase, base: MeasuredCase): boolean {
-  const change = estimateChange(base, result);
-  return typeof change !== 'string' && judgeAll([change])[0]?.verdict === 'same';
+/** Results do not hold the formula of a suite's own metric, so its value in each round is not known. */
+function withSamples(result: MeasuredCase, quantity: Quantity): Figure | undefined {
+  const figure = figureOf(result, quantity);
+  if (!figure || quantity.kind === 'custom') return figure;
+  const rateAt = (time: number): number => (figure.value * timeOf(result)) / time;
+  return { ...sampledFigure(result, quantity.kind === 'rate' ? rateAt : undefined), ...figure };
 }
 
 /**
@@ -33,17 +28,12 @@ function judgedSame(result: MeasuredCase, base: MeasuredCase): boolean {
  * what the hardware can do is compared with nothing.
  */
 export function speedupOf(result: MeasuredCase, base: MeasuredCase, quantity: Quantity): Speedup | undefined {
-  const [figure, reference] = [figureOf(result, quantity), figureOf(base, quantity)];
-  if (!figure || !reference || figure.value <= 0 || reference.value <= 0) return undefined;
   if (trustIn(result) === TRUST.impossible || trustIn(base) === TRUST.impossible) return undefined;
   const higher = quantity.better === 'higher';
   if (!higher && workDiffers(result, base)) return undefined;
-  const ratio = higher ? figure.value / reference.value : reference.value / figure.value;
-  // `compare` judges times, so its verdict holds only for a figure that follows the time.
-  const near = figure.interval !== undefined && isWithin(ratio, WIDEST_SAME);
-  const tie =
-    overlap(figure, reference) || isWithin(ratio, LEAST_EFFECT) || (near && judgedSame(result, base));
-  return { ratio, tie };
+  const [own, other] = [withSamples(result, quantity), withSamples(base, quantity)];
+  const ratio = own && other && (higher ? ratioOf(other, own) : ratioOf(own, other));
+  return ratio && { ratio: Math.exp(ratio.overall), tie: directionOf(intervalOf(ratio)) === 'level' };
 }
 
 /** `2.41×`, or `≈ 1.02×` for a tie. */

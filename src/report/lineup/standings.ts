@@ -5,7 +5,7 @@ import type { MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, measuredIn } from './benchmarks.js';
 import { type Best, bestOf } from './best.js';
 import type { Column } from './columns.js';
-import { isBetter, type Quantity } from './figure.js';
+import type { Quantity } from './figure.js';
 import type { Lineup } from './lineup.js';
 import { type Speedup, speedupOf } from './speedup.js';
 
@@ -58,7 +58,11 @@ export function standingsOf({ entries, headline }: Benchmark, { columns, baselin
   const bests = standings.flatMap(({ best }) => best ?? []);
   const trust = Math.max(...bests.map(({ result }) => trustIn(result)));
   const ranked = bests.filter(({ result }) => trustIn(result) === trust);
-  const leader = ranked.find((a) => !ranked.some((b) => isBetter(b.figure.value, a.figure.value, headline)));
+  // By the ratios, since those of interleaved cases need not follow their figures.
+  const leader = ranked.reduce<Best | undefined>(
+    (a, b) => (!a || (speedupOf(b.result, a.result, headline)?.ratio ?? 0) > 1 ? b : a),
+    undefined,
+  );
   const toLeader = ({ result }: Best): Speedup | undefined =>
     leader && speedupOf(result, leader.result, headline);
   const rankable = ranked.length > 1 && ranked.every(toLeader);

@@ -1,11 +1,11 @@
-import { timeOf } from '../../compare/rounds.js';
+import type { Figure } from '../../results/ratio.js';
+import { timeOf } from '../../results/rounds.js';
 import { type CaseFacts, FACTS } from '../../stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { codesOf, doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
 import {
-  type Figure,
   figureOf,
   formatFullMargin,
   formatMargin,

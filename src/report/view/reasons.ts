@@ -1,7 +1,8 @@
+import type { Figure } from '../../results/ratio.js';
 import type { MeasuredCase, Warning } from '../../stored/results.js';
 import type { Column } from '../lineup/columns.js';
 import { hasWideMargin, ownDoubts } from '../lineup/doubts.js';
-import { caseMargin, type Figure } from '../lineup/figure.js';
+import { caseMargin } from '../lineup/figure.js';
 import type { Doubts, Reason } from './model.js';
 
 /** Warnings that the work behind a figure may not have been done. */

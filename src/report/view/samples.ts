@@ -1,4 +1,4 @@
-import { roundsOf, timeOf } from '../../compare/rounds.js';
+import { roundsOf, timeOf } from '../../results/rounds.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { thin, thinToExtremes } from '../lineup/group.js';
 import { timeScale } from '../text/units.js';

@@ -6,15 +6,20 @@ export function roundsOf({ samples, timer, rounds }: MeasuredCase): number[][] {
   return splitRounds(samples[timer], rounds).filter((round) => round.length > 0);
 }
 
-/** Whether the two were timed in turns with each other. */
+/** The time of a run in each round. */
+export function roundTimes(result: MeasuredCase): number[] {
+  return roundsOf(result).map(STATISTICS[result.statistic]);
+}
+
+/** Whether the two were interleaved with each other. */
 export function arePaired(a: MeasuredCase, b: MeasuredCase): boolean {
   return a.pairing !== undefined && a.pairing.id === b.pairing?.id;
 }
 
-/** The time of a run in each turn. */
-export function turnTimes({ samples, timer, statistic, pairing }: MeasuredCase): number[] {
+/** The time of a run in each slice of an interleaved case. */
+export function sliceTimes({ samples, timer, statistic, pairing }: MeasuredCase): number[] {
   return splitRounds(samples[timer], pairing?.turns ?? [])
-    .filter((turn) => turn.length > 0)
+    .filter((slice) => slice.length > 0)
     .map(STATISTICS[statistic]);
 }
 
