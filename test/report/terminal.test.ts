@@ -4,6 +4,7 @@ import { render } from '../../src/report/render.js';
 import { renderExplanations } from '../../src/report/terminal/explain.js';
 import { renderTerminal } from '../../src/report/terminal/run.js';
 import { buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
+import { viewOf } from './views.js';
 
 const lastLine = (text: string) => text.trimEnd().split('\n').at(-1);
 
@@ -12,14 +13,36 @@ test('aligns a table, and ends with the best figure of each benchmark', () => {
     `Device a  Platform, driver 1.0
 
 suite/kernel  median device time
-     n      time              bandwidth
-   1Mi  80.00 µs  ± 0.2%     12.50 GB/s
-  64Mi  317.1 ns  ± 0.2%  3,154    GB/s
+     n      time     ±      GB/s
+   1Mi  80.00 µs  0.2%     12.50
+  64Mi  317.1 ns  0.2%  3,154
 
 Best on Device a  2 ok
   suite/kernel  3,154 GB/s  ± 0.2%  n=64Mi
 `,
   );
+});
+
+test("prints the report's own table, less its sensors, and sets off the best figure and the doubts", () => {
+  const more = {
+    turns: { loop: 7 },
+    sensors: { clockMHz: 1980 },
+    warnings: [{ code: 'cache', message: '' }],
+  };
+  const data = results([rated({ n: 1 }, 5, more), rated({ n: 2 }, 8, more)]);
+  const { columns, rows } = viewOf([data]).benchmarks[0].table;
+  const table = [
+    columns.map(({ title }) => title),
+    ...rows.map(({ cells }) => cells.map(({ text }) => text)),
+  ];
+  expect(table.map((row) => row.pop())).toEqual(['MHz', '1,980', '1,980']);
+  const lines = renderTerminal(data).split('\n').slice(3, 6);
+  expect(lines.map((line) => line.trim().split(/ {2,}/))).toEqual(table);
+  const painted = renderTerminal(data, { color: true }).split('\n').slice(4, 6);
+  expect(painted.map((line) => [line.includes('\x1b[1m'), line.includes('\x1b[33mcache')])).toEqual([
+    [false, true],
+    [true, true],
+  ]);
 });
 
 test("leaves a suite's own unit as written", () => {
@@ -58,7 +81,7 @@ test('cuts a long table to its best rows, and says how many are left', () => {
   const text = renderTerminal(results(Array.from({ length: 1020 }, (_, n) => rated({ n }, n + 1))));
   expect(text.split('\n').length).toBeLessThan(40);
   expect(text).toContain('the best 20; the report has 1,000 more rows');
-  expect(text).toMatch(/1000 .* 1,001 GB\/s/);
+  expect(text).toMatch(/GB\/s\n +1000 .* 1,001\n/);
 });
 
 test('says that a run is incomplete', () => {

@@ -107,7 +107,7 @@ export function marginOf({ value, interval }: Figure): number | undefined {
 }
 
 /** Two rounds that disagree can give millions of percent, whose digits say nothing and widen a column. */
-const WIDEST_MARGIN = 9.99;
+export const WIDEST_MARGIN = 9.99;
 
 /** `± 0.4%` or `± >999%`, or nothing where there is no interval. */
 export function formatMargin(figure: Figure): string {

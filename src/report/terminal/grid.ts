@@ -1,8 +1,7 @@
 import { styleText } from 'node:util';
 import stringWidth from 'string-width';
 import { oneLine } from '../text/text.js';
-
-export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+import type { Style, Table } from '../view/model.js';
 
 /** Makes text safe for a terminal, and styles it where colour is on. */
 export type Paint = (text: string, style?: Style) => string;
@@ -37,6 +36,18 @@ export function grid(columns: GridColumn[], paint: Paint): string[] {
       });
     });
   return (padded[0] ?? []).map((_, row) => `  ${padded.map((column) => column[row]).join('  ')}`.trimEnd());
+}
+
+/** A table as text, as the partials `table.html` and `table.md` lay it out for pages. */
+export function tableLines({ columns, rows }: Table, paint: Paint): string[] {
+  const cellsAt = (column: number): string[] =>
+    rows
+      .flatMap(({ cells }) => cells[column] ?? [])
+      .map(({ text, style, pad = '' }) => paint(text, style) + ' '.repeat(pad.length));
+  return grid(
+    columns.map(({ title, numeric }, column) => ({ title, right: numeric, cells: cellsAt(column) })),
+    paint,
+  );
 }
 
 /** Paragraphs of lines, with a blank line between those that are not empty. */

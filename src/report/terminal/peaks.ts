@@ -1,7 +1,7 @@
 import { codesOf } from '../lineup/doubts.js';
 import { decimalPads } from '../text/units.js';
-import type { GroupView, SummaryCell } from '../view/model.js';
-import { type GridColumn, grid, type Paint, type Style } from './grid.js';
+import type { GroupView, Style, SummaryCell } from '../view/model.js';
+import { type GridColumn, grid, type Paint } from './grid.js';
 
 /** The figure with its decimal points in line, and its ±. */
 export function figureColumns(

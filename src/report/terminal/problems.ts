@@ -3,6 +3,7 @@ import { groupDoubts, groupFailures, ownDoubts } from '../lineup/doubts.js';
 import { formatCase, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
+import type { Problem } from '../view/model.js';
 import type { Paint } from './grid.js';
 
 /** A wrong kernel gives a different message for each case of a sweep. A few of them are enough. */
@@ -25,13 +26,21 @@ export function remarkLines(remarks: string[], paint: Paint): string[] {
   return remarks.map((remark) => `  ${paint(remark)}`);
 }
 
+export function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Paint): string[] {
+  return [
+    `${paint(code, kind === 'failed' ? 'red' : 'yellow')} ${paint(`(${scope})`, 'dim')}`,
+    ...linesOf(message).map((line) => `  ${line}`),
+    ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : []),
+  ];
+}
+
 /** What each mark beside a figure means, and what to do about it. `noisy` are the cases on noisy machines. */
 export function doubtLines(cases: MeasuredCase[], noisy: Set<MeasuredCase>, paint: Paint): string[] {
-  return groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result))).flatMap(
-    ({ code, message, remedy, cases: marked, varies }) => {
-      const scope = counted(marked.length, 'case') + (varies ? `, such as ${formatCase(marked[0])}` : '');
-      const head = `${paint(code, 'yellow')} ${paint(`(${scope})`, 'dim')}`;
-      return [head, `  ${paint(message)}`, ...(remedy ? [`  ${paint(`remedy: ${remedy}`, 'dim')}`] : [])];
-    },
-  );
+  return groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result))).flatMap((doubt) => {
+    const example = doubt.varies ? `, such as ${formatCase(doubt.cases[0])}` : '';
+    return problemLines(
+      { ...doubt, kind: 'warning', scope: counted(doubt.cases.length, 'case') + example },
+      paint,
+    );
+  });
 }

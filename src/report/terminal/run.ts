@@ -1,22 +1,21 @@
 import type { Device, Results } from '../../stored/results.js';
-import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { incompleteness, noiseNotice, tally } from '../lineup/doubts.js';
 import { benchmarkTitle, isMeasured } from '../lineup/group.js';
 import { lineUp } from '../lineup/lineup.js';
+import { methodOf } from '../view/cases.js';
 import { overviewOf } from '../view/overview.js';
 import { remarksOf } from '../view/remarks.js';
-import { caseTable } from './cases.js';
+import { caseLines } from './cases.js';
 import { joinParagraphs, type Paint, painter } from './grid.js';
 import { peakLines } from './peaks.js';
 import { doubtLines, failureLines, remarkLines } from './problems.js';
 
 function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): string[] {
-  const measured = measuredIn(benchmark.entries);
-  const methods = new Set(measured.map(({ statistic, timer }) => `${statistic} ${timer} time`));
   return [
-    `${paint(benchmarkTitle(benchmark), 'bold')}  ${paint([...methods].join(', '), 'dim')}`.trimEnd(),
-    ...caseTable(measured, column, paint),
+    `${paint(benchmarkTitle(benchmark), 'bold')}  ${paint(methodOf(benchmark), 'dim')}`.trimEnd(),
+    ...caseLines(benchmark, column, paint),
     ...remarkLines(remarksOf(benchmark), paint),
     ...failureLines(
       benchmark.entries.map(({ result }) => result),

@@ -4,11 +4,9 @@ import { type CaseFacts, FACTS } from '../../stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../stored/results.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { codesOf, doubtsOf, errorNormOf, isFailure, marksOf } from '../lineup/doubts.js';
+import { codesOf, errorNormOf, hasWideMargin, isFailure, marksOf, ownDoubts } from '../lineup/doubts.js';
 import {
   figureOf,
-  formatFullMargin,
-  formatMargin,
   marginOf,
   metricsOf,
   type Quantity,
@@ -16,6 +14,7 @@ import {
   stepNames,
   timeFigure,
   titleOf,
+  WIDEST_MARGIN,
 } from '../lineup/figure.js';
 import { formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
 import { groupBy } from '../lineup/group.js';
@@ -62,9 +61,11 @@ function parameterField(name: string): Field<Entry> {
   };
 }
 
-function marginCell(time: Figure, full: boolean): Cell | string {
-  const [brief, whole] = [formatMargin(time).replace('± ', ''), formatFullMargin(time).replace('± ', '')];
-  return full || brief === whole ? whole : { text: brief, rank: (100 * (marginOf(time) ?? 0)).toFixed(0) };
+function marginCell(time: Figure, { fullMargins }: TableOptions): Cell | string | undefined {
+  const margin = marginOf(time);
+  if (margin === undefined) return undefined;
+  if (fullMargins || margin <= WIDEST_MARGIN) return formatPercent(margin);
+  return { text: `>${formatPercent(WIDEST_MARGIN)}`, rank: (100 * margin).toFixed(0) };
 }
 
 /** `GB/s`, `GFLOP/J`, `energy (J)`. The unit of a rate, or of work for a joule, names it. */
@@ -73,12 +74,15 @@ function metricTitle(quantity: Quantity, unit: string): string {
   return `${titleOf(quantity)} ${unit && `(${unit})`}`.trimEnd();
 }
 
-function metricField(quantity: Quantity, measured: MeasuredCase[]): Field<Entry> {
+function metricField(quantity: Quantity, measured: MeasuredCase[], best?: MeasuredCase): Field<Entry> {
   const { divisor, unit } = sharedScale(measured, quantity);
-  return figureField(metricTitle(quantity, unit), (result) => {
-    const figure = figureOf(result, quantity);
-    return figure && formatNumber(figure.value / divisor);
-  });
+  return {
+    ...figureField(metricTitle(quantity, unit), (result) => {
+      const figure = figureOf(result, quantity);
+      return figure && formatNumber(figure.value / divisor);
+    }),
+    style: best && (({ result }) => (result === best ? 'bold' : undefined)),
+  };
 }
 
 function factFields(): Field<Entry>[] {
@@ -142,11 +146,14 @@ function gainFields(entries: Entry[]): Field<Entry>[] {
   }));
 }
 
-function notesCell({ result, column }: Entry, explained: boolean): Cell | string {
+function notesCell({ result, column }: Entry, { reasons, brief = false }: TableOptions): Cell | string {
   if (result.status !== 'ok') return proseCell(`${result.status}: ${gistOf(result.message)}`);
-  const doubts = [...doubtsOf(result), ...(gainOf(result, column)?.doubts ?? [])];
+  const doubts = [
+    ...ownDoubts(result, brief && column.noise !== undefined),
+    ...(gainOf(result, column)?.doubts ?? []),
+  ];
   const text = codesOf(doubts).join(', ');
-  return text && explained ? { text, words: true, reasons: doubts.map(reasonOf) } : text;
+  return text && reasons ? { text, words: true, reasons: doubts.map(reasonOf) } : text;
 }
 
 const SIZE_FIELD = figureField('buffers', (result) => {
@@ -168,20 +175,45 @@ export function extentOf({ entries }: Benchmark): string {
   return runs === devices ? `${cases} on ${devices} devices` : `${cases} in ${runs} runs`;
 }
 
-/** A row for each case on each device, a case's devices together. */
-export function caseTable(
-  { entries, headline }: Benchmark,
-  baseline: Column | undefined,
-  room: { samples: number; reasons: boolean; fullMargins: boolean },
-): Table {
+/** `median device time` */
+export function methodOf({ entries }: Benchmark): string {
+  const methods = measuredIn(entries).map(
+    ({ statistic, timer, cache }) => `${statistic} ${timer} time${cache === 'cold' ? ', cold cache' : ''}`,
+  );
+  return [...new Set(methods)].join('; ');
+}
+
+export interface TableOptions {
+  /** Where there are several columns, the one that speed-ups refer to. */
+  baseline?: Column;
+  /** The most samples that a row may hold. */
+  samples?: number;
+  /** Whether a row holds its warnings' messages. */
+  reasons?: boolean;
+  /** Whether a huge ± keeps all its digits. */
+  fullMargins?: boolean;
+  /** For a terminal: without the columns after the notes, and the noise that a notice already tells. */
+  brief?: boolean;
+  /** The case whose headline figure is to stand out. */
+  best?: MeasuredCase;
+}
+
+/** The table of cases in every format: a row for each case on each device, a case's devices together. */
+export function caseTable({ entries, headline }: Benchmark, options: TableOptions): Table {
+  const { baseline, samples, best } = options;
   const measured = measuredIn(entries);
   const fields: Field<Entry>[] = [
     ...parameterNames(entries.map(({ result }) => result)).map(parameterField),
     { title: 'device', words: true, cell: ({ column }) => baseline && column.name },
     ...(sizesDiffer(entries) ? [SIZE_FIELD] : []),
     figureField('time', (result) => timeCell(timeOf(result))),
-    figureField('±', (result) => marginCell(timeFigure(result), room.fullMargins)),
-    ...metricsOf(measured).map((quantity) => metricField(quantity, measured)),
+    {
+      ...figureField('±', (result) => marginCell(timeFigure(result), options)),
+      style: ({ result }) => (result.status === 'ok' && hasWideMargin(result) ? 'yellow' : 'dim'),
+    },
+    ...metricsOf(measured).map((quantity) =>
+      metricField(quantity, measured, quantity.name === headline.name ? best : undefined),
+    ),
     ...gainFields(entries),
     ...(baseline ? [speedupField(baseline, headline)] : []),
     ...stepNames(measured).map((name) => figureField(name, ({ steps }) => timeCell(own(steps, name)))),
@@ -190,11 +222,11 @@ export function caseTable(
     ),
     ...factFields(),
     ...EXPLAINED,
-    { title: 'notes', words: true, cell: (entry) => notesCell(entry, room.reasons) },
-    ...INSPECTED,
+    { title: 'notes', words: true, cell: (entry) => notesCell(entry, options), style: () => 'yellow' },
+    ...(options.brief ? [] : INSPECTED),
   ];
   return tabulate(groupBy(entries, ({ key }) => key).flat(), fields, ({ result }) => ({
     kind: kindOf(result),
-    samples: result.status === 'ok' ? sampleView(result, room.samples) : undefined,
+    samples: samples && result.status === 'ok' ? sampleView(result, samples) : undefined,
   }));
 }

@@ -6,7 +6,7 @@ import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
 import { gistOf, proseCell, timeCell } from './cases.js';
-import type { ComparisonView, Problem, Table } from './model.js';
+import type { ComparisonView, Problem, Style, Table } from './model.js';
 import { MOST_MESSAGES } from './problems.js';
 import { describeRun } from './runs.js';
 import { type Field, tabulate } from './table.js';
@@ -42,6 +42,12 @@ function verdictOf(entry: CaseComparison): string {
   return isMended(entry) ? 'mended' : entry.verdict;
 }
 
+function kindOf(entry: CaseComparison): string {
+  return isBroken(entry) ? 'failed' : verdictOf(entry);
+}
+
+const STYLES: Record<string, Style> = { failed: 'red', slower: 'red', faster: 'green', unclear: 'yellow' };
+
 const IDENTITY: Field<CaseIdentity>[] = [
   { title: 'benchmark', words: true, cell: benchmarkTitle },
   { title: 'parameters', words: true, cell: ({ parameters }) => formatParameters(parameters) },
@@ -55,6 +61,7 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
       title: 'verdict',
       words: true,
       cell: (entry) => (isBroken(entry) ? entry.new.status : verdictOf(entry)),
+      style: (entry) => STYLES[kindOf(entry)],
     },
     ...IDENTITY,
     { title: 'device', words: true, cell: (entry) => (pairs > 1 ? devices(entry) : '') },
@@ -75,7 +82,7 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
       cell: ({ reason, notes }) => proseCell([...(reason ? [gistOf(reason)] : []), ...notes].join('; ')),
     },
   ];
-  return tabulate(cases, fields, (entry) => ({ kind: isBroken(entry) ? 'failed' : verdictOf(entry) }));
+  return tabulate(cases, fields, (entry) => ({ kind: kindOf(entry) }));
 }
 
 function unmatchedTable(cases: UnmatchedCase[]): Table {

@@ -260,17 +260,20 @@ export interface Row {
   samples?: { count: string; values: string };
 }
 
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
 export interface Cell {
   text: string;
   /** The number to sort by, where the text does not spell it. */
   order?: string;
-  /** The same, where the cell sorts by another cell's number. */
+  /** The number to sort by, where the text spells a range or is cut short. */
   rank?: string;
   /** Whether the cell holds words, as opposed to a figure. */
   words?: boolean;
   /** Whether it is a message, in which what stands between backticks is code. */
   prose?: boolean;
-
+  /** How a terminal shows it. */
+  style?: Style;
   /** Blanks to put after a figure, so that the decimal points of its column line up. */
   pad?: string;
   /** The warnings that the text names, as they are worded for this row's case. */

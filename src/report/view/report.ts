@@ -1,12 +1,12 @@
 import { Gallery } from '../charts/gallery.js';
 import { abridgeRuns } from '../lineup/abridge.js';
-import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { FEWEST_RUNS, historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { counted } from '../text/units.js';
-import { caseTable, extentOf } from './cases.js';
+import { caseTable, extentOf, methodOf } from './cases.js';
 import { explanationViews } from './explanations.js';
 import { factsOf } from './facts.js';
 import { benchmarkChanges, describeGaps, historyViews } from './history.js';
@@ -39,13 +39,6 @@ function headingOf({ benchmarks }: Lineup): Pick<ReportView, 'title' | 'descript
     title: suites.join(', ') || 'No cases',
     description: suites.length === 1 ? benchmarks[0]?.suiteDescription : undefined,
   };
-}
-
-function methodOf({ entries }: Benchmark): string {
-  const methods = measuredIn(entries).map(
-    ({ statistic, timer, cache }) => `${statistic} ${timer} time${cache === 'cold' ? ', cold cache' : ''}`,
-  );
-  return [...new Set(methods)].join('; ');
 }
 
 /**
@@ -83,7 +76,8 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
       searches: searches.map(searchView),
       explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
       problems: problemsOf(benchmark.entries, columns.length),
-      table: caseTable(benchmark, baseline, {
+      table: caseTable(benchmark, {
+        baseline,
         samples,
         reasons: rows <= MOST_ROWS_WITH_REASONS,
         fullMargins: forUser,

@@ -18,7 +18,7 @@ export function samplesPerCase(caseCount: number): number {
 export function sampleView(result: MeasuredCase, most: number): Row['samples'] {
   const rounds = roundsOf(result);
   const total = rounds.reduce((sum, round) => sum + round.length, 0);
-  if (total === 0 || most === 0) return undefined;
+  if (total === 0) return undefined;
   const kept =
     total > most
       ? thin(rounds, most).map((round) => thinToExtremes(round, most / rounds.length, Number))

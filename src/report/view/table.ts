@@ -1,20 +1,23 @@
 import { counted, decimalPads } from '../text/units.js';
-import type { Cell, Row, Table } from './model.js';
+import type { Cell, Row, Style, Table } from './model.js';
 
 export interface Field<T> {
   title: string;
   /** Whether it holds words, as opposed to figures. */
   words?: boolean;
   cell: (item: T) => Cell | string | undefined;
+  style?: (item: T) => Style | undefined;
 }
 
 /** A field with nothing in it is left out. */
 export function tabulate<T>(items: T[], fields: Field<T>[], rest: (item: T) => Omit<Row, 'cells'>): Table {
   const filled = fields
-    .map(({ title, words, cell }) => {
+    .map(({ title, words, cell, style }) => {
       const cells = items.map((item): Cell => {
         const content = cell(item) ?? '';
-        return typeof content === 'string' ? { text: content, words: words && content !== '' } : content;
+        const plain =
+          typeof content === 'string' ? { text: content, words: words && content !== '' } : content;
+        return style ? { ...plain, style: style(item) } : plain;
       });
       const pads = words ? [] : decimalPads(cells.map(({ text }) => text));
       for (const [index, each] of cells.entries()) if (pads[index]) each.pad = pads[index];
