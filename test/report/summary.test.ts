@@ -61,14 +61,6 @@ test('an unvalidated figure does not win over a validated one, and a wrong resul
   expect(cells?.[1]).toEqual({ device: expect.anything(), missing: '1 invalid', failed: true });
 });
 
-test("a device's overall ratio is the geometric mean", () => {
-  const other = { benchmark: 'other' };
-  const { devices } = viewOf([
-    results([rated({}, 1), rated({}, 8, b), rated({}, 2, other), rated({}, 1, { ...b, ...other })]),
-  ]);
-  expect(devices[1]).toMatchObject({ ratio: '2.00× faster', standing: 'wins 1 of 2 benchmarks' });
-});
-
 test('skipped, failed, unvalidated and warned cases come with their reasons', () => {
   const warnings = [{ code: 'noisy', message: 'it varies', remedy: 'wait' }];
   const cases = [

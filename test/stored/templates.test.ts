@@ -40,12 +40,13 @@ const PARTIALS = {
   'compare.md': { table: MARKDOWN_TABLE, problems: MARKDOWN_PROBLEMS },
 };
 
-/** Colours and the sizes of charts are free to change too. */
+/** Colours and the sizes of charts are free to change too. A device's `ratio` and `standing` were withdrawn. */
 function linesOf(text: string) {
   return text
     .replace(/(?<=\.color: )#\w+$/gm, 'a colour')
     .replace(/(?<=\.(width|height): )\d+$/gm, 'a size')
-    .split('\n');
+    .split('\n')
+    .filter((line) => !/^device\.(ratio|standing): /.test(line));
 }
 
 describe.each(Object.entries(PARTIALS))("a user's %s", (name, partials) => {

@@ -13,6 +13,8 @@ export interface Speedup {
   ratio: number;
   /** Whether the difference may be noise, or is too small to count. */
   tie: boolean;
+  /** The case, and its baseline. */
+  cases: [MeasuredCase, MeasuredCase];
 }
 
 /** Results do not hold the formula of a suite's own metric, so its value in each round is not known. */
@@ -33,11 +35,13 @@ export function speedupOf(result: MeasuredCase, base: MeasuredCase, quantity: Qu
   if (!higher && workDiffers(result, base)) return undefined;
   const [own, other] = [withSamples(result, quantity), withSamples(base, quantity)];
   const ratio = own && other && (higher ? ratioOf(other, own) : ratioOf(own, other));
-  return ratio && { ratio: Math.exp(ratio.overall), tie: directionOf(intervalOf(ratio)) === 'level' };
+  if (!ratio) return undefined;
+  const tie = directionOf(intervalOf(ratio)) === 'level';
+  return { ratio: Math.exp(ratio.overall), tie, cases: [result, base] };
 }
 
 /** `2.41×`, or `≈ 1.02×` for a tie. */
-export function formatSpeedup({ ratio, tie }: Speedup): string {
+export function formatSpeedup({ ratio, tie }: Omit<Speedup, 'cases'>): string {
   return (tie ? '≈ ' : '') + formatRatio(ratio);
 }
 
@@ -46,9 +50,4 @@ export function describeSpeedup(speedup: Speedup): string {
   const { ratio, tie } = speedup;
   if (tie) return formatSpeedup(speedup);
   return ratio >= 1 ? `${formatRatio(ratio)} faster` : `${formatRatio(1 / ratio)} slower`;
-}
-
-/** The geometric mean. */
-export function meanRatio(speedups: Speedup[]): number {
-  return Math.exp(speedups.reduce((sum, { ratio }) => sum + Math.log(ratio), 0) / speedups.length);
 }

@@ -1,59 +1,68 @@
 import { methodDifferences } from '../../compare/conditions.js';
 import { trustIn } from '../../results/warnings.js';
 import { caseKey } from '../../stored/identity.js';
-import type { MeasuredCase } from '../../stored/results.js';
-import { type Benchmark, measuredIn } from './benchmarks.js';
+import type { CaseResult } from '../../stored/results.js';
+import type { Benchmark } from './benchmarks.js';
 import { type Best, bestOf } from './best.js';
 import type { Column } from './columns.js';
 import type { Quantity } from './figure.js';
+import { isMeasured } from './group.js';
 import type { Lineup } from './lineup.js';
+import { bufferTotal, workDiffers } from './sizes.js';
 import { type Speedup, speedupOf } from './speedup.js';
 
 /** How a column did at a benchmark. */
 export interface Standing {
   column: Column;
+  /** All its cases, with or without figures. */
+  cases: CaseResult[];
   best?: Best;
-  toBaseline?: Match;
+  /** The bytes in the best case's buffers, where its figure is a time and another column's is for other work. */
+  unequalSize?: number;
+  toBaseline?: Speedup;
   /** Absent unless at least two columns can be ranked, and this is one of them. */
   toLeader?: Speedup;
   notes: string[];
 }
 
-/** A speed-up, and the two cases that it is between. */
-export interface Match extends Speedup {
-  cases: [MeasuredCase, MeasuredCase];
+/** A benchmark, with a standing for each column. */
+export interface Ranking {
+  benchmark: Benchmark;
+  standings: Standing[];
+}
+
+export function hasFigures({ standings }: Ranking): boolean {
+  return standings.some(({ best }) => best);
 }
 
 /**
  * The speed-up over another column: between the two best cases if they can be compared, and otherwise over
  * the same case in that column.
  */
-export function matchOf({ best }: Standing, other: Standing, quantity: Quantity): Match | undefined {
+export function speedupOver({ best }: Standing, other: Standing, quantity: Quantity): Speedup | undefined {
   if (!best || !other.best) return undefined;
   for (const rival of [other.best.result, other.column.cases.get(caseKey(best.result))]) {
     if (rival?.status !== 'ok') continue;
     const speedup = speedupOf(best.result, rival, quantity);
-    if (speedup) return { ...speedup, cases: [best.result, rival] };
+    if (speedup) return speedup;
   }
   return undefined;
 }
 
-function notesOf(own: Best, base: Best, match: Match | undefined, quantity: Quantity): string[] {
-  if (match?.cases[1] === base.result) return methodDifferences(base.result, own.result);
-  if (match) return ['the ratio is to the same case on the baseline'];
+function notesOf(own: Best, base: Best, speedup: Speedup | undefined, quantity: Quantity): string[] {
+  if (speedup?.cases[1] === base.result) return methodDifferences(base.result, own.result);
+  if (speedup) return ['the ratio is to the same case on the baseline'];
   const positive = own.figure.value > 0 && base.figure.value > 0;
   return positive && quantity.better === 'lower' ? ['no ratio, since the work differs'] : [];
 }
 
-/** One for each column. Only the most trusted of their figures are ranked. */
-export function standingsOf({ entries, headline }: Benchmark, { columns, baseline }: Lineup): Standing[] {
-  const standings = columns.map(
-    (column): Standing => ({
-      column,
-      best: bestOf(measuredIn(entries, column), headline, column.searches),
-      notes: [],
-    }),
-  );
+/** Only the most trusted of the columns' figures are ranked. */
+export function rankingOf(benchmark: Benchmark, { columns, baseline }: Lineup): Ranking {
+  const { entries, headline } = benchmark;
+  const standings = columns.map((column): Standing => {
+    const cases = entries.filter((entry) => entry.column === column).map(({ result }) => result);
+    return { column, cases, best: bestOf(cases.filter(isMeasured), headline, column.searches), notes: [] };
+  });
   const base = standings.find(({ column }) => column === baseline);
   const bests = standings.flatMap(({ best }) => best ?? []);
   const trust = Math.max(...bests.map(({ result }) => trustIn(result)));
@@ -66,16 +75,15 @@ export function standingsOf({ entries, headline }: Benchmark, { columns, baselin
   const toLeader = ({ result }: Best): Speedup | undefined =>
     leader && speedupOf(result, leader.result, headline);
   const rankable = ranked.length > 1 && ranked.every(toLeader);
-  return standings.map((standing) => {
+  for (const standing of standings) {
     const { best } = standing;
-    if (!best) return standing;
-    const other = base === standing ? undefined : base;
-    const toBaseline = other && matchOf(standing, other, headline);
-    return {
-      ...standing,
-      toBaseline,
-      toLeader: rankable && ranked.includes(best) ? toLeader(best) : undefined,
-      notes: other?.best ? notesOf(best, other.best, toBaseline, headline) : [],
-    };
-  });
+    if (!best) continue;
+    if (headline.kind === 'time' && bests.some(({ result }) => workDiffers(best.result, result)))
+      standing.unequalSize = bufferTotal(best.result);
+    if (rankable && ranked.includes(best)) standing.toLeader = toLeader(best);
+    if (!base?.best || base === standing) continue;
+    standing.toBaseline = speedupOver(standing, base, headline);
+    standing.notes = notesOf(best, base.best, standing.toBaseline, headline);
+  }
+  return { benchmark, standings };
 }

@@ -77,6 +77,12 @@ export function formatRatio(ratio: number): string {
   return `${ratio >= 99.95 ? formatCount(ratio) : ratio.toPrecision(3)}×`;
 }
 
+/** The least and the largest of the factors by which some ratios differ from 1, or only one where they read the same. */
+export function formatFactors(ratios: number[]): string[] {
+  const factors = ratios.map((ratio) => Math.max(ratio, 1 / ratio)).sort((a, b) => a - b);
+  return [...new Set([factors[0], factors.at(-1)].map((factor = 1) => formatRatio(factor)))];
+}
+
 /**
  * Blanks to put after each text of a right-aligned column, so that its decimal points line up. They are as
  * wide as the digits and the point that they stand for. A text that is not a plain number gets none.

@@ -8,7 +8,7 @@ import { inOrderOfTime } from '../lineup/runs.js';
 import { formatParameters } from '../text/parameters.js';
 import { formatCommit, formatStart } from '../text/runs.js';
 import { listed } from '../text/text.js';
-import { counted, formatCount, formatRatio } from '../text/units.js';
+import { counted, formatCount, formatFactors } from '../text/units.js';
 import type { ChangeView, HistoryView } from './model.js';
 
 /** More lines than this would push the rest of the top off the first screen. */
@@ -24,9 +24,7 @@ export function describeShifts(shifts: Group<Shift>): string {
   if (kind === 'mended') return kind;
   if (kind === 'failed' || kind === 'missing')
     return `now ${[...new Set(shifts.map(({ after }) => after?.status ?? 'missing'))].join(' or ')}`;
-  const sizes = shifts.map(({ ratio = 1 }) => Math.max(ratio, 1 / ratio)).sort((a, b) => a - b);
-  const ends = new Set([sizes[0], sizes.at(-1)].map((size = 1) => formatRatio(size)));
-  return `${[...ends].join(' to ')} ${kind}`;
+  return `${formatFactors(shifts.map(({ ratio = 1 }) => ratio)).join(' to ')} ${kind}`;
 }
 
 /** What else is different in the later run, and may be the cause. */
@@ -55,33 +53,41 @@ function scopeOf(shifts: Group<Shift>, { keys }: History): string {
   return `${formatCount(shifts.length)} of ${counted(keys.length, 'case')}`;
 }
 
-/** A line for each run and kind of change, oldest first. */
-function changesOf(history: History): (ChangeView & { record: PastRun['run'] })[] {
-  return groupBy(history.shifts, ({ at, kind }) => `${at} ${kind}`).map((shifts) => {
-    const { name, run } = history.runs[shifts[0].at] as PastRun;
-    return {
-      title: benchmarkTitle(history.benchmark),
-      anchor: history.benchmark.anchor,
-      kind: shifts[0].kind,
-      change: describeShifts(shifts),
-      run: name,
-      commit: run?.git && formatCommit(run.git),
-      detail: [scopeOf(shifts, history), ...causesOf(shifts, history), doubtsIn(shifts)]
-        .filter(Boolean)
-        .join('; '),
-      record: run,
-    };
-  });
+/** The cases of a benchmark that changed in the same way at one run. */
+interface RunChange {
+  history: History;
+  shifts: Group<Shift>;
+  past: PastRun;
+}
+
+/** Oldest first. */
+function changesOf(history: History): RunChange[] {
+  return groupBy(history.shifts, ({ at, kind }) => `${at} ${kind}`).map((shifts) => ({
+    history,
+    shifts,
+    past: history.runs[shifts[0].at] as PastRun,
+  }));
+}
+
+function changeView({ history, shifts, past }: RunChange, namesDevice = false): ChangeView {
+  return {
+    title: benchmarkTitle(history.benchmark),
+    anchor: history.benchmark.anchor,
+    kind: shifts[0].kind,
+    change: describeShifts(shifts),
+    run: past.name + (namesDevice ? ` on ${shortName(past.column.device)}` : ''),
+    commit: past.run?.git && formatCommit(past.run.git),
+    detail: [scopeOf(shifts, history), ...causesOf(shifts, history), doubtsIn(shifts)]
+      .filter(Boolean)
+      .join('; '),
+  };
 }
 
 /** All of one benchmark's changes: device by device, the latest first. */
 export function benchmarkChanges(histories: History[], namesDevice: boolean): ChangeView[] {
-  return histories.flatMap((history) => {
-    const place = namesDevice ? ` on ${shortName((history.runs[0] as PastRun).column.device)}` : '';
-    return changesOf(history)
-      .map((change) => ({ ...change, run: change.run + place }))
-      .toReversed();
-  });
+  return histories
+    .flatMap((history) => changesOf(history).toReversed())
+    .map((each) => changeView(each, namesDevice));
 }
 
 /** Without this, a history from a busy machine would read as one in which nothing changed. */
@@ -132,14 +138,14 @@ export function historyViews(histories: History[]): HistoryView[] {
     const [first, last] = [runs[0], runs.at(-1)] as [PastRun, PastRun];
     const count = new Set(runs.map(({ column }) => column)).size;
     // Reversed twice, so that the changes of one run keep the benchmarks' order.
-    const changes = inOrderOfTime(own.toReversed().flatMap(changesOf), ({ record }) => record).toReversed();
+    const changes = inOrderOfTime(own.toReversed().flatMap(changesOf), ({ past }) => past.run).toReversed();
     const more = changes.length - MOST_AT_TOP;
     const gaps = describeGaps(own);
     const untold = gaps.splice(MOST_GAPS_AT_TOP).length;
     return {
       title: `${formatCount(count)} runs of ${shortName(first.column.device)}`,
       period: [...new Set([first, last].flatMap(({ run }) => (run ? formatStart(run) : [])))].join(' to '),
-      changes: changes.slice(0, MOST_AT_TOP),
+      changes: changes.slice(0, MOST_AT_TOP).map((each) => changeView(each)),
       more: more > 0 ? counted(more, 'earlier change') : undefined,
       calm: changes.length === 0 ? describeCalm(own) : undefined,
       unclear: describeUnclear(own),

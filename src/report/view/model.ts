@@ -1,4 +1,4 @@
-// What templates see; docs/templates.md describes it. Users' templates rely on every field.
+// What templates see. Users' templates rely on the fields that docs/templates.md lists, and the others are free to change.
 
 import type { Warning } from '../../stored/results.js';
 
@@ -89,8 +89,6 @@ export interface GroupCell {
   /** To the baseline, over the figures that have no warning: `1.40× faster`, `level`, `slower in 2 of 6` or `mixed`. */
   ratio?: string;
   kind?: 'faster' | 'slower' | 'level' | 'mixed';
-  /** The same, as a finding has it: `partly slower`, and `2 of 6`. */
-  claim?: { words: string; amount?: string };
   /** Where noise leaves no ratio, what the noisy figures suggest: `about 150× slower`. */
   estimate?: string;
   /** The range and the number of benchmarks behind the ratio, or why there is none. */
@@ -124,10 +122,6 @@ export interface DeviceView extends Key {
   tally: string;
   /** Whether any case failed. Skipping is not failing. */
   failed: boolean;
-  /** The geometric mean of the summary's ratios. It mixes unlike things, so only users' templates show it. */
-  ratio?: string;
-  /** On how many benchmarks it leads. */
-  standing?: string;
 }
 
 export interface SummaryRow {

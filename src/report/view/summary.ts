@@ -1,53 +1,42 @@
 import { TRUST, trustIn } from '../../results/warnings.js';
+import type { CaseResult } from '../../stored/results.js';
 import { keyAt } from '../charts/palette.js';
-import type { Benchmark } from '../lineup/benchmarks.js';
 import { isFailure, marksOf, tally } from '../lineup/doubts.js';
-import {
-  formatAmount,
-  formatFullMargin,
-  formatValue,
-  type Quantity,
-  scaleOf,
-  titleOf,
-} from '../lineup/figure.js';
+import { formatAmount, formatFullMargin, formatValue, scaleOf, titleOf } from '../lineup/figure.js';
 import { describeGain } from '../lineup/gain.js';
 import { benchmarkTitle } from '../lineup/group.js';
-import { bufferTotal, sizesDiffer, workDiffers } from '../lineup/sizes.js';
+import { sizesDiffer } from '../lineup/sizes.js';
 import { describeSpeedup } from '../lineup/speedup.js';
-import type { Standing } from '../lineup/standings.js';
+import { hasFigures, type Ranking, type Standing } from '../lineup/standings.js';
 import { formatParameters } from '../text/parameters.js';
 import { formatSize } from '../text/units.js';
 import type { SummaryCell, SummaryRow } from './model.js';
 import { doubtsView } from './reasons.js';
 
-/** A benchmark, and how each column did at it. */
-export interface Ranked {
-  benchmark: Benchmark;
-  standings: Standing[];
+/** `1 invalid, 2 skipped` for the cases without figures, or `not run`. */
+export function describeMissing(cases: CaseResult[]): string {
+  return cases.length === 0 ? 'not run' : tally(cases.filter(({ status }) => status !== 'ok'));
 }
 
-/** The size to give beside a time, where another device's is for a different one. */
-function sizeOf({ best }: Standing, standings: Standing[], quantity: Quantity): string | undefined {
-  if (!best || quantity.kind !== 'time') return undefined;
-  const total = bufferTotal(best.result);
-  const unlike = standings.some((other) => other.best && workDiffers(best.result, other.best.result));
-  return unlike && total !== undefined ? formatSize(total) : undefined;
+/** `bandwidth, higher is better`. Only a measured case tells what a benchmark's metrics are. */
+export function describeHeadline(ranking: Ranking): string {
+  const { headline } = ranking.benchmark;
+  return hasFigures(ranking) ? `${titleOf(headline)}, ${headline.better} is better` : '';
 }
 
 /** `largest` is the highest figure in the group that has the same unit. */
 function cellOf(
   standing: Standing,
   index: number,
-  { benchmark, standings }: Ranked,
+  { benchmark, standings }: Ranking,
   largest: number,
 ): SummaryCell {
-  const { entries, headline } = benchmark;
-  const { column, best, toBaseline, toLeader, notes } = standing;
-  const own = entries.filter((entry) => entry.column === column).map(({ result }) => result);
+  const { headline } = benchmark;
+  const { column, cases, best, unequalSize, toBaseline, toLeader, notes } = standing;
   const cell = {
     device: keyAt(index, column.name),
-    missing: own.length === 0 ? 'not run' : tally(own.filter(({ status }) => status !== 'ok')),
-    failed: own.some(isFailure),
+    missing: describeMissing(cases),
+    failed: cases.some(isFailure),
   };
   if (!best) return cell;
   const { result, figure } = best;
@@ -63,7 +52,7 @@ function cellOf(
     fraction: amount.replace(/^[^.]*/, ''),
     unit: scale.unit,
     margin: formatFullMargin(figure),
-    size: sizeOf(standing, standings, headline),
+    size: unequalSize === undefined ? undefined : formatSize(unequalSize),
     parameters: formatParameters(result.parameters),
     gain: describeGain(result, column),
     ratio: toBaseline && describeSpeedup(toBaseline),
@@ -78,7 +67,7 @@ function cellOf(
 }
 
 /** The rows of one group. Its rates share a unit, so that a thousandfold gap shows in the digits. */
-export function summaryRows(group: Ranked[]): SummaryRow[] {
+export function summaryRows(group: Ranking[]): SummaryRow[] {
   const largest = new Map<string, number>();
   for (const { benchmark, standings } of group) {
     const { unit } = benchmark.headline;
@@ -87,18 +76,15 @@ export function summaryRows(group: Ranked[]): SummaryRow[] {
       Math.max(largest.get(unit) ?? 0, ...standings.map(({ best }) => best?.figure.value ?? 0)),
     );
   }
-  return group.map((ranked) => {
-    const { benchmark, standings } = ranked;
+  return group.map((ranking) => {
+    const { benchmark, standings } = ranking;
     const { headline } = benchmark;
     return {
       title: benchmarkTitle(benchmark),
       anchor: benchmark.anchor,
-      // Only a measured case tells what a benchmark's metrics are.
-      quantity: standings.some(({ best }) => best)
-        ? `${titleOf(headline)}, ${headline.better} is better`
-        : '',
+      quantity: describeHeadline(ranking),
       unequal: sizesDiffer(benchmark.entries),
-      cells: standings.map((each, index) => cellOf(each, index, ranked, largest.get(headline.unit) ?? 0)),
+      cells: standings.map((each, index) => cellOf(each, index, ranking, largest.get(headline.unit) ?? 0)),
     };
   });
 }
