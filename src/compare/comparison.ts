@@ -27,7 +27,7 @@ export interface CaseComparison extends CaseIdentity {
   base: Side;
   new: Side;
   verdict: Verdict;
-  /** New time over base time, pair by pair where the two took turns; null unless both have a time above zero. */
+  /** New time over base time, pair by pair where the two were interleaved; null unless both have a time above zero. */
   ratio: number | null;
   /** The ratio's confidence interval; absent where the rounds give none. */
   interval?: Interval;

@@ -3,7 +3,7 @@ import type { CaseResult, MeasuredCase, Results, Warning } from '../stored/resul
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, problemsDiffer, sizeDifferences } from './conditions.js';
 
-/** These warn of a machine that varies, which cancels out between cases that take turns. */
+/** These warn of a machine that varies, which cancels out between interleaved cases. */
 const CANCELLED_BY_PAIRING = ['noisy', 'drift'];
 
 function warningsOf(base: MeasuredCase, next: MeasuredCase): Warning[] {

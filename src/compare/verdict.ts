@@ -40,7 +40,7 @@ function judge(change: Change, risk: number, disturbed: boolean): Judgement {
   );
 }
 
-/** Pairs go on until a change is known to this share of itself, or to 1%. */
+/** Pairs are taken until the margin of a change is at most this share of the change, or 1%. */
 const ROUGHEST = 1 / 5;
 
 /** Whether more pairs could neither change the verdict on one of so many cases, nor move it across the threshold. */

@@ -1,4 +1,4 @@
-// Whether two ways of running differ plainly in time, from pairs of runs on a machine that may be noisy.
+// Whether two ways of running differ in time by 10% or more, from pairs of runs on a machine that may be noisy.
 
 import { median } from './summary.js';
 
@@ -13,7 +13,7 @@ const NEEDED = [
   { pairs: 6, elapsed: 2e9 },
   { pairs: 3, elapsed: 10e9 },
 ];
-/** A busy machine spoils a pair now and then: this many, or this share, or more where the best times differ grossly. */
+/** How many pairs, or what share, may fail to show the effect on a busy machine. More may where the best times differ twofold. */
 const SPOILED = { pairs: 2, share: 1 / 5, shareIfGross: 2 / 5 };
 /** A run of a few microseconds varies by a tenth. Until `elapsed`, more pairs cost little, so more may be spoiled. */
 const QUICK = { pairs: 7, lead: 3, elapsed: 10e6 };

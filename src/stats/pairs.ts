@@ -9,11 +9,11 @@ import { ascending } from './summary.js';
  * and the rest lie anywhere, so an estimate near the median is the most precise.
  */
 const TRIMMED = 0.4;
-/** This many stay in any case, since fewer say too little of their spread. */
+/** At least this many pairs are kept, since fewer give a poor estimate of their spread. */
 const FEWEST_KEPT = 4;
 
 /**
- * Each look at the pairs is another chance of a false verdict, and all of them together must stay under the
+ * Each look, which is a test of the pairs so far, is another chance of a false verdict, and all of them together must stay under the
  * usual 5%. So a look on the way is at 0.1%, and the verdict itself is at 1% (Haybittle and Peto's rule).
  */
 export const PAIRED_RISK = { look: 0.001, verdict: 0.01 };
@@ -41,9 +41,9 @@ export function pairedRatio(base: number[], next: number[]): LogEstimate {
   };
 }
 
-/** Whether a look shows on which side of each of these ratios the truth lies. `rivals` share the look's risk. */
-export function isClearOf(ratio: LogEstimate, boundaries: number[], rivals: number): boolean {
-  const { low, high } = ratioInterval(ratio, PAIRED_RISK.look / rivals);
+/** Whether a look shows on which side of each of these ratios the truth lies. So many `cases` share its risk. */
+export function isClearOf(ratio: LogEstimate, boundaries: number[], cases: number): boolean {
+  const { low, high } = ratioInterval(ratio, PAIRED_RISK.look / cases);
   return boundaries.every((boundary) => boundary < low || boundary > high);
 }
 

@@ -42,7 +42,7 @@ function parameterCharts({ entries, headline }: Benchmark, columns: Column[], ov
 /** Draws the charts of one report, until they have used up its budget. */
 export class Gallery {
   /** How many benchmarks got no charts because the budget was used up. */
-  refused = 0;
+  skipped = 0;
   /** Whether the columns are more than runs of one device. */
   readonly severalDevices: boolean;
   #left: number;
@@ -57,12 +57,12 @@ export class Gallery {
 
   roofline(benchmarks: Benchmark[]): Chart | undefined {
     const drawing = rooflineChart(benchmarks, this.columns);
-    return drawing && this.#hang(drawing, 'roofline');
+    return drawing && this.#add(drawing, 'roofline');
   }
 
   chartsOf(benchmark: Benchmark, searches: TitledSearch[], histories: History[]): Chart[] {
     if (this.#left <= 0) {
-      this.refused++;
+      this.skipped++;
       return [];
     }
     return [
@@ -72,10 +72,10 @@ export class Gallery {
       stepChart(benchmark, this.columns),
     ]
       .filter((drawing) => drawing !== undefined)
-      .map((drawing, index) => this.#hang(drawing, benchmark.anchor + (index > 0 ? `-${index + 1}` : '')));
+      .map((drawing, index) => this.#add(drawing, benchmark.anchor + (index > 0 ? `-${index + 1}` : '')));
   }
 
-  #hang(drawing: Drawing, id: string): Chart {
+  #add(drawing: Drawing, id: string): Chart {
     this.#left -= [...drawing.panels, ...(drawing.narrow ?? [])].reduce((sum, { length }) => sum + length, 0);
     return { ...drawing, id };
   }

@@ -12,7 +12,7 @@ export interface Tried {
 }
 
 /** What a device has tried at one size, by `settingKey`. */
-interface Experience {
+interface DeviceTrials {
   name: string;
   winner: Tried;
   tried: Map<string, Tried>;
@@ -36,27 +36,27 @@ function lossOf(value: number, best: number, better: Direction): number {
  * counts with the loss of its median trial, or else any device's winner would be best for being untried elsewhere.
  */
 export function fallbackOf(
-  experiences: Experience[],
+  trials: DeviceTrials[],
   better: Direction,
   allowed: (key: string) => boolean,
 ): Fallback | undefined {
-  const devices = experiences.map(({ name, winner, tried }) => {
+  const devices = trials.map(({ name, winner, tried }) => {
     const losses = new Map([...tried].map(([key, { value }]) => [key, lossOf(value, winner.value, better)]));
     return { name, losses, usual: median([...losses.values()]) };
   });
-  const winners = new Set(experiences.map(({ winner }) => winner));
-  const [best] = experiences
+  const winners = new Set(trials.map(({ winner }) => winner));
+  const [best] = trials
     .flatMap(({ tried }) => [...tried])
     .filter(([key]) => allowed(key))
     .map(([key, setting]) => ({
       key,
       setting,
-      feared: Math.max(...devices.map(({ losses, usual }) => losses.get(key) ?? usual)),
+      expectedLoss: Math.max(...devices.map(({ losses, usual }) => losses.get(key) ?? usual)),
       loss: Math.max(...devices.map(({ losses }) => losses.get(key) ?? 0)),
     }))
     .sort(
       (a, b) =>
-        a.feared - b.feared ||
+        a.expectedLoss - b.expectedLoss ||
         a.loss - b.loss ||
         Number(winners.has(b.setting)) - Number(winners.has(a.setting)),
     );

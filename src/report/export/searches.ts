@@ -1,4 +1,4 @@
-// The searches in some results, with what each has shown of its cases.
+// The searches in some results, each with its cases' figures and with the settings that passed or failed.
 
 import { InputError } from '../../protocol/errors.js';
 import { settingKey, settingsHeld } from '../../results/settings.js';

@@ -72,7 +72,7 @@ function bestSearch(all: Group<Searched>): Searched {
   return all.reduce((best, each) => (beats(each, best) ? each : best));
 }
 
-/** What holds at every size of a family of searches. */
+/** The settings that passed at every size, among searches that differ only in size and device. */
 interface Holding {
   /** By the device's name. */
   byDevice: Map<string, Set<string>>;

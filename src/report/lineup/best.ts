@@ -18,7 +18,7 @@ export interface Best {
  * The cases that can be ranked. A time of zero means that the clock did not tick, and must not beat a real
  * time.
  */
-function contenders(cases: MeasuredCase[], quantity: Quantity): Best[] {
+function rankable(cases: MeasuredCase[], quantity: Quantity): Best[] {
   const all = cases.flatMap((result) => {
     const figure = figureOf(result, quantity);
     return figure ? [{ result, figure }] : [];
@@ -47,7 +47,7 @@ function twinCaveat({ result }: Best, cases: MeasuredCase[]): string | undefined
 function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
   const keys = new Set(
     searches
-      // Under a bound, the best figure of any kind is that of the winner.
+      // A case outside a search's bounds must not be shown as the best, whatever the headline is.
       .filter(({ objective, bounds }) => objective === quantity.name || bounds)
       .flatMap(({ suite, benchmark, device, winners: [parameters] }) =>
         parameters ? device + caseKey({ suite, benchmark, parameters }) : [],
@@ -59,7 +59,7 @@ function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Sear
 /** The best of one benchmark's cases on one device. */
 export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): Best | undefined {
   const winners = searchWinners(cases, quantity, searches);
-  const all = contenders(winners.length > 0 ? winners : cases, quantity);
+  const all = rankable(winners.length > 0 ? winners : cases, quantity);
   if (all.length === 0) return undefined;
   const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
   const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));

@@ -120,7 +120,7 @@ export function columnsOf(files: Results[], labels: string[] = [], origins: stri
     parts.map(({ column }) => column),
     (column) => runOf.get(column),
   ).map(joined);
-  // A run from before the probe stands under the same roof as the device's later runs.
+  // Only `bench explain` measures a device's limits, so all runs of one device and driver share the best ones.
   const limitsFor = ({ device }: Column): Device['limits'] =>
     files
       .flatMap(({ devices }) => devices.filter((each) => isSameDriver(each, device)))

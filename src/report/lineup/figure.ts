@@ -122,7 +122,7 @@ export function formatFullMargin(figure: Figure): string {
   return margin === undefined ? '' : `± ${formatPercent(margin)}`;
 }
 
-/** A case's one ±, which is that of its time. A metric that does not follow the time has none. */
+/** The ± of a case's time, to show beside any of its figures. A metric that does not depend on the time has none. */
 export function caseMargin(result: MeasuredCase, figure: Figure): string {
   return figure.interval ? formatMargin(timeFigure(result)) : '';
 }

@@ -47,22 +47,22 @@ const FAILURES: Record<FailedCase['status'], string> = {
   timeout: 'timed out',
 };
 
-/** What keeps a case from being the base of a speed-up. It completes "the baseline case …". */
-function faultOf(base: CaseResult | undefined): string | undefined {
+/** What keeps a case from being a baseline. It completes "the baseline case …". */
+function whyUnusable(base: CaseResult | undefined): string | undefined {
   if (!base) return 'was not run';
   if (base.status !== 'ok') return FAILURES[base.status];
   if (trustIn(base) === TRUST.impossible) return 'has an impossible rate';
   return timeOf(base) > 0 ? undefined : 'is too short for its timer';
 }
 
-/** Why a case has no speed-up, unless the cause is its own, which its warnings tell. */
+/** Why a case's baseline gives it no speed-up. A cause in the case itself is left to its warnings. */
 export function lackOfGain(result: CaseResult, column: Column): { over: string; why: string } | undefined {
   const baseline = baselineFor(result, column);
-  if (result.status !== 'ok' || result.speedup || !baseline || faultOf(result)) return undefined;
+  if (result.status !== 'ok' || result.speedup || !baseline || whyUnusable(result)) return undefined;
   const { over, base } = baseline;
   if (base === result) return undefined;
   if (base && areTwins(base, result)) return { over, why: 'is the same case' };
-  return { over, why: faultOf(base) ?? 'is in another shard, which `bench merge` joins' };
+  return { over, why: whyUnusable(base) ?? 'is in another shard, which `bench merge` joins' };
 }
 
 /** `3.21×`, or `≈ 1.02×` where the gap may be noise or is too small to count. */

@@ -13,16 +13,16 @@ import { benchmarkKey, groupBy } from './group.js';
 import type { Lineup } from './lineup.js';
 import { inOrderOfTime } from './runs.js';
 
-/** Two runs are a comparison, and show no course over time. */
+/** Two runs show no trend, and `bench compare` serves for them. */
 export const FEWEST_RUNS = 3;
 
 /** Fewer steps without a change of code say too little of how far runs differ by chance. */
-const FEWEST_QUIET_STEPS = 3;
+const FEWEST_STEPS_FOR_NOISE = 3;
 
-/** Only this many steps to each side are asked, since a machine's noise changes over the months. */
+/** A step's noise is estimated from this many steps before and after it, since a machine's noise changes over the months. */
 const NEIGHBOURS = 20;
 
-/** Steady runs seldom differ by a quarter by chance, so one such step is no excuse for another. */
+/** Steady runs seldom differ by a quarter by chance, so one such step is not counted as noise when another is judged. */
 const LARGE_STEP = Math.log(1.25);
 
 /** The median size of a normal deviation, in standard deviations. */
@@ -60,7 +60,7 @@ export interface Gap {
 /** One benchmark on one device. */
 export interface History {
   benchmark: Benchmark;
-  /** Those that have it, and the next one after them that should. */
+  /** The runs that have the benchmark, and the next one after them if that ran its suite without it. */
   runs: PastRun[];
   /** The keys of its cases. */
   keys: string[];
@@ -104,7 +104,7 @@ function withScatter(steps: Estimated[]): Estimated[] {
       .filter((other) => other !== step && isSameCode(other.before, other.after))
       .filter((other) => !(isLarge(step) && isLarge(other)))
       .map(({ change }) => Math.abs(change.value));
-    const error = sizes.length < FEWEST_QUIET_STEPS ? 0 : median(sizes) / MEDIAN_DEVIATION;
+    const error = sizes.length < FEWEST_STEPS_FOR_NOISE ? 0 : median(sizes) / MEDIAN_DEVIATION;
     if (error <= step.change.error) return step;
     return { ...step, change: { ...step.change, error, degreesOfFreedom: sizes.length } };
   });
@@ -120,7 +120,7 @@ function timeSteps(runs: PastRun[], key: string): { steps: Estimated[]; gaps: Ga
     const [before, after] = [step.before, step.after] as [MeasuredCase, MeasuredCase];
     const change = problemChanges(before, after).join('; ') || estimateChange(before, after);
     if (typeof change === 'string') gaps.push({ at: step.at, reason: change });
-    // Whether a run was disturbed is asked of each pair of runs apart.
+    // `judgeAll` tests for disturbance by `device`, and here each pair of runs needs a test of its own.
     else steps.push({ ...step, change: { ...change, device: `${change.device} ${step.from} ${step.at}` } });
   }
   for (const [at, { column }] of runs.entries()) {
@@ -131,7 +131,7 @@ function timeSteps(runs: PastRun[], key: string): { steps: Estimated[]; gaps: Ga
 }
 
 /** The runs that have figures, but no case in common with any run before them. */
-function freshStarts(runs: PastRun[], keys: string[]): Gap[] {
+function runsOfNewCases(runs: PastRun[], keys: string[]): Gap[] {
   const firsts = keys.map((key) => runs.findIndex(({ column }) => column.cases.has(key)));
   return runs.flatMap(({ column }, at) => {
     const own = keys.flatMap((key, place) => (column.cases.get(key)?.status === 'ok' ? firsts[place] : []));
@@ -160,7 +160,7 @@ function pastRun(column: Column, { origin, run }: Source): PastRun {
   return { name: column.label ? column.name : origin, column, run };
 }
 
-/** The runs that have a benchmark, and then the first to lack it although it has a suite from the same file. */
+/** The runs that have a benchmark. The next run follows if it lacks the benchmark but has a suite that ran with it. */
 function runsOf(benchmark: Benchmark, columns: Column[]): PastRun[] {
   const key = benchmarkKey(benchmark);
   const inOrder = (runs: PastRun[]): PastRun[] => inOrderOfTime(runs, ({ run }) => run);
@@ -194,19 +194,19 @@ function hasHistory(columns: Column[]): boolean {
 /** Steps get the verdicts of `compare`. All are judged together, since a longer history has more chances to mislead. */
 export function historiesOf({ benchmarks, columns }: Lineup): History[] {
   const devices = groupBy(columns, ({ device }) => device.id).filter(hasHistory);
-  const pasts = benchmarks.flatMap((benchmark) =>
+  const unjudged = benchmarks.flatMap((benchmark) =>
     devices.flatMap((own) => {
       const runs = runsOf(benchmark, own);
       if (runs.length === 0) return [];
       const entries = benchmark.entries.filter(({ column }) => column.device.id === own[0].device.id);
       const keys = [...new Set(entries.map(({ key }) => key))];
       const timed = keys.map((key) => timeSteps(runs, key));
-      const gaps = [...timed.flatMap(({ gaps }) => gaps), ...freshStarts(runs, keys)];
+      const gaps = [...timed.flatMap(({ gaps }) => gaps), ...runsOfNewCases(runs, keys)];
       return { benchmark, runs, keys, gaps, steps: timed.flatMap(({ steps }) => steps) };
     }),
   );
-  const judgements = judgeAll(pasts.flatMap(({ steps }) => steps.map(({ change }) => change))).values();
-  return pasts.map(({ steps, ...history }) => {
+  const judgements = judgeAll(unjudged.flatMap(({ steps }) => steps.map(({ change }) => change))).values();
+  return unjudged.map(({ steps, ...history }) => {
     const shifts: Shift[] = [];
     const unclear: Shift[] = [];
     for (const { change, ...step } of steps) {

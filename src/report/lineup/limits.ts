@@ -13,7 +13,7 @@ function bestLevels(a: Levels, b: Levels): Levels {
   const levels = [...new Set([...a, ...b].map(({ size }) => size))]
     .sort((x, y) => x - y)
     .map((size) => ({ size, rate: Math.max(...[a, b].map((each) => levelFor(each, size)?.rate ?? 0)) }));
-  // What was a cache beside a disturbed figure for main memory may be none beside the better one.
+  // A level that is no faster than main memory is no cache, so the list ends at the first with that rate.
   return levels.slice(0, levels.findIndex(({ rate }) => rate === levels.at(-1)?.rate) + 1);
 }
 

@@ -14,8 +14,8 @@ export function workDiffers(a: MeasuredCase, b: MeasuredCase): boolean {
 
 /** Whether some case is a problem of one size on one device, and of another size on another. */
 export function sizesDiffer(entries: Entry[]): boolean {
-  return groupBy(entries, ({ key }) => key).some((twins) => {
-    const [first, ...others] = twins.map(({ result }) => result).filter(isMeasured);
+  return groupBy(entries, ({ key }) => key).some((sameCase) => {
+    const [first, ...others] = sameCase.map(({ result }) => result).filter(isMeasured);
     return first !== undefined && others.some((other) => workDiffers(first, other));
   });
 }

@@ -51,7 +51,7 @@ export function distinguish(labels: string[], length: number): string[] {
   );
 }
 
-/** A message's words, and what it has between backticks, by turns. */
+/** A message in parts. Every second part is code, which stood between backticks. */
 export function splitCode(message: unknown): string[] {
   return String(message ?? '').split(/`([^`\n]+)`/);
 }

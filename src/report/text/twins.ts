@@ -14,7 +14,7 @@ export function idleParameters(twins: MeasuredCase[]): string[] {
   );
 }
 
-/** The declared work is no part of a run, so it can differ between twins. Some of their rates are then wrong. */
+/** Twins run alike, but the suite may declare different work for them. Some of their rates are then wrong. */
 export function workConflicts(twins: MeasuredCase[]): boolean {
   return twins.some((each) => declaredWorkDiffers(each, twins[0] ?? each));
 }

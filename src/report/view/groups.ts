@@ -61,8 +61,8 @@ export function topLines(
 type Peak = Best & { benchmark: Benchmark };
 
 /**
- * A column's best validated figure, among those of the same quantity as the group's first. One that may
- * measure something else, such as a cache, gives way to any that does not.
+ * A column's best validated figure, among those of the same quantity as the group's first. One whose warning
+ * says that it may measure something else, such as a cache, is taken only if there is no other.
  */
 function peakOf(group: Ranking[], index: number): Peak | undefined {
   const quantity = group.find(hasFigures)?.benchmark.headline;

@@ -105,8 +105,8 @@ function describeUnclear(histories: History[]): string | undefined {
   return `Noise leaves ${formatCount(all.length)} of ${counted(compared, 'step')} from run to run unclear. The largest: ${largest.join('; ')}.`;
 }
 
-/** What to say where no change was found. Only a step that was judged `same` speaks for there being none. */
-export function describeCalm(histories: History[]): string {
+/** What to say where no change was found. Only a step that was judged `same` is evidence that nothing changed. */
+export function describeNoChange(histories: History[]): string {
   const sum = (count: (history: History) => number): number =>
     histories.reduce((total, each) => total + count(each), 0);
   const same = sum(({ compared, unclear }) => compared - unclear.length);
@@ -147,7 +147,7 @@ export function historyViews(histories: History[]): HistoryView[] {
       period: [...new Set([first, last].flatMap(({ run }) => (run ? formatStart(run) : [])))].join(' to '),
       changes: changes.slice(0, MOST_AT_TOP).map((each) => changeView(each)),
       more: more > 0 ? counted(more, 'earlier change') : undefined,
-      calm: changes.length === 0 ? describeCalm(own) : undefined,
+      calm: changes.length === 0 ? describeNoChange(own) : undefined,
       unclear: describeUnclear(own),
       gaps:
         untold > 0

@@ -103,7 +103,7 @@ export interface GroupCell {
 
 /** What stands beside a figure. */
 export interface Doubts {
-  /** The case's one ±, which is that of its time. */
+  /** The ± of the case's time, which is shown beside each of its figures. */
   uncertainty?: string;
   /** Whether that ± is too wide to trust. */
   wide?: boolean;

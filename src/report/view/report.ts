@@ -53,12 +53,12 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
   const gallery = new Gallery(shown.columns, rows);
   const roofline = gallery.roofline(shown.benchmarks);
   const histories = historiesOf(lineup);
-  const pasts = new Map(
+  const byBenchmark = new Map(
     groupBy(histories, ({ benchmark }) => benchmark).map((own) => [own[0].benchmark, own]),
   );
   const benchmarks = lineup.benchmarks.map((benchmark, index): BenchmarkView => {
     const searches = searchesOf(benchmark, columns);
-    const past = pasts.get(benchmark) ?? [];
+    const ownHistories = byBenchmark.get(benchmark) ?? [];
     return {
       title: benchmarkTitle(benchmark),
       anchor: benchmark.anchor,
@@ -66,12 +66,12 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
       extent: extentOf(benchmark),
-      remarks: [...remarksOf(benchmark), ...describeGaps(past)],
-      changes: benchmarkChanges(past, gallery.severalDevices),
+      remarks: [...remarksOf(benchmark), ...describeGaps(ownHistories)],
+      changes: benchmarkChanges(ownHistories, gallery.severalDevices),
       charts: gallery.chartsOf(
         shown.benchmarks[index] as Benchmark,
         searches,
-        past.filter(({ runs }) => runs.length >= FEWEST_RUNS),
+        ownHistories.filter(({ runs }) => runs.length >= FEWEST_RUNS),
       ),
       searches: searches.map(searchView),
       explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
@@ -85,11 +85,11 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
     };
   });
   const overview = overviewOf(shown);
-  const undrawn = `Charts are left out for the last ${counted(gallery.refused, 'benchmark')}, to keep the report small.`;
+  const undrawn = `Charts are left out for the last ${counted(gallery.skipped, 'benchmark')}, to keep the report small.`;
   return {
     ...overview,
     ...headingOf(lineup),
-    notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
+    notices: [...overview.notices, ...(gallery.skipped > 0 ? [undrawn] : [])],
     histories: historyViews(histories),
     benchmarks,
     groups: withBenchmarks(overview.groups, benchmarks),

@@ -8,7 +8,7 @@ import { formatParameters } from '../../text/parameters.js';
 import { formatCommit, formatStart } from '../../text/runs.js';
 import { distinguish } from '../../text/text.js';
 import { counted } from '../../text/units.js';
-import { describeCalm, describeShifts } from '../../view/history.js';
+import { describeNoChange, describeShifts } from '../../view/history.js';
 import { dots, HOLLOW_NOTE } from '../dots.js';
 import { classAt, colorAt, keyAt } from '../palette.js';
 import {
@@ -105,7 +105,7 @@ function uncrowded(places: number[], characters: number, spacing: number): numbe
   return kept;
 }
 
-/** What stands above the rule at a run. */
+/** The label above the dashed line that marks a change at a run. */
 function wordFor(shifts: Shift[]): string {
   const kinds = new Set(shifts.map(({ kind }) => kind));
   if (kinds.has('failed')) return 'failed';
@@ -187,7 +187,7 @@ export function historyChart(history: History, namesDevice: boolean): Drawing | 
         `These are ${keys.length} of ${counted(history.keys.length, 'case')}, with the best and those that changed most.`,
       history.shifts.length > 0
         ? 'A dashed rule marks a run at which some case changed, and a ring marks the case.'
-        : describeCalm([history]),
+        : describeNoChange([history]),
       lines.flat().some(({ interval }) => interval) && 'Bands are 95% intervals.',
       history.runs.length <= MOST_DOTS && lines.flat().some(isDoubtful) && HOLLOW_NOTE,
     ]),

@@ -97,16 +97,16 @@ function searchPanel(search: TitledSearch, size: Size): string {
 
 /** The best figure so far against the number of trials, a panel for each search. */
 export function searchChart(searches: TitledSearch[]): Drawing | undefined {
-  const fruitful = searches.filter((search) => trialsOf(search).length > 0);
-  if (fruitful.length === 0) return undefined;
-  const winner = fruitful.some(({ final }) => final !== undefined)
+  const withFigures = searches.filter((search) => trialsOf(search).length > 0);
+  if (withFigures.length === 0) return undefined;
+  const winner = withFigures.some(({ final }) => final !== undefined)
     ? [keyAt(2, 'the winner, measured again')]
     : [];
   return {
     title: 'progress of the search',
     legend: [keyAt(0, 'a trial'), keyAt(1, 'the best so far'), ...winner],
     ...drawPanels(
-      fruitful.map((search) => ({ ...search, title: search.title.replace(/^on /, '') })),
+      withFigures.map((search) => ({ ...search, title: search.title.replace(/^on /, '') })),
       searchPanel,
     ),
   };

@@ -27,7 +27,7 @@ export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | 
   const sizeOf = ({ result }: Entry): string =>
     unequal && result.status === 'ok' ? ` with ${formatSize(bufferTotal(result) ?? 0)}` : '';
   // Devices share a panel only where they ran the same size.
-  const alike = thin(cases, MOST_CASES).flatMap((twins) => groupBy(twins, sizeOf));
+  const alike = thin(cases, MOST_CASES).flatMap((sameCase) => groupBy(sameCase, sizeOf));
   const facets = alike.map((group) => ({
     title: (formatParameters(group[0].result.parameters) + sizeOf(group[0])).trim(),
     bars: subjectOf(group, TIME, columns).points.flatMap(({ result, device }) =>
