@@ -4,7 +4,7 @@ import { formatAmount, scaleOf } from '../../lineup/figure.js';
 import { groupBy } from '../../lineup/group.js';
 import { distinguish } from '../../text/text.js';
 import { formatTime } from '../../text/units.js';
-import { dots } from '../dots.js';
+import { dots } from '../marks.js';
 import { classAt, colorAt } from '../palette.js';
 import { CHARACTER_WIDTH, drawPanel, drawPanels, type Panels, type Size } from '../panel.js';
 import * as Plot from '../plot.js';

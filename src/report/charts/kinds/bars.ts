@@ -1,8 +1,8 @@
 import { titleOf } from '../../lineup/figure.js';
 import { groupBy } from '../../lineup/group.js';
 import { type Axis, axisTitle, labelOn, valueOn } from '../axes.js';
-import { HOLLOW_NOTE } from '../dots.js';
 import { facet, seriesOf } from '../facets.js';
+import { HOLLOW_NOTE } from '../marks.js';
 import { captionOf, type Drawing, MOST_PANELS } from '../panel.js';
 import { isDoubtful, type Point, type Subject } from '../points.js';
 import { barPanels } from './bar-panel.js';

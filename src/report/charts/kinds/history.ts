@@ -9,7 +9,7 @@ import { formatCommit, formatStart } from '../../text/runs.js';
 import { distinguish } from '../../text/text.js';
 import { counted } from '../../text/units.js';
 import { describeNoChange, describeShifts } from '../../view/history.js';
-import { dots, HOLLOW_NOTE } from '../dots.js';
+import { bandedLine, dots, HOLLOW_NOTE, MOST_DOTS } from '../marks.js';
 import { classAt, colorAt, keyAt } from '../palette.js';
 import {
   CHARACTER_WIDTH,
@@ -21,15 +21,12 @@ import {
   type Size,
 } from '../panel.js';
 import * as Plot from '../plot.js';
-import { bestPoint, highOf, isDoubtful, lowOf, type Point, readingOf } from '../points.js';
+import { bestPoint, isDoubtful, lowOf, type Point, readingOf } from '../points.js';
 import type { Stop } from '../readout.js';
 import { type ValueScale, valueScale } from '../scales.js';
 
 /** More lines than this hide each other's steps. */
 const MOST_CASES = 6;
-
-/** More marks than this on a line run into each other, and only the changes get one. */
-const MOST_DOTS = 40;
 
 /** The scale reaches this far past the figures, so that a step of a few percent shows and one of 0.1% does not. */
 const ROOM = 0.08;
@@ -62,19 +59,16 @@ function chooseCases(history: History): string[] {
 }
 
 /** A line breaks at a run without a figure, and between times for different problems. */
-function stretchesOf(points: Point[], { kind }: Quantity): Map<Point, number> {
-  let stretch = 0;
-  return new Map(
-    points.map((point, at) => {
-      const last = points[at - 1];
-      if (
-        last &&
-        (point.device > last.device + 1 || (kind === 'time' && problemsDiffer(last.result, point.result)))
-      )
-        stretch++;
-      return [point, stretch];
-    }),
-  );
+function stretchesOf(points: Point[], { kind }: Quantity): Point[][] {
+  const stretches: Point[][] = [];
+  for (const [at, point] of points.entries()) {
+    const last = points[at - 1];
+    const follows =
+      last?.device === point.device - 1 && !(kind === 'time' && problemsDiffer(last.result, point.result));
+    if (follows) stretches.at(-1)?.push(point);
+    else stretches.push([point]);
+  }
+  return stretches;
 }
 
 function scaleFor(points: Point[], quantity: Quantity): ValueScale {
@@ -139,14 +133,11 @@ function historyPanel(history: History, keys: string[], lines: Point[][], size: 
   const ticks = uncrowded([...changed, runs.length - 1, ...runs.keys()], longest, spacing);
   const x = { domain: [0, runs.length - 1], inset, label, ticks, tickFormat: (at: number) => names[at] };
   const marks = lines.map((points, series) => {
-    const stretches = stretchesOf(points, subject.quantity);
-    const shared = { x: 'device', z: (point: Point) => stretches.get(point), className: classAt(series) };
     const moved = points.filter(({ device }) =>
       shifts.some(({ at, key }) => at === device && key === keys[series]),
     );
     return [
-      Plot.areaY(points, { ...shared, y1: lowOf, y2: highOf, fill: colorAt(series), fillOpacity: 0.16 }),
-      Plot.line(points, { ...shared, y: 'value', stroke: colorAt(series), strokeWidth: 1.7 }),
+      bandedLine(stretchesOf(points, subject.quantity), series, ({ device }) => device),
       dots(runs.length <= MOST_DOTS ? points : moved, series, subject, { x: 'device', y: 'value' }),
       Plot.dot(moved, { x: 'device', y: 'value', r: 7, stroke: colorAt(series), className: classAt(series) }),
     ];

@@ -2,17 +2,13 @@ import { titleOf } from '../../lineup/figure.js';
 import { groupBy, thinToExtremes } from '../../lineup/group.js';
 import { formatSize } from '../../text/units.js';
 import { type Axis, axisTitle, settingOn, valueOn } from '../axes.js';
-import { dots, HOLLOW_NOTE } from '../dots.js';
 import { facet, seriesOf } from '../facets.js';
-import { classAt, colorAt } from '../palette.js';
+import { bandedLine, dots, HOLLOW_NOTE, MOST_DOTS } from '../marks.js';
 import { captionOf, type Drawing, drawPanel, drawPanels, frame, MOST_PANELS } from '../panel.js';
 import * as Plot from '../plot.js';
-import { type Gap, highOf, isDoubtful, lowOf, type Point, readingOf, type Subject } from '../points.js';
+import { type Gap, isDoubtful, type Point, readingOf, type Subject } from '../points.js';
 import type { Stop } from '../readout.js';
 import { parameterScale, TICK_WIDTH, valueScale } from '../scales.js';
-
-/** More marks than this on a line run into each other. */
-const MOST_DOTS = 40;
 
 /** About one for each pixel of a panel. */
 const MOST_VERTICES = 400;
@@ -55,20 +51,10 @@ function marksOf(
   dotted: boolean,
   alone: boolean,
 ): Plot.Markish[] {
-  const stretchOf = new Map(stretches.flatMap((stretch, index) => stretch.map((point) => [point, index])));
-  const points = [...stretchOf.keys()];
-  const shared = { x, z: (point: Point) => stretchOf.get(point), className: classAt(series) };
   const style = alone ? undefined : STYLES[series % STYLES.length];
-  const marked = dotted ? points : stretches.filter(({ length }) => length === 1).flat();
+  const marked = stretches.filter(({ length }) => dotted || length === 1).flat();
   return [
-    Plot.areaY(points, { ...shared, y1: lowOf, y2: highOf, fill: colorAt(series), fillOpacity: 0.16 }),
-    Plot.line(points, {
-      ...shared,
-      y: 'value',
-      stroke: colorAt(series),
-      strokeWidth: 1.7,
-      strokeDasharray: style?.dashes,
-    }),
+    ...bandedLine(stretches, series, x, style?.dashes),
     ...dots(marked, series, subject, { x, y: 'value', r: style?.radius ?? 3.2 }),
   ];
 }

@@ -6,7 +6,7 @@ import type { Column } from '../../lineup/columns.js';
 import { figureOf, formatValue, type Quantity } from '../../lineup/figure.js';
 import { benchmarkTitle, type Group, groupBy, thin } from '../../lineup/group.js';
 import { formatParameters } from '../../text/parameters.js';
-import { dots, HOLLOW_NOTE } from '../dots.js';
+import { dots, HOLLOW_NOTE } from '../marks.js';
 import { keyAt, MOST_SERIES } from '../palette.js';
 import { captionOf, type Drawing, drawPanel, drawPanels, frame, type Size } from '../panel.js';
 import * as Plot from '../plot.js';

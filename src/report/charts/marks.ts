@@ -1,6 +1,9 @@
 import { classAt, colorAt, symbolAt } from './palette.js';
 import * as Plot from './plot.js';
-import { isDoubtful, type Point, type Subject, tooltipOf } from './points.js';
+import { highOf, isDoubtful, lowOf, type Point, type Subject, tooltipOf } from './points.js';
+
+/** More marks than this on a line run into each other. */
+export const MOST_DOTS = 40;
 
 export const HOLLOW_NOTE = 'Hollow marks have a warning or are unvalidated.';
 
@@ -26,4 +29,20 @@ export function dots(
       ...options,
     });
   });
+}
+
+/** The line of one series, with a band for its intervals. It breaks between stretches. */
+export function bandedLine(
+  stretches: Point[][],
+  series: number,
+  x: (point: Point) => number,
+  dashes?: string,
+): Plot.Markish[] {
+  const stretchOf = new Map(stretches.flatMap((stretch, index) => stretch.map((point) => [point, index])));
+  const [points, color] = [stretches.flat(), colorAt(series)];
+  const shared = { x, z: (point: Point) => stretchOf.get(point), className: classAt(series) };
+  return [
+    Plot.areaY(points, { ...shared, y1: lowOf, y2: highOf, fill: color, fillOpacity: 0.16 }),
+    Plot.line(points, { ...shared, y: 'value', stroke: color, strokeWidth: 1.7, strokeDasharray: dashes }),
+  ];
 }
