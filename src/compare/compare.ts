@@ -2,7 +2,6 @@ import { timeOf } from '../results/rounds.js';
 import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
-import { sizeDifferences } from './conditions.js';
 import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';
 import { caseNotes, exampleWarnings, runNotes } from './notes.js';
@@ -36,6 +35,15 @@ function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
       const { suite, benchmark, parameters } = result;
       return { suite, benchmark, parameters, ...sideOf(result) };
     });
+}
+
+/** What the new side was spared. A result that fails the base's checks gets no ratio either. */
+function changedTask([base, next]: Match): { reason: string; ratio?: null } | undefined {
+  if (base.status !== 'ok' || next.status !== 'ok') return undefined;
+  const [changes, failure] = [problemChanges(base, next).join('; '), next.heldToBase?.failure];
+  if (failure)
+    return { ratio: null, reason: `it fails with the base's data and checks, and ${changes}. ${failure}` };
+  return changes ? { reason: changes } : undefined;
 }
 
 /** Why the new figure cannot be believed as the base's could. */
@@ -73,14 +81,7 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
   if (base.status !== 'ok') return { entry: { ...entry, reason: `was ${base.status}, now ok` } };
   const ratio = timeOf(base) > 0 && timeOf(next) > 0 ? timeOf(next) / timeOf(base) : null;
   const timed = { ...entry, ratio, notes: caseNotes(base, next) };
-  const changes = problemChanges(base, next);
-  const failure = next.heldToBase?.failure;
-  if (failure) {
-    const reason = `it fails with the base's data and checks, and ${changes.join('; ')}. ${failure}`;
-    return { entry: { ...timed, ratio: null, reason } };
-  }
-  const estimate =
-    changes.length > 0 ? [...changes, ...sizeDifferences(base, next)].join('; ') : estimateChange(base, next);
+  const estimate = estimateChange(base, next);
   return typeof estimate === 'string'
     ? { entry: { ...timed, reason: estimate } }
     : { entry: estimate.paired ? { ...timed, ratio: Math.exp(estimate.overall) } : timed, estimate };
@@ -96,16 +97,22 @@ export function compare(base: Results, next: Results, options: CompareOptions = 
   const examined = matches.map(examine);
   const judgements = judgeAll(examined.flatMap(({ estimate }) => estimate ?? [])).values();
   const limit = 1 + (options.threshold ?? 0);
-  const cases = examined.map(({ entry, estimate }, place) => {
+  const cases = examined.map(({ entry, estimate }, place): CaseComparison => {
+    const match = matches[place] as Match;
     const judgement = estimate && judgements.next().value;
-    if (!judgement) return entry;
+    const regression = judgement?.verdict === 'slower' && (entry.ratio ?? 0) > limit;
     // Work that is left out makes a case faster, so only a slowdown can still be believed.
-    const reason = judgement.verdict !== 'slower' && lostTrust(matches[place] as Match);
+    const changed = changedTask(match);
+    if (changed && !regression)
+      return { ...entry, ...changed, reason: [changed.reason, entry.reason ?? []].flat().join('; ') };
+    if (!judgement) return entry;
+    const reason = judgement.verdict !== 'slower' && lostTrust(match);
     if (reason) return { ...entry, reason };
     return {
       ...entry,
       ...judgement,
-      regression: judgement.verdict === 'slower' && (entry.ratio ?? 0) > limit,
+      regression,
+      notes: [...entry.notes, ...(changed ? ['its task changed'] : [])],
     };
   });
   return {

@@ -13,7 +13,7 @@ async function dumped(comment: string, n: string, args: string[] = []) {
   const suite = `
 benchmarks:
   b:
-    code: "kernel void k(global float *y) { y[get_global_id(0)] *= y[get_global_id(0)] == 0.375f ? 3 : 2; } // ${comment}"
+    code: "kernel void k(global float *y) { y[get_global_id(0)] *= y[get_global_id(0)] == 0.375f / 64 ? 3 : 2; } // ${comment}"
     buffers: { y: { type: float, length: ${n}, fill: random, reset: true } }
     run: { kernel: k, global: count(y), local: 1 }
     iterations: 1
@@ -30,7 +30,7 @@ benchmarks:
 test('--dump saves the other data that a case fails on, which follows from the seed and the text alone', async () => {
   const { result, values } = await dumped('a', '4Ki');
   expect(result).toMatchObject({ status: 'invalid', message: expect.stringContaining('--dump DIR') });
-  expect(values[result.checks[0].mismatches[0].index.i]).toBe(0.375);
+  expect(values[result.checks[0].mismatches[0].index.i]).toBe(0.375 / 64);
   expect((await dumped('a', '4Ki')).values).toEqual(values);
   expect((await dumped('b', '4Ki')).values).not.toEqual(values);
   expect((await dumped('a', '4Ki', ['--seed', '1'])).values).not.toEqual(values);

@@ -168,6 +168,24 @@ benchmarks:
     run: { kernel: pairs, global: n, local: 1 }
     validate: out[i] == a[i] + if(i + 1 < n, a[i + 1], 0)
 
+  a read past the end that a maximum hides:
+    description: "invalid: from the upper half of their range"
+    buffers: { out: { type: float, length: 1 } }
+    run: { kernel: largest, args: [out, a, n + wrong, 0], global: 1, local: 1 }
+    validate: out[0] == max(a)
+
+  halves that are rounded to even:
+    parameters: { wrong: 0 }
+    code: |
+      kernel void halve(global uchar *out, global const uchar *in) {
+        out[get_global_id(0)] = convert_uchar_rte(0.5f * in[get_global_id(0)]);
+      }
+    buffers:
+      in: { type: uchar, length: n, fill: random, access: read }
+      out: { type: uchar, length: n }
+    run: { kernel: halve, global: n, local: 1 }
+    validate: out[i] == round(0.5 * in[i])
+
   a write to an input:
     description: "invalid: a kernel changed `a`"
     parameters: { wrong: 2 }

@@ -20,6 +20,7 @@ test('most values are small, a few and those at the ends are large, and some rep
   const share = (test) => values.filter(test).length / values.length;
   expect(share((value) => value < 0.01)).toBeGreaterThan(0.8);
   expect(share((value) => value > 0.3)).toBeCloseTo(2 ** -8, 2);
+  expect(Math.max(...values.slice(4, 2 ** 14))).toBeLessThan(2 ** -11);
   expect(Math.min(values[0], values.at(-1))).toBeGreaterThan(0.65);
   expect(Math.max(...values)).toBe(values.at(-1));
   expect(values.at(-1)).toBeLessThan(0.9);
@@ -29,6 +30,11 @@ test('most values are small, a few and those at the ends are large, and some rep
 test('a range on both sides of zero gets both signs, and a mask gets both values', () => {
   expect(new Set(drawn('float', 256, [-1, 1]).map(Math.sign))).toEqual(new Set([-1, 1]));
   expect(new Set(drawn('uchar', 256, [0n, 2n]))).toEqual(new Set([0, 1]));
+});
+
+test('only integers of few values have runs of zeros', () => {
+  expect(drawn('uchar', 256).slice(0x70, 0x80)).toEqual(Array(16).fill(0));
+  expect(drawn('uint', 256)).not.toContain(0);
 });
 
 test('values stay within their range', () => {

@@ -57,6 +57,9 @@ class SerialSum {
   }
 }
 
+/** Where an operation's result jumps. A half may be rounded either way, but no other step moves for a value that is exact. */
+export type Steps = 'anywhere' | 'at halves';
+
 /** The errors for one comparison. Each method takes and gives generated code. */
 export class Perturbation {
   /** Lines at the start of each trial, for the variables that last through it. */
@@ -104,15 +107,15 @@ export class Perturbation {
       : this.#precision;
   }
 
-  /** `source` is the least precise buffer that the value comes from. A step in a function must not move for an exact value. */
-  operand(code: Code, value: string, source: FloatName | undefined, steps = false): string {
+  /** `source` is the least precise buffer that the value comes from. */
+  operand(code: Code, value: string, source: FloatName | undefined, steps?: Steps): string {
     const precision = this.#precisionFor(source);
     const [share, round] = [
       this.#tight ? unitRoundoff(precision) : OPERAND_SHARE * DEFAULT_RELATIVE[precision],
       ROUNDING[precision],
     ];
     const smallestNormal = 2 ** SCALARS[precision].minExponent;
-    const sparesExact = steps || this.#ties;
+    const sparesExact = steps ? steps === 'anywhere' : this.#ties;
     const perturb = (x: number): number =>
       x === 0 || (sparesExact && round(x) === x)
         ? x

@@ -4,6 +4,7 @@ import type { Value } from '../../protocol/expression.js';
 import type { PagedContents } from '../scope.js';
 import type { Code } from './code.js';
 import { ANY, type Range, SAFE, spanning, within } from './range.js';
+import type { Steps } from './rounding.js';
 
 export type Kind = 'int' | 'float' | 'bool' | 'word';
 
@@ -169,8 +170,8 @@ export function emitFloat(code: Code, term: Term): string {
   return term.big ? `Number(${value})` : `(${value} + 0)`;
 }
 
-/** Emits an operand of arithmetic on floats, or with `steps` one of a comparison or a function that has steps. */
-export function emitOperand(code: Code, term: Term, steps = false): string {
+/** Emits an operand of an operation on floats. */
+export function emitOperand(code: Code, term: Term, steps?: Steps): string {
   const value = emitFloat(code, term);
   return (term.kind === 'float' && code.perturbation?.operand(code, value, term.precision, steps)) || value;
 }

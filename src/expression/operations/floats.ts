@@ -1,14 +1,18 @@
 // Arithmetic on doubles, and conversions from doubles to integers.
 
 import type { Code } from '../compiler/code.js';
+import type { Steps } from '../compiler/rounding.js';
 import { computed, emit, emitBig, emitOperand, folded, inherit, type Term } from '../compiler/term.js';
 import { faultAt, type Span, show, textOf } from '../fault.js';
 import { isWide, refined, wholePart } from './fractions.js';
 import { FLOAT_FUNCTIONS } from './mathematics.js';
 
-function hasSteps(exact: unknown): boolean {
+function stepsOf(exact: unknown): Steps | undefined {
   const { rint, step, fmod } = FLOAT_FUNCTIONS;
-  return [Math.floor, Math.ceil, Math.trunc, round, rint, step, fmod].some((each) => each === exact);
+  if (exact === round || exact === rint) return 'at halves';
+  return [Math.floor, Math.ceil, Math.trunc, step, fmod].some((each) => each === exact)
+    ? 'anywhere'
+    : undefined;
 }
 
 /** `inline` gives the code; without it, generated code calls `exact`. */
@@ -19,7 +23,7 @@ export function floatOperation(
   kind: 'float' | 'bool' = 'float',
 ): Term {
   const code = (into: Code): string => {
-    const values = operands.map((operand) => emitOperand(into, operand, hasSteps(exact)));
+    const values = operands.map((operand) => emitOperand(into, operand, stepsOf(exact)));
     return inline ? inline(...values) : `${into.refer(exact)}(${values})`;
   };
   return folded(

@@ -52,7 +52,7 @@ function compareTerms(operator: string, left: Term, right: Term, node: Binary, c
   const code = (into: Code): string => {
     if (watcher && operator === '==') return watcher.equal(into, left, right, node);
     const [a, b] = [left, right].map((side) =>
-      side.kind === 'float' && !side.fraction ? emitOperand(into, side, true) : emit(into, side),
+      side.kind === 'float' && !side.fraction ? emitOperand(into, side, 'anywhere') : emit(into, side),
     ) as [string, string];
     if (watcher && (left.needs | right.needs) & NEEDS.contents) watcher.note(into, a, b, node);
     return `${a} ${operator} ${b}`;

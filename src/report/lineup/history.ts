@@ -118,7 +118,11 @@ function timeSteps(runs: PastRun[], key: string): { steps: Estimated[]; gaps: Ga
   const [steps, gaps] = [[] as Estimated[], [] as Gap[]];
   for (const step of stepsOf(runs, key, isPossible)) {
     const [before, after] = [step.before, step.after] as [MeasuredCase, MeasuredCase];
-    const change = problemChanges(before, after).join('; ') || estimateChange(before, after);
+    const estimate = estimateChange(before, after);
+    // A task that was made easier explains any gain, and no loss.
+    const change =
+      (typeof estimate !== 'string' && estimate.overall <= 0 && problemChanges(before, after).join('; ')) ||
+      estimate;
     if (typeof change === 'string') gaps.push({ at: step.at, reason: change });
     // `judgeAll` tests for disturbance by `device`, and here each pair of runs needs a test of its own.
     else steps.push({ ...step, change: { ...change, device: `${change.device} ${step.from} ${step.at}` } });

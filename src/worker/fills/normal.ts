@@ -6,7 +6,7 @@ import type { OfKind } from '../../protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
 import { keyOf, randomWriter, type Words, wordsOf } from './random-data.js';
-import { unevenBetween } from './uneven.js';
+import { coarseWords, unevenBetween } from './uneven.js';
 
 type Normal = OfKind<Fill, 'normal'>;
 
@@ -26,7 +26,9 @@ export function writer(
     return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
   }
   const side = spread && (spread === 'lower' ? -1 : 1);
-  const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
+  const draws = ['radius', 'angle'].map((part) =>
+    randomWriter(spread === 'upper' ? coarseWords(words(part)) : words(part), 'double'),
+  );
   return (page, start) => {
     const [radii, angles] = draws.map((draw) => {
       const shares = new Float64Array(page.length);

@@ -28,10 +28,26 @@ export function drawOnDevice(
     kernel.setValue(2, BigUint64Array.of(BigInt(at / size)));
     for (const [place, value] of [bytes / size, offset / size, offset / size / 2 ** 32].entries())
       kernel.setValue(3 + place, Uint32Array.of(value));
-    const { count = 0, ends = 0, halvings = -1, shift = 0, signed = false } = uneven ?? {};
+    const {
+      count = 0,
+      ends = 0,
+      halvings = -1,
+      quiet = 0,
+      zeros = false,
+      shift = 0,
+      signed = false,
+    } = uneven ?? {};
     const within = (index: number): number => Math.max(0, Math.min(index - offset / size, 2 ** 32 - 1));
-    kernel.setValue(6, Uint32Array.of(within(ends), within(count - ends), within(count - 1), 0));
-    kernel.setValue(7, Int32Array.of(halvings, shift, Number(signed), 0));
+    kernel.setValue(
+      6,
+      Uint32Array.of(
+        within(ends),
+        within(count - ends),
+        within(count - 1),
+        quiet && within(Math.floor(count / 4)),
+      ),
+    );
+    kernel.setValue(7, Int32Array.of(halvings, shift, Number(signed), quiet, Number(zeros), 0, 0, 0));
     queue.launch(kernel, { global: [Math.ceil(bytes / size / group) * group], local: [group] })();
   });
 }

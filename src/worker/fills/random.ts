@@ -8,7 +8,7 @@ import type { Allocation } from '../memory/allocations.js';
 import type { FillContext, HostContext } from './context.js';
 import { keyOf, randomWriter, wordsOf } from './random-data.js';
 import { drawOnDevice, SMALLEST_ON_DEVICE } from './random-kernel.js';
-import { unevenBetween, unevennessOf, unevenWords } from './uneven.js';
+import { coarseWords, unevenBetween, unevennessOf, unevenWords } from './uneven.js';
 
 type Random = OfKind<Fill, 'random'>;
 
@@ -33,7 +33,13 @@ export function writer(
     plan.type,
     componentsOf(plan),
   ];
-  if (spread !== 'uneven') return randomWriter(words, scalar, spread ? halfOf(scalar, spread, range) : range);
+  if (!spread) return randomWriter(words, scalar, range);
+  if (spread !== 'uneven')
+    return randomWriter(
+      spread === 'upper' ? coarseWords(words) : words,
+      scalar,
+      halfOf(scalar, spread, range),
+    );
   return range
     ? unevenBetween(words, scalar, count, range)
     : randomWriter(unevenWords(words, unevennessOf(scalar, count)), scalar);

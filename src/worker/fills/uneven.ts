@@ -19,6 +19,10 @@ export interface Unevenness {
   halvings: number;
   /** How many values at each end are large. */
   ends: number;
+  /** How many more times the values of the first quarter are halved, none of which is large; 0 to treat it like the rest. */
+  quiet: number;
+  /** Whether some runs of 16 values are zeros. */
+  zeros: boolean;
   /** How far a size is shifted to become a value, and whether that has a sign. */
   shift: number;
   signed: boolean;
@@ -30,6 +34,11 @@ const USUAL_HALVINGS = 10;
 /** Values that crowd around anything but zero differ only in their last digits, which few right kernels can bear. */
 const HALVINGS_OFF_ZERO = 3;
 
+/** They come first, since a float sum would lose them behind the others. */
+const QUIET_HALVINGS = 3;
+/** An even draw of so few integers has zeros too, so a right kernel bears them. */
+const FEW_VALUES = 2 ** 16;
+
 /** For a fill without a range. */
 export function unevennessOf(scalar: ScalarName, count: number): Unevenness {
   const info = SCALARS[scalar];
@@ -38,23 +47,30 @@ export function unevennessOf(scalar: ScalarName, count: number): Unevenness {
     count,
     halvings: Math.min(MOST_HALVINGS[scalar] ?? USUAL_HALVINGS, Math.ceil(Math.log2(count) / 2)),
     ends: Math.min(4, Math.ceil(count / 64)),
+    quiet: info.kind === 'float' && info.bytes > 2 ? QUIET_HALVINGS : 0,
+    zeros: info.kind === 'int' && 2 ** (8 * info.bytes) <= FEW_VALUES,
     shift: (info.kind === 'int' ? Math.max(0, 32 - 8 * info.bytes) : 0) + Number(signed),
     signed,
   };
 }
 
 /** The first stream of `even`, made uneven. The kernel in `programs/own-kernels.ts` computes the same. */
-export function unevenWords(even: Words, { count, halvings, ends, shift, signed }: Unevenness): Words {
+export function unevenWords(
+  even: Words,
+  { count, halvings, ends, quiet, zeros, shift, signed }: Unevenness,
+): Words {
   return (stream, start, length) => {
     const low = even(1, start, length);
     if (stream === 1) return low;
     const high = even(0, start, length);
     const [head, tail, last] = [ends - start, count - ends - start, count - 1 - start];
+    const loud = quiet > 0 ? Math.floor(count / 4) - start : 0;
     for (let at = 0; at < length; at++) {
       const [bits, dice] = [high[at] as number, low[at] as number];
       const large = ((bits >>> 2) + SHARES.large) & (bits & 3 ? -1 : 0xf0000000);
-      let size = large >>> Math.max(0, halvings - Math.clz32(dice));
+      let size = large >>> (at < loud ? halvings + quiet : Math.max(0, halvings - Math.clz32(dice)));
       let negative = dice & 1;
+      if (zeros && ((start + at) & 0xf0) === 0x70) size = negative = 0;
       if (at < head || at >= tail) {
         size = (at === last ? SHARES.last : at >= tail ? SHARES.tail : SHARES.head) + (bits >>> 6);
         negative = at < tail ? 1 : 0;
@@ -79,7 +95,9 @@ export function unevenBetween(
   const plain = unevennessOf(scalar, count);
   const fewest = isFloat(scalar) ? Infinity : Math.max(1, Math.floor(Math.log2(Math.max(below, above))) - 2);
   const halvings = Math.min(plain.halvings, fewest, Number(centre) === 0 ? Infinity : HALVINGS_OFF_ZERO);
-  const words = unevenWords(even, { ...plain, halvings, shift: 1, signed: true });
+  const quiet = Number(centre) === 0 ? plain.quiet : 0;
+  const zeros = !isFloat(scalar) && below + above <= FEW_VALUES;
+  const words = unevenWords(even, { ...plain, halvings, quiet, zeros, shift: 1, signed: true });
   const [down, up] = [below || -above, above || -below];
   const offsetOf = (word: number): number => (word < 0 ? down : up) * (word + 0.5) * 2 ** -31;
   const round = isFloat(scalar) ? ROUNDING[scalar] : Math.floor;
@@ -95,5 +113,15 @@ export function unevenBetween(
       if (big) page[at] = BigInt(centre) + BigInt(Math.floor(offset));
       else page[at] = value >= least && value < beyond ? value : inside;
     }
+  };
+}
+
+/** The middles of 16 equal parts of the range, so that even the largest value of a row is often repeated. */
+export function coarseWords(even: Words): Words {
+  return (stream, start, length) => {
+    const words = even(stream, start, length);
+    for (let at = 0; at < length; at++)
+      words[at] = stream === 0 ? ((words[at] as number) & 0xf0000000) | 0x08000000 : 0;
+    return words;
   };
 }

@@ -12,8 +12,8 @@ import { drawnAnew } from '../validation/other-data.js';
 import { ratioOfPairs, timesOver } from './time-effect.js';
 
 /** A kernel is suspected from this gain on, once so many quick pairs of runs have shown it too. */
-const SUSPECT = { gain: 1.5, pairs: 3 };
-const MOST_REPEATS = 6;
+const SUSPECT = { gain: 1.5, pairs: 4 };
+const MOST_REPEATS = 32;
 
 function gains([first, second]: [number, number]): boolean {
   return first > SUSPECT.gain * second;
@@ -30,23 +30,24 @@ export function hiddenState(job: Job, reopen: Reopen, fresh: number, sampled: nu
         (name) => usage.run.writes.has(name) || isRandom(memory.get(name).plan.fill),
       );
       open.start.remember(renewed);
-      const timeRun = (): number => {
+      const timeRun = (timed: boolean): number => {
         open.start.restore(renewed);
         // The device itself learns from a run too, which is no fault of the kernel's.
-        if (cold) evictor(session, queue)();
-        if (cold) clearBranchPredictors(session, queue);
+        if (cold && timed) evictor(session, queue)();
+        if (cold && timed) clearBranchPredictors(session, queue);
         return open.timeRun();
       };
-      const first = timeRun();
-      let later = gains([first, sampled]) ? Infinity : first;
-      // Each core has local memory of its own, and a further run may fall on one that has not met the values.
-      for (let run = 0; run < MOST_REPEATS && gains([first, sampled]) && !gains([first, later]); run++)
-        later = Math.min(later, timeRun());
-      return [first, later];
+      const first = timeRun(true);
+      if (!gains([first, sampled])) return [first, first];
+      // Each core has local memory of its own, so all of them must meet the values.
+      for (let run = 0; run < Math.min(MOST_REPEATS, 2 * session.facts.computeUnits); run++) timeRun(false);
+      return [first, timeRun(true)];
     });
   // The reference had the other data before the run did, and its kernels may share the run's variables.
   if (!gains([fresh, sampled]) && usageOf(job.reference).launches.length === 0) return undefined;
-  for (let draw = 0; draw < SUSPECT.pairs; draw++) if (!gains(takePair(draw, false))) return undefined;
+  // A core may have had none of the repeats, so one pair may fail to show it.
+  for (let [draw, failed] = [0, 0]; draw < SUSPECT.pairs; draw++)
+    if (!gains(takePair(draw, false)) && ++failed > 1) return undefined;
   const ratio = ratioOfPairs((index) => takePair(SUSPECT.pairs + index, true));
   if (!ratio || !gains([1, ratio])) return undefined;
   return {

@@ -3,7 +3,7 @@
 
 import { type LastingBytes, lastingBytes } from '../../opencl/host-memory.js';
 import type { Queue } from '../../opencl/queue.js';
-import { bytesOf, type ScalarName } from '../../protocol/element.js';
+import { bytesOf, SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
@@ -40,23 +40,31 @@ export function marginsFor(plan: BufferPlan, count: number, device: DeviceFacts)
 const patterns = new Map<string, LastingBytes>();
 const readBack: LastingBytes[] = [];
 
-/** The upper 16 bits of a signalling NaN, with room for a payload of 5 bits. */
-const SIGNALLING_NANS: Partial<Record<ScalarName, number>> = {
-  half: 0x7d00,
-  bfloat16: 0x7fa0,
-  float: 0x7fa0,
+/** In the upper 16 bits of a float: its exponent, and the bit that makes that a signalling NaN. */
+const SPECIAL: Partial<Record<ScalarName, [infinity: number, nan: number]>> = {
+  half: [0x7c00, 0x100],
+  bfloat16: [0x7f80, 0x20],
+  float: [0x7f80, 0x20],
+  double: [0x7ff0, 0x4],
 };
 
 /**
  * It differs between buffers, so that copying one guard over another shows. Beside floats it is a NaN, so that a result
- * shows a read of it; and a signalling one, which any arithmetic in place changes.
+ * shows a read of it; and a signalling one, which any arithmetic in place changes. A minimum or a maximum passes over
+ * a NaN, so beside values from one half of their range it is the infinity of that side.
  */
-function pattern({ ordinal, plan: { type } }: Allocation): LastingBytes {
-  const nan = SIGNALLING_NANS[type.scalar];
+function pattern({ ordinal, plan: { type, fill } }: Allocation): LastingBytes {
+  const [infinity, nan = 0] = SPECIAL[type.scalar] ?? [];
   const own = 1 + (ordinal % 255);
   let unit = Uint16Array.of(0xc300 + own, 0x255a);
-  if (type.scalar === 'double') unit = Uint16Array.of(own, 0, 0, 0x7ff4);
-  else if (nan) unit = Uint16Array.of(nan + (ordinal % 32));
+  if (infinity) {
+    const half = 'spread' in fill && fill.spread !== 'uneven' && fill.spread;
+    const words = SCALARS[type.scalar].bytes / 2;
+    const upper = half
+      ? infinity + (half === 'lower' ? 0x8000 : 0)
+      : infinity + nan + (words > 1 ? 0 : ordinal % 32);
+    unit = Uint16Array.of(...Array(words - 1).fill(half ? 0 : own), upper);
+  }
   const kept = patterns.get(`${unit}`) ?? lastingBytes(GUARD_BYTES, new Uint8Array(unit.buffer));
   patterns.set(`${unit}`, kept);
   return kept;

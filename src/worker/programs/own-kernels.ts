@@ -90,12 +90,12 @@ function drawingSource(doubles: boolean): string {
     .map(
       ([type, store]) => `
 kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap,
-                         uint4 ends, int4 shape) {
+                         uint4 places, int8 shape) {
   uint item = get_global_id(0);
   size_t at = skip + get_global_id(0);
   uint high = word(start + item + key.x, key.y + lap * ${GOLDEN}u);
   uint low = word(start + item + key.z, key.w + lap * ${GOLDEN}u);
-  if (shape.x >= 0) high = uneven(high, low, item, ends, shape);
+  if (shape.s0 >= 0) high = uneven(high, low, start, item, places, shape);
   if (item < count) ${store};
 }`,
     );
@@ -107,14 +107,17 @@ uint word(uint index, uint mask) {
   x = (x ^ (x >> 13)) * ${SECOND}u;
   return x ^ (x >> 16);
 }
-uint uneven(uint bits, uint dice, uint at, uint4 ends, int4 shape) {
-  uint size = (((bits >> 2) + ${SHARES.large}u) & (bits & 3 ? ~0u : 0xf0000000u)) >> max(0, shape.x - (int)clz(dice));
-  uint negative = dice & 1;
-  if (at < ends.x || at >= ends.y) {
-    size = (at == ends.z ? ${SHARES.last}u : at >= ends.y ? ${SHARES.tail}u : ${SHARES.head}u) + (bits >> 6);
-    negative = at < ends.y;
+uint uneven(uint bits, uint dice, uint start, uint at, uint4 places, int8 shape) {
+  uint head = places.x, tail = places.y, last = places.z, loud = places.w;
+  int halvings = shape.s0, shift = shape.s1, is_signed = shape.s2, quiet = shape.s3, zeros = shape.s4;
+  uint large = ((bits >> 2) + ${SHARES.large}u) & (bits & 3 ? ~0u : 0xf0000000u);
+  uint size = large >> (at < loud ? halvings + quiet : max(0, halvings - (int)clz(dice))), negative = dice & 1;
+  if (zeros && ((start + at) & 0xf0) == 0x70) size = negative = 0;
+  if (at < head || at >= tail) {
+    size = (at == last ? ${SHARES.last}u : at >= tail ? ${SHARES.tail}u : ${SHARES.head}u) + (bits >> 6);
+    negative = at < tail;
   }
-  return size >> shape.y ^ -(negative & shape.z);
+  return size >> shift ^ -(negative & is_signed);
 }${kernels.join('')}
 #endif`;
 }
