@@ -1,5 +1,6 @@
 // Binds each case once. Planning, the check on a device, the run and a search all ask for the same cases.
 
+import { LRUCache } from 'lru-cache';
 import { launchesOf } from '../protocol/job.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { Files } from '../suite/files.js';
@@ -8,21 +9,18 @@ import { type BindingResult, bindCase } from './bind/bind-case.js';
 import type { Case } from './case.js';
 import { launchObstacle } from './steps/launch.js';
 
-/** Bound cases are kept up to this many steps, some 100 MB. Past that the oldest go, and are bound again if needed. */
+/** Bound cases are kept up to this many steps, some 100 MB. One that was evicted is bound again if needed. */
 const MOST_STEPS_KEPT = 200_000;
 /** A case without its steps takes about as much memory as this many. */
 const STEPS_OF_A_CASE = 20;
 
-function weightOf({ steps = 0 }: BindingResult): number {
-  return STEPS_OF_A_CASE + steps;
-}
-
 export class Bindings {
   readonly #files: Files;
   readonly #numbers = new Map<Benchmark, number>();
-  readonly #kept = new Map<string, BindingResult>();
-  readonly #oldest = this.#kept.entries();
-  #weight = 0;
+  readonly #kept = new LRUCache<string, BindingResult>({
+    maxSize: MOST_STEPS_KEPT,
+    sizeCalculation: ({ steps = 0 }) => STEPS_OF_A_CASE + steps,
+  });
 
   constructor(files: Files) {
     this.#files = files;
@@ -55,15 +53,9 @@ export class Bindings {
     const known = this.#kept.get(key);
     if (known) return known;
     const result = bindCase(each, this.#files, device, skim);
-    // The turns that were passed over may clear a fault, such as that of too many steps.
+    // The iterations that were skipped may clear a fault, such as that of too many steps.
     if (result.skimmed) return result.faults.count > 0 ? this.#bind(key, each, device, false) : result;
     this.#kept.set(key, result);
-    this.#weight += weightOf(result);
-    while (this.#weight > MOST_STEPS_KEPT) {
-      const [oldKey, oldResult] = this.#oldest.next().value as [string, BindingResult];
-      this.#kept.delete(oldKey);
-      this.#weight -= weightOf(oldResult);
-    }
     return result;
   }
 }

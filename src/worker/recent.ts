@@ -1,22 +1,19 @@
-/** A map that keeps only the entries that were set or read last. */
-export class Recent<V> {
-  readonly #entries = new Map<string, V>();
-  readonly #most: number;
+import { LRUCache } from 'lru-cache';
 
-  constructor(most: number) {
-    this.#most = most;
+/** A cache of the entries used last. Its `set` gives the value back, for `get(key) ?? set(key, value)`. */
+export class Recent<V extends {}> {
+  readonly #entries: LRUCache<string, V>;
+
+  constructor(max: number) {
+    this.#entries = new LRUCache({ max });
   }
 
   get(key: string): V | undefined {
-    const value = this.#entries.get(key);
-    if (value !== undefined) this.set(key, value);
-    return value;
+    return this.#entries.get(key);
   }
 
   set(key: string, value: V): V {
-    this.#entries.delete(key);
     this.#entries.set(key, value);
-    if (this.#entries.size > this.#most) this.#entries.delete(this.#entries.keys().next().value as string);
     return value;
   }
 }

@@ -1,3 +1,4 @@
+import { LRUCache } from 'lru-cache';
 import type { Context } from '../../opencl/context.js';
 import { type Failure, type Handover, PROGRAMS_KEPT } from '../../protocol/messages.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
@@ -16,7 +17,11 @@ export interface Built extends Compiled {
 /** Builds each program once, and keeps the most recently used, failed builds too. */
 export class Programs {
   readonly #compiler: Compiler;
-  readonly #kept = new Map<string, Built | Failure>();
+  /** It has no limit of its own, since a case may be using any number of programs. `trim` evicts them. */
+  readonly #kept = new LRUCache<string, Built | Failure>({
+    maxSize: Number.MAX_SAFE_INTEGER,
+    sizeCalculation: () => 1,
+  });
 
   constructor(context: Context, facts: DeviceFacts) {
     this.#compiler = new Compiler(context, facts);
@@ -28,7 +33,6 @@ export class Programs {
 
   build(plan: ProgramPlan): Built {
     const entry = this.#kept.get(plan.key) ?? this.buildUncached(plan);
-    this.#kept.delete(plan.key);
     this.#kept.set(plan.key, entry);
     if ('status' in entry) throw new CaseFailure(entry);
     return entry;
@@ -62,10 +66,9 @@ export class Programs {
 
   /** Releases the programs that are over the limit. Call it only between cases, when no kernel is in use. */
   trim(): void {
-    for (const [key, oldest] of this.#kept) {
-      if (this.#kept.size <= PROGRAMS_KEPT) break;
-      if ('program' in oldest) oldest.program.release();
-      this.#kept.delete(key);
+    while (this.#kept.size > PROGRAMS_KEPT) {
+      const oldest = this.#kept.pop();
+      if (oldest && 'program' in oldest) oldest.program.release();
     }
   }
 
