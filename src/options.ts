@@ -2,47 +2,65 @@
 // type can give a wrong answer without any error.
 
 import { inspect } from 'node:util';
+import { Ajv, type SchemaObject } from 'ajv';
 import { distance } from 'fastest-levenshtein';
 import { InputError } from './protocol/errors.js';
 
 /** What a value must be, in words, and the test of it. */
 export type Rule = [wanted: string, accepts: (value: unknown) => boolean];
 
-const isText = (value: unknown): boolean => typeof value === 'string';
-const isRecord = (value: unknown): value is Record<string, unknown> =>
-  Object.prototype.toString.call(value) === '[object Object]';
-const isResults = (value: unknown): boolean =>
-  isRecord(value) && Array.isArray(value.cases) && Array.isArray(value.devices);
-const isSetting = (value: unknown): boolean =>
-  ['number', 'bigint', 'string', 'boolean'].includes(typeof value) && !Number.isNaN(value);
+/** JSON's types have no function or bigint, and take a Map or a Promise for an object. `class` tells them apart. */
+const ajv = new Ajv({ meta: false, validateSchema: false, strict: false }).addKeyword({
+  keyword: 'class',
+  validate: (names: string[], value: unknown) =>
+    names.includes(Object.prototype.toString.call(value).slice(8, -1)),
+});
 
-function oneOrMany(accepts: Rule[1]): Rule[1] {
-  return (value) => [value].flat().every(accepts);
+function rule(wanted: string, schema: SchemaObject): Rule {
+  return [wanted, (value) => ajv.validate(schema, value)];
 }
 
-export function wholeFrom(least: number): Rule {
-  return [`a whole number from ${least}`, (value) => Number.isSafeInteger(value) && Number(value) >= least];
+function oneOrMany(items: SchemaObject): SchemaObject {
+  return { anyOf: [items, { type: 'array', items }] };
 }
+
+export function wholeFrom(minimum: number): Rule {
+  return rule(`a whole number from ${minimum}`, {
+    type: 'integer',
+    minimum,
+    maximum: Number.MAX_SAFE_INTEGER,
+  });
+}
+
+const OBJECT = rule('an object', { class: ['Object'] });
+const TEXT = { type: 'string' };
+const RESULTS = {
+  type: 'object',
+  required: ['cases', 'devices'],
+  properties: { cases: { type: 'array' }, devices: { type: 'array' } },
+};
+/** The bound is there to refuse NaN. */
+const SETTING = {
+  anyOf: [{ type: 'number', maximum: Infinity }, { class: ['BigInt', 'String', 'Boolean'] }],
+};
 
 export const RULES = {
-  flag: ['true or false', (value) => typeof value === 'boolean'],
-  text: ['a string', isText],
-  texts: ['a string or a list of strings', oneOrMany(isText)],
-  results: ['what `run` or `readResults` gives', isResults],
-  manyResults: ['what `run` or `readResults` gives, or a list of those', oneOrMany(isResults)],
-  settings: [
-    'an object of names and their values, such as { n: [1024, 4096] }',
-    (value) => isRecord(value) && Object.values(value).every(oneOrMany(isSetting)),
-  ],
-  share: ['a number from 0, such as 0.05 for 5%', (value) => typeof value === 'number' && value >= 0],
-  pairs: [
-    "a list of pairs of devices, such as [['H100', 'H200']]",
-    (value) =>
-      Array.isArray(value) &&
-      value.every((pair) => Array.isArray(pair) && pair.length === 2 && pair.every(isText)),
-  ],
-  signal: ['an AbortSignal', (value) => typeof (value as AbortSignal).addEventListener === 'function'],
-  callback: ['a function', (value) => typeof value === 'function'],
+  flag: rule('true or false', { type: 'boolean' }),
+  text: rule('a string', TEXT),
+  texts: rule('a string or a list of strings', oneOrMany(TEXT)),
+  results: rule('what `run` or `readResults` gives', RESULTS),
+  manyResults: rule('what `run` or `readResults` gives, or a list of those', oneOrMany(RESULTS)),
+  settings: rule('an object of names and their values, such as { n: [1024, 4096] }', {
+    class: ['Object'],
+    additionalProperties: oneOrMany(SETTING),
+  }),
+  share: rule('a number from 0, such as 0.05 for 5%', { type: 'number', minimum: 0 }),
+  pairs: rule("a list of pairs of devices, such as [['H100', 'H200']]", {
+    type: 'array',
+    items: { type: 'array', items: TEXT, minItems: 2, maxItems: 2 },
+  }),
+  signal: rule('an AbortSignal', { type: 'object', required: ['addEventListener'] }),
+  callback: rule('a function', { class: ['Function', 'AsyncFunction'] }),
 } satisfies Record<string, Rule>;
 
 export function check(name: string, value: unknown, [wanted, accepts]: Rule): void {
@@ -53,10 +71,10 @@ export function check(name: string, value: unknown, [wanted, accepts]: Rule): vo
 
 /**
  * Returns the options that are set. A caller may pass one object to several functions, so an unknown key is
- * refused only where it looks like a slip for a known one.
+ * refused only where it looks like a typo of a known one.
  */
 export function checkOptions<T extends object>(options: T, rules: Record<keyof T & string, Rule>): T {
-  check('options', options, ['an object', isRecord]);
+  check('options', options, OBJECT);
   const given: Partial<T> = {};
   for (const name of Object.keys(rules) as (keyof T & string)[]) {
     if ((options[name] ?? undefined) !== undefined) {
@@ -64,10 +82,10 @@ export function checkOptions<T extends object>(options: T, rules: Record<keyof T
       given[name] = options[name];
       continue;
     }
-    const slip = Object.keys(options).find(
+    const typo = Object.keys(options).find(
       (key) => !(key in rules) && distance(key.toLowerCase(), name.toLowerCase()) <= 1,
     );
-    if (slip) throw new InputError(`there is no option \`${slip}\`\n  hint: did you mean \`${name}\`?`);
+    if (typo) throw new InputError(`there is no option \`${typo}\`\n  hint: did you mean \`${name}\`?`);
   }
   return given as T;
 }
