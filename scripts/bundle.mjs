@@ -1,6 +1,6 @@
 // Part of the build: bundles what is slow to load as it comes. That is our own programs, stdlib's two functions of
 // Student's t distribution, which are over 200 packages, and the parts of Plot that charts use.
-import { readdirSync, readFileSync, rmSync } from 'node:fs';
+import { readdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join, relative, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { build } from 'rolldown';
@@ -33,8 +33,26 @@ const keepUrls = {
     code.replaceAll('__DIST__/', '../'.repeat(fileName.split('/').length - 1)),
 };
 
+// An installed package has no stdlib, so the built module is pointed at the bundles. The programs below include it.
+const student = join(DIST, 'stats/student.js');
+for (const name of ['cdf', 'quantile']) {
+  const [library, bundle] = [`@stdlib/stats-base-dists-t-${name}`, `student-${name}.cjs`];
+  await build({
+    input: fileURLToPath(import.meta.resolve(library)),
+    platform: 'node',
+    output: {
+      file: join(DIST, 'stats', bundle),
+      format: 'cjs',
+      minify: true,
+      comments: false,
+      postBanner: licences,
+    },
+  });
+  writeFileSync(student, readFileSync(student, 'utf8').replace(library, `./${bundle}`));
+}
+
 // Node takes about a millisecond for each module, and the command, a worker and a thread have hundreds each.
-// Each bundle replaces its program's first module. The library stays as tsc wrote it.
+// Each bundle replaces its program's first module. The library keeps its modules.
 rmSync(join(DIST, 'chunks'), { recursive: true, force: true });
 for (const program of ['cli/main', 'worker/main', 'worker/threads/thread']) {
   await build({
@@ -43,15 +61,6 @@ for (const program of ['cli/main', 'worker/main', 'worker/threads/thread']) {
     external: ['koffi'],
     plugins: [keepUrls],
     output: { dir: DIST, chunkFileNames: 'chunks/[name]-[hash].js', comments: false, postBanner: licences },
-  });
-}
-
-for (const name of ['cdf', 'quantile']) {
-  const file = fileURLToPath(new URL(`../dist/stats/student-${name}.cjs`, import.meta.url));
-  await build({
-    input: fileURLToPath(import.meta.resolve(`@stdlib/stats-base-dists-t-${name}`)),
-    platform: 'node',
-    output: { file, format: 'cjs', minify: true, comments: false, postBanner: licences },
   });
 }
 

@@ -1,21 +1,16 @@
-// Part of the build: compiles the suite schema, which at run time would take a third of `bench plan`'s time.
-import { readFileSync, writeFileSync } from 'node:fs';
-import { Ajv } from 'ajv';
+// Part of the build: replaces the built suite/schema.js with a module that loads its validators ready-made.
+import { writeFileSync } from 'node:fs';
 import standalone from 'ajv/dist/standalone/index.js';
+import { COMPILERS, validatorOf } from '../dist/suite/schema.js';
 
-const schema = JSON.parse(readFileSync(new URL('../schemas/suite.schema.json', import.meta.url), 'utf8'));
+const write = (name, code) => writeFileSync(new URL(`../dist/suite/${name}`, import.meta.url), code);
 
-function compile(name, options) {
-  const ajv = new Ajv({
-    strict: false,
-    ownProperties: true,
-    messages: false,
-    code: { source: true },
-    ...options,
-  });
-  writeFileSync(new URL(`../dist/suite/${name}`, import.meta.url), standalone(ajv, ajv.compile(schema)));
-}
-
-compile('schema.cjs', {});
-// For messages: it lists every error with its part of the schema. It is larger, so only a faulty suite loads it.
-compile('schema-errors.cjs', { allErrors: true, verbose: true });
+for (const [kind, ajv] of Object.entries(COMPILERS))
+  write(`schema-${kind}.cjs`, standalone(ajv, validatorOf(kind)));
+write(
+  'schema.js',
+  `import { createRequire } from 'node:module';
+const require = createRequire(import.meta.url);
+export const validatorOf = (kind) => require('./schema-' + kind + '.cjs');
+`,
+);

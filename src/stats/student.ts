@@ -1,5 +1,5 @@
-// Student's t distribution, from stdlib. scripts/bundle.mjs makes the two files, which are loaded on
-// first use. Degrees of freedom need not be whole.
+// Student's t distribution, from stdlib. Degrees of freedom need not be whole. Each function is slow to load,
+// so it is loaded on first use, and in the build from a bundle that scripts/bundle.mjs makes.
 
 import { createRequire } from 'node:module';
 
@@ -7,10 +7,10 @@ const require = createRequire(import.meta.url);
 
 /** The probability of a value at or below `t`. */
 export function studentCdf(t: number, degreesOfFreedom: number): number {
-  return require('../../dist/stats/student-cdf.cjs')(t, degreesOfFreedom);
+  return require('@stdlib/stats-base-dists-t-cdf')(t, degreesOfFreedom);
 }
 
 /** The inverse of `studentCdf`. */
 export function studentQuantile(probability: number, degreesOfFreedom: number): number {
-  return require('../../dist/stats/student-quantile.cjs')(probability, degreesOfFreedom);
+  return require('@stdlib/stats-base-dists-t-quantile')(probability, degreesOfFreedom);
 }
