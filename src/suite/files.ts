@@ -1,5 +1,5 @@
 import { createHash } from 'node:crypto';
-import { readFileSync, statSync } from 'node:fs';
+import { readFileSync, realpathSync, statSync } from 'node:fs';
 import { isAbsolute, relative } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 
@@ -55,6 +55,8 @@ export class Files {
   readonly tree: FileTree | undefined;
   /** The paths that only `header` has read. */
   readonly #reached = new Map<string, string>();
+  /** The contents of the files that are only in memory. */
+  readonly #given = new Map<string, Buffer>();
   readonly #texts = new Map<string, string>();
   readonly #derived = new Map<string, unknown>();
   #candidates: Files | undefined;
@@ -75,6 +77,17 @@ export class Files {
     return path;
   }
 
+  /** Has this text read in place of whatever the disk has at the path. */
+  give(path: string, text: string): void {
+    if (this.#given.has(path)) throw new InputError(`two suites in memory are both named ${shown(path)}`);
+    this.#given.set(path, Buffer.from(text));
+  }
+
+  /** Equal for all the paths that lead to one file. */
+  realPath(path: string): string {
+    return this.#given.has(path) ? path : realpathSync(path);
+  }
+
   /** The hashes in order, either of the files that the suites name or of those that only `header` has read. */
   hashesOf(kind: 'named' | 'reached'): string[] {
     const chosen = [...this.hashes].filter(([path]) => this.#reached.has(path) === (kind === 'reached'));
@@ -83,10 +96,11 @@ export class Files {
 
   #read(path: string, kind: keyof typeof LIMITS): Buffer {
     const { bytes, advice } = LIMITS[kind];
-    if (sizeOfFile(this.provided(path)) > bytes)
+    const given = this.#given.get(path);
+    if ((given?.length ?? sizeOfFile(this.provided(path))) > bytes)
       throw new InputError(`${shown(path)} is larger than the limit of ${bytes / MIB} MiB: ${advice}`);
     try {
-      return readFileSync(path);
+      return given ?? readFileSync(path);
     } catch (error) {
       throw new InputError(`cannot read ${shown(path)}: ${messageOf(error)}`);
     }

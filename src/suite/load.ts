@@ -1,4 +1,3 @@
-import { realpathSync } from 'node:fs';
 import { dirname, parse, resolve } from 'node:path';
 import { fail, type Location, SuiteError } from '../protocol/diagnostic.js';
 import { InputError } from '../protocol/errors.js';
@@ -11,12 +10,23 @@ import { inherit } from './inherit.js';
 import type { Benchmark } from './model.js';
 import { readBenchmark } from './read-benchmark.js';
 import { locateSuite } from './shipped.js';
+import { type ItemMap, printSuite } from './yaml/print-yaml.js';
 import { readYaml } from './yaml/read-yaml.js';
 import { entriesOf, field, itemsOf, type Tree, textOf } from './yaml/tree.js';
 
 const SUITE_VERSION = 1;
 const MAX_FILES = 1000;
 const MAX_INCLUDE_DEPTH = 32;
+
+/** A suite that is read as if it were `file` in `folder`. Nothing is written, and neither needs to exist. */
+export interface SuiteInMemory {
+  /** Its YAML, or an object that is read as it would be printed. */
+  content: string | ItemMap;
+  /** Where its relative paths start. */
+  folder: string;
+  /** What faults call it, and the suite's name unless it states one. Default: `suite.yaml`. */
+  file?: string;
+}
 
 /** Suites as read, faults and all: the planner adds those that it finds, and reports them together. */
 export interface Loaded {
@@ -90,20 +100,24 @@ interface SuiteFile {
   included: SuiteFile[];
 }
 
-export function loadSuites(given: string[], tree?: FileTree): Loaded {
-  const loaded: Loaded = {
-    paths: given.map((name) => locateSuite(name)),
-    benchmarks: [],
-    files: new Files(tree),
-    faults: new Faults(),
-  };
-  const { files, faults } = loaded;
+function pathOf(suite: string | SuiteInMemory, files: Files): string {
+  if (typeof suite === 'string') return locateSuite(suite);
+  const { content, folder, file = 'suite.yaml' } = suite;
+  const path = resolve(folder, file);
+  files.give(path, typeof content === 'string' ? content : printSuite(content));
+  return path;
+}
+
+/** A string is a file's path, or the name of a shipped suite. */
+export function loadSuites(given: (string | SuiteInMemory)[], tree?: FileTree): Loaded {
+  const [files, faults] = [new Files(tree), new Faults()];
+  const loaded: Loaded = { paths: given.map((suite) => pathOf(suite, files)), benchmarks: [], files, faults };
   const known = new Map<string, SuiteFile>();
   let count = 0;
 
   const load = (path: string, chain: string[]): SuiteFile => {
     const text = files.text(path, 'suite');
-    const real = realpathSync(path);
+    const real = files.realPath(path);
     if (chain.includes(real))
       throw new InputError(`the includes form a cycle: ${[...chain, real].map(shown).join(' → ')}`);
     const earlier = known.get(real);
