@@ -54,6 +54,22 @@ benchmarks:
   );
 });
 
+test('--dump saves what the run may write, although no check reads it', async () => {
+  const suite = `
+benchmarks:
+  b:
+    code: "kernel void k(global const int *in, global int *out) { out[get_global_id(0)] = in[0]; }"
+    buffers: { in: { type: int, length: 1, fill: 7 }, out: { type: int, length: 2 } }
+    run: { kernel: k, global: 2 }
+    iterations: 1`;
+  const { cwd } = await runSuite(suite, { args: ['--dump', 'dump', '--rounds', '1'] });
+  const dumped = readdirSync(join(cwd, 'dump'), { recursive: true, encoding: 'utf8' }).filter((path) =>
+    path.endsWith('.npy'),
+  );
+  expect(dumped).toEqual([expect.stringMatching(/out\.npy$/)]);
+  expect(readFileSync(join(cwd, 'dump', dumped[0]))).toEqual(npy('<i4', '(2,)', Int32Array.of(7, 7)));
+});
+
 test('CRLF, a byte-order mark, non-ASCII text, spaces in paths and .yml change nothing', async () => {
   const saved = (text: string) => `\ufeff${text.replaceAll('\n', '\r\n')}`;
   const cwd = scratch({

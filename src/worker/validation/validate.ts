@@ -96,7 +96,7 @@ export function validate(open: OpenCase): CheckedRun & { validation: Validation 
     if (turns) facts.turns = turns;
   });
   const footprint = footprintOf(open);
-  dumpBuffers(open, namesRead(open));
+  dumpBuffers(open, [...new Set([...namesRead(open), ...open.usage.run.writes])]);
   const examination = examine(open, checked.changed);
   const checks = examination.checks.map((result, place) => ({
     ...result,
