@@ -1,12 +1,12 @@
-// A recorded launch, read in the light of its kernel's signature.
+// A recorded launch as a benchmark. The kernel's signature says what each argument's bytes mean.
 
 import { type ElementType, parseType, SCALARS, sizeOf, TYPE_NAMES } from '../protocol/element.js';
 import type { KernelDescription, ParameterDescription } from '../protocol/messages.js';
 import { countOf } from '../protocol/struct.js';
-import { type BuildOptions, macroLines } from '../scaffold/build-options.js';
+import type { BuildOptions } from '../scaffold/build-options.js';
+import { Declarations, GROUP_NAMES, listed, verbatim } from '../scaffold/declarations.js';
 import type { KernelText } from '../scaffold/kernel-text.js';
-import { StructLines } from '../scaffold/structs.js';
-import { GROUP_NAMES, listed, namer, quoted, section, verbatim } from '../scaffold/suite-text.js';
+import { Commented, type Item, type ItemMap } from '../suite/yaml/print-yaml.js';
 import { bufferOf, type CapturedBuffer, sharesChangedBytes } from './buffers.js';
 import { spellComponent } from './contents.js';
 import { LeftOut, type RecordedArgument, type RecordedLaunch, type RecordedMemory } from './record.js';
@@ -14,12 +14,11 @@ import { LeftOut, type RecordedArgument, type RecordedLaunch, type RecordedMemor
 export interface CapturedBenchmark {
   name: string;
   launch: RecordedLaunch;
-  /** The lines ahead of `buffers`, and those of `run`. */
-  head: string[];
-  run: string[];
+  /** The parts that stand ahead of `buffers`. */
+  head: ItemMap;
+  run: ItemMap;
   buffers: CapturedBuffer[];
-  /** Gives a name that nothing in the benchmark has. */
-  claim(wanted: string): string;
+  declarations: Declarations;
   /** Whether its kernel may use atomics, which read what they write. */
   atomic: boolean;
 }
@@ -43,9 +42,7 @@ interface Setting {
   bufferNames: (string | undefined)[];
   /** The expression for a work-group's items, where that can be swept. */
   groupItems?: string;
-  structs: StructLines;
-  /** Puts a value under `let`, and gives its name. */
-  define(wanted: string, value: string): string;
+  declarations: Declarations;
 }
 
 function isMemory({ space, type }: ParameterDescription): boolean {
@@ -53,31 +50,29 @@ function isMemory({ space, type }: ParameterDescription): boolean {
 }
 
 /** The components of `count` values, with a map for each struct. */
-function itemsIn(bytes: Buffer, type: ElementType, count = 1): string[] {
+function itemsIn(bytes: Buffer, type: ElementType, count = 1): Item[] {
   const { scalar, width, struct } = type;
   const size = SCALARS[scalar].bytes;
-  return Array.from({ length: count }, (_, place) => bytes.subarray(place * sizeOf(type))).flatMap((own) => {
-    if (!struct)
-      return Array.from({ length: width }, (_, at) =>
-        spellComponent(own.subarray(at * size, (at + 1) * size), scalar),
-      );
-    const members = struct.members.map(
-      (each) =>
-        `${quoted(each.name)}: ${listed(itemsIn(own.subarray(each.offset), each.type, countOf(each)))}`,
-    );
-    return `{ ${members.join(', ')} }`;
-  });
-}
-
-function typedValue(bytes: Buffer, type: ElementType, { structs }: Setting): string {
-  return `{ type: ${structs.nameOf(type)}, value: ${listed(itemsIn(bytes, type))} }`;
+  return Array.from({ length: count }, (_, place) => bytes.subarray(place * sizeOf(type))).flatMap(
+    (own): Item[] => {
+      if (!struct)
+        return Array.from({ length: width }, (_, at) =>
+          spellComponent(own.subarray(at * size, (at + 1) * size), scalar),
+        );
+      const members = struct.members.map((each) => [
+        each.name,
+        listed(itemsIn(own.subarray(each.offset), each.type, countOf(each))),
+      ]);
+      return [Object.fromEntries(members)];
+    },
+  );
 }
 
 function valueArgument(
   { hex, size }: RecordedArgument,
   parameter: ParameterDescription,
-  setting: Setting,
-): string {
+  { declarations }: Setting,
+): Item {
   const bytes = Buffer.from(hex, 'hex');
   const { element, struct } = parameter.layout ?? {};
   if (!parameter.layout)
@@ -86,24 +81,25 @@ function valueArgument(
     throw new LeftOut(
       `the program gives ${size} bytes for \`${parameter.name}\`, which has ${parameter.layout.bytes}`,
     );
-  if (element?.width === 1) return setting.define(parameter.name, spellComponent(bytes, element.scalar));
+  if (element?.width === 1)
+    return declarations.declare('let', parameter.name, spellComponent(bytes, element.scalar));
   const standIn = TYPE_NAMES.map((name) => parseType(name) as ElementType).find(
     (type) => type.scalar.startsWith('u') && type.width !== 3 && sizeOf(type) === size,
   );
   const type = element ?? struct ?? standIn;
   if (!type)
     throw new LeftOut(`a suite cannot pass \`${parameter.name}\`, whose ${size} bytes are no plain struct`);
-  return typedValue(bytes, type, setting);
+  return { type: declarations.typeName(type), value: listed(itemsIn(bytes, type)) };
 }
 
 /** Local memory is often so much for each work-item. It grows with a larger group, and never shrinks. */
-function localArgument(bytes: number, { launch, groupItems }: Setting): string {
+function localArgument(bytes: number, { launch, groupItems }: Setting): Item {
   const each = bytes / (launch.local?.reduce((a, b) => a * b) ?? 1);
   const grows = groupItems && launch.local && each >= 1;
-  return `{ local: ${grows ? quoted(`max(${bytes}, ${Math.floor(each)} * ${groupItems})`) : bytes} }`;
+  return { local: grows ? `max(${bytes}, ${Math.floor(each)} * ${groupItems})` : bytes };
 }
 
-function argumentOf(recorded: RecordedArgument, parameter: ParameterDescription, setting: Setting): string {
+function argumentOf(recorded: RecordedArgument, parameter: ParameterDescription, setting: Setting): Item {
   const { kind, memory, sampler, hex } = recorded;
   const { name, space, type } = parameter;
   if (kind === 'svm') throw new LeftOut(`\`${name}\` is shared virtual memory, which a suite cannot pass`);
@@ -111,11 +107,17 @@ function argumentOf(recorded: RecordedArgument, parameter: ParameterDescription,
   if (space === 'local') return localArgument(recorded.size, setting);
   if (type === 'sampler_t' && sampler) {
     const [normalized, addressing, filter] = sampler;
-    return `{ sampler: { normalized: ${normalized !== 0}, addressing: ${ADDRESSING[addressing - FIRST_ADDRESSING]}, filter: ${filter === FILTER_LINEAR ? 'linear' : 'nearest'} } }`;
+    return {
+      sampler: {
+        normalized: normalized !== 0,
+        addressing: ADDRESSING[addressing - FIRST_ADDRESSING],
+        filter: filter === FILTER_LINEAR ? 'linear' : 'nearest',
+      },
+    };
   }
   if (!isMemory(parameter)) return valueArgument(recorded, parameter, setting);
   if (memory !== undefined) return setting.bufferNames[memory] as string;
-  if (/^0*$/.test(hex)) return 'null';
+  if (/^0*$/.test(hex)) return null;
   throw new LeftOut(`\`${name}\` is a pipe, or memory that another API or an extension made`);
 }
 
@@ -124,8 +126,7 @@ function buffersOf(
   { args, memories }: RecordedLaunch,
   parameters: ParameterDescription[],
   text: KernelText,
-  claim: (wanted: string) => string,
-  structs: StructLines,
+  declarations: Declarations,
 ): { buffers: CapturedBuffer[]; bufferNames: Setting['bufferNames'] } {
   const isSame = (a: RecordedMemory, b?: RecordedMemory): boolean =>
     a.whole === b?.whole && a.offset === b.offset && a.size === b.size && !a.shape === !b.shape;
@@ -137,22 +138,14 @@ function buffersOf(
       (each, at) => isMemory(each) && isSame(memory, memories[args[at]?.memory ?? -1]),
     );
     if (!given[0]) return undefined;
-    const name = claim(given[0].name);
+    const name = declarations.claim(given[0].name);
     const clash = made.find(([other]) => sharesChangedBytes(memory, other));
     if (clash)
       throw new LeftOut(
         `it writes where \`${clash[1].name}\` and \`${name}\` overlap, and a suite's buffers cannot`,
       );
-    made.push([
-      memory,
-      bufferOf(
-        memory,
-        name,
-        given,
-        given.every((each) => text.onlyWrites(each.name)),
-        structs,
-      ),
-    ]);
+    const isOnlyAssigned = given.every((each) => text.onlyWrites(each.name));
+    made.push([memory, bufferOf(memory, name, given, isOnlyAssigned, declarations)]);
     return name;
   });
   return { buffers: made.map(([, buffer]) => buffer), bufferNames };
@@ -167,41 +160,39 @@ export function benchmarkOf(
   if (parameters?.length !== launch.args.length)
     throw new LeftOut('the driver does not describe its parameters; try another --device');
   const { global, local, offset } = launch;
-  const claim = namer();
-  const macros = macroLines(options.macros, claim);
+  const declarations = new Declarations(options.macros);
   // A required size may follow from a macro, so it is left to the kernel.
-  const group = requiredGroup ? [] : (GROUP_NAMES[global.length - 1] as string[]).map(claim);
-  const structs = new StructLines(claim);
-  const { buffers, bufferNames } = buffersOf(launch, parameters, text, claim, structs);
-  const values: string[] = [];
-  const define = (wanted: string, value: string): string => {
-    const own = claim(wanted);
-    values.push(`${own}: ${value}`);
-    return own;
-  };
-  const setting = { launch, bufferNames, groupItems: group.join(' * '), structs, define };
+  const group = (requiredGroup ? [] : (GROUP_NAMES[global.length - 1] as string[])).map((each, at) =>
+    declarations.declare(
+      'parameters',
+      each,
+      local?.[at] ?? new Commented(0, { beside: 'the driver chooses' }),
+    ),
+  );
+  const { buffers, bufferNames } = buffersOf(launch, parameters, text, declarations);
+  const setting = { launch, bufferNames, groupItems: group.join(' * '), declarations };
   const args = parameters.map((each, at) => argumentOf(launch.args[at] as RecordedArgument, each, setting));
-  const groupLines = group.map((each, at) => `${each}: ${local?.[at] ?? '0 # the driver chooses'}`);
+  const { parameters: swept, defines, ...others } = declarations.parts;
   return {
     name,
     launch,
     buffers,
-    claim,
+    declarations,
     atomic: text.hasAtomics,
-    head: [
-      `source: ${file}`,
-      ...section('parameters:', [...macros.parameters, ...groupLines]),
-      ...macros.defines,
-      ...(options.rest ? [`options: ${verbatim(options.rest)}`] : []),
-      ...section('let:', values),
-      ...structs.lines,
-    ],
-    run: [
-      `kernel: ${verbatim(kernel)}`,
-      `args: [${args.join(', ')}]`,
-      `global: ${listed(global)}`,
-      ...(group.length > 0 ? [`local: ${listed(group)}`] : []),
-      ...(offset?.some(Boolean) ? [`offset: ${listed(offset)}`] : []),
-    ],
+    head: {
+      description: `Launch ${launch.number} of the kernel, on ${launch.device}.`,
+      source: file,
+      parameters: swept,
+      defines,
+      options: verbatim(options.rest) || undefined,
+      ...others,
+    },
+    run: {
+      kernel: verbatim(kernel),
+      args,
+      global: listed(global),
+      local: group.length > 0 ? listed(group) : undefined,
+      offset: offset?.some(Boolean) ? listed(offset) : undefined,
+    },
   };
 }

@@ -10,7 +10,8 @@ import {
 } from '../protocol/element.js';
 import type { ParameterDescription } from '../protocol/messages.js';
 import { fieldsOf } from '../protocol/struct.js';
-import type { StructLines } from '../scaffold/structs.js';
+import type { Declarations } from '../scaffold/declarations.js';
+import type { ItemMap } from '../suite/yaml/print-yaml.js';
 import { areEqual, type Contents } from './contents.js';
 import { LeftOut, type RecordedMemory } from './record.js';
 
@@ -24,12 +25,14 @@ export interface Part {
   blank?: Contents | 'everywhere';
   /** Where it was seen to differ between two runs: how it can still be checked. */
   unsteady?: 'sorted' | 'unchecked';
+  /** The name of the buffer that holds `after`, once a check has needed one. */
+  expected?: string;
 }
 
 export interface CapturedBuffer {
   name: string;
   /** Its keys in a suite, but for `fill`, `access` and `reset`. */
-  keys: string[];
+  keys: ItemMap;
   /** The shape of its elements in a NumPy file. */
   sides: number[];
   parts: Part[];
@@ -85,11 +88,7 @@ function imageShape(memory: RecordedMemory, name: string): Shape {
     );
   const type = { scalar, width: places.length };
   return {
-    keys: [
-      `type: ${typeName(type)}`,
-      `image: [${shape.join(', ')}]`,
-      ...(kind < 4 ? ['normalized: true'] : []),
-    ],
+    keys: { type: typeName(type), image: shape, normalized: kind < 4 || undefined },
     sides: shape.toReversed(),
     parts: [
       partOf(
@@ -109,7 +108,7 @@ function imageShape(memory: RecordedMemory, name: string): Shape {
 function structShape(
   memory: RecordedMemory,
   parameters: ParameterDescription[],
-  structs: StructLines,
+  declarations: Declarations,
 ): Shape | undefined {
   const [type, ...others] = parameters.map(({ layout }) => layout?.struct);
   const struct = type?.struct;
@@ -121,7 +120,7 @@ function structShape(
     return undefined;
   const length = memory.size / struct.size;
   return {
-    keys: [`type: ${structs.nameOf(type)}`, `length: ${length}`],
+    keys: { type: declarations.typeName(type), length },
     sides: [length],
     parts: fieldsOf(struct).map(({ path, scalar, stride, offsets }) =>
       partOf(memory, scalar, stride, offsets, path.split('.')),
@@ -139,7 +138,7 @@ function plainShape(memory: RecordedMemory, parameters: ParameterDescription[]):
   ) ?? { scalar: 'uchar', width: 1 };
   const { size } = layoutOf(type);
   return {
-    keys: [`type: ${typeName(type)}`, `length: ${memory.size / size}`],
+    keys: { type: typeName(type), length: memory.size / size },
     sides: [memory.size / size],
     parts: [partOf(memory, type.scalar, size, componentOffsets(type))],
   };
@@ -151,13 +150,13 @@ export function bufferOf(
   name: string,
   parameters: ParameterDescription[],
   isOnlyAssigned: boolean,
-  structs: StructLines,
+  declarations: Declarations,
 ): CapturedBuffer {
   if (memory.size === 0)
     throw new LeftOut(`a suite cannot pass \`${name}\`, which is of type ${parameters[0]?.type}`);
   const shape = memory.shape
     ? imageShape(memory, name)
-    : (structShape(memory, parameters, structs) ?? plainShape(memory, parameters));
+    : (structShape(memory, parameters, declarations) ?? plainShape(memory, parameters));
   const declaredRead = parameters.every(({ readOnly, space }) => readOnly || space === 'constant');
   const read = (declaredRead || memory.flags & MEM_READ_ONLY) && memory.before === memory.after;
   const seemsOutput = isOnlyAssigned || (memory.flags & MEM_WRITE_ONLY) !== 0 || memory.shape !== undefined;

@@ -1,7 +1,7 @@
 // `bench capture`: runs a program, and makes a suite of its launches.
 
-import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync, writeFileSync } from 'node:fs';
-import { basename, join, resolve } from 'node:path';
+import { existsSync, readdirSync, readFileSync, rmdirSync, rmSync } from 'node:fs';
+import { join, resolve } from 'node:path';
 import { DeviceWorker } from '../devices/device-worker.js';
 import { type FoundDevice, selectDevices, surveyDevices } from '../devices/discover.js';
 import { programOfFiles } from '../plan/bind/program.js';
@@ -17,9 +17,9 @@ import { SUITE_FILE, SuiteFolder } from './folder.js';
 import { captureLibrary } from './library.js';
 import { type Ending, observe } from './observe.js';
 import { beginRecording, LeftOut, type RecordedKernel, readRecording } from './record.js';
-import { Rehearsal } from './rehearse.js';
 import { enoughData, type KernelStatus, keptLaunch, statusOf } from './status.js';
 import { SuiteWriter } from './suite.js';
+import { Trials } from './trials.js';
 
 export interface CaptureOptions {
   out: string;
@@ -119,7 +119,7 @@ function deviceFor({ launch }: RecordedKernel, devices: FoundDevice[]): FoundDev
 async function writeSuite(
   kernels: RecordedKernel[],
   devices: FoundDevice[],
-  { title, scratch, signal }: { title: string; scratch: string; signal?: AbortSignal },
+  { scratch, signal }: { scratch: string; signal?: AbortSignal },
   options: CaptureOptions,
 ): Promise<Capture> {
   const folder = new SuiteFolder(resolve(options.out));
@@ -169,17 +169,12 @@ async function writeSuite(
 
   for (const device of new Set(made.map((each) => each.device))) {
     const own = made.filter((each) => each.device === device);
-    const rehearsal = new Rehearsal({ folder, writer, scratch, device: device.facts.id, signal });
-    const results = await rehearsal.settle(own.map(({ benchmark }) => benchmark));
+    const trials = new Trials({ writer, scratch, device: device.facts.id, signal });
+    const results = await trials.settle(own.map(({ benchmark }) => benchmark));
     for (const { benchmark, outcome } of own)
       Object.assign(outcome, statusOf(benchmark, results.get(benchmark), device.facts.name, options));
   }
-  const text = writer.text(
-    title,
-    made.map(({ benchmark }) => benchmark),
-  );
-  writeFileSync(join(folder.path, SUITE_FILE), text);
-  folder.dropUnusedData(text);
+  writer.write(made.map(({ benchmark }) => benchmark));
   return { kernels: outcomes, suite: join(options.out, SUITE_FILE) };
 }
 
@@ -200,8 +195,7 @@ export async function capture(command: string[], options: CaptureOptions): Promi
     const ending = await observe(command, { library, recording, kernels, launch, maxData });
     const recorded = writing(out, () => readRecording(recording));
     const signal = options.onEnded(ending, recorded.length);
-    const title = basename(resolve(out));
-    const written = await writeSuite(recorded, devices, { title, scratch: recording, signal }, options).catch(
+    const written = await writeSuite(recorded, devices, { scratch: recording, signal }, options).catch(
       (error) =>
         writing(out, () => {
           throw error;

@@ -70,9 +70,8 @@ export class SuiteFolder {
     return name;
   }
 
-  /** Removes the data that was saved for a trial, and that the suite does not name. */
-  dropUnusedData(suite: string): void {
-    const named = new Set(suite.match(/data\/[\w.-]+\.npy/g));
-    for (const name of this.#data.values()) if (!named.has(name)) rmSync(join(this.path, name));
+  /** Removes the data that only trials needed. */
+  keepOnlyData(kept: Set<string>): void {
+    for (const name of this.#data.values()) if (!kept.has(name)) rmSync(join(this.path, name));
   }
 }

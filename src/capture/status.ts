@@ -85,7 +85,7 @@ export function statusOf(
     notes.push(`\`${name}\` differs from run to run, so its values are checked and their order is not`);
   for (const name of unsteadyIn(benchmark, 'unchecked'))
     notes.push(
-      `\`${name}\` differs from run to run, so it has no check\nhint: write one that any right result meets, such as on its sum`,
+      `\`${name}\` differs from run to run, so it has no check\nhint: write one that any right result meets, such as on its sum, or give its buffer \`scratch: true\` if it holds no result`,
     );
   if (!buffers.some(({ parts }) => parts.some(isOutput)))
     notes.push(

@@ -1,13 +1,21 @@
-// The text of a captured suite.
+// A captured suite: its benchmarks with their data and their checks.
 
+import { writeFileSync } from 'node:fs';
+import { basename, join } from 'node:path';
 import { isFloat } from '../protocol/element.js';
-import { indented, quoted, section } from '../scaffold/suite-text.js';
+import { section } from '../scaffold/declarations.js';
+import { Commented, type Item, type ItemMap, printSuite } from '../suite/yaml/print-yaml.js';
 import type { CapturedBenchmark } from './benchmark.js';
 import { blankOf } from './blank.js';
 import { type CapturedBuffer, isChanged, type Part } from './buffers.js';
-import { type Contents, constantOf, spellComponent } from './contents.js';
-import type { SuiteFolder } from './folder.js';
-import { floatCheckOf } from './tolerance.js';
+import { type Contents, constantOf, hasNaN, spellComponent } from './contents.js';
+import { SUITE_FILE, type SuiteFolder } from './folder.js';
+import { type Tolerance, toleranceOf } from './tolerance.js';
+
+const INTRODUCTION = [
+  'Each benchmark is one launch of a program, and is checked against what that launch computed.',
+  'To tune a kernel, list more values under its `parameters`.',
+];
 
 /** Whether the launch leaves the part otherwise than the benchmark starts it. */
 export function isOutput(part: Part): boolean {
@@ -21,127 +29,108 @@ export function unsteadyIn({ buffers }: CapturedBenchmark, how: Part['unsteady']
   );
 }
 
+interface Validation {
+  expected?: [string, Item][];
+  validate?: Item[];
+}
+
 export class SuiteWriter {
-  readonly #folder: SuiteFolder;
-  readonly #expectedNames = new Map<Part, string>();
-  /** Checks take a pass over their data, and a suite is written several times. */
-  readonly #checks = new Map<string, string[]>();
+  readonly folder: SuiteFolder;
+  /** The data files that the latest draft names. */
+  readonly #named = new Set<string>();
+  /** A tolerance takes a pass over its data, and a suite is drafted several times. */
+  readonly #tolerances = new Map<string, Tolerance>();
 
   constructor(folder: SuiteFolder) {
-    this.#folder = folder;
+    this.folder = folder;
   }
 
-  #fill(contents: Contents, stem: string, { sides }: CapturedBuffer): string {
+  #fill(contents: Contents, stem: string, { sides }: CapturedBuffer): Item {
     const constant = constantOf(contents);
     if (constant) return spellComponent(constant, contents.scalar);
-    return `{ file: ${this.#folder.addData(contents, stem, sides)} }`;
+    const file = this.folder.addData(contents, stem, sides);
+    this.#named.add(file);
+    return { file };
   }
 
   /** Nothing for poison. */
-  #start({ blank, before, fields }: Part, stem: string, buffer: CapturedBuffer): string | undefined {
+  #start({ blank, before, fields }: Part, stem: string, buffer: CapturedBuffer): Item {
     if (blank !== 'everywhere') return this.#fill(blank ?? before, [stem, ...fields].join('.'), buffer);
     return isFloat(before.scalar) ? undefined : spellComponent(blankOf(before.scalar), before.scalar);
   }
 
-  #bufferLine(buffer: CapturedBuffer, benchmark: string): string {
+  #buffer(buffer: CapturedBuffer, benchmark: string): ItemMap {
     const { name, keys, parts, access } = buffer;
-    const starts = parts.map((part) => this.#start(part, `${benchmark}.${name}`, buffer));
-    const byField = parts.flatMap(({ fields }, at) =>
-      starts[at] ? `${quoted(fields.join('.'))}: ${starts[at]}` : [],
-    );
-    const fill =
-      parts[0]?.fields.length && byField.length > 0 ? `{ fields: { ${byField.join(', ')} } }` : starts[0];
+    const starts = parts.map((part): [string, Item] => [
+      part.fields.join('.'),
+      this.#start(part, `${benchmark}.${name}`, buffer),
+    ]);
+    const fills = section(starts.filter(([, start]) => start));
     const inPlace = parts.some((part) => !part.blank && isChanged(part));
-    const more = [fill && `fill: ${fill}`, access && `access: ${access}`, inPlace && 'reset: true'];
-    return `${name}: { ${[...keys, ...more.filter(Boolean)].join(', ')} }`;
+    const fill = fills && (parts[0]?.fields.length ? { fields: fills } : starts[0]?.[1]);
+    return { ...keys, fill, access, reset: inPlace || undefined };
   }
 
-  #check(actual: string, expected: string, { blank, before, after }: Part): string[] {
-    if (!isFloat(after.scalar)) return [`- ${actual} == ${expected}`];
+  #check(actual: string, expected: string, part: Part): Item {
+    const { blank, before, after } = part;
+    if (!isFloat(after.scalar)) return `${actual} == ${expected}`;
     const start = blank === 'everywhere' ? undefined : (blank ?? before);
-    const key = JSON.stringify([actual, expected, start, after]);
-    const known = this.#checks.get(key);
-    if (known) return known;
-    const { tolerance, hasNaN } = floatCheckOf(start, after);
+    const key = JSON.stringify([start, after]);
+    const tolerance = this.#tolerances.get(key) ?? toleranceOf(start, after);
+    this.#tolerances.set(key, tolerance);
     const equal = `${actual}[i] == ${expected}[i]`;
-    const check = hasNaN ? `if(isnan(${expected}[i]), isnan(${actual}[i]), ${equal})` : equal;
-    const lines = [`- check: ${check}`, `  tolerance: ${tolerance}`];
-    this.#checks.set(key, lines);
-    return lines;
+    // A NaN equals a NaN only in a buffer that the run changes.
+    const guarded = !isOutput(part) && hasNaN(after);
+    return { check: guarded ? `if(isnan(${expected}[i]), isnan(${actual}[i]), ${equal})` : equal, tolerance };
   }
 
   /** The buffers of what the program computed, and the checks against them. */
-  #validation({ name: benchmark, buffers, claim }: CapturedBenchmark): {
-    expected: string[];
-    checks: string[];
-  } {
-    const [expected, checks, kept] = [[], [], []] as [string[], string[], string[]];
+  #validation({ name: benchmark, buffers, declarations }: CapturedBenchmark): Validation {
+    const expected: [string, Item][] = [];
+    const [checks, unchanged]: [Item[], Item[]] = [[], []];
     for (const buffer of buffers.filter(({ access }) => access !== 'read')) {
       for (const part of buffer.parts.filter(({ unsteady }) => unsteady !== 'unchecked')) {
         const { after, fields, unsteady } = part;
         const actual = [buffer.name, ...fields].join('.');
         if (!isOutput(part)) {
-          kept.push(...this.#check(actual, `old(${actual})`, part));
+          unchanged.push(this.#check(actual, `old(${actual})`, part));
           continue;
         }
-        const name = this.#expectedNames.get(part) ?? claim(`${actual}_expected`);
-        this.#expectedNames.set(part, name);
+        part.expected ??= declarations.claim(`${actual}_expected`);
         const fill = this.#fill(after, `${benchmark}.${actual}.expected`, buffer);
         const length = after.length * after.offsets.length;
-        expected.push(`${name}: { type: ${after.scalar}, length: ${length}, fill: ${fill}, memory: host }`);
-        checks.push(
-          ...(unsteady
-            ? this.#check(`sort(${actual})`, `sort(${name})`, part)
-            : this.#check(actual, name, part)),
-        );
+        expected.push([part.expected, { type: after.scalar, length, fill, memory: 'host' }]);
+        const ordered = (name: string): string => (unsteady ? `sort(${name})` : name);
+        checks.push(this.#check(ordered(actual), ordered(part.expected), part));
       }
     }
     // That some buffers stay as they were says nothing by itself.
-    return { expected, checks: checks.length > 0 ? [...checks, ...kept] : [] };
+    return { expected, validate: checks.length > 0 ? [...checks, ...unchanged] : undefined };
   }
 
-  #benchmarkLines(benchmark: CapturedBenchmark, dumped: boolean): string[] {
-    const { name, launch, head, run, buffers } = benchmark;
-    // A buffer is dumped if a check reads it, whether or not that holds.
-    const writable = buffers.filter(({ access }) => access !== 'read');
-    const { expected, checks } = dumped
-      ? {
-          expected: [],
-          checks: writable.map(
-            (each) => `- ${[each.name, ...(each.parts[0] as Part).fields].join('.')}[0] != 0`,
-          ),
-        }
-      : this.#validation(benchmark);
-    return section(`${quoted(name)}:`, [
-      `description: ${quoted(`Launch ${launch.number} of the kernel, on ${launch.device}.`)}`,
-      ...head,
-      ...section('buffers:', [...buffers.map((buffer) => this.#bufferLine(buffer, name)), ...expected]),
-      ...section('run:', run),
-      ...unsteadyIn(benchmark, 'unchecked').map(
-        (each) => `# \`${each}\` differs from run to run, so it has no check.`,
-      ),
-      ...section('validate:', checks),
-    ]);
+  #benchmark(benchmark: CapturedBenchmark, checked: boolean): Item {
+    const { name, head, run } = benchmark;
+    const { expected = [], validate } = checked ? this.#validation(benchmark) : {};
+    const buffers = benchmark.buffers.map((each): [string, Item] => [each.name, this.#buffer(each, name)]);
+    const below = unsteadyIn(benchmark, 'unchecked').map(
+      (each) =>
+        `\`${each}\` differs from run to run, so it has no check. Write one, or give its buffer \`scratch: true\` if it holds no result.`,
+    );
+    return new Commented({ ...head, buffers: section([...buffers, ...expected]), run, validate }, { below });
   }
 
-  /**
-   * Saves the data that the benchmarks need, and gives the suite's text. One that is `dumped` has no real checks, and serves to see
-   * what a run leaves.
-   */
-  text(
-    title: string,
-    benchmarks: CapturedBenchmark[],
-    { defaults = [] as string[], dumped = false } = {},
-  ): string {
-    const lines = [
-      '# Each benchmark is one launch of a program, and is checked against what that launch computed.',
-      '# To tune a kernel, list more values under its `parameters`.',
-      `name: ${quoted(title)}`,
-      ...section('defaults:', defaults),
-      '',
-      'benchmarks:',
-      ...indented(benchmarks.flatMap((each) => ['', ...this.#benchmarkLines(each, dumped)]).slice(1)),
-    ];
-    return lines.map((line) => `${line.trimEnd()}\n`).join('');
+  /** Saves the data that the benchmarks need, and gives the suite's `benchmarks`. */
+  draft(benchmarks: CapturedBenchmark[], checked = true): Item {
+    this.#named.clear();
+    return section(benchmarks.map((each) => [each.name, this.#benchmark(each, checked)]));
+  }
+
+  write(benchmarks: CapturedBenchmark[]): void {
+    const name = new Commented(basename(this.folder.path), { above: INTRODUCTION });
+    writeFileSync(
+      join(this.folder.path, SUITE_FILE),
+      printSuite({ name, benchmarks: this.draft(benchmarks) }),
+    );
+    this.folder.keepOnlyData(this.#named);
   }
 }

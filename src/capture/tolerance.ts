@@ -10,11 +10,7 @@ const MOST_SAMPLED = 4096;
 /** A kernel that only nudges its data must get the nudge right to within this share. */
 const SHARE_OF_CHANGE = 1 / 16;
 
-export interface FloatCheck {
-  /** As YAML. */
-  tolerance: string;
-  hasNaN: boolean;
-}
+export type Tolerance = { rel?: string; abs: string };
 
 /** Keeps an even sample of a sequence of unknown length. */
 class Sample {
@@ -34,23 +30,21 @@ class Sample {
  * of the whole buffer, and what a program never wrote may be any bits at all. Without `start` every component
  * counts as written.
  */
-export function floatCheckOf(start: Contents | undefined, after: Contents): FloatCheck {
+export function toleranceOf(start: Contents | undefined, after: Contents): Tolerance {
   const scalar = after.scalar as FloatName;
   const [sizes, changes] = [new Sample(), new Sample()];
-  let hasNaN = false;
   for (const pages of pagesTogether(after, ...(start ? [start] : []))) {
     const [now, old] = pages.map((page) => floatsIn(page, scalar)) as [Float64Array, Float64Array?];
     for (let at = 0; at < now.length; at++) {
       const [value, was] = [now[at] as number, old ? (old[at] as number) : Number.NaN];
-      hasNaN ||= Number.isNaN(value);
       if (value === was || value === 0 || !Number.isFinite(value)) continue;
       sizes.add(Math.abs(value));
       if (Number.isFinite(was)) changes.add(Math.abs(1 - was / value));
     }
   }
-  if (sizes.values.length === 0) return { tolerance: '{ abs: 0 }', hasNaN };
+  if (sizes.values.length === 0) return { abs: '0' };
   const change = changes.values.length > 0 ? median(changes.values) : 1;
   const share = Math.min(DEFAULT_RELATIVE[scalar], change * SHARE_OF_CHANGE);
   const spell = (value: number): string => value.toExponential(0).replace('+', '');
-  return { tolerance: `{ rel: ${spell(share)}, abs: ${spell(share * median(sizes.values))} }`, hasNaN };
+  return { rel: spell(share), abs: spell(share * median(sizes.values)) };
 }

@@ -1,7 +1,6 @@
 // A compiler's options, taken apart so that a suite can sweep the macros among them.
 
 import { literal } from '../suite/literal.js';
-import { quoted } from './suite-text.js';
 
 export interface BuildOptions {
   macros: Map<string, string>;
@@ -43,31 +42,8 @@ function needsBrackets(text: string): boolean {
   return !plainNumber(text) && typeof literal(text) !== 'string';
 }
 
-/** A parameter's value as YAML, and what follows it in the macro. */
-function parameterFor(text: string): { value: string; suffix: string } {
-  const [digits, suffix = ''] = plainNumber(text) ?? [];
-  if (digits) return { value: digits, suffix };
-  const word = needsBrackets(text) ? `(${text})` : text;
-  return {
-    value: /^(u?(char|short|int|long)|half|float|double)\d*$/.test(word) ? word : JSON.stringify(word),
-    suffix,
-  };
-}
-
-/** The entries of `parameters` that stand for these macros, and the line of `defines`. */
-export function macroLines(
-  macros: BuildOptions['macros'],
-  claim: (name: string) => string,
-): { parameters: string[]; defines: string[] } {
-  const all = [...macros].map(([macro, text]) =>
-    text === '' ? { macro } : { macro, name: claim(macro), ...parameterFor(text) },
-  );
-  const parameters = all.flatMap((each) => ('name' in each ? `${each.name}: ${each.value}` : []));
-  if (all.length === 0) return { parameters, defines: [] };
-  if (all.every((each) => 'name' in each && each.name === each.macro && !each.suffix))
-    return { parameters, defines: [`defines: [${[...macros.keys()].join(', ')}]`] };
-  const entries = all.map(
-    (each) => `${quoted(each.macro)}: ${quoted('name' in each ? `\${${each.name}}${each.suffix}` : '')}`,
-  );
-  return { parameters, defines: [`defines: { ${entries.join(', ')} }`] };
+/** The value of the parameter that stands for a macro's text, and what follows it in the macro. */
+export function parameterFor(text: string): { value: string; suffix: string } {
+  const [value = needsBrackets(text) ? `(${text})` : text, suffix = ''] = plainNumber(text) ?? [];
+  return { value, suffix };
 }

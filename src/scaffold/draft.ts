@@ -1,12 +1,12 @@
-// The text of a first suite for some kernels.
+// A first suite for some kernels.
 
 import type { KernelDescription } from '../protocol/messages.js';
-import { macroLines } from './build-options.js';
+import { listNames } from '../protocol/wording.js';
+import { Commented, type Item, type ItemMap } from '../suite/yaml/print-yaml.js';
+import { Declarations, GROUP_NAMES, listed, section, verbatim } from './declarations.js';
 import { type Guess, guessArgument } from './guess-argument.js';
 import { guessShape } from './guess-shape.js';
 import type { KernelText } from './kernel-text.js';
-import { StructLines } from './structs.js';
-import { GROUP_NAMES, indented, listed, namer, quoted, section, verbatim } from './suite-text.js';
 
 /** The names that a draft itself gives. */
 const OWN_NAMES = ['n', ...GROUP_NAMES.flat()];
@@ -20,10 +20,18 @@ export interface Kernel {
   slow?: boolean;
 }
 
+export interface Program {
+  /** The paths from the suite's folder to the files, and to the folders of headers. */
+  sources: string[];
+  macros: Map<string, string>;
+}
+
 export interface DraftBenchmark {
   name: string;
-  /** None where the kernel has a parameter that a suite cannot give. */
-  lines: string[];
+  /** Absent where the kernel has a parameter that a suite cannot give. */
+  body?: Item;
+  /** For each of the kernel's parameters, with its name. */
+  guesses: (Guess & { name: string })[];
   /** What was guessed, or why it is left out. */
   notes: string[];
 }
@@ -33,25 +41,26 @@ function spellSize(size: number): string {
   return size > 2 ** 10 && size % 2 ** 10 === 0 ? `${size / 2 ** 10}Ki` : String(size);
 }
 
-function groupLine(groups: number[][], names: string[]): string {
-  const row = (group: number[]): string =>
-    `{ ${names.map((name, at) => `${name}: ${group[at]}`).join(', ')} }`;
-  return `group: [${(names.length === 1 ? groups : groups.map(row)).join(', ')}]`;
-}
-
-function checkLines(buffers: NonNullable<Guess['buffer']>[]): string[] {
-  const named = buffers.map(({ name, checked = name, written }) => ({ checked, written }));
-  const output = named.findLast(({ written }) => written)?.checked;
-  if (!output) return ['# There is nothing to check, since the kernel writes to no buffer.'];
-  const input = named.find(({ written }) => !written)?.checked ?? `old(${output})`;
+function adviceOnChecks(buffers: NonNullable<Guess['buffer']>[]): string[] {
+  const outputs = buffers.filter(({ written }) => written);
+  const last = outputs.pop();
+  if (!last) return ['There is nothing to check, since the kernel writes to no buffer.'];
+  const first = buffers.find(({ written }) => !written);
+  const output = last.checked ?? last.name;
+  const others = listNames(outputs.map(({ name }) => name));
   return [
-    '# Say what a right result is. Until then, every figure is marked as unvalidated.',
-    '# validate:',
-    `#   - ${output}[i] == 2 * ${input}[i]`,
+    'Say what a right result is. Until then, every figure is marked as unvalidated.',
+    ...(outputs.length > 0
+      ? [
+          `The kernel may also write ${others}. Each buffer that it writes needs a check, or \`scratch: true\`.`,
+        ]
+      : []),
+    'validate:',
+    `  - ${output}[i] == 2 * ${first?.checked ?? first?.name ?? `old(${output})`}[i]`,
   ];
 }
 
-/** A `trial` has the same lines, but only the smallest and the largest size and one work-group. */
+/** A `trial` has only the smallest and the largest size, and one work-group. */
 export function draftBenchmark(
   { description, text, retries, slow }: Kernel,
   macros: Map<string, string>,
@@ -60,7 +69,7 @@ export function draftBenchmark(
   const { name, parameters, requiredGroup } = description;
   const leftOut = (why: string): DraftBenchmark => ({
     name,
-    lines: [],
+    guesses: [],
     notes: [`${name} is left out: ${why}`],
   });
   if (description.refusal) return leftOut(description.refusal);
@@ -69,12 +78,10 @@ export function draftBenchmark(
   const group = requiredGroup
     ? (shape.groups[0] as number[])
     : (GROUP_NAMES[shape.dimensions - 1] as string[]);
-  const claim = namer(OWN_NAMES);
-  macroLines(macros, claim);
-  const structs = new StructLines(claim);
-  const guesses: (Guess & { name: string })[] = [];
+  const declarations = new Declarations(macros, OWN_NAMES);
+  const guesses: DraftBenchmark['guesses'] = [];
   for (const parameter of parameters) {
-    const guess = guessArgument(parameter, { shape, text, structs, claim, groupItems: group.join(' * ') });
+    const guess = guessArgument(parameter, { shape, text, declarations, groupItems: group.join(' * ') });
     if (typeof guess === 'string') return leftOut(`for \`${parameter.name}\`, ${guess}`);
     guesses.push({ ...guess, name: parameter.name });
   }
@@ -82,60 +89,59 @@ export function draftBenchmark(
   const global = Array<string>(shape.dimensions).fill('n');
   const sides = shape.sides
     .filter((_, at) => at === 0 || (!slow && (!trial || at === shape.sides.length - 1)))
-    .map(spellSize)
-    .join(', ');
-  const groups = trial ? shape.groups.slice(-1) : shape.groups;
-  const body = [
-    ...section('parameters: # every combination is a case', [
-      `n: [${sides}]`,
-      ...(requiredGroup ? [] : [groupLine(groups, group as string[])]),
-    ]),
-    ...structs.lines,
-    ...section(
-      'buffers:',
-      buffers.map((each) => `${each.name}: { ${each.fields} }`),
+    .map(spellSize);
+  const groups = (trial ? shape.groups.slice(-1) : shape.groups).map((sizes) =>
+    group.length === 1 ? sizes[0] : Object.fromEntries(group.map((each, at) => [each, sizes[at]])),
+  );
+  const args = parameters.map(
+    (each, at) => new Commented(guesses[at]?.argument, { beside: `${each.type} ${each.name}` }),
+  );
+  const body = {
+    parameters: new Commented(
+      { n: sides, group: requiredGroup ? undefined : groups },
+      { beside: 'every combination is a case' },
     ),
-    ...section('run:', [
-      `kernel: ${verbatim(name)}`,
-      ...section(
-        'args:',
-        parameters.map((each, at) => `- ${guesses[at]?.argument} # ${each.type} ${each.name}`),
-      ),
-      `global: ${listed(global)}`,
-      requiredGroup ? `local: ${listed(group)} # as the kernel requires` : `local: ${listed(group)}`,
-    ]),
-    '# The work of one run gives a rate. `bytes` and `flops` do the same.',
-    `items: ${global.join(' * ')}`,
-    ...checkLines(buffers),
-  ];
+    structs: declarations.parts.structs,
+    buffers: section(buffers.map((each) => [each.name, each.keys])),
+    run: {
+      kernel: verbatim(name),
+      args: args.length > 0 ? args : undefined,
+      global: listed(global),
+      local: new Commented(listed(group), { beside: requiredGroup && 'as the kernel requires' }),
+    },
+    items: new Commented(global.join(' * '), {
+      above: ['The work of one run gives a rate. `bytes` and `flops` do the same.'],
+    }),
+  };
   return {
     name,
-    lines: section(`${quoted(name)}:`, body),
+    body: new Commented(body, { below: adviceOnChecks(buffers) }),
+    guesses,
     notes: [
-      `${name} runs ${global.join(' × ')} work-items, for n = ${sides}`,
-      ...indented(guesses.map((guess) => `${guess.name} ${guess.said}`)),
+      `${name} runs ${global.join(' × ')} work-items, for n = ${sides.join(', ')}`,
+      ...guesses.map((guess) => `  ${guess.name} ${guess.said}`),
     ],
   };
 }
 
-/** The suite's lines. `sources` lead from its folder to the files, and to the folders of headers. */
 export function draftSuite(
-  sources: string[],
-  macros: Map<string, string>,
+  { sources, macros }: Program,
   benchmarks: DraftBenchmark[],
-  more: string[] = [],
-): string[] {
-  const { parameters, defines } = macroLines(macros, namer(OWN_NAMES));
-  const bodies = benchmarks.flatMap(({ lines }) => (lines.length > 0 ? ['', ...lines] : []));
-  return [
-    "# The types come from the kernels' signatures. The sizes, contents and values are guesses: correct them.",
-    ...section('defaults:', [
-      `source: ${listed(sources.map(verbatim))}`,
-      ...section('parameters: # macros; list more values to sweep them', parameters),
-      ...defines,
-      ...more,
-    ]),
-    '',
-    ...section('benchmarks:', bodies.slice(1)),
-  ].map((line) => line.trimEnd());
+  settings?: ItemMap,
+): ItemMap {
+  const { parameters, defines } = new Declarations(macros, OWN_NAMES).parts;
+  const defaults = {
+    source: listed(sources.map(verbatim)),
+    parameters: new Commented(parameters, { beside: 'macros; list more values to sweep them' }),
+    defines,
+    ...settings,
+  };
+  return {
+    defaults: new Commented(defaults, {
+      above: [
+        "The types come from the kernels' signatures. The sizes, contents and values are guesses: correct them.",
+      ],
+    }),
+    benchmarks: section(benchmarks.map(({ name, body }) => [name, body])),
+  };
 }

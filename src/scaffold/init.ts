@@ -8,6 +8,10 @@ import { type FoundDevice, selectDevices, surveyDevices } from '../devices/disco
 import { requireFolder } from '../plan/bind/program.js';
 import { InputError } from '../protocol/errors.js';
 import { writing } from '../results/folder.js';
+import { Faults } from '../suite/faults.js';
+import { printSuite } from '../suite/yaml/print-yaml.js';
+import { readYaml } from '../suite/yaml/read-yaml.js';
+import { field } from '../suite/yaml/tree.js';
 import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
 import { EXAMPLE } from './example.js';
 import { KernelText } from './kernel-text.js';
@@ -31,6 +35,11 @@ export interface InitOptions {
 
 function pathFrom(suite: string, target: string): string {
   return relative(dirname(resolve(suite)), target).replaceAll(sep, '/');
+}
+
+/** Lets an editor check the suite as it is typed. */
+function schemaLine(suite: string): string {
+  return `# yaml-language-server: $schema=${encodeURI(pathFrom(suite, SCHEMA))}\n`;
 }
 
 interface Draft {
@@ -65,9 +74,9 @@ async function draftFor(files: string[], suite: string, options: InitOptions): P
   const { define = new Map<string, string>(), include = [], kernel: globs, device: selector } = options;
   const paths = files.map((file) => resolve(file));
   const folders = include.map((folder) => requireFolder(resolve(folder)));
-  const sourcesAs = (spell: (path: string) => string): string[] => [
-    ...paths.map(spell),
-    ...folders.map((folder) => `${spell(folder) || '.'}/`),
+  const sources = [
+    ...paths.map((path) => pathFrom(suite, path)),
+    ...folders.map((folder) => `${pathFrom(suite, folder) || '.'}/`),
   ];
   const device = selectDevices(
     await surveyDevices(),
@@ -76,28 +85,24 @@ async function draftFor(files: string[], suite: string, options: InitOptions): P
   const signatures = await readSignatures(paths, folders, define, device, (name) => matches(name, globs));
   const macros = new Map([...define, ...signatures.guessed]);
   const kernels = chosenKernels(signatures, files, globs);
-  const usable = kernels.filter((kernel) => draftBenchmark(kernel, macros).lines.length > 0);
-  const failures = await tryDraft(usable, { sources: sourcesAs(String), macros, device: device.facts.id });
+  const usable = kernels.filter((kernel) => draftBenchmark(kernel, macros).body);
+  const failures = await tryDraft(usable, { sources, macros }, dirname(suite), device.facts.id);
   const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros));
   const notes = benchmarks.flatMap((each) => each.notes);
   if (usable.length === 0) throw new InputError(notes.join('\n'));
-  const lines = draftSuite(
-    sourcesAs((path) => pathFrom(suite, path)),
-    macros,
-    benchmarks,
-  );
+  const text = schemaLine(suite) + printSuite(draftSuite({ sources, macros }, benchmarks));
+  const written = field(readYaml(suite, text, new Faults()), 'benchmarks');
   return {
-    text: lines.map((line) => `${line}\n`).join(''),
+    text,
     notes: [
       ...[...signatures.guessed].map(
         ([name, value]) => `${name}, which the file does not define, is ${value}`,
       ),
       ...notes,
     ],
-    faults: failures.flatMap((failure) => {
-      const own = benchmarks.find(({ name }) => name === failure.benchmark)?.lines ?? [];
-      // Lines count from 1, and the one that names the schema comes first.
-      return describeFailure(failure, suite, own, lines.lastIndexOf(`  ${own[0]}`) + 2);
+    faults: benchmarks.flatMap((each) => {
+      const failure = failures.find(({ benchmark }) => benchmark === each.name);
+      return failure ? describeFailure(failure, each, field(written, each.name)) : [];
     }),
   };
 }
@@ -113,12 +118,12 @@ export async function init(
       `${path} already exists, and is left as it is\n  hint: name another file with --out`,
     );
   const { text, notes, faults } =
-    files.length === 0 ? { text: EXAMPLE, notes: [], faults: [] } : await draftFor(files, path, options);
+    files.length === 0
+      ? { text: schemaLine(path) + EXAMPLE, notes: [], faults: [] }
+      : await draftFor(files, path, options);
   writing(path, () => {
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, `# yaml-language-server: $schema=${encodeURI(pathFrom(path, SCHEMA))}\n${text}`, {
-      flag: 'wx',
-    });
+    writeFileSync(path, text, { flag: 'wx' });
   });
   return { path, notes, faults };
 }

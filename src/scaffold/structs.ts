@@ -1,10 +1,7 @@
-// Structs, from a kernel's text and into a suite's.
+// The structs in a kernel's text.
 
-import { type ElementType, layoutOf, type Struct, typeName } from '../protocol/element.js';
 import type { DeclaredMember, DeclaredStructs } from '../protocol/messages.js';
-import { layOut } from '../protocol/struct.js';
 import { withoutComments } from './kernel-text.js';
-import { quoted, section } from './suite-text.js';
 
 const ATTRIBUTE = /__attribute__\s*\(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\)/g;
 const DECLARATOR = /^([\w ]*?) ?(\w+) ?((?:\[[^\]]+\] ?)*)$/;
@@ -50,43 +47,4 @@ export function declaredStructs(source: string): DeclaredStructs {
   ))
     add(name, structs.get(old) ?? []);
   return structs;
-}
-
-/** The `structs` of one benchmark. */
-export class StructLines {
-  readonly #claim: (wanted: string) => string;
-  readonly #names = new Map<string, string>();
-  readonly #lines: string[] = [];
-
-  constructor(claim: (wanted: string) => string) {
-    this.#claim = claim;
-  }
-
-  /** A type's name in the suite. A struct is declared when it is first asked for. */
-  nameOf(type: ElementType): string {
-    if (!type.struct) return typeName(type);
-    const key = JSON.stringify(type.struct);
-    const name = this.#names.get(key) ?? this.#declare(type.struct);
-    this.#names.set(key, name);
-    return name;
-  }
-
-  #declare({ name, members, alignment }: Struct): string {
-    const entries = members.map(
-      (each) =>
-        `${quoted(each.name)}: ${quoted(this.nameOf(each.type) + each.dimensions.map((size) => `[${size}]`).join(''))}`,
-    );
-    const plain = layOut(name, members, false).struct as Struct;
-    const packed =
-      plain.alignment > alignment || plain.members.some(({ offset }, at) => offset !== members[at]?.offset);
-    if (packed) entries.push('packed: true');
-    if (alignment > layoutOf(layOut(name, members, packed)).alignment) entries.push(`aligned: ${alignment}`);
-    const own = this.#claim(name);
-    this.#lines.push(`${own}: { ${entries.join(', ')} }`);
-    return own;
-  }
-
-  get lines(): string[] {
-    return section('structs:', this.#lines);
-  }
 }

@@ -1,46 +1,32 @@
 // Runs a draft, to guess again where it fails and otherwise to say which of its lines is at fault.
 
-import { writeFileSync } from 'node:fs';
-import { join } from 'node:path';
 import { runPlan } from '../execute/run.js';
 import { makePlan } from '../plan/plan.js';
-import { temporaryFolder } from '../protocol/temporary.js';
-import type { CaseResult, FailedCase } from '../stored/results.js';
+import type { FailedCase } from '../stored/results.js';
 import { loadSuites } from '../suite/load.js';
-import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
+import { entriesOf, field, itemsOf, type Tree } from '../suite/yaml/tree.js';
+import { type DraftBenchmark, draftBenchmark, draftSuite, type Kernel, type Program } from './draft.js';
 
 const MOST_RETRIES = 3;
 /** A guess that takes longer is no use as a first benchmark. */
-const ONCE = ['iterations: 1', 'warmup: 0', 'timeout: 20s'];
-
-interface Program {
-  /** Whole paths. */
-  sources: string[];
-  macros: Map<string, string>;
-  /** The id of the device. */
-  device: string;
-}
-
-async function casesOf(kernels: Kernel[], { sources, macros, device }: Program): Promise<CaseResult[]> {
-  const folder = temporaryFolder('opencl-bench-');
-  try {
-    const path = join(folder.path, 'draft.yaml');
-    const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros, true));
-    writeFileSync(path, draftSuite(sources, macros, benchmarks, ONCE).join('\n'));
-    const { cases } = await runPlan(makePlan(loadSuites([path])), { devices: [device], rounds: 1 });
-    return cases;
-  } finally {
-    folder.remove();
-  }
-}
+const ONCE = { iterations: 1, warmup: 0, timeout: '20s' };
 
 /** Sets each kernel's `retries` to that of a guess that runs. Gives the first failure of those that have none. */
-export async function tryDraft(kernels: Kernel[], program: Program): Promise<FailedCase[]> {
+export async function tryDraft(
+  kernels: Kernel[],
+  program: Program,
+  folder: string,
+  device: string,
+): Promise<FailedCase[]> {
   const first = new Map<Kernel, FailedCase>();
   let waiting = kernels;
   for (let retries = 0; retries <= MOST_RETRIES && waiting.length > 0; retries++) {
     for (const kernel of waiting) kernel.retries = retries;
-    const cases = await casesOf(waiting, program);
+    const benchmarks = waiting.map((kernel) => draftBenchmark(kernel, program.macros, true));
+    const suites = loadSuites([
+      { content: draftSuite(program, benchmarks, ONCE), folder, file: 'draft.yaml' },
+    ]);
+    const { cases } = await runPlan(makePlan(suites), { devices: [device], rounds: 1 });
     waiting = waiting.filter((kernel) => {
       const own = cases.filter(({ benchmark }) => benchmark === kernel.description.name);
       const failure = own.find((each) => each.status !== 'ok');
@@ -62,27 +48,31 @@ export async function tryDraft(kernels: Kernel[], program: Program): Promise<Fai
   return [...first.values()];
 }
 
-/** `lines` are the benchmark's, and begin at the line `start` of the file. */
+/** Names the lines that are likely to be at fault. `written` is the benchmark as it stands in the suite's file. */
 export function describeFailure(
   { benchmark, status, message }: FailedCase,
-  path: string,
-  lines: string[],
-  start: number,
+  { guesses }: DraftBenchmark,
+  written: Tree | undefined,
 ): string[] {
-  const where = (pattern: RegExp): number[] => lines.flatMap((line, at) => (pattern.test(line) ? at : []));
-  const [cause = ''] = message.replace(/^\S*draft\.yaml:\d+:\d+: error: /, '').split('\n');
-  const named = [...cause.matchAll(/`(\w+)`/g)].flatMap(([, name]) =>
-    where(new RegExp(`^ +${name}: \\{| # .* ${name}$`)),
+  const at = (...path: string[]): Tree | undefined => path.reduce(field, written);
+  // A place in the trial's suite is none in the file.
+  const [cause = ''] = message.replace(/^.*draft\.yaml:\d+:\d+: error: /, '').split('\n');
+  const args = itemsOf(at('run', 'args'));
+  const named = guesses.flatMap(({ name, buffer }, place) =>
+    [name, buffer?.name].some((each) => cause.includes(`\`${each}\``))
+      ? [buffer && at('buffers', buffer.name), args[place]]
+      : [],
   );
-  const launch = where(/^ +(global|local): /);
-  const integers = where(/^ +- (\d+|n|n - 1|"min.*") #/);
+  const integers = args.filter((_, place) => guesses[place]?.isInteger);
+  const lengths = entriesOf(at('buffers')).map(({ value }) => field(value, 'length'));
   const suspects = {
-    skipped: [...where(/^ +(n|group): \[/), ...launch.slice(1)],
-    timeout: [...where(/^ +n: \[/), ...integers],
-  }[status as string] ?? [...where(/length: /), ...integers, ...launch.slice(0, 1)];
+    skipped: [at('parameters', 'n'), at('parameters', 'group'), at('run', 'local')],
+    timeout: [at('parameters', 'n'), ...integers],
+  }[status as string] ?? [...lengths, ...integers, at('run', 'global')];
+  const places = (named.length > 0 ? named : suspects).flatMap((node) => node?.at ?? []);
   return [
     `${benchmark} does not run yet: ${cause}`,
-    `  Fill in ${named.length === 1 ? 'this line' : 'these lines'}:`,
-    ...(named.length > 0 ? named : suspects).map((at) => `  ${path}:${start + at}: ${lines[at]?.trim()}`),
+    `  Fill in ${places.length === 1 ? 'this line' : 'these lines'}:`,
+    ...places.map(({ file, line, excerpt }) => `  ${file}:${line}: ${excerpt.trim()}`),
   ];
 }

@@ -113,7 +113,7 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
     /virtual_memory is left out: `out` is shared virtual memory/,
     /overlapping is left out: it writes where `out` and `in` overlap/,
     /gated is left out: its launch waited for a user event/,
-    /address: `out` differs from run to run, so it has no check/,
+    /address: `out` differs from run to run, so it has no check\n.*`scratch: true`/,
     /shuffled: `out` differs from run to run, so its values are checked/,
     /idle: the launch changed no buffer/,
   ])
@@ -137,8 +137,18 @@ test("flags after the program's name are the program's, also without --", async 
 });
 
 test('a PyOpenCL script gives a validated suite, although its results hold NaN', async () => {
-  const { code, stderr, table } = await capture(scratch(), '--', '/usr/bin/python3', join(HERE, 'arrays.py'));
+  const cwd = scratch();
+  const { code, stderr, table } = await capture(cwd, '--', '/usr/bin/python3', join(HERE, 'arrays.py'));
   expect([code, table], stderr).toEqual([0, { root: '1 validated', axpb: '1 validated' }]);
+  const text = readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8');
+  expect(parse(text).benchmarks.root.validate).toMatchObject([{ check: 'x[i] == x_expected[i]' }]);
+  // The trials also saved what the output held before the launch.
+  expect(new Set(readdirSync(join(cwd, 'captured/data')))).toEqual(new Set(text.match(/[\w.]+\.npy/g)));
+
+  // A NaN that the program computed must be computed again, and poison does not pass for it.
+  const source = join(cwd, 'captured/axpb.cl');
+  writeFileSync(source, readFileSync(source, 'utf8').replace('z[i] =', 'if (!isnan(x[i])) $&'));
+  expect((await cases(cwd, 'captured/suite.yaml')).map(({ status }) => status)).toEqual(['ok', 'invalid']);
 });
 
 test('a mistake or a program without kernels leaves nothing behind, and loses nothing', async () => {

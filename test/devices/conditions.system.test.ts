@@ -50,23 +50,25 @@ test('where PoCL can write nowhere, that is the cause given, and nobody is told 
   });
 });
 
-test.each([
-  [['check', 's.yaml']],
-  [['init', 'k.cl']],
-  [['compare', '--against', 'HEAD', 's.yaml', ...DEVICE]],
-])('%j names a TMPDIR that does not exist', async (args) => {
-  const TMPDIR = join(scratch(), 'none');
-  expect(await bench(args, machine({ TMPDIR }))).toEqual({
-    code: 2,
-    stdout: '',
-    stderr: `error: cannot make a temporary folder in ${TMPDIR}: no such file or directory\n  hint: set TMPDIR to a folder that exists and can be written\n`,
-  });
-});
+test.each([[['check', 's.yaml']], [['compare', '--against', 'HEAD', 's.yaml', ...DEVICE]]])(
+  '%j names a TMPDIR that does not exist',
+  async (args) => {
+    const TMPDIR = join(scratch(), 'none');
+    expect(await bench(args, machine({ TMPDIR }))).toEqual({
+      code: 2,
+      stdout: '',
+      stderr: `error: cannot make a temporary folder in ${TMPDIR}: no such file or directory\n  hint: set TMPDIR to a folder that exists and can be written\n`,
+    });
+  },
+);
 
-test('a run that needs no temporary folder is not stopped by a TMPDIR that is no folder', async () => {
-  const { code, stderr } = await bench(['run', 's.yaml', '--rounds', '1'], machine({ TMPDIR: '/dev/null' }));
-  expect(code, stderr).toBe(0);
-});
+test.each([[['run', 's.yaml', '--rounds', '1']], [['init', 'k.cl']]])(
+  '%j needs no temporary folder, and is not stopped by a TMPDIR that is no folder',
+  async (args) => {
+    const { code, stderr } = await bench(args, machine({ TMPDIR: '/dev/null' }));
+    expect(code, stderr).toBe(0);
+  },
+);
 
 /** Makes Node's `homedir` fail, as it does for a user who has neither HOME nor an entry in /etc/passwd. */
 const HOMELESS = `

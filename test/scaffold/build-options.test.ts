@@ -1,11 +1,8 @@
-import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { parse } from 'yaml';
 import { listCases, makePlan } from '../../src/plan/plan.js';
-import { macroLines, parseBuildOptions } from '../../src/scaffold/build-options.js';
-import { namer, quoted } from '../../src/scaffold/suite-text.js';
+import { parseBuildOptions } from '../../src/scaffold/build-options.js';
+import { Declarations } from '../../src/scaffold/declarations.js';
 import { loadSuites } from '../../src/suite/load.js';
-import { scratch } from '../support/bench.js';
 
 test('macros and folders are taken out of the options, and the rest stays as it was', () => {
   expect(parseBuildOptions('-DA -D B=2 -DB=3 -I "a b" -Ic -DS="x y" -DF(x)=x -DU=1 -U U -w')).toEqual({
@@ -48,9 +45,12 @@ test('a macro reaches the kernel with its meaning, whatever its name and spellin
   const macros = new Map(
     [...same, '010', '0xFF'].map((value, at) => [['i', 'null', 'other'][at] ?? `M${at}`, value]),
   );
-  const { parameters, defines } = macroLines(macros, namer());
-  const suite = `benchmarks:\n  b:\n    code: kernel void k() {}\n    run: { kernel: k, global: 1 }\n    ${defines}\n    parameters: { ${parameters.join(', ')} }`;
-  const plan = makePlan(loadSuites([join(scratch({ 's.yaml': suite }), 's.yaml')]));
+  const b = {
+    code: 'kernel void k() {}',
+    run: { kernel: 'k', global: 1 },
+    ...new Declarations(macros).parts,
+  };
+  const plan = makePlan(loadSuites([{ content: { benchmarks: { b } }, folder: '.' }]));
   const [launch] = plan.bindings.of(listCases(plan)[0]).bound.job.run;
   const given = Array.from(launch.program.source.matchAll(/^#define \w+ (.*)$/gm), ([, value]) => value);
   expect(given).toEqual([
@@ -58,24 +58,4 @@ test('a macro reaches the kernel with its meaning, whatever its name and spellin
     '(010)',
     '(0xFF)',
   ]);
-});
-
-test('any text stays that text in YAML', () => {
-  const texts = [
-    'a: b',
-    'x #y',
-    '- z',
-    '-w',
-    'null',
-    '*a',
-    '[1]',
-    'a,b',
-    'line\nbreak',
-    '\u0085\u2028',
-    '',
-    ' a',
-    '"',
-    "'",
-  ];
-  expect(parse(`[${texts.map(quoted).join(', ')}]`)).toEqual(texts);
 });

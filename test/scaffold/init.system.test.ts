@@ -125,6 +125,33 @@ kernel void before(global int *out) { out[(int)get_global_id(0) - 1] = 1; }`,
   ]);
 });
 
+test('where the device refuses the launch, the lines of its sizes are named', async () => {
+  const cwd = scratch({ 'k.cl': '__attribute__((reqd_work_group_size(65536, 1, 1))) kernel void k() {}' });
+  const { stdout } = await bench(['init', 'k.cl', '-o', 'new/k.yaml', ...DEVICE], { cwd });
+  const lines = readFileSync(join(cwd, 'new/k.yaml'), 'utf8').split('\n');
+  const named = [...stdout.matchAll(/new\/k\.yaml:(\d+): (.*)/g)];
+  expect(named.map(([, , shown]) => shown)).toEqual([
+    'n: [64Ki, 1Mi, 4Mi]',
+    'local: 65536 # as the kernel requires',
+  ]);
+  for (const [, line, shown] of named) expect(lines[line - 1].trim()).toBe(shown);
+});
+
+test('the advice on checks names a second output, and gives a validated suite once it is followed', async () => {
+  const cwd = scratch({
+    'k.cl': `kernel void k(global const float *in, global float *tmp, global float *out) {
+  int i = get_global_id(0); tmp[i] = 1; out[i] = 2 * in[i]; }`,
+  });
+  await bench(['init', 'k.cl', ...DEVICE], { cwd });
+  const text = readFileSync(join(cwd, 'k.yaml'), 'utf8');
+  expect(text).toMatch(/# The kernel may also write `tmp`.*`scratch: true`/);
+  const followed = text.replace(/# (validate:| {2}- )/g, '$1').replace('tmp: {', '$& scratch: true,');
+  writeFileSync(join(cwd, 'k.yaml'), followed);
+  expect(await statuses('k.yaml', cwd, '--set', 'n=1Ki', '--set', 'group=64')).toMatchObject([
+    { validated: true },
+  ]);
+});
+
 test('with no file it writes a validated example, whose schema line leads to the schema', async () => {
   const cwd = scratch();
   await bench(['init'], { cwd });

@@ -1,6 +1,6 @@
 // Runs the benchmarks of a capture, to settle how their outputs start and to see that they validate.
 
-import { existsSync, rmSync, writeFileSync } from 'node:fs';
+import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { dumpFolder } from '../execute/case-runner.js';
 import { runPlan } from '../execute/run.js';
@@ -11,17 +11,15 @@ import type { CapturedBenchmark } from './benchmark.js';
 import { blankStart, blankTrials } from './blank.js';
 import type { Part } from './buffers.js';
 import { areEqual, type Contents, fieldIn, packedIn } from './contents.js';
-import type { SuiteFolder } from './folder.js';
 import type { SuiteWriter } from './suite.js';
 
 /** Each trial of blank contents is a run, and a kernel seldom has more outputs. */
 const MOST_TRIALS = 6;
 /** How often a benchmark that fails its checks is run again, to see whether it agrees even with itself. */
 const REPEATS = 3;
-const ONCE = ['iterations: 1', 'warmup: 0'];
+const ONCE = { iterations: 1, warmup: 0 };
 
-export interface Stage {
-  folder: SuiteFolder;
+interface TrialSetup {
   writer: SuiteWriter;
   /** A folder for files that are not kept. */
   scratch: string;
@@ -40,26 +38,25 @@ function partsOf({ buffers }: CapturedBenchmark): Part[] {
   return buffers.flatMap(({ parts }) => parts);
 }
 
-export class Rehearsal {
-  readonly #stage: Stage;
+export class Trials {
+  readonly #setup: TrialSetup;
   #files = 0;
 
-  constructor(stage: Stage) {
-    this.#stage = stage;
+  constructor(setup: TrialSetup) {
+    this.#setup = setup;
   }
 
   #newPath(): string {
-    return join(this.#stage.scratch, `${this.#stage.device.replace(/\W/g, '')}-${this.#files++}`);
+    return join(this.#setup.scratch, `${this.#setup.device.replace(/\W/g, '')}-${this.#files++}`);
   }
 
+  /** With a `dump`, a run has no checks, and serves to see what it leaves. */
   async #run(benchmarks: CapturedBenchmark[], dump?: string): Promise<Map<CapturedBenchmark, Ran>> {
-    const { folder, writer, device, signal } = this.#stage;
+    const { writer, device, signal } = this.#setup;
     if (benchmarks.length === 0 || signal?.aborted) return new Map();
-    const path = join(folder.path, '.trial.yaml');
-    writeFileSync(path, writer.text('trial', benchmarks, { defaults: ONCE, dumped: dump !== undefined }));
-    const { cases } = await Promise.resolve()
-      .then(() => runPlan(makePlan(loadSuites([path])), { devices: [device], rounds: 1, dump, signal }))
-      .finally(() => rmSync(path));
+    const content = { defaults: ONCE, benchmarks: writer.draft(benchmarks, dump === undefined) };
+    const plan = makePlan(loadSuites([{ content, folder: writer.folder.path, file: 'trial.yaml' }]));
+    const { cases } = await runPlan(plan, { devices: [device], rounds: 1, dump, signal });
     return new Map(
       benchmarks.map((benchmark) => {
         const result = cases.find((each) => each.benchmark === benchmark.name);
