@@ -8,7 +8,7 @@ export interface RecordedMemory {
   flags: number;
   /** 0 for a kind that no suite has. */
   size: number;
-  /** Tells the buffer of which it is a part, at `offset`. */
+  /** Identifies its parent buffer, in which it starts at `offset`. */
   whole: string;
   offset: number;
   /** The paths of its contents, which are the same path where those are the same. */

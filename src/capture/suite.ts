@@ -17,7 +17,7 @@ const INTRODUCTION = [
   'To tune a kernel, list more values under its `parameters`.',
 ];
 
-/** Whether the launch leaves the part otherwise than the benchmark starts it. */
+/** Whether a run must change the part from the contents that the benchmark gives it. */
 export function isOutput(part: Part): boolean {
   return part.blank !== undefined || isChanged(part);
 }
@@ -104,7 +104,7 @@ export class SuiteWriter {
         checks.push(this.#check(ordered(actual), ordered(part.expected), part));
       }
     }
-    // That some buffers stay as they were says nothing by itself.
+    // Checks of unchanged buffers alone would pass a kernel that does nothing.
     return { expected, validate: checks.length > 0 ? [...checks, ...unchanged] : undefined };
   }
 

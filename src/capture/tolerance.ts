@@ -7,7 +7,7 @@ import { type Contents, floatsIn, pagesTogether } from './contents.js';
 
 /** A median of this many values is close enough for one significant digit. */
 const MOST_SAMPLED = 4096;
-/** A kernel that only nudges its data must get the nudge right to within this share. */
+/** A kernel that changes its data only slightly must get that change right to within this share. */
 const SHARE_OF_CHANGE = 1 / 16;
 
 export type Tolerance = { rel?: string; abs: string };

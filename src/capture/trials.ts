@@ -134,7 +134,7 @@ export class Trials {
     await this.#findBlanks(benchmarks);
     await verify(benchmarks);
 
-    // One output may come out right from blank contents that spoil another.
+    // Blank contents in one output may make another wrong, so a benchmark that fails is tried without any.
     const blanked = invalid().filter((each) => partsOf(each).some(({ blank }) => blank));
     for (const part of blanked.flatMap(partsOf)) part.blank = undefined;
     await verify(blanked);

@@ -53,7 +53,7 @@ export class Bindings {
     const known = this.#kept.get(key);
     if (known) return known;
     const result = bindCase(each, this.#files, device, skim);
-    // The iterations that were skipped may clear a fault, such as that of too many steps.
+    // Skipping iterations can raise a false fault, such as that of too many steps, so bind them all.
     if (result.skimmed) return result.faults.count > 0 ? this.#bind(key, each, device, false) : result;
     this.#kept.set(key, result);
     return result;

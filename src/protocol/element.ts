@@ -50,7 +50,7 @@ export function isFloat(scalar: ScalarName): scalar is FloatName {
 }
 
 /**
- * An OpenCL scalar or vector type, or a struct. To all that only moves or compares contents, a struct is its
+ * An OpenCL scalar or vector type, or a struct. For code that only moves or compares contents, a struct is its
  * bytes: its `scalar` is `uchar`, and each byte is a component. `struct.ts` reaches its fields.
  */
 export interface ElementType {

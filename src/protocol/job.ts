@@ -24,7 +24,7 @@ export interface BufferPlan extends ElementArray {
   access: Access;
   fill: Fill;
   reset: boolean;
-  /** Set where what a run leaves in it is no result. */
+  /** Set where it holds only working data, which needs no check. */
   scratch?: boolean;
 }
 
@@ -86,7 +86,7 @@ export function refuseBlindCheck({ reads, condition }: CheckPlan, job: Pick<Job,
   );
 }
 
-/** Enough for a pipeline, without storing a loop that builds a program at each turn. */
+/** Enough for a pipeline, without storing a loop that builds a program at each iteration. */
 const KERNELS_RECORDED = 16;
 
 function itemsOf({ global }: Launch): number {

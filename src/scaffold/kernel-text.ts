@@ -68,7 +68,7 @@ export class KernelText {
     if (compared('<|>=|%', '>|<=') || has(String.raw`\b(?:min|clamp)\s*\([^;]*,\s*${own}\s*-\s*1`))
       return 'below';
     const reaches = compared('<=|>', '>=|<') || has(String.raw`\b(?:min|clamp)\s*\([^;]*,\s*${own}\s*\)`);
-    // A radius reaches to both sides of an index.
+    // A name that is also negated is a radius around an index, not a size.
     return reaches && !has(String.raw`[=(]\s*-\s*${own}`) ? 'up to' : undefined;
   }
 

@@ -130,7 +130,7 @@ function readMetrics(node: MapNode, fields: Fields): MetricSpec[] {
   });
 }
 
-/** YAML takes the quotes off `mode: 'fast'`. Where what is left names nothing, it is the word that it seems. */
+/** YAML takes the quotes off `mode: 'fast'`. If the text then names nothing, it is taken as that word. */
 function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark['lets'] {
   const entries = entriesOf(field(node, 'let'));
   const names = new Set([

@@ -41,7 +41,7 @@ benchmarks:
       all: { value: turns }
 
   a loop that runs out of turns:
-    description: "invalid: `changed[0] == 0` is still false after the last of 6 turns"
+    description: "invalid: `changed[0] == 0` is still false after the last of 6 iterations"
     run: { <<: *settle, for: { turn: 6 } }
     validate: a[i] == 0
 

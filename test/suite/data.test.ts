@@ -24,7 +24,7 @@ test.each([
   ['validate: a[i] == native_exp(1)', 'no function `native_exp`', 'the exact value, `exp`'],
   ['run: { kernel: k, args: ["if(n > 1, a, null)"], global: 1 }', '`null` is not defined', 'with `when`'],
   ['run: { for: { t: 2 }, while: "a[0] > 0", do: { fill: a, with: 0 } }', 'unknown key `while`', '`until`'],
-  ['run: { until: "a[0] > 0", do: { fill: a, with: 0 } }', 'has no `for`', 'the most turns allowed'],
+  ['run: { until: "a[0] > 0", do: { fill: a, with: 0 } }', 'has no `for`', 'the most iterations allowed'],
   ['items: turns', '`turns` is not defined', 'a loop with `until`'],
   ['structs: { S: { x: T }, T: { y: S } }', 'contains itself: S → T → S', 'index'],
   ['structs: { S: {} }', 'has no fields', 'in order'],

@@ -21,7 +21,7 @@ test.each([
   [`run: ${until('b[0] == 0')}`, 'reads no buffer that the loop writes'],
   [`run: ${until('v[0] == 0', '{ fill: v, with: 0 }')}`, 'at most 1048576 bytes'],
   [`run: ${until('a[0] == 0')}\nbatch: 2`, '`until` needs `batch: 1`'],
-  [`run: ${until('a[0] == 0').replace('5', '0')}`, 'has no turns'],
+  [`run: ${until('a[0] == 0').replace('5', '0')}`, 'has no iterations'],
   [`run: ${until('a[0] == 0', '{ fill: a, with: 0, name: x }')}\ntimer: host`, 'cannot be timed apart'],
   ['run: { until: "a[0] == 0", do: { fill: a, with: 0 } }', 'has no `for`'],
   ['bytes: turns', '`turns` is not defined'],

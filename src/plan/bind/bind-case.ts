@@ -47,7 +47,7 @@ export interface BindingResult {
   open: boolean;
   /** How many steps were unrolled. */
   steps?: number;
-  /** Set where some turns of a loop stand in for others. Such a binding shows faults, but must not be run. */
+  /** Set where some iterations of a loop stand in for others. Such a binding shows faults, but must not be run. */
   skimmed?: boolean;
 }
 
@@ -183,7 +183,7 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
   return faults;
 }
 
-/** With `skim`, only the first and the last turns of a long loop are worked out. */
+/** With `skim`, only the first and the last iterations of a long loop are worked out. */
 export function bindCase(
   { benchmark, values }: Case,
   files: Files,

@@ -33,7 +33,7 @@ export interface BindingState {
   steps: number;
   /** What is allowed, but probably a mistake. */
   warnings?: Warning[];
-  /** Whether a long loop may be judged by its ends, and whether one was. */
+  /** Whether the middle iterations of a long loop may be skipped, and whether any were. */
   skim?: boolean;
   skimmed?: boolean;
 }
@@ -183,14 +183,14 @@ export class Binder {
       try {
         read(located(candidate), files.candidates);
       } catch (error) {
-        // A file that is missing or unfit is a fault only on a device that chooses it.
+        // A file that is missing or invalid is a fault only on a device that chooses it.
         if (!(error instanceof InputError)) throw error;
       }
     }
     return undefined;
   }
 
-  /** What a text can come to, where each of its names has a few known values. */
+  /** Every value that a text can have, where each of its names has a few known values. */
   spellings(text: string): string[] {
     let texts = [''];
     let end = 0;
@@ -206,7 +206,7 @@ export class Binder {
     return texts.map((head) => head + text.slice(end));
   }
 
-  /** An absent text is the first choice. */
+  /** An absent text means the first of the choices. */
   choice<const T extends string>(text: Text | undefined, choices: readonly T[]): T | undefined {
     if (!text) return choices[0];
     return this.parsed(text, (value) => {

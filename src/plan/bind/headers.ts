@@ -116,7 +116,7 @@ function searchOf(options: string, files: Files): Search {
     };
     const near = beside && !operand.startsWith('<') ? within([beside]) : [];
     if (near.length > 0 && operand.startsWith('"') && !next) return near;
-    // PoCL searches the working folder before the others, but no standard says so. Both finds count.
+    // PoCL searches the working folder before the others, but no standard says so. So a header found either way counts.
     return [...near, ...within(folders), ...within([working])];
   };
 }

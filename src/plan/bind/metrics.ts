@@ -8,7 +8,7 @@ import { flatten } from '../../suite/steps/index.js';
 import { labelOf } from '../steps/until.js';
 import type { Binder } from './binder.js';
 
-/** What a case came to. Times are in nanoseconds per run. */
+/** What was measured of a case. Times are in nanoseconds per run. */
 export interface Measured {
   time: number;
   /** By the name of a step or a clock. */
@@ -24,7 +24,7 @@ export interface BoundMetric {
   name: string;
   unit: string;
   better?: Direction;
-  /** Set for a rate: the work of one run. Where that depends on `turns`, it is the work of a single turn. */
+  /** Set for a rate: the work of one run. Where that depends on `turns`, it is the work of a single iteration. */
   work?: number;
   /** Set for a rate whose work depends on `turns`. */
   workAt?(measured: Measured): number;
@@ -120,8 +120,8 @@ export function bindMetric(
       binder.shared.faults.attempt(() => evaluate(value, scopeWith(readingOf(measured, run)), 'number')),
     );
   if (spec.rate) {
-    const oneTurn = binder.within(scopeWith(() => constant(1)));
-    const work = oneTurn.amount(value, 'the work of a run');
+    const oneIteration = binder.within(scopeWith(() => constant(1)));
+    const work = oneIteration.amount(value, 'the work of a run');
     if (work === undefined) return undefined;
     const varies =
       (termOf(

@@ -193,7 +193,7 @@ function programOf(
     stamp + defines.map((each) => placed(each.file, each.line, lineOf(each))).join('') + source.text;
   const allOptions = optionsFor(source, options, files);
   const workingFolder = files.tree?.workingFolder;
-  // What macros name is not known for certain, so the same text in another folder may be another program.
+  // A header that a macro names may be missed, so the same text in another folder may be another program.
   const key = [hash, ...hashes, ...(hidden ? [allOptions, workingFolder] : [options])].join(' ');
   return {
     plan: {
@@ -249,7 +249,7 @@ function readPossibleHeaders(binder: Binder, sources: Source[], { defines, optio
       try {
         furtherHeaders(source, lines.join(''), each, files.candidates);
       } catch (error) {
-        // A header that is unfit is a fault only on a device that reaches it.
+        // A header that cannot be read is a fault only on a device that reaches it.
         if (!(error instanceof InputError)) throw error;
       }
     }

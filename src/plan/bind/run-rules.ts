@@ -6,7 +6,7 @@ import type { Benchmark } from '../../suite/model.js';
 import type { BufferPlans } from './buffers.js';
 import type { Settings } from './settings.js';
 
-/** Each holds memory in the driver until the sample's one wait. */
+/** Each enqueued command holds memory in the driver until the sample ends. */
 const MAX_COMMANDS = 1_000_000;
 
 export function checkRun(

@@ -21,7 +21,7 @@ function entriesOf({ fields }: FieldsSpec, prefix = ''): (Named & { fill: FillSp
   );
 }
 
-/** A fill of a struct is one of each field in it. */
+/** A fill of a nested struct applies to each of its fields. */
 function assign(spec: FieldsSpec, struct: Struct): (Named & { field: Field; fill: FillSpec })[] {
   const [all, taken] = [fieldsOf(struct), new Set<Field>()];
   return entriesOf(spec).flatMap(({ name, at, fill }) => {

@@ -12,7 +12,7 @@ import type { Benchmark, Named } from '../../suite/model.js';
 import { binderFor, commonKind } from '../bind/bind-case.js';
 
 /** Of the loops in one condition, over all combinations: a few seconds' worth. */
-const MAX_TURNS = 1e8;
+const MAX_ITERATIONS = 1e8;
 /** Code is emitted by recursion, which this keeps well inside the stack. */
 const MAX_DEPTH = 256;
 
@@ -101,7 +101,7 @@ export function compileConditions(benchmark: Benchmark, faults: Faults): Conditi
             'move the condition to `requires`',
           );
         refuseCostly(term, expression);
-        const code = limitedCode(expression, MAX_TURNS);
+        const code = limitedCode(expression, MAX_ITERATIONS);
         depth = -1;
         code.line(`return ${emit(code, term)};`);
         return { expression, depth, holds: code.finish<Condition['holds']>('at') };

@@ -72,7 +72,7 @@ function parseValues(name: string, texts: string[], benchmarks: Benchmark[]): Va
   return values.length > 0 ? values : refuse('there are no values');
 }
 
-/** Values that move together stay together: the rows that match are kept. Setting all of them frees them. */
+/** Values that move together stay together: the rows that match are kept. If all are set, they combine freely. */
 function overrideAxis(axis: Axis, sets: Map<string, Value[]>): Axis[] {
   const given = axis.names.map(({ name }) => sets.get(name));
   if (!given.some(Boolean) || axis.rows.length === 0) return [axis];

@@ -126,7 +126,7 @@ export class Space {
     if (this.#census) return this.#census;
     const beyond = this.sizes.map((_, axis) => this.sizes.slice(axis + 1).reduce((a, b) => a * b, 1));
     const removed = new Float64Array(this.#conditions.length * beyond.length);
-    // Past the last axis that a condition looks at, counting is multiplying.
+    // No condition looks at the later axes, so their sizes simply multiply the count.
     const last = Math.max(0, ...this.#conditions.map(({ depth }) => depth));
     const next = this.#walker(new Int32Array(this.sizes.length), last, removed);
     let kept = 0;

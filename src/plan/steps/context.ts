@@ -27,7 +27,7 @@ export interface StepContext {
   bindSteps(specs: StepSpec[], context: StepContext): Step[] | undefined;
 }
 
-/** The most steps of one case with its loops unrolled; each turn of a loop counts as one too. */
+/** The most steps of one case with its loops unrolled; each iteration of a loop counts as one too. */
 const MAX_STEPS = 100_000;
 
 /** Counts more steps, and says whether the case is still within the limit. */
@@ -38,7 +38,7 @@ export function countStep({ shared }: Binder, at: Location, count = 1): boolean 
     shared.faults.add(
       at,
       `the case has more than ${MAX_STEPS} steps`,
-      'allow fewer turns, repeat a run with `batch`, or loop inside the kernel',
+      'shorten the loops, repeat a run with `batch`, or loop inside the kernel',
     );
   return shared.steps <= MAX_STEPS;
 }

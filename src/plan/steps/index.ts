@@ -13,7 +13,7 @@ import * as together from './together.js';
 import * as until from './until.js';
 
 interface StepKind<S> {
-  /** The steps that it comes to. It throws a fault, and gives nothing where a part is not known yet. */
+  /** The steps that a spec unrolls to. It throws a fault, and gives nothing where a part is not known yet. */
   bind(spec: S, context: StepContext): Step[] | undefined;
 }
 

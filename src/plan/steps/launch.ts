@@ -7,7 +7,7 @@ import { bindArgument } from '../arguments/index.js';
 import { allKnown, type Binder } from '../bind/binder.js';
 import { bindProgram } from '../bind/program.js';
 import type { StepContext } from './context.js';
-import { everyIndex } from './turns.js';
+import { everyIndex } from './iterations.js';
 
 function bindSizes(
   spec: LaunchSpec,

@@ -8,15 +8,15 @@ import { bytesOf } from '../../protocol/element.js';
 import type { Expression } from '../../protocol/expression.js';
 import type { Formula } from '../../protocol/fills.js';
 import { usageOf } from '../../protocol/steps/index.js';
-import type { Turn, Until } from '../../protocol/steps/until.js';
+import type { Iteration, Until } from '../../protocol/steps/until.js';
 import { listNames } from '../../protocol/wording.js';
 import type { UntilSpec } from '../../suite/steps/until.js';
 import { allKnown } from '../bind/binder.js';
 import { readingScope } from '../bind/values.js';
 import type { StepContext } from './context.js';
-import { bindTurns } from './turns.js';
+import { bindIterations } from './iterations.js';
 
-/** Each turn fetches whole buffers. Past this size, the fetch would be what is measured. */
+/** Each iteration fetches whole buffers. Past this size, the fetch would be what is measured. */
 const MOST_BYTES = 2 ** 20;
 
 export function labelOf({ name, loops }: UntilSpec & { name?: string }): string {
@@ -46,15 +46,19 @@ function bindCondition(expression: Expression, { binder, plans, indices }: StepC
 
 export function bind(spec: UntilSpec, context: StepContext): Until[] | undefined {
   const { base } = context;
-  const turns = bindTurns(spec.loops, { ...context, base: { at: base.at } }, (turn): Turn[] | undefined => {
-    const steps = turn.bindSteps(spec.steps, turn);
-    const condition = turn.binder.attempt(() => bindCondition(spec.condition, turn));
-    return steps && condition && [{ steps, condition }];
-  });
-  if (!turns) return undefined;
-  if (turns.length === 0)
-    fail(base.at, 'this loop has no turns, so its `until` can never hold', 'raise its count');
-  const distinct = [...new Set(turns)];
+  const iterations = bindIterations(
+    spec.loops,
+    { ...context, base: { at: base.at } },
+    (iteration): Iteration[] | undefined => {
+      const steps = iteration.bindSteps(spec.steps, iteration);
+      const condition = iteration.binder.attempt(() => bindCondition(spec.condition, iteration));
+      return steps && condition && [{ steps, condition }];
+    },
+  );
+  if (!iterations) return undefined;
+  if (iterations.length === 0)
+    fail(base.at, 'this loop has no iterations, so its `until` can never hold', 'raise its count');
+  const distinct = [...new Set(iterations)];
   const { writes, open } = usageOf(distinct.flatMap(({ steps }) => steps));
   const reads = new Set(distinct.flatMap(({ condition }) => condition.reads));
   if (!open && ![...reads].some((name) => writes.has(name)))
@@ -63,5 +67,5 @@ export function bind(spec: UntilSpec, context: StepContext): Until[] | undefined
       'this condition reads no buffer that the loop writes',
       `the loop writes ${listNames(writes) || 'none'}`,
     );
-  return [{ ...base, kind: 'until', label: labelOf(spec), turns }];
+  return [{ ...base, kind: 'until', label: labelOf(spec), turns: iterations }];
 }

@@ -41,7 +41,7 @@ export function match(argument: BufferArgument, against: Match): Argument {
   const plan = job.buffers.find(({ name }) => name === argument.name) as BufferPlan;
   const fault = misfit(plan, parameter);
   if (fault) refuse(fault);
-  // A kernel may take structs as bytes or as numbers, and then has no layout to hold them against.
+  // A kernel may take structs as bytes or as numbers, and then has no layout to compare them with.
   const pointee = pointeeOf(parameter.type);
   if (pointee !== 'void' && !parseType(pointee)) requireSameLayout(plan.type, pointee, argument.at, against);
   return { ...argument, readOnly: parameter.readOnly };

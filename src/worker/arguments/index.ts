@@ -10,7 +10,7 @@ import * as sampler from './sampler.js';
 import * as typed from './typed.js';
 
 interface ArgumentKind<A> {
-  /** Checks it against the kernel's parameter, and gives it with what that adds. */
+  /** Checks it against the kernel's parameter, and gives it with its type or access filled in. */
   match(argument: A, match: Match): Argument;
   /** Sets it on the kernel, once after the build. */
   set?(argument: A, slot: Slot): void;

@@ -1,4 +1,4 @@
-// Holds a suite's struct against the type that a kernel declares, as the device's compiler lays that out.
+// Compares a suite's struct with the type that a kernel declares, as the device's compiler lays that out.
 
 import { fail, type Location } from '../../protocol/diagnostic.js';
 import {

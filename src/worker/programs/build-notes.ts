@@ -60,7 +60,7 @@ function rebuildWithNewComment({ program, log, source }: Logged, context: Contex
   return `${compiled}\n${logOfBuilding(() => Program.fromBinary(context, Buffer.from(comment + ptx, 'latin1')), options)}`;
 }
 
-/** NVIDIA's log is whole if it has the assembler's facts. `rebuild` gives a log that is. */
+/** NVIDIA's log is complete only with the assembler's facts. `rebuild` gives a complete one. */
 function notesFromNvidia(log: string, key: CacheKey, rebuild: () => string): CompilerNotes {
   const whole = hasAssemblerFacts(log);
   const kept = whole ? undefined : recall<CompilerNotes>(KIND, key);

@@ -38,7 +38,7 @@ function codeOf(plan: ProgramPlan, session: Session): string {
 
 /** A hash of all that the timed runs depend on. `job` has every argument explicit. */
 export function fingerprintOf(job: Job, session: Session): string {
-  // The turns of a loop share their steps, so each is hashed once.
+  // The iterations of a loop share their steps, so each is hashed once.
   const hashStep = once((step: object): string => hashOf(JSON.stringify(step, write)));
   const write = (name: string, value: unknown): unknown => {
     if (name === 'setup' || name === 'run' || name === 'steps') return (value as object[]).map(hashStep);

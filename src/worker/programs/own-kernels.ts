@@ -1,4 +1,4 @@
-// The framework's own kernels. They are one program, since a driver takes much of a build's time to begin it.
+// The framework's own kernels. They are one program, since much of a build's time is a fixed cost.
 
 import type { ScalarName } from '../../protocol/element.js';
 import type { DeviceFacts } from '../../stored/device.js';
@@ -10,7 +10,7 @@ const [GOLDEN, FIRST, SECOND] = MIXERS;
 const CALIBRATION = `kernel void empty(int unused) {}
 kernel void spin(global uint *out) {
   uint x = get_global_id(0);
-  for (int turn = 0; turn < 1024; turn++) x = (x ^ x >> 15) * 2654435761u + 1;
+  for (int iteration = 0; iteration < 1024; iteration++) x = (x ^ x >> 15) * 2654435761u + 1;
   if (x == 0) *out = x;
 }`;
 
@@ -26,7 +26,7 @@ kernel void sweep(global uint4 *data) {
 }
 kernel void mispredict(volatile global uint *out) {
   uint x = get_global_id(0);
-  for (int turn = 0; turn < 1 << 17; turn++) {
+  for (int iteration = 0; iteration < 1 << 17; iteration++) {
     x = (x ^ x >> 15) * 2654435761u + 1;
     if (x >> 31) out[16 * get_global_id(0)] = x;
   }
@@ -89,12 +89,12 @@ function drawingSource(doubles: boolean): string {
     .filter(([type]) => doubles || type !== 'double')
     .map(
       ([type, store]) => `
-kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap,
+kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint wraps,
                          uint4 places, int8 shape) {
   uint item = get_global_id(0);
   size_t at = skip + get_global_id(0);
-  uint high = word(start + item + key.x, key.y + lap * ${GOLDEN}u);
-  uint low = word(start + item + key.z, key.w + lap * ${GOLDEN}u);
+  uint high = word(start + item + key.x, key.y + wraps * ${GOLDEN}u);
+  uint low = word(start + item + key.z, key.w + wraps * ${GOLDEN}u);
   if (shape.s0 >= 0) high = uneven(high, low, start, item, places, shape);
   if (item < count) ${store};
 }`,

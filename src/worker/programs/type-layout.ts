@@ -73,7 +73,7 @@ function storeTraits(type: string, first = 0): string[] {
   ];
 }
 
-/** Asks about several types in one build, so that `layoutOfType` needs none. A struct among them spoils it. */
+/** Asks about several types in one build, so that `layoutOfType` needs none. A struct among them fails that build. */
 export function probeTogether(session: Session, plan: ProgramPlan, types: string[]): void {
   const aliases = [...new Set(types)].filter((type) => !parseType(type));
   if (aliases.length < 2) return;

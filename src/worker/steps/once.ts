@@ -1,4 +1,4 @@
-/** A function that calls `make` once for each key. The turns of a loop often share their steps. */
+/** A function that calls `make` once for each key. The iterations of a loop often share their steps. */
 export function once<A, V>(
   make: (argument: A) => V,
   keyOf: (argument: A) => unknown = (argument) => argument,

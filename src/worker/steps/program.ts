@@ -1,5 +1,5 @@
-// Runs a user's program in a scratch folder. What it leaves there is kept under a name for all that it was
-// given, so the cases and rounds of a run that ask the same of it share one call, even across workers.
+// Runs a user's program in a scratch folder. What it leaves there is cached under a hash of all its
+// inputs, so the cases and rounds of a run that ask the same of it share one call, even across workers.
 
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';

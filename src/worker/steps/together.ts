@@ -12,7 +12,7 @@ import {
   type PreparedStep,
 } from './context.js';
 
-/** The queues that stand beside each of a session's own. They last as long as it does. */
+/** The further queues for lanes, by the session's queue that they fork from. They last as long as the session. */
 const sideQueues = new WeakMap<Queue, Queue[]>();
 
 /** The first lane has the case's own queue. */
@@ -36,7 +36,7 @@ export function prepare(written: Together, build: BuildContext): PreparedStep {
     const together: Command = (event) => {
       for (const other of others) other.follow(context.queue);
       try {
-        // The lanes take turns, so that a long one does not keep the others from starting.
+        // The lanes' commands are interleaved, so that a long lane does not keep the others from starting.
         for (let place = 0; place < longest; place++) {
           for (const [lane, list] of lists.entries()) {
             if (place >= list.length) continue;

@@ -1,20 +1,20 @@
 import { median } from '../../stats/summary.js';
 
-/** Counts the turns that loops with `until` take, run by run. */
+/** Counts the iterations that loops with `until` take, run by run. Suites and results call that count `turns`. */
 export class TurnCounter {
   readonly #runs = new Map<string, number[]>();
   readonly #current = new Map<string, number>();
 
-  add(label: string, turns: number): void {
-    this.#current.set(label, (this.#current.get(label) ?? 0) + turns);
+  add(label: string, iterations: number): void {
+    this.#current.set(label, (this.#current.get(label) ?? 0) + iterations);
   }
 
-  /** Records the turns of the one run that `work` makes. */
+  /** Records the iterations of the one run that `work` makes. */
   watch<T>(work: () => T): T {
     this.#current.clear();
     const result = work();
-    for (const [label, turns] of this.#current)
-      this.#runs.get(label)?.push(turns) ?? this.#runs.set(label, [turns]);
+    for (const [label, iterations] of this.#current)
+      this.#runs.get(label)?.push(iterations) ?? this.#runs.set(label, [iterations]);
     return result;
   }
 
@@ -26,7 +26,7 @@ export class TurnCounter {
   }
 }
 
-/** Whether a loop took half its turns or fewer. Work-items that race can move the count, but not that far. */
+/** Whether a loop took half its iterations or fewer. Work-items that race can move the count, but not that far. */
 export function endsSooner(later: Record<string, number> = {}, first: Record<string, number> = {}): boolean {
-  return Object.entries(first).some(([label, turns]) => 2 * (later[label] ?? 0) <= turns);
+  return Object.entries(first).some(([label, iterations]) => 2 * (later[label] ?? 0) <= iterations);
 }

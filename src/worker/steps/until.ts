@@ -1,11 +1,11 @@
-// After each turn the host fetches the buffers of the condition and waits for them, as a real program does.
+// After each iteration the host fetches the buffers of the condition and waits for them, as a real program does.
 
 import { compileCondition } from '../../expression/evaluate.js';
 import type { Command } from '../../opencl/queue.js';
 import { formatDiagnostic } from '../../protocol/diagnostic.js';
 import type { Formula } from '../../protocol/fills.js';
 import { type BufferPlan, onHost } from '../../protocol/job.js';
-import type { Turn, Until } from '../../protocol/steps/until.js';
+import type { Iteration, Until } from '../../protocol/steps/until.js';
 import { quoteCheck } from '../../protocol/wording.js';
 import { CaseFailure } from '../case-failure.js';
 import { BufferScope } from '../memory/buffer-scope.js';
@@ -25,20 +25,23 @@ import {
 } from './context.js';
 import { once } from './once.js';
 
-function outOfTurns({ turns }: Until, { expression: { at, text } }: Formula): CaseFailure {
+function outOfIterations({ turns }: Until, { expression: { at, text } }: Formula): CaseFailure {
   const message = formatDiagnostic({
     at,
-    message: `${quoteCheck(text)} is still false after the last of ${turns.length} turns`,
-    hint: 'allow more turns, or see that each turn clears what the condition reads',
+    message: `${quoteCheck(text)} is still false after the last of ${turns.length} iterations`,
+    hint: 'raise the count of `for`, or see that each iteration clears what the condition reads',
   });
-  return new CaseFailure({ status: 'invalid', message, effect: 'makes a later run use up its turns' });
+  return new CaseFailure({ status: 'invalid', message, effect: 'makes a later run use up its iterations' });
 }
 
 export function prepare(written: Until, build: BuildContext): PreparedStep {
   const { session, job } = build;
   const planOf = (name: string): BufferPlan => job.buffers.find((plan) => plan.name === name) as BufferPlan;
-  const stepsOf = once(({ steps }: Turn) => steps.map(build.prepare));
-  const resolved = once((turn: Turn) => ({ ...turn, steps: stepsOf(turn).map(({ step }) => step) }));
+  const stepsOf = once(({ steps }: Iteration) => steps.map(build.prepare));
+  const resolved = once((iteration: Iteration) => ({
+    ...iteration,
+    steps: stepsOf(iteration).map(({ step }) => step),
+  }));
   const step = { ...written, turns: written.turns.map(resolved) };
 
   const hostCopyOf = once((name: string): Storage => {
@@ -65,26 +68,26 @@ export function prepare(written: Until, build: BuildContext): PreparedStep {
         copyCommand(queue, memory.get(name).storage, hostCopyOf(name));
       return { command: lastingCommand({ step, command: fetch }, context) };
     });
-    const ready = once((turn: Turn) => {
-      const { reads } = turn.condition;
+    const ready = once((iteration: Iteration) => {
+      const { reads } = iteration.condition;
       const [fromHost, fromDevice] = [true, false].map((side) =>
         reads.filter((name) => onHost(planOf(name).memory) === side).map(fetchOf),
       ) as [InnerCommand[], InnerCommand[]];
-      const list = [...innerCommands(stepsOf(turn), context), ...fromDevice];
-      return { list, fromHost, holds: testOf(turn.condition) };
+      const list = [...innerCommands(stepsOf(iteration), context), ...fromDevice];
+      return { list, fromHost, holds: testOf(iteration.condition) };
     });
-    const turns = written.turns.map(ready);
+    const iterations = written.turns.map(ready);
     const loop: Command = (event) => {
-      for (const [done, { list, fromHost, holds }] of turns.entries()) {
+      for (const [done, { list, fromHost, holds }] of iterations.entries()) {
         for (let place = 0; place < list.length; place++) enqueueInner(list, place, event);
         context.queue.finish();
         for (const { command: copy } of fromHost) copy();
         buffers.forget();
         if (holds()) return context.turns.add(step.label, done + 1);
       }
-      throw outOfTurns(step, (step.turns.at(-1) as Turn).condition);
+      throw outOfIterations(step, (step.turns.at(-1) as Iteration).condition);
     };
-    loop.wantsEvent = turns.some(({ list }) => list.some(isTimedApart));
+    loop.wantsEvent = iterations.some(({ list }) => list.some(isTimedApart));
     return loop;
   };
   return { step, command };

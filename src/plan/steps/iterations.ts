@@ -1,4 +1,4 @@
-// The turns of a loop of steps. A turn that does not look at its index is worked out once for all.
+// The iterations of a loop of steps. An iteration that does not look at its index is worked out once for all.
 
 import { constant, NEEDS, unknown } from '../../expression/compiler/term.js';
 import { type Binding, Scope } from '../../expression/scope.js';
@@ -6,12 +6,12 @@ import { expand } from '../../expression/sequence.js';
 import type { LoopSpec } from '../../suite/model.js';
 import { countStep, type StepContext } from './context.js';
 
-/** A case that is only checked has all of this many steps worked out. After those, it has the ends of each loop. */
+/** Where a case is only checked, this many steps are bound in full. After that, only the ends of each loop are. */
 const STEPS_CHECKED = 256;
-/** Two turns at each end show both halves of a loop whose buffers alternate. */
-const TURNS_AT_AN_END = 2;
+/** Two iterations at each end show both halves of a loop whose buffers alternate. */
+const ITERATIONS_AT_AN_END = 2;
 
-interface BoundTurn<T> {
+interface BoundIteration<T> {
   items: T[] | undefined;
   usesIndex: boolean;
   /** How many steps it counts for. */
@@ -19,7 +19,7 @@ interface BoundTurn<T> {
 }
 
 /** Notes whether anything has asked for the index. */
-class TurnScope extends Scope {
+class IterationScope extends Scope {
   used = false;
   readonly #index: string;
 
@@ -41,35 +41,35 @@ export function everyIndex({ binder, indices }: StepContext): StepContext['indic
   return indices;
 }
 
-/** What `bindTurn` gives for each turn, one after another. Nothing where a turn is faulty or not known yet. */
-export function bindTurns<T>(
+/** What `bindIteration` gives for each iteration, in order. Nothing where any is faulty or not known yet. */
+export function bindIterations<T>(
   [loop, ...loops]: LoopSpec[],
   context: StepContext,
-  bindTurn: (context: StepContext) => T[] | undefined,
+  bindIteration: (context: StepContext) => T[] | undefined,
 ): T[] | undefined {
-  if (!loop) return bindTurn(context);
+  if (!loop) return bindIteration(context);
   const { binder } = context;
   const { shared } = binder;
   const values = binder.attempt(() => expand(loop.over, binder.scope));
   const named = loop.name !== '' && binder.claim(loop);
-  const turn = (index: Binding, indices: StepContext['indices']): BoundTurn<T> => {
-    const [scope, before] = [new TurnScope(binder.scope, loop.name, index), shared.steps];
-    const items = bindTurns(loops, { ...context, binder: binder.within(scope), indices }, bindTurn);
+  const iteration = (index: Binding, indices: StepContext['indices']): BoundIteration<T> => {
+    const [scope, before] = [new IterationScope(binder.scope, loop.name, index), shared.steps];
+    const items = bindIterations(loops, { ...context, binder: binder.within(scope), indices }, bindIteration);
     return { items, usesIndex: scope.used, steps: shared.steps - before };
   };
   if (named && shared.allBranches)
-    turn('values' in loop.over ? { kind: 'unusable' } : unknown('int', NEEDS.case), []);
+    iteration('values' in loop.over ? { kind: 'unusable' } : unknown('int', NEEDS.case), []);
   if (!values || !named || shared.allBranches) return undefined;
 
   let all: T[] | undefined = [];
-  let last: BoundTurn<T> | undefined;
+  let last: BoundIteration<T> | undefined;
   for (const [place, value] of values.entries()) {
-    const inMiddle = place >= TURNS_AT_AN_END && place < values.length - TURNS_AT_AN_END;
+    const inMiddle = place >= ITERATIONS_AT_AN_END && place < values.length - ITERATIONS_AT_AN_END;
     const passOver = shared.skim && inMiddle && shared.steps > STEPS_CHECKED;
     const same = last && (!last.usesIndex || passOver) ? last : undefined;
     if (same?.usesIndex) shared.skimmed = true;
     if (!countStep(binder, loop.at, 1 + (same?.steps ?? 0))) return undefined;
-    last = same ?? turn(constant(value), [...context.indices, [loop.name, value]]);
+    last = same ?? iteration(constant(value), [...context.indices, [loop.name, value]]);
     if (!last.items) all = undefined;
     for (const item of last.items ?? []) all?.push(item);
   }
