@@ -47,15 +47,20 @@ test('the table lets a folder import only from those above it', () => {
   expect(upward).toEqual([]);
 });
 
-test('no file imports itself through others, except for types', () => {
-  const valueImports = (file) =>
-    [...readFileSync(file, 'utf8').matchAll(/^(?:import|export) (?!type )[^;]*?from '(\.[^']+)\.js'/gm)].map(
-      ([, target]) => resolve(dirname(file), `${target}.ts`),
-    );
+/** Steps hold steps, and a fill of fields holds fills. So a kind may import the union of all kinds from its index. */
+const RECURSIVE_KIND = /^import type \{ (Step|StepSpec|FillSpec) \} from '\.\/index\.js';$/m;
+
+test('no file imports itself through others, even for types, except as a recursive kind must', () => {
+  const importsOf = (file) =>
+    [
+      ...readFileSync(file, 'utf8')
+        .replace(RECURSIVE_KIND, '')
+        .matchAll(/(?:from |import\(?\s*)'(\.[^']+)\.js'/g),
+    ].map(([, target]) => resolve(dirname(file), `${target}.ts`));
   const [done, circles] = [new Set(), []];
   const walk = (file, path) => {
     if (path.includes(file)) circles.push([...path, file].map((each) => relative(SOURCE, each)).join(' → '));
-    else if (!done.has(file)) for (const next of valueImports(file)) walk(next, [...path, file]);
+    else if (!done.has(file)) for (const next of importsOf(file)) walk(next, [...path, file]);
     done.add(file);
   };
   for (const { file } of imports) walk(join(SOURCE, file), []);

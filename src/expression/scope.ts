@@ -2,41 +2,14 @@ import type { Diagnostic } from '../protocol/diagnostic.js';
 import type { ElementType } from '../protocol/element.js';
 import type { Value } from '../protocol/expression.js';
 import type { DeviceFacts } from '../stored/device.js';
-import type { Coverage } from './checks/coverage.js';
 import { constant, type Term } from './compiler/term.js';
+import type { PagedContents } from './pages.js';
+
+export type { Page, PagedContents } from './pages.js';
 
 /** Generated code reads buffers in pages of 2^18 components: a megabyte of floats, which stays in cache. */
 export const PAGE_BITS = 18;
 export const PAGE = 2 ** PAGE_BITS;
-
-/** Components without padding. Halves are held as floats. */
-export type Page =
-  | Int8Array
-  | Uint8Array
-  | Int16Array
-  | Uint16Array
-  | Int32Array
-  | Uint32Array
-  | BigInt64Array
-  | BigUint64Array
-  | Float32Array
-  | Float64Array;
-
-export interface PagedContents {
-  /** The pages that are loaded. Loading another may evict any of them. */
-  pages: (Page | undefined)[];
-  /** The pages that running loops are reading. They stay valid even after they are evicted. */
-  held: (Page | undefined)[];
-  load(page: number): Page;
-  /** Of integers, the value that stands for poison. */
-  poison?: number | bigint;
-  /** Where it is set, every read is marked in it. */
-  coverage?: Coverage;
-  /** Where to keep what is derived from these contents, so that other passes and threads need not derive it again. */
-  keeping?: { store: Map<string, Page>; key: string };
-  /** Drops the loaded pages, if they are copies of data that may have changed. */
-  forget?(): void;
-}
 
 export type Derivation = 'sort' | 'cumsum';
 

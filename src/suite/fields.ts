@@ -1,7 +1,7 @@
 import { dirname, resolve } from 'node:path';
 import type { Expression } from '../protocol/expression.js';
 import type { Faults } from './faults.js';
-import type { Path, Text } from './model.js';
+import type { Path, Text } from './model-parts.js';
 import { field, itemsOf, type Tree } from './yaml/tree.js';
 
 /**

@@ -1,42 +1,10 @@
 // A suite as read: shapes are settled, and expressions and texts wait for a case.
 
-import type { Location } from '../protocol/diagnostic.js';
-import type { Expression, Loop, Value } from '../protocol/expression.js';
+import type { Expression, Value } from '../protocol/expression.js';
 import type { Stage } from '../protocol/job.js';
 import type { FillSpec } from './fills/index.js';
+import type { Axis, LoopSpec, Named, Text } from './model-parts.js';
 import type { StepSpec } from './steps/index.js';
-
-/** Taken as written, but for `$name`. */
-export interface Text {
-  text: string;
-  at: Location;
-  /** Set where the field could not be read. */
-  broken?: boolean;
-}
-
-/** Relative to `folder`, that of the suite's file. */
-export interface Path extends Text {
-  folder: string;
-}
-
-export interface Named {
-  name: string;
-  at: Location;
-}
-
-/** One parameter, or several whose values move together: a row holds a value for each name. */
-export interface Axis {
-  names: Named[];
-  /** Empty only where a fault has been reported. */
-  rows: Value[][];
-}
-
-export interface ProgramSpec {
-  source?: { files: Path[] } | { code: Text } | { binary: Path };
-  defines: Map<string, Text>;
-  options?: Text;
-  target?: Text;
-}
 
 export interface Requirement {
   condition: Expression;
@@ -64,8 +32,6 @@ export interface BufferSpec extends Named {
   reset?: Expression;
   scratch?: Expression;
 }
-
-export type LoopSpec = Loop & Named;
 
 export interface CheckSpec {
   name?: string;

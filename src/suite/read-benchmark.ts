@@ -8,10 +8,10 @@ import {
   type CheckSpec,
   type IterationsSpec,
   type MetricSpec,
-  type Named,
   RATE_UNITS,
   type Requirement,
 } from './model.js';
+import type { Named } from './model-parts.js';
 import { readLoops } from './read-loops.js';
 import { readAxes, readBaseline } from './read-parameters.js';
 import { readStructs } from './read-structs.js';

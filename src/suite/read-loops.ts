@@ -2,7 +2,7 @@
 
 import type { Sequence } from '../protocol/expression.js';
 import type { Fields } from './fields.js';
-import type { LoopSpec } from './model.js';
+import type { LoopSpec } from './model-parts.js';
 import { readRange } from './read-parameters.js';
 import { entriesOf, type Tree } from './yaml/tree.js';
 

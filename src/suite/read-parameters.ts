@@ -5,7 +5,7 @@ import { fail } from '../protocol/diagnostic.js';
 import type { Value, ValueRange } from '../protocol/expression.js';
 import type { Fields } from './fields.js';
 import { firstRepeat, literal, valueKey, wordFault } from './literal.js';
-import type { Axis, Named } from './model.js';
+import type { Axis, Named } from './model-parts.js';
 import { type Entry, entriesOf, field, itemsOf, type Tree } from './yaml/tree.js';
 
 export function readRange(node: Tree, fields: Fields): ValueRange {

@@ -7,14 +7,13 @@ import type { Failure, ListedDevice } from '../protocol/messages.js';
 import type { DeviceFacts } from '../stored/device.js';
 import type { Timer } from '../stored/measurement.js';
 import { CaseFailure } from './case-failure.js';
+import type { Checksum, Examination } from './findings.js';
 import { DeviceSensors } from './inspection/sensors.js';
-import type { Checksum } from './memory/checksum.js';
 import { Pool } from './memory/pool.js';
 import { ownSource } from './programs/own-kernels.js';
 import { type Built, Programs } from './programs/program-cache.js';
 import { Recent } from './recent.js';
 import { Crew } from './threads/crew.js';
-import type { Examination } from './validation/examine.js';
 
 /** Enough for the distinct inputs and outputs of a sweep, and a few megabytes at most. */
 const REMEMBERED = 1024;

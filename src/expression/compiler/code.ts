@@ -1,4 +1,21 @@
-import type { Perturbation } from './rounding.js';
+import type { FloatName } from '../../protocol/element.js';
+
+/** Emits values with rounding errors added. `rounding.ts` implements it, and describes its members. */
+interface Perturbation {
+  head: string[];
+  variableFor(code: Code, key: object): string;
+  operand(code: Code, value: string, source: FloatName | undefined, steps?: Steps): string;
+  sum(
+    code: Code,
+    count: string,
+    source: FloatName | undefined,
+    loop: (add: (term: string) => void) => void,
+  ): string;
+  total(code: Code, value: string, count: string): string;
+}
+
+/** Where an operation's result jumps. A half may be rounded either way, but no other step moves for a value that is exact. */
+export type Steps = 'anywhere' | 'at halves';
 
 /** A run of consecutive iterations of a long loop, during which each indexed read stays on one page. */
 export interface Stretch {

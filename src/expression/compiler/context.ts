@@ -4,7 +4,6 @@ import type { BufferValue, Operand, Scope } from '../scope.js';
 import type { Node } from '../syntax/parse.js';
 import type { Binary } from '../syntax/tree.js';
 import type { Code } from './code.js';
-import type { Lets } from './lets.js';
 import type { Source, Term } from './term.js';
 
 /** The hooks through which a check records its comparisons. Its generated code declares a flag `nan`. */
@@ -26,7 +25,8 @@ export interface Context {
   probing?: boolean;
   /** Collects the reads of buffers. `byI` says that plain `i` is the index. */
   reads: { buffer: BufferValue; index: Term; byI: boolean; scope: Scope; source?: Source }[];
-  lets: Lets;
+  /** Compiles a use of one of a check's `let` values. */
+  lets: { use(node: Node & { type: 'let' }, context: Context): Operand };
   /** Counts the nodes compiled. */
   budget: { spent: number };
   compile(node: Node, context: Context): Operand;

@@ -4,7 +4,7 @@
 import { f16round } from '@petamoriken/float16';
 import { type FloatName, SCALARS } from '../../protocol/element.js';
 import { bfloat16round } from '../operations/small-floats.js';
-import type { Code } from './code.js';
+import type { Code, Steps } from './code.js';
 
 export const ROUNDING = { half: f16round, float: Math.fround, double: Number, bfloat16: bfloat16round };
 
@@ -56,9 +56,6 @@ class SerialSum {
     return this.#total - this.#error + sign * (this.#worst + spread);
   }
 }
-
-/** Where an operation's result jumps. A half may be rounded either way, but no other step moves for a value that is exact. */
-export type Steps = 'anywhere' | 'at halves';
 
 /** The errors for one comparison. Each method takes and gives generated code. */
 export class Perturbation {

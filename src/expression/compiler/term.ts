@@ -1,10 +1,9 @@
 import { SuiteError } from '../../protocol/diagnostic.js';
 import { type FloatName, SCALARS } from '../../protocol/element.js';
 import type { Value } from '../../protocol/expression.js';
-import type { PagedContents } from '../scope.js';
-import type { Code } from './code.js';
+import type { PagedContents } from '../pages.js';
+import type { Code, Steps } from './code.js';
 import { ANY, type Range, SAFE, spanning, within } from './range.js';
-import type { Steps } from './rounding.js';
 
 export type Kind = 'int' | 'float' | 'bool' | 'word';
 

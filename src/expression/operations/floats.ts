@@ -1,7 +1,6 @@
 // Arithmetic on doubles, and conversions from doubles to integers.
 
-import type { Code } from '../compiler/code.js';
-import type { Steps } from '../compiler/rounding.js';
+import type { Code, Steps } from '../compiler/code.js';
 import { computed, emit, emitBig, emitOperand, folded, inherit, type Term } from '../compiler/term.js';
 import { faultAt, type Span, show, textOf } from '../fault.js';
 import { isWide, refined, wholePart } from './fractions.js';

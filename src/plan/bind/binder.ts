@@ -13,7 +13,7 @@ import type { Warning } from '../../stored/results.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Files } from '../../suite/files.js';
 import { withLocation } from '../../suite/load.js';
-import type { Named, Path, Text } from '../../suite/model.js';
+import type { Named, Path, Text } from '../../suite/model-parts.js';
 import { typeHint } from './type-hint.js';
 
 const REFERENCE = /\$(?:\$|\{([^}]*)\}|([\p{L}_][\p{L}\p{M}\p{N}_]*))?/gu;

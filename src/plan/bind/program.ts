@@ -6,7 +6,7 @@ import { InputError } from '../../protocol/errors.js';
 import type { ProgramPlan } from '../../protocol/steps/launch.js';
 import { Files, hashOf, shown } from '../../suite/files.js';
 import { withLocation } from '../../suite/load.js';
-import type { Path, ProgramSpec, Text } from '../../suite/model.js';
+import type { Path, ProgramSpec, Text } from '../../suite/model-parts.js';
 import { unwrapped } from '../../suite/raw-string.js';
 import { allKnown, type Binder } from './binder.js';
 import {

@@ -5,7 +5,8 @@ import type { Expression } from '../../protocol/expression.js';
 import type { Job } from '../../protocol/job.js';
 import { parseDuration, parsePercentage, quantityHint } from '../../protocol/quantities.js';
 import type { Statistic } from '../../stored/measurement.js';
-import { type Benchmark, EXPECTATIONS, type IterationsSpec, type Text } from '../../suite/model.js';
+import { type Benchmark, EXPECTATIONS, type IterationsSpec } from '../../suite/model.js';
+import type { Text } from '../../suite/model-parts.js';
 import { allKnown, type Binder } from './binder.js';
 
 /** The most samples of one case. */

@@ -6,7 +6,8 @@ import type { Structs } from '../../expression/scope.js';
 import { fail } from '../../protocol/diagnostic.js';
 import { type ElementType, type Member, parseType, sizeOf } from '../../protocol/element.js';
 import { layOut } from '../../protocol/struct.js';
-import type { Named, StructSpec } from '../../suite/model.js';
+import type { StructSpec } from '../../suite/model.js';
+import type { Named } from '../../suite/model-parts.js';
 import { allKnown, type Binder } from './binder.js';
 
 /** Far above what fits a work-item's registers or a kernel's arguments, and within a page of a fill. */

@@ -7,7 +7,7 @@ import { sourcesOf } from '../../protocol/fills.js';
 import { type Field, fieldsOf } from '../../protocol/struct.js';
 import type { FieldsSpec } from '../../suite/fills/fields.js';
 import { type FillSpec, givesLength } from '../../suite/fills/index.js';
-import type { Named } from '../../suite/model.js';
+import type { Named } from '../../suite/model-parts.js';
 import { allKnown, type Binder } from '../bind/binder.js';
 import type { FillTarget } from '../bind/values.js';
 import type { BoundFill } from './bound-fill.js';

@@ -8,7 +8,8 @@ import { fail } from '../../protocol/diagnostic.js';
 import type { Expression, Value } from '../../protocol/expression.js';
 import { Faults } from '../../suite/faults.js';
 import { Files } from '../../suite/files.js';
-import type { Benchmark, Named } from '../../suite/model.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { Named } from '../../suite/model-parts.js';
 import { binderFor, commonKind } from '../bind/bind-case.js';
 
 /** Of the loops in one condition, over all combinations: a few seconds' worth. */

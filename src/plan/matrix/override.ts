@@ -6,7 +6,8 @@ import { SuiteError } from '../../protocol/diagnostic.js';
 import { InputError } from '../../protocol/errors.js';
 import type { Value } from '../../protocol/expression.js';
 import { firstRepeat, literal, valueKey, wordFault } from '../../suite/literal.js';
-import type { Axis, Benchmark } from '../../suite/model.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { Axis } from '../../suite/model-parts.js';
 
 /** Name → the values that replace its own, as a command line spells them. */
 export type Overrides = Record<string, string[]>;

@@ -3,7 +3,7 @@
 import { constant, NEEDS, unknown } from '../../expression/compiler/term.js';
 import { type Binding, Scope } from '../../expression/scope.js';
 import { expand } from '../../expression/sequence.js';
-import type { LoopSpec } from '../../suite/model.js';
+import type { LoopSpec } from '../../suite/model-parts.js';
 import { countStep, type StepContext } from './context.js';
 
 /** Where a case is only checked, this many steps are bound in full. After that, only the ends of each loop are. */

@@ -1,7 +1,7 @@
 import type { Location } from '../diagnostic.js';
+import type { OfKind } from '../kinds.js';
 import type { Area } from './area.js';
 import type { Step } from './index.js';
-import type { Launch } from './launch.js';
 
 /** What every step has. */
 export interface StepBase {
@@ -25,7 +25,7 @@ export interface Effects {
   unseen?: string;
   /** How a message names it, if the host has to wait in it although events can time it. */
   waits?: string;
-  launches?: Launch[];
+  launches?: OfKind<Step, 'launch'>[];
   /** The steps inside it: all of them, and those that every run performs. */
   inner?: { all: Step[]; certain: Step[] };
 }

@@ -1,7 +1,7 @@
 import type { Location } from '../../protocol/diagnostic.js';
 import type { Expression } from '../../protocol/expression.js';
 import type { Fields } from '../fields.js';
-import type { Text } from '../model.js';
+import type { Text } from '../model-parts.js';
 import { field, hasKey, type Tree } from '../yaml/tree.js';
 
 export interface SamplerSpec {

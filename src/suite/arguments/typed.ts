@@ -1,7 +1,7 @@
 import type { Location } from '../../protocol/diagnostic.js';
 import type { Expression } from '../../protocol/expression.js';
 import type { Fields } from '../fields.js';
-import type { Named, Text } from '../model.js';
+import type { Named, Text } from '../model-parts.js';
 import { entriesOf, type Tree } from '../yaml/tree.js';
 
 /** A number, a list for a vector or an array, or a map for a struct. */

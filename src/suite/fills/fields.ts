@@ -1,6 +1,6 @@
 import type { Location } from '../../protocol/diagnostic.js';
 import type { Fields } from '../fields.js';
-import type { Named } from '../model.js';
+import type { Named } from '../model-parts.js';
 import { entriesOf, type Tree } from '../yaml/tree.js';
 import type { FillSpec } from './index.js';
 

@@ -1,6 +1,6 @@
 import type { Expression } from '../../protocol/expression.js';
 import type { Fields } from '../fields.js';
-import type { Path, Text } from '../model.js';
+import type { Path, Text } from '../model-parts.js';
 import { itemsOf, type Tree } from '../yaml/tree.js';
 
 export interface FileSpec {

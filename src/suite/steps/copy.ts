@@ -1,5 +1,5 @@
 import type { Expression } from '../../protocol/expression.js';
-import type { Text } from '../model.js';
+import type { Text } from '../model-parts.js';
 import type { Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';
 

@@ -3,7 +3,7 @@ import type { Expression } from '../../protocol/expression.js';
 import type { OfKind } from '../../protocol/kinds.js';
 import type { Step } from '../../protocol/steps/index.js';
 import type { Fields } from '../fields.js';
-import type { ProgramSpec } from '../model.js';
+import type { ProgramSpec } from '../model-parts.js';
 import { field, hasKey, itemsOf, type MapNode, type Tree, textOf } from '../yaml/tree.js';
 import * as allocate from './allocate.js';
 import type { StepContext } from './context.js';

@@ -3,7 +3,7 @@ import type { Expression } from '../../protocol/expression.js';
 import { type ArgumentSpec, readArgument } from '../arguments/index.js';
 import type { Fields } from '../fields.js';
 import { inherit } from '../inherit.js';
-import type { ProgramSpec, Text } from '../model.js';
+import type { ProgramSpec, Text } from '../model-parts.js';
 import { entriesOf, field, itemsOf, type MapNode, type Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';
 

@@ -1,5 +1,5 @@
 import type { Expression } from '../../protocol/expression.js';
-import type { Path, Text } from '../model.js';
+import type { Path, Text } from '../model-parts.js';
 import { field, itemsOf, type Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';
 

@@ -1,4 +1,4 @@
-import type { LoopSpec } from '../model.js';
+import type { LoopSpec } from '../model-parts.js';
 import { readLoops } from '../read-loops.js';
 import type { Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';

@@ -1,27 +1,14 @@
-// A buffer as a NumPy file, for `--dump` and for programs, and a picture as a PNG too.
+// `--dump`: buffers as NumPy files, and pictures as PNG too.
 
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs';
+import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { numpyHeader, savedBytes } from '../../data/numpy.js';
 import { encodePng, MAX_PIXELS } from '../../data/png.js';
 import { PAGE, type PagedContents } from '../../expression/scope.js';
-import { componentsOf, isFloat, sizeOf } from '../../protocol/element.js';
+import { componentsOf, isFloat } from '../../protocol/element.js';
 import { type BufferPlan, shapeOf } from '../../protocol/job.js';
-import { pack } from '../memory/pages.js';
+import { saveNumpy } from '../memory/save-numpy.js';
 import type { OpenCase } from '../open-case.js';
 import { plainView } from '../validation/views.js';
-
-export function saveNumpy(folder: string, plan: BufferPlan, contents: PagedContents): void {
-  const path = join(folder, `${plan.name}.npy`);
-  const [saved, size] = [savedBytes(plan.type), sizeOf(plan.type)];
-  const isSaved = new Uint8Array(size);
-  for (const offset of saved ?? []) isSaved[offset] = 1;
-  writeFileSync(path, numpyHeader(plan.type, shapeOf(plan).toReversed()));
-  for (let start = 0; start < componentsOf(plan); start += PAGE) {
-    const bytes = pack(contents.load(start / PAGE), plan.type.scalar);
-    appendFileSync(path, saved ? bytes.filter((_, at) => isSaved[(start + at) % size]) : bytes);
-  }
-}
 
 /** Images of floats are saved as shades from 0 to 1. A plain buffer with rows is a picture only if it holds bytes. */
 function savePicture(folder: string, plan: BufferPlan, contents: PagedContents): void {

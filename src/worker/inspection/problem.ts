@@ -7,10 +7,10 @@ import type { CheckPlan, Job } from '../../protocol/job.js';
 import { meaningOfSteps, usageOf } from '../../protocol/steps/index.js';
 import type { DataIdentity, Problem } from '../../stored/facts.js';
 import { contentsName } from '../fills/index.js';
+import type { CheckedRun } from '../findings.js';
 import { meaningOf } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead } from '../stages.js';
-import type { CheckedRun } from '../validation/validate.js';
 
 function digest(...parts: unknown[]): string {
   return createHash('sha256').update(JSON.stringify(parts)).digest('base64url').slice(0, 8);

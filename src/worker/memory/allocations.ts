@@ -3,20 +3,9 @@ import { bytesOf } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { Session } from '../session.js';
 import { marginsFor } from './guard.js';
-import { allocate, type Storage } from './storage.js';
+import { type Allocation, allocate, type Storage } from './storage.js';
 
-export interface Allocation {
-  plan: BufferPlan;
-  /** Its place among the benchmark's buffers. */
-  ordinal: number;
-  storage: Storage;
-  /** The name of the contents that an earlier case left in it, where they are known. */
-  holds?: string;
-  /** Whether an earlier case had it, so that its pages have been touched. */
-  reused?: boolean;
-  /** Whether it lacks the margins that the next case would expect. */
-  plain?: boolean;
-}
+export type { Allocation };
 
 export function poolKey(plan: BufferPlan): string {
   const { memory, access, image, type } = plan;

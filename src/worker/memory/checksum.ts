@@ -5,6 +5,7 @@ import type { Page } from '../../expression/scope.js';
 import type { Queue } from '../../opencl/queue.js';
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
+import type { Checksum } from '../findings.js';
 import { checksumShape, SUMS } from '../programs/own-kernels.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';
@@ -12,13 +13,6 @@ import { patternOf } from './copy.js';
 import { decode } from './pages.js';
 import { inParts, type Part } from './staging.js';
 import { transfer } from './storage.js';
-
-export interface Checksum {
-  /** 96 bits. A change to any one word changes it for certain. */
-  hash: string;
-  /** How many words hold the buffer's poison. */
-  poisonWords: number;
-}
 
 /** A buffer's checksum, and its components too if it is small. */
 export interface Reading {

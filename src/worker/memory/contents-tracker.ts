@@ -1,6 +1,7 @@
 import type { Page } from '../../expression/scope.js';
 import type { FillContext } from '../fills/context.js';
-import { type Checksum, checksumsOf, type Reading } from './checksum.js';
+import type { Checksum } from '../findings.js';
+import { checksumsOf, type Reading } from './checksum.js';
 
 /** The checksums of a case's buffers as they are now. Each is taken once, and again after `forget`. */
 export class ContentsTracker {

@@ -7,8 +7,7 @@ import { bytesOf, SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { BufferPlan } from '../../protocol/job.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import { CaseFailure } from '../case-failure.js';
-import type { Allocation } from './allocations.js';
-import type { Margins, Storage } from './storage.js';
+import type { Allocation, Margins, Storage } from './storage.js';
 
 /** A whole work-group of 1024 floats too many. It is also a page of the host's memory. */
 const GUARD_BYTES = 4096;

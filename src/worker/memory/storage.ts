@@ -29,6 +29,19 @@ export type Storage = { bytes: number; release(): void } & (
 
 export type OnDevice = Storage & { kind: 'buffer' | 'image' };
 
+export interface Allocation {
+  plan: BufferPlan;
+  /** Its place among the benchmark's buffers. */
+  ordinal: number;
+  storage: Storage;
+  /** The name of the contents that an earlier case left in it, where they are known. */
+  holds?: string;
+  /** Whether an earlier case had it, so that its pages have been touched. */
+  reused?: boolean;
+  /** Whether it lacks the margins that the next case would expect. */
+  plain?: boolean;
+}
+
 /** Without `margins`, a device buffer is a plain one, and no sub-buffer. */
 export function allocate(context: Context, queue: Queue, plan: BufferPlan, margins?: Margins): Storage {
   const bytes = bytesOf(plan);

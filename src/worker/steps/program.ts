@@ -28,9 +28,9 @@ import type { Failure, RoundRequest } from '../../protocol/messages.js';
 import { PARAMETERS_FILE, type ProgramStep } from '../../protocol/steps/program.js';
 import { CaseFailure } from '../case-failure.js';
 import { fillBuffer } from '../fills/index.js';
-import { saveNumpy } from '../inspection/dump.js';
 import { checksumsOf } from '../memory/checksum.js';
 import { storedContents } from '../memory/paging.js';
+import { saveNumpy } from '../memory/save-numpy.js';
 import type { CommandContext, PreparedStep } from './context.js';
 
 /** A program gets this share of the case's timeout, so that it is ended, and its output read, before the worker is. */

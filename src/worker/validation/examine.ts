@@ -3,31 +3,14 @@
 
 import { joinPasses, type Pass, resultOf } from '../../expression/checks/pass.js';
 import type { CheckPlan } from '../../protocol/job.js';
-import type { Validation } from '../../stored/journal.js';
-import type { CheckResult } from '../../stored/measurement.js';
+import type { CheckedRun, Doubts, Examination } from '../findings.js';
 import { intermediatesOf, meaningOfCheck } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead } from '../stages.js';
 import { coverageFor, runCheck } from './run-check.js';
 import { unseenParts } from './unseen.js';
-import type { CheckedRun } from './validate.js';
 import { keptAs } from './views.js';
 import { weakCheck } from './weak-checks.js';
-
-type Doubts = Pick<Validation, 'doubts' | 'remarks'>;
-
-export interface Examination {
-  checks: CheckResult[];
-  passes: Pass[];
-  /** Of each changed buffer or field, the share of its components that the checks read. */
-  shares: Record<string, number>;
-  /** How many of those components lie within the checks' range, and the most in a row that do not. */
-  ranges: Map<string, { covered: number; gap: number }>;
-  /** The most points that a check has, sampled or not. */
-  points: number;
-  /** By `circumstancesOf` the cases that were asked. */
-  doubts: Map<string, Doubts>;
-}
 
 /** Equal where the checks are the same, and all that they read is the same now and was the same at the start. */
 function keyOf(open: OpenCase, changed: Set<string>, uneven: boolean): string {

@@ -9,11 +9,11 @@ import { sourcesOf } from '../../protocol/fills.js';
 import type { CheckPlan } from '../../protocol/job.js';
 import { listNames } from '../../protocol/wording.js';
 import { MIXERS } from '../fills/random-data.js';
+import type { CheckedRun } from '../findings.js';
 import type { View } from '../memory/buffer-scope.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead, partsRead } from '../stages.js';
 import { wouldHold } from './run-check.js';
-import type { CheckedRun } from './validate.js';
 import {
   type Alteration,
   altering,

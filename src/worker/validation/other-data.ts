@@ -11,12 +11,13 @@ import { usageOf } from '../../protocol/steps/index.js';
 import { listNames } from '../../protocol/wording.js';
 import type { Warning } from '../../stored/results.js';
 import { CaseFailure } from '../case-failure.js';
+import type { CheckedRun } from '../findings.js';
 import { dumpBuffers } from '../inspection/dump.js';
 import type { OpenCase, Reopen } from '../open-case.js';
 import { namesRead, rememberStart } from '../stages.js';
 import { examine } from './examine.js';
 import { allHold, requireChecksHold } from './failures.js';
-import { type CheckedRun, performChecked } from './validate.js';
+import { performChecked } from './validate.js';
 import { firstPage, onlyValue } from './views.js';
 
 /** An input of fewer components may well be a setting, with one value on purpose. */

@@ -4,10 +4,10 @@ import { bytesOf, componentsOf } from '../../protocol/element.js';
 import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
 import type { Validation } from '../../stored/journal.js';
 import type { Warning } from '../../stored/results.js';
+import type { Examination } from '../findings.js';
 import { intermediatesOf } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead } from '../stages.js';
-import type { Examination } from './examine.js';
 import { coverageFor, runCheck } from './run-check.js';
 import { countUntouched, hasChanged, type Part } from './views.js';
 

@@ -1,8 +1,9 @@
 // The checked run of a case: its reference, one run, and the checks.
 
 import { allSteps, effects } from '../../protocol/steps/index.js';
-import type { CheckedBuffer, Validation } from '../../stored/journal.js';
+import type { Validation } from '../../stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
+import type { CheckedRun } from '../findings.js';
 import { dumpBuffers } from '../inspection/dump.js';
 import { footprintOf } from '../inspection/footprint.js';
 import { problemOf } from '../inspection/problem.js';
@@ -50,14 +51,6 @@ function requireInputsIntact({ job, memory }: OpenCase, changed: Set<string>): v
     status: 'invalid',
     message: `a kernel changed \`${name}\`, which has \`access: read\`\n  hint: ${hint}`,
   });
-}
-
-export interface CheckedRun {
-  /** The buffers that `run` and `after` changed, and those that `reference` did. */
-  changed: Set<string>;
-  references: Set<string>;
-  /** As `run` left them. */
-  buffers: CheckedBuffer[];
 }
 
 /** Takes a case from its starting contents to where its checks can be made. `run` performs that stage. */
