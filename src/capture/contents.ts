@@ -107,11 +107,6 @@ export function floatsIn(page: Buffer, scalar: ScalarName): Float32Array | Float
   return new Float32Array(length / 2).map((_, at) => getFloat16(view, 2 * at, true));
 }
 
-export function hasNaN(contents: Contents): boolean {
-  for (const page of pagesOf(contents)) if (floatsIn(page, contents.scalar).includes(Number.NaN)) return true;
-  return false;
-}
-
 /** One component as an expression, in the fewest digits that give it back exactly. */
 export function spellComponent(bytes: Buffer, scalar: ScalarName): string {
   const info = SCALARS[scalar];

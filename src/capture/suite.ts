@@ -8,7 +8,7 @@ import { Commented, type Item, type ItemMap, printSuite } from '../suite/yaml/pr
 import type { CapturedBenchmark } from './benchmark.js';
 import { blankOf } from './blank.js';
 import { type CapturedBuffer, isChanged, type Part } from './buffers.js';
-import { type Contents, constantOf, hasNaN, spellComponent } from './contents.js';
+import { type Contents, constantOf, spellComponent } from './contents.js';
 import { SUITE_FILE, type SuiteFolder } from './folder.js';
 import { type Tolerance, toleranceOf } from './tolerance.js';
 
@@ -78,10 +78,7 @@ export class SuiteWriter {
     const key = JSON.stringify([start, after]);
     const tolerance = this.#tolerances.get(key) ?? toleranceOf(start, after);
     this.#tolerances.set(key, tolerance);
-    const equal = `${actual}[i] == ${expected}[i]`;
-    // A NaN equals a NaN only in a buffer that the run changes.
-    const guarded = !isOutput(part) && hasNaN(after);
-    return { check: guarded ? `if(isnan(${expected}[i]), isnan(${actual}[i]), ${equal})` : equal, tolerance };
+    return { check: `${actual}[i] == ${expected}[i]`, tolerance };
   }
 
   /** The buffers of what the program computed, and the checks against them. */

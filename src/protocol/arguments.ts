@@ -16,6 +16,8 @@ export type Argument = { at: Location } & (
       name: string;
       /** Set after the build, where the kernel declares that it only reads the buffer. */
       readOnly?: boolean;
+      /** Likewise, where it takes it in global memory and not as `constant`. */
+      global?: boolean;
     }
   | { kind: 'null' }
   | { kind: 'number'; value: Scalar }

@@ -26,6 +26,8 @@ export interface BufferPlan extends ElementArray {
   reset: boolean;
   /** Set where it holds only working data, which needs no check. */
   scratch?: boolean;
+  /** Set after the build, where no kernel takes it as `constant`, whose limit would leave no room for a margin. */
+  global?: boolean;
 }
 
 /** In elements, width first. A buffer with no rows has one size, its length. */

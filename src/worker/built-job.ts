@@ -1,4 +1,4 @@
-import { type Job, programsOf, STAGES, type Stage } from '../protocol/job.js';
+import { type Job, launchesOf, programsOf, STAGES, type Stage } from '../protocol/job.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import type { PreparedStep } from './steps/context.js';
@@ -20,5 +20,8 @@ export function buildJob(session: Session, written: Job, onRelease: (release: ()
     steps[stage] = written[stage].map(stepPreparer({ session, job: { ...written, constants }, onRelease }));
     job[stage] = steps[stage].map(({ step }) => step);
   }
+  const args = launchesOf(job).flatMap((launch) => launch.args ?? []);
+  const constant = args.flatMap((each) => (each.kind === 'buffer' && !each.global ? each.name : []));
+  job.buffers = job.buffers.map((plan) => ({ ...plan, global: !constant.includes(plan.name) }));
   return { job, programs, steps };
 }

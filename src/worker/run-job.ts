@@ -86,7 +86,7 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
   if (times.reduce((a, b) => a + b) > LONG_ROUND) await announce({ phase: 'check of later runs', carried });
   const leftovers =
     carried.length > 0 && endsSooner(facts.turns, checkedTurns)
-      ? { buffers: carried, effect: 'ends the next run in fewer turns' }
+      ? { buffers: carried, effect: 'ends the next run in fewer iterations' }
       : during('checks', () => reviewLaterRuns(open, buffers, resets, times));
   return leftovers ? { outcome: { status: 'restart', leftovers } } : sampled;
 }

@@ -18,6 +18,11 @@ test("a buffer begins on a large page of a card's memory, and on a small one of 
   expect(margins(100, { unifiedMemory: true })).toEqual([PAGE, PAGE]);
 });
 
+test('the limit on constant buffers takes no margin from one that kernels take as global', () => {
+  const plan = { type: { scalar: 'uchar', width: 1 }, length: 2 ** 16, memory: 'device', global: true };
+  expect(marginsFor(plan, 3, card).back).toBe(PAGE);
+});
+
 test('many buffers get small margins, which leave the memory to them', () => {
   expect([32, 33].map((count) => margins(100, { count })[0])).toEqual([LARGE_PAGE, PAGE]);
 });

@@ -95,10 +95,10 @@ export class Comparisons implements Watcher {
       const rounded = precision ? `${code.refer(ROUNDING[precision])}(${emitFloat(code, right)})` : e;
       const within = emitWithin(code, error, size, tolerance, precision);
       code.line(`${same} = ${error} < Infinity ? ${within} : ${a} == ${rounded};`);
-      if (judged && this.#judging.allowances)
+      if (!code.perturbation && this.#judging.allowances)
         code.block(`if (!${same})`, () => {
           code.line(`${same} = ${a} !== ${a} && ${e} !== ${e} && !poison;`);
-          if (!stated || this.#judging.uneven || this.#judging.tight)
+          if (judged && (!stated || this.#judging.uneven || this.#judging.tight))
             code.block(`if (${error} < Infinity)`, () =>
               this.#allow(code, left, right, { same, error, size }),
             );

@@ -44,7 +44,7 @@ export function match(argument: BufferArgument, against: Match): Argument {
   // A kernel may take structs as bytes or as numbers, and then has no layout to compare them with.
   const pointee = pointeeOf(parameter.type);
   if (pointee !== 'void' && !parseType(pointee)) requireSameLayout(plan.type, pointee, argument.at, against);
-  return { ...argument, readOnly: parameter.readOnly };
+  return { ...argument, readOnly: parameter.readOnly, global: parameter.space === 'global' };
 }
 
 export function attach({ name }: BufferArgument, { kernel, index }: Slot, memory: Allocations): void {

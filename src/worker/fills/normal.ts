@@ -6,12 +6,14 @@ import type { OfKind } from '../../protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
 import { keyOf, randomWriter, type Words, wordsOf } from './random-data.js';
-import { coarseWords, unevenBetween } from './uneven.js';
+import { unevenBetween } from './uneven.js';
 
 type Normal = OfKind<Fill, 'normal'>;
 
 /** In standard deviations. The few large values then lie in the tails, and those at the ends about 7 out. */
 const UNEVEN_REACH = 9;
+/** Values from one half stop here, so that a row's outermost is often repeated. */
+const PLATEAU = 2;
 
 /** By the Box–Muller transform, from two uniform draws for each index. */
 export function writer(
@@ -26,9 +28,7 @@ export function writer(
     return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
   }
   const side = spread && (spread === 'lower' ? -1 : 1);
-  const draws = ['radius', 'angle'].map((part) =>
-    randomWriter(spread === 'upper' ? coarseWords(words(part)) : words(part), 'double'),
-  );
+  const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
   return (page, start) => {
     const [radii, angles] = draws.map((draw) => {
       const shares = new Float64Array(page.length);
@@ -38,7 +38,7 @@ export function writer(
     for (let at = 0; at < page.length; at++) {
       const radius = Math.sqrt(-2 * Math.log(1 - (radii[at] as number)));
       const offset = deviation * radius * Math.cos(2 * Math.PI * (angles[at] as number));
-      page[at] = round(mean + (side ? side * Math.abs(offset) : offset));
+      page[at] = round(mean + (side ? side * Math.min(Math.abs(offset), PLATEAU * deviation) : offset));
     }
   };
 }

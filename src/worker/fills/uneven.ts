@@ -5,7 +5,7 @@ import { ROUNDING } from '../../expression/compiler/rounding.js';
 import type { PageWriter } from '../../expression/fill.js';
 import { isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
 import type { Scalar } from '../../protocol/expression.js';
-import type { Words } from './random-data.js';
+import { type Words, word } from './random-data.js';
 
 /**
  * Sizes as shares of 2³². A value starts from `large` below `large` + 1/4, and is then halved. Those at the ends are
@@ -116,12 +116,14 @@ export function unevenBetween(
   };
 }
 
-/** The middles of 16 equal parts of the range, so that even the largest value of a row is often repeated. */
-export function coarseWords(even: Words): Words {
+/** The outermost 1/32 of the values become one, so that a row's largest or smallest is often repeated. */
+export function withPlateau(even: Words, side: 'lower' | 'upper'): Words {
+  const [least, most] = side === 'lower' ? [2 ** 27, Infinity] : [0, 2 ** 32 - 2 ** 27];
   return (stream, start, length) => {
-    const words = even(stream, start, length);
+    const high = even(0, start, length);
     for (let at = 0; at < length; at++)
-      words[at] = stream === 0 ? ((words[at] as number) & 0xf0000000) | 0x08000000 : 0;
-    return words;
+      high[at] = Math.max(least, Math.min(most, (high[at] as number) >>> 0));
+    // Equal values of 64 bits need equal low words too.
+    return stream === 0 ? high : high.map((bits) => word(bits, 0, 0));
   };
 }

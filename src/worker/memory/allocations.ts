@@ -8,8 +8,8 @@ import { type Allocation, allocate, type Storage } from './storage.js';
 export type { Allocation };
 
 export function poolKey(plan: BufferPlan): string {
-  const { memory, access, image, type } = plan;
-  return JSON.stringify([memory, access, image && [image, type], bytesOf(plan)]);
+  const { memory, access, image, type, global } = plan;
+  return JSON.stringify([memory, access, global, image && [image, type], bytesOf(plan)]);
 }
 
 /** The memory of one case's buffers. It comes from the session's pool where it can, and goes back there. */

@@ -27,7 +27,9 @@ const MARGINS_SHARE = 1 / 64;
 export function marginsFor(plan: BufferPlan, count: number, device: DeviceFacts): Margins {
   const { maxAlloc, constantMemory, unifiedMemory, globalMemory } = device;
   const bytes = bytesOf(plan);
-  const room = [maxAlloc, constantMemory].filter((limit) => limit >= bytes).map((limit) => limit - bytes);
+  const room = [maxAlloc, ...(plan.global ? [] : [constantMemory])]
+    .filter((limit) => limit >= bytes)
+    .map((limit) => limit - bytes);
   const back = Math.min(GUARD_BYTES, ...room);
   const affordable = count * LARGE_PAGE <= MARGINS_SHARE * globalMemory;
   const pages =
