@@ -64,6 +64,35 @@ benchmarks:
     run: { kernel: rank, global: n, local: 1 }
     validate: out == sort(a)
 
+  a sort that is a few phases short:
+    description: "invalid: from the lower half of their range"
+    code: |
+      kernel void phases(global uint *keys, int wrong) {
+        for (int phase = 0; phase < 256 - 2 * wrong; phase++)
+          for (int at = phase % 2; at < 255; at += 2) {
+            uint low = min(keys[at], keys[at + 1]);
+            keys[at + 1] = max(keys[at], keys[at + 1]);
+            keys[at] = low;
+          }
+      }
+    buffers: { keys: { type: uint, length: 256, fill: random, reset: true } }
+    run: { kernel: phases, global: 1, local: 1 }
+    validate: keys == sort(old(keys))
+
+  a sum that overflows in bright areas:
+    description: "invalid: from the upper half of their range"
+    code: |
+      kernel void window(global uint *out, global const uchar *in, int wrong) {
+        uint total = 0;
+        for (int at = 0; at < 36; at++) total += in[36 * get_global_id(0) + at];
+        out[get_global_id(0)] = wrong ? total % 8192 : total;
+      }
+    buffers:
+      in: { type: uchar, length: 36 * 64, fill: random, access: read }
+      out: { type: uint, length: 64 }
+    run: { kernel: window, global: 64, local: 1 }
+    validate: out[i] == sum(k, 36, in[36 * i + k])
+
   an order alone:
     description: "weak-check: for other values of `a`"
     parameters: { wrong: 1 }

@@ -8,7 +8,7 @@ import type { Allocation } from '../memory/allocations.js';
 import type { FillContext, HostContext } from './context.js';
 import { keyOf, randomWriter, wordsOf } from './random-data.js';
 import { drawOnDevice, SMALLEST_ON_DEVICE } from './random-kernel.js';
-import { unevenBetween, unevennessOf, unevenWords, withPlateau } from './uneven.js';
+import { lopsidedWords, unevenBetween, unevennessOf, unevenWords } from './uneven.js';
 
 type Random = OfKind<Fill, 'random'>;
 
@@ -35,7 +35,7 @@ export function writer(
   ];
   if (!spread) return randomWriter(words, scalar, range);
   if (spread !== 'uneven')
-    return randomWriter(withPlateau(words, spread), scalar, halfOf(scalar, spread, range));
+    return randomWriter(lopsidedWords(words, spread, scalar, count), scalar, halfOf(scalar, spread, range));
   return range
     ? unevenBetween(words, scalar, count, range)
     : randomWriter(unevenWords(words, unevennessOf(scalar, count)), scalar);

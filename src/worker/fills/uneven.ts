@@ -116,13 +116,25 @@ export function unevenBetween(
   };
 }
 
-/** The outermost 1/32 of the values become one, so that a row's largest or smallest is often repeated. */
-export function withPlateau(even: Words, side: 'lower' | 'upper'): Words {
-  const [least, most] = side === 'lower' ? [2 ** 27, Infinity] : [0, 2 ** 32 - 2 ** 27];
+/**
+ * For values from one half of their range. The outermost 1/32 of them become one, so that a row's largest or smallest is
+ * often repeated, and the first value is the other extreme. Narrow integers end with a stretch near the outermost,
+ * as a picture has bright and dark areas.
+ */
+export function lopsidedWords(
+  even: Words,
+  side: 'lower' | 'upper',
+  scalar: ScalarName,
+  count: number,
+): Words {
+  const flip = side === 'upper' ? -1 : 0;
+  const stretch = unevennessOf(scalar, count).zeros ? (3 / 4) * count : Infinity;
   return (stream, start, length) => {
     const high = even(0, start, length);
-    for (let at = 0; at < length; at++)
-      high[at] = Math.max(least, Math.min(most, (high[at] as number) >>> 0));
+    for (let at = 0; at < length; at++) {
+      const fromEdge = (high[at] as number) >>> (start + at < stretch ? 0 : 4);
+      high[at] = (start + at === 0 ? -1 : Math.max(2 ** 27 + flip, fromEdge)) ^ flip;
+    }
     // Equal values of 64 bits need equal low words too.
     return stream === 0 ? high : high.map((bits) => word(bits, 0, 0));
   };

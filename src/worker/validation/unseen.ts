@@ -75,7 +75,7 @@ export function unseenParts(
 ): Pick<Validation, 'doubts' | 'remarks'> {
   const { job, usage, memory, start } = open;
   const [doubts, remarks]: [Warning[], Warning[]] = [[], []];
-  const [handedOn, read] = [intermediatesOf(job), namesRead(open)];
+  const [handedOn, read] = [intermediatesOf(job), namesRead(open, false)];
   for (const name of usage.run.writes) {
     const { plan } = memory.get(name);
     const poisoned = start.isPoison(name);
@@ -90,7 +90,7 @@ export function unseenParts(
           remedy: 'write it and check it, or give it `scratch: true`',
         });
     }
-    if (!changed.has(name) || !namesRead(open, false).includes(name)) continue;
+    if (!changed.has(name) || !read.includes(name)) continue;
     for (const field of plan.type.struct ? fieldsOf(plan.type.struct).map(({ path }) => path) : [undefined]) {
       const part = { name, field };
       const [path, range, count] = [
