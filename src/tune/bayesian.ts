@@ -14,7 +14,7 @@ const RANDOM_FIRST = 12;
  * A batch's size as a share of the cases tried so far. Early batches are small, since each result changes the
  * model a lot. Later ones are larger, so that more programs build in parallel.
  */
-const BATCH_SHARE = { usual: 1 / 2, ranksOnly: 1 / 12 };
+const BATCH_SHARE = 1 / 2;
 const SMALLEST_BATCH = 4;
 /**
  * The most cases in the model. Fitting takes cubic time, and at this size is still quicker than a batch's
@@ -75,27 +75,24 @@ function scored(observations: Observation[]): Observation[] {
   }));
 }
 
-export const bayesianSearch: Strategy = (searchSpace, observations, random, ranksOnly) => {
+export const bayesianSearch: Strategy = (searchSpace, observations, random) => {
   const ranked = scored(observations).toSorted(
     (a, b) => (b.score ?? -Infinity) - (a.score ?? -Infinity) || 0,
   );
   const modelled = modelledOf(ranked, random);
-  const shares = ranksOnly ? sharesOf(modelled) : onEitherScale(sharesOf(modelled), random);
+  const shares = onEitherScale(sharesOf(modelled), random);
   if (observations.length < RANDOM_FIRST || shares[0] === shares.at(-1))
     return drawUnseen(searchSpace, observations, random, RANDOM_FIRST);
 
   const model = new GaussianProcess(
-    distancesOf(searchSpace, ranksOnly),
+    distancesOf(searchSpace),
     modelled.map(({ point }) => point),
     shares,
     candidatesOf(searchSpace, ranked, random),
   );
   const size = Math.min(
     LARGEST_BATCH,
-    Math.max(
-      SMALLEST_BATCH,
-      Math.floor(observations.length * BATCH_SHARE[ranksOnly ? 'ranksOnly' : 'usual']),
-    ),
+    Math.max(SMALLEST_BATCH, Math.floor(observations.length * BATCH_SHARE)),
   );
   const batch: Point[] = [];
   let best = shares[0] as number;

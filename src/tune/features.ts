@@ -11,7 +11,7 @@ export interface Distance {
 }
 
 /** Chosen by replaying recorded sweeps. The model fits its own weights around these. */
-const WEIGHTS = { rank: 0.5, powerOfTwo: 0.5, identity: 0.1, rankAlone: 0.7 };
+const WEIGHTS = { rank: 0.5, powerOfTwo: 0.5, identity: 0.1 };
 
 function isPowerOfTwo(value: Value): boolean {
   return Number(value) === 0 || Number.isInteger(Math.log2(Math.abs(Number(value))));
@@ -22,7 +22,7 @@ function isPowerOfTwo(value: Value): boolean {
  * 128 may be more like 64 than like 112, and one value may be unlike both its neighbours. Words are all equally
  * far apart.
  */
-function distancesIn(values: Value[], axis: number, ranksOnly: boolean): Distance[] {
+function distancesIn(values: Value[], axis: number): Distance[] {
   const distinct = [...new Set(values)];
   if (distinct.length < 2) return [];
   const ordered = distinct.every((value) => typeof value !== 'string');
@@ -34,8 +34,8 @@ function distancesIn(values: Value[], axis: number, ranksOnly: boolean): Distanc
   };
   const rank = gapIn((value) => ranks.get(value) as number);
   const identity: Distance['between'] = (a, b) => Math.sign(rank(a, b));
-  const first = { between: ordered ? rank : identity, weight: ranksOnly ? WEIGHTS.rankAlone : WEIGHTS.rank };
-  if (ranksOnly || !ordered || distinct.length === 2) return [first];
+  const first = { between: ordered ? rank : identity, weight: WEIGHTS.rank };
+  if (!ordered || distinct.length === 2) return [first];
   const all = [first, { between: identity, weight: WEIGHTS.identity }];
   const whole = distinct.every((value) => Number.isInteger(Number(value)));
   if (whole && new Set(distinct.map(isPowerOfTwo)).size === 2)
@@ -43,14 +43,13 @@ function distancesIn(values: Value[], axis: number, ranksOnly: boolean): Distanc
   return all;
 }
 
-/** Up to three for each parameter that varies, or with `ranksOnly` one. */
-export function distancesOf({ axes }: SearchSpace, ranksOnly = false): Distance[] {
+/** Up to three for each parameter that varies. */
+export function distancesOf({ axes }: SearchSpace): Distance[] {
   return axes.flatMap((rows, axis) =>
     (rows[0] ?? []).flatMap((_, column) =>
       distancesIn(
         rows.map((row) => row[column] as Value),
         axis,
-        ranksOnly,
       ),
     ),
   );

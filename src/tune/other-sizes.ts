@@ -5,8 +5,8 @@ import { familyKey, settingKey, settingsHeld } from '../results/settings.js';
 import type { CaseResult, Parameters, Search } from '../stored/results.js';
 import type { Benchmark } from '../suite/model.js';
 import { compiledIn } from './recipe.js';
-import { caseAt, FINALISTS, type Searcher } from './search.js';
-import type { Region } from './search-space.js';
+import { FINALISTS, type Searcher } from './search.js';
+import { caseAt, type Region } from './search-space.js';
 import { nearestPoint } from './starts.js';
 
 /** A search that has ended. */

@@ -1,10 +1,7 @@
 /** Gives numbers from 0 up to but not including 1. */
 export type Random = () => number;
 
-/**
- * Hashes a counter with MurmurHash3's finalizer. A resumed search replays the sequence, so it must never
- * change.
- */
+/** Hashes a counter with MurmurHash3's finalizer. */
 export function seededRandom(seed: number): Random {
   const mix = (word: number): number => {
     const once = Math.imul(word ^ (word >>> 16), 0x85ebca6b);

@@ -1,11 +1,12 @@
 // The cases of one search, as a strategy sees them.
 
-import { identityOf } from '../plan/case.js';
+import { type Case, identityOf } from '../plan/case.js';
 import type { Space } from '../plan/matrix/space.js';
 import { MAX_CASES } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import type { Value } from '../protocol/expression.js';
-import type { Parameters } from '../stored/identity.js';
+import { type CaseIdentity, caseKey, type Parameters } from '../stored/identity.js';
+import { valueKey } from '../suite/literal.js';
 import type { Random } from './random.js';
 
 /** A case, as an index into the rows of each axis. */
@@ -32,6 +33,29 @@ const MAX_REGIONS = 1000;
 
 export function keyOf(point: Point): string {
   return point.join();
+}
+
+export function caseAt({ space }: Region, point: Point): Case {
+  return space.caseAt(Int32Array.from(point));
+}
+
+/** The points of those of these cases that lie in the region. */
+export function pointsOf(region: Region, cases: CaseIdentity[]): Point[] {
+  const { axes, name } = region.space.benchmark;
+  const fixed = Object.entries(region.fixed);
+  const rowKey = (row: Value[]): string => JSON.stringify(row.map(valueKey));
+  const rowNumbers = axes.map(({ rows }) => new Map(rows.map((row, at) => [rowKey(row), at])));
+  return cases.flatMap((each) => {
+    const { benchmark, parameters } = each;
+    if (benchmark !== name || fixed.some(([key, value]) => parameters[key] !== value)) return [];
+    const point = axes.map(
+      ({ names }, axis) =>
+        rowNumbers[axis]?.get(rowKey(names.map(({ name }) => parameters[name] ?? ''))) ?? 0,
+    );
+    return region.contains(point) && caseKey(identityOf(caseAt(region, point))) === caseKey(each)
+      ? [point]
+      : [];
+  });
 }
 
 /** The cases that differ from `point` in a single axis. */

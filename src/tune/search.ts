@@ -15,8 +15,8 @@ import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
 import { pairedWinners, rulesFor } from './finalists.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
-import type { Point, Region } from './search-space.js';
-import { batchesOf, type Guidance, type StrategyName } from './strategies.js';
+import { caseAt, keyOf, type Point, type Region } from './search-space.js';
+import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
 
 /** A count of distinct cases, or nanoseconds. */
@@ -25,7 +25,8 @@ export type Budget = { cases: number } | { time: number };
 /** Enough finalists to include the true best, even if noise in a single round has reordered the leaders. */
 export const FINALISTS = 8;
 
-/** Given up after its first samples, unless its energy is wanted, which is measured only after a whole round. */
+export const TRIAL: Pass = { rounds: 1 };
+/** A cross-check needs no time, so it stops after its first samples. Energy, where asked for, takes a whole round. */
 const CROSS_CHECK: Pass = {
   rounds: 1,
   name: 'cross-check',
@@ -37,10 +38,13 @@ export interface SearchSetup {
   objective: Objective;
   bounds: Bound[];
   strategy: StrategyName;
-  guidance: Guidance;
+  /** Cases to try ahead of the strategy's own. */
+  starts: Point[];
+  /** The trials that the journal of a resumed run has, in order. */
+  journaled: Point[];
   budget: Budget;
   seed: number;
-  /** How many rounds the finalists' turns are stored as. */
+  /** How many rounds the finalists' samples are stored as. */
   rounds: number;
   /** Binds cases that are known to run on the device. */
   tasksOf(cases: Case[]): Task[];
@@ -59,10 +63,6 @@ export interface Trial extends Observation {
 
 /** `twins` are the other trials that build the same program and launch it alike. */
 export type Winner = Finalist & { case: Case; twins: Trial[] };
-
-export function caseAt({ space }: Region, point: Point): Case {
-  return space.caseAt(Int32Array.from(point));
-}
 
 export function mostTrials(budget: Budget, { size }: Region): number {
   return Math.min('cases' in budget ? budget.cases : MAX_CASES, size);
@@ -97,7 +97,7 @@ export class Searcher {
     return log.result(key) !== undefined || log.roundsOf(key).length > 0;
   }
 
-  /** Whether a case may win while others can. In a benchmark without checks, that takes only a possible rate. */
+  /** Whether a case is validated or, in a benchmark without checks, at least shows no impossible rate. */
   #isSound(result: CaseResult): boolean {
     const checked = this.#setup.region.space.benchmark.checks.length > 0;
     return result.status === 'ok' && trustIn(result) >= (checked ? TRUST.validated : TRUST.unvalidated);
@@ -125,23 +125,22 @@ export class Searcher {
     });
   }
 
-  /** Measures these points. Returns whether all of them were tried. */
-  async #try(points: Point[]): Promise<boolean> {
+  /** Measures these points. Once the time budget is spent, it takes only those that the journal has. */
+  async #try(points: Point[]): Promise<void> {
     const { region, objective, budget } = this.#setup;
     const best = this.#best?.figure;
     const pass: Pass = {
-      rounds: 1,
+      ...TRIAL,
       giveUpAbove: (task) => (best === undefined ? undefined : hopelessTime(task, objective, best)),
     };
     const over = 'time' in budget && this.trials.length > 0 && (this.#reachedFinalists || this.spent === 1);
     const due = points
       .map((point) => ({ point, case: caseAt(region, point) }))
       .filter((item) => !over || this.#journaled(item.case, pass));
-    // A duration says little of how many cases it allows.
+    // With a time budget, the number of cases to come is unknown.
     const left = 'cases' in budget ? mostTrials(budget, region) - this.trials.length - due.length : 0;
     this.#setup.scheduler.casesToCome = left;
-    const measured = await this.#measure(due, pass);
-    for (const [item, result] of measured) {
+    for (const [item, result] of await this.#measure(due, pass)) {
       if (objective.reads === 'energy' && result.status === 'ok' && !result.energy && !this.#best)
         throw new InputError(
           `\`${objective.name}\` needs the energy of a run, which this device does not tell\n  hint: only NVIDIA cards do, through NVML; choose one with --device, or another --metric`,
@@ -153,34 +152,38 @@ export class Searcher {
       if ((score ?? -Infinity) > (this.#best?.score ?? -Infinity)) this.#best = trial;
       this.#reachedFinalists ||= this.#journaled(item.case, this.#final);
     }
-    return measured.length === points.length;
   }
 
   /**
-   * Runs trials until the budget is spent. A resumed search proposes the same cases again, and takes their
-   * results from the journal.
+   * Runs trials until the budget is spent. A resumed search proposes the same cases again, and takes their results
+   * from the journal. Where it proposes others, as after an upgrade, the journal's remaining trials come first.
    */
   async explore(): Promise<void> {
-    const { region, seed, budget, guidance } = this.#setup;
+    const { region, seed, budget, starts, journaled } = this.#setup;
+    const remaining = new Map(journaled.map((point) => [keyOf(point), point]));
     // If the budget covers every case, no model is needed to choose among them.
     const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
     // Measure only as many at a time as can build in parallel, so that the best figure and the time budget
     // are checked often.
     const stride = availableParallelism();
-    for (const batch of batchesOf(
+    for (const proposed of batchesOf(
       strategy,
       region,
       this.trials,
       seed,
       mostTrials(budget, region),
-      guidance,
+      starts,
     )) {
-      for (let at = 0; at < batch.length; at += stride)
-        if (!(await this.#try(batch.slice(at, at + stride)))) return;
+      const shared = proposed.filter((point) => remaining.has(keyOf(point))).length;
+      const batch = shared < Math.min(proposed.length, remaining.size) ? [...remaining.values()] : proposed;
+      const expected = this.trials.length + batch.length;
+      for (const point of batch) remaining.delete(keyOf(point));
+      for (let at = 0; at < batch.length; at += stride) await this.#try(batch.slice(at, at + stride));
+      if (this.trials.length < expected) return;
     }
   }
 
-  /** Times these in turns. A resumed search that had begun on them finishes what its journal has. */
+  /** Times these interleaved. A resumed search whose journal has rounds of them finishes those rounds. */
   async #measureAgain(leaders: Trial[]): Promise<[Trial, CaseResult][]> {
     const { objective, rounds, scheduler, log, signal, tasksOf } = this.#setup;
     const cases = leaders.map((trial) => trial.case);
@@ -193,7 +196,7 @@ export class Searcher {
       return this.#measure(leaders, this.#final);
     const tasks = tasksOf(cases);
     const results = await scheduler.pair(tasks, rulesFor(tasks, objective, rounds));
-    // Turns cannot be taken up again later, so an interruption keeps none.
+    // Interleaved sampling cannot be resumed, so an interruption keeps none of it.
     if (signal?.aborted) return [];
     return leaders.map((trial, place) => {
       const result = results[place] as CaseResult;
@@ -235,7 +238,7 @@ export class Searcher {
       true,
     );
     for (const trial of this.trials) trial.result = marked.get(trial.result) ?? trial.result;
-    // The case that does the least would win, however wrong it is.
+    // Where the cases' references disagree, the case that does the least work would win, however wrong it is.
     this.refusal = [...marked.values()][0]?.warnings[0];
     if (this.refusal) return [];
     // A figure that reads no clock comes from the parameters or the checks, in which twins may differ.

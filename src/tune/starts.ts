@@ -5,7 +5,7 @@ import type { Value } from '../protocol/expression.js';
 import { trustIn } from '../results/warnings.js';
 import type { Parameters } from '../stored/identity.js';
 import type { MeasuredCase, Results, Search } from '../stored/results.js';
-import { keyOf, type Point, type Region } from './search-space.js';
+import { caseAt, keyOf, type Point, type Region } from './search-space.js';
 
 /** How many such cases a search tries. More would crowd out those that show how its own device differs. */
 const STARTS = 8;
@@ -71,7 +71,7 @@ export function nearestPoint({ space, fixed }: Region, wanted: Parameters): Poin
 /** All winners come before any runner-up, and those of the most similar size first. */
 export function startsFor(region: Region, all: Leaders[]): Point[] {
   const { benchmark } = region.space;
-  const own = identityOf(region.space.caseAt(Int32Array.from(region.points[0] ?? []))).parameters;
+  const own = identityOf(caseAt(region, region.points[0] ?? [])).parameters;
   const held = benchmark.axes.flatMap(({ names, rows }) =>
     names.flatMap(({ name }) => (rows.length === 1 || Object.hasOwn(region.fixed, name) ? name : [])),
   );

@@ -12,12 +12,7 @@ export interface Observation {
 }
 
 /** Proposes a batch of cases that have not been observed, the most promising first; none once all have been. */
-export type Strategy = (
-  searchSpace: SearchSpace,
-  observations: Observation[],
-  random: Random,
-  ranksOnly?: boolean,
-) => Point[];
+export type Strategy = (searchSpace: SearchSpace, observations: Observation[], random: Random) => Point[];
 
 /** Enough programs to keep all cores of a typical host busy building. */
 export const LARGEST_BATCH = 16;

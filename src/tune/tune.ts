@@ -26,10 +26,10 @@ import { type Objective, objectiveOf, TIME } from './objective.js';
 import { crossCheck, impliedBy, type Searched, type StandIn } from './other-sizes.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { compiledIn, defineFlags, launchesOf, setFlags } from './recipe.js';
-import { type Budget, caseAt, mostTrials, Searcher } from './search.js';
-import { neighboursOf, type Region, regionsOf } from './search-space.js';
+import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
+import { caseAt, neighboursOf, type Point, pointsOf, type Region, regionsOf } from './search-space.js';
 import { type Leaders, leadersIn, leadersOfSearch, startsFor } from './starts.js';
-import type { Guidance, StrategyName } from './strategies.js';
+import type { StrategyName } from './strategies.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
@@ -48,16 +48,8 @@ export interface TuneSettings {
   bound?: Bound[];
   /** The paths of results to start from. */
   from?: string[];
-  /**
-   * The best cases in those results. A journal without this is of release 0.1, whose searches had a simpler
-   * model and did not start from each other.
-   */
+  /** The best cases in those results, which a resumed search may no longer find there. */
   leaders?: Leaders[];
-  /**
-   * The seed with which a space too large to hold is sampled. It must differ from the search's own, or the
-   * search draws the very cases that were sampled first. A journal without it used the search's.
-   */
-  sampleSeed?: number;
 }
 
 export interface SearchOutcome {
@@ -83,11 +75,7 @@ function readLeaders(path: string, { spaces }: Plan, per: string[], metric?: str
   );
 }
 
-function resolveSettings(
-  given: Partial<TuneSettings>,
-  plan: Plan,
-  { resume, seed = 0 }: RunOptions,
-): TuneSettings {
+function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
   const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
   if (earlier) {
     for (const name of ['budget', 'strategy', 'metric', 'per', 'bound', 'from'] as const)
@@ -106,8 +94,8 @@ function resolveSettings(
     throw new InputError(
       `--per ${unknown}: no benchmark has a parameter of this name\n  hint: they have ${[...known].join(', ') || 'none'}`,
     );
-  const leaders = (from ?? []).flatMap((path) => readLeaders(path, plan, per, metric));
-  return { budget, strategy, metric, per, bound, from, leaders, sampleSeed: seed + 2 ** 32 };
+  const leaders = from?.flatMap((path) => readLeaders(path, plan, per, metric));
+  return { budget, strategy, metric, per, bound, from, leaders };
 }
 
 function previewOf(region: Region): Case[] {
@@ -137,7 +125,7 @@ export async function tune(
   options: RunOptions,
 ): Promise<{ results: Results; outcomes: SearchOutcome[] }> {
   const settings = resolveSettings(given, plan, options);
-  const { budget, strategy, bound: bounds = [], leaders } = settings;
+  const { budget, strategy, bound: bounds = [], leaders = [] } = settings;
   const outcomes: SearchOutcome[] = [];
   const cases: CaseResult[][] = [];
   let searcher: Searcher | undefined;
@@ -152,20 +140,20 @@ export async function tune(
   );
   const { devices } = runner;
   const { seed, rounds } = runner.record;
+  // With the search's own seed, it would draw the very cases that the sample of a large space took first.
   const regions = plan.spaces.flatMap((space) =>
-    regionsOf(space, settings.per, seededRandom(settings.sampleSeed ?? seed)),
+    regionsOf(space, settings.per, seededRandom(seed + 2 ** 32)),
   );
   const trials = regions.reduce((total, region) => total + mostTrials(budget, region), 0);
 
   const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
     some.map((each) => taskFor(each, plan, device)).filter((task): task is Task => !('status' in task));
-  const guidanceFor = (region: Region): Guidance => {
-    if (!leaders) return { ranksOnly: true };
+  const startsOf = (region: Region): Point[] => {
     // A random search is left to its seed, so that it can be repeated.
     const earlier = outcomes.filter(
       ({ search }) => strategy !== 'random' && search.suite === region.space.benchmark.suite,
     );
-    return { starts: startsFor(region, [...leaders, ...earlier.map((each) => each.leaders)]) };
+    return startsFor(region, [...leaders, ...earlier.map((each) => each.leaders)]);
   };
   const previews = regions.map(previewOf);
   const objectives = devices.map(({ facts }) =>
@@ -190,6 +178,9 @@ export async function tune(
         Math.floor(MAX_STORED_SAMPLES / (expected * devices.length)),
         async (scheduler) => {
           const searched: Searched[] = [];
+          const journaled = (options.resume?.entries ?? []).flatMap((entry) =>
+            'result' in entry && entry.key === scheduler.keyOf(entry.result, TRIAL) ? entry.result : [],
+          );
           for (const [place, region] of regions.entries()) {
             const objective = objectives[index]?.[place] as Objective;
             const { log } = runner;
@@ -199,7 +190,8 @@ export async function tune(
               objective,
               bounds,
               strategy,
-              guidance: guidanceFor(region),
+              starts: startsOf(region),
+              journaled: pointsOf(region, journaled),
               budget,
               seed,
               rounds,

@@ -19,15 +19,18 @@ function diedRun(name: string) {
   return { cwd, entries, calls: backend.calls, resume };
 }
 
-test('a search goes on to the same trials and the same winner, and repeats no trial', async () => {
+test('a search keeps every trial, repeats none, and spends the rest of its budget', async () => {
   const { cwd, entries, calls, resume } = diedRun('search');
   const released = readResults(join(V1, 'search')).searches ?? [];
   const done = entries.filter(({ result }) => result).length;
   expect([done, released[0].trials.length]).toEqual([14, 24]);
   expect((await resume()).code).toBe(0);
-  expect(readResults(cwd).searches).toMatchObject(released);
+  const [{ trials, ...search }] = readResults(cwd).searches;
+  expect({ ...search, trials: released[0].trials }).toMatchObject(released[0]);
+  expect(trials.slice(0, done)).toMatchObject(released[0].trials.slice(0, done));
+  expect(new Set(trials.map(({ parameters }) => JSON.stringify(parameters))).size).toBe(24);
   expect(calls.slice(0, 24 - done).map(({ values }) => values)).toEqual(
-    released[0].trials.slice(done).map(({ parameters }) => parameters),
+    trials.slice(done).map(({ parameters }) => parameters),
   );
 });
 

@@ -2,7 +2,7 @@ import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { scratch } from '../support/bench.js';
-import { countingSuite } from '../support/running.js';
+import { countingSuite, journalLines } from '../support/running.js';
 import { type Script, scripted } from '../support/scripted.js';
 import { tune } from './support.js';
 
@@ -23,7 +23,7 @@ async function race(script: Script, ...flags: string[]) {
 /** Each x is 2% slower than the last: never a tie, and never hopeless. */
 const slope = (x) => 1e6 * (1 + x / 50);
 
-test('the eight leaders are measured again in turns, so a lucky trial does not win', async () => {
+test('the eight leaders are measured again, interleaved, so a lucky trial does not win', async () => {
   const { winners, calls } = await race(({ values: { x }, earlier }) =>
     x === 12 && earlier === 0 ? 0.99e6 : slope(x),
   );
@@ -41,7 +41,7 @@ test('on a machine whose speed keeps changing, finalists 2% apart are told apart
   expect(winners).toEqual([1, 2]);
 });
 
-test('a leader that fails when it is measured again cannot win, and the next in line get their turn', async () => {
+test('a leader that fails when it is measured again cannot win, and the next best take its place', async () => {
   const { winners, code, searches } = await race(({ values: { x }, earlier }) =>
     x <= 8 && earlier > 0 ? 'crashed' : slope(x),
   );
@@ -80,6 +80,32 @@ test.each(['bayesian', 'random'])(
     );
   },
 );
+
+test.each([
+  ['died', ['--budget', '14'], 27],
+  ['ended', ['--budget', '14'], Infinity],
+  ['ended within a duration', ['--budget', '1ms', '--strategy', 'random'], Infinity],
+])('searches that %s keep every trial, although today they would choose others', async (_, flags, lines) => {
+  const suite = countingSuite(
+    '[1, 2]\n      pair: [{ x: 1, w: a }, { x: 2.5, w: b }]\n      y: { from: 1, to: 40 }',
+  );
+  const cwd = scratch({ 's.yaml': suite });
+  const time = ({ values: { x, y } }) => 1e6 * (1 + x / 10 + y / 200);
+  const before = (await tune([...flags, '--per', 'n'], { cwd, backend: scripted(time) })).searches();
+  // Another seed stands for another release's strategy.
+  const [header, ...entries] = journalLines(join(cwd, 'out')).slice(0, lines);
+  const edited = [header.replace('"seed":0', '"seed":1'), ...entries, ''];
+  writeFileSync(join(cwd, 'out/journal.jsonl'), edited.join('\n'));
+  const backend = scripted(time);
+  const after = (await tune(['--resume', 'out'], { cwd, backend })).searches();
+
+  const journaled = entries.map((line) => JSON.parse(line)).filter(({ key }) => /^a \[/.test(key));
+  const tried = after.flatMap(({ trials }) => trials.map(({ parameters }) => parameters));
+  expect(tried.slice(0, journaled.length)).toEqual(journaled.map(({ result }) => result.parameters));
+  expect(after.map(({ trials }) => trials.length)).toEqual(before.map(({ trials }) => trials.length));
+  expect(new Set(tried.map((each) => JSON.stringify(each))).size).toBe(tried.length);
+  if (lines === Infinity) expect([after, backend.calls]).toEqual([before, []]);
+});
 
 test('a duration ends the search, and a finished one is not taken up again', async () => {
   const { cwd, searches } = await search([
