@@ -6,7 +6,8 @@ import { InputError } from '../protocol/errors.js';
 import { RESULTS_FILE, writeResults } from '../results/folder.js';
 import { mergeShards, partialDevices, type ShardFile } from '../results/merge.js';
 import { readResults } from '../results/read.js';
-import { type Results, samePlan } from '../stored/results.js';
+import { samePlan } from '../results/upgrade.js';
+import type { Results } from '../stored/results.js';
 import { type Batch, everyShard, type Submission, shardName } from './submission.js';
 
 /** A shard's results, or undefined if its task has written none. */

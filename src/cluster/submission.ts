@@ -4,7 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { replaceFile, SLURM_FILE, writing } from '../results/folder.js';
+import { refuseNewer } from '../results/upgrade.js';
 import type { Invocation } from '../stored/journal.js';
+import type { PlanHashes } from '../stored/results.js';
 
 export const SUBMISSION_VERSION = 1;
 
@@ -30,14 +32,11 @@ export interface TaskSettings {
 
 export interface Submission
   extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
+    PlanHashes,
     TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;
-  /** The plan's hashes, as in a results file. */
-  plan: string;
-  deviceFiles?: string;
-  headers?: string;
   command: string[];
   cwd: string;
   shards: number;
@@ -58,8 +57,7 @@ export function readSubmission(folder: string): Submission {
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${messageOf(error)}`);
   }
-  if (Number(data?.submission) > SUBMISSION_VERSION)
-    throw new InputError(`${path} was written by a newer release: upgrade opencl-bench`);
+  refuseNewer(path, data?.submission, SUBMISSION_VERSION);
   if (data?.submission !== SUBMISSION_VERSION || !data.id || !data.suites || !data.targets || !data.options)
     throw new InputError(`${path} is not the record of an opencl-bench run`);
   return data as Submission;

@@ -3,8 +3,9 @@
 import type { FoundDevice, Survey } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
+import { samePlan } from '../results/upgrade.js';
 import type { JournalHeader } from '../stored/journal.js';
-import { type PlanHashes, samePlan } from '../stored/results.js';
+import type { PlanHashes } from '../stored/results.js';
 
 function refuse(why: string): never {
   throw new InputError(

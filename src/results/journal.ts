@@ -11,9 +11,10 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { JOURNAL_VERSION, type JournalEntry, type JournalHeader, upgraded } from '../stored/journal.js';
+import { JOURNAL_VERSION, type JournalEntry, type JournalHeader } from '../stored/journal.js';
 import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './folder.js';
 import { lockFolder } from './lock.js';
+import { refuseNewer, upgradeEntry } from './upgrade.js';
 
 /** A dead process loses nothing; a dead machine loses at most about this much. */
 const SYNC_MS = 2000;
@@ -63,8 +64,7 @@ export function readJournal(folder: string): JournalContents {
   const bytes = bytesOf(path);
   const [first, ...rest] = Array.from(linesOf(bytes), parseLine);
   const header = first as Partial<JournalHeader> | undefined;
-  if (Number(header?.journal) > JOURNAL_VERSION)
-    throw new InputError(`${path} was written by a newer release: upgrade opencl-bench`);
+  refuseNewer(path, header?.journal, JOURNAL_VERSION);
   if (
     header?.journal !== JOURNAL_VERSION ||
     !header.run ||
@@ -75,7 +75,7 @@ export function readJournal(folder: string): JournalContents {
     throw new InputError(`${path} is not an opencl-bench journal`);
   }
   const entries = rest.filter((entry) => typeof entry === 'object' && entry !== null) as JournalEntry[];
-  return { header: header as JournalHeader, entries: entries.map(upgraded), length: wholeLines(bytes) };
+  return { header: header as JournalHeader, entries: entries.map(upgradeEntry), length: wholeLines(bytes) };
 }
 
 /** Holds its folder's lock until it is closed. */

@@ -5,6 +5,7 @@ import { type CaseIdentity, caseKey, describeCase } from '../stored/identity.js'
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { poolDevices } from './like-devices.js';
 import { withSpeedups } from './speedups.js';
+import { LATER_HASHES } from './upgrade.js';
 
 export interface ShardFile {
   /** What messages call it. */
@@ -55,18 +56,12 @@ function mismatchedShards(parts: Part[]): string[] {
   });
 }
 
-/** The hashes that shards of an earlier release may lack. Those shards are taken on trust. */
-const LATER_HASHES = [
-  ['deviceFiles', 'a file that the device chooses'],
-  ['headers', 'a header'],
-] as const;
-
 function changedFiles(parts: Part[]): string[] {
-  return LATER_HASHES.flatMap(([name, what]) => {
+  return LATER_HASHES.flatMap(({ name, covers }) => {
     const [first, ...others] = parts.filter(({ run }) => run[name]);
     return others
       .filter(({ run }) => run[name] !== first?.run[name])
-      .map(({ origin }) => `${origin} and ${first?.origin} differ in ${what}`);
+      .map(({ origin }) => `${origin} and ${first?.origin} differ in ${covers}`);
   });
 }
 

@@ -5,6 +5,7 @@ import { InputError, messageOf } from '../protocol/errors.js';
 import { caseKey, describeCase } from '../stored/identity.js';
 import { RESULTS_VERSION, type Results } from '../stored/results.js';
 import { JOURNAL_FILE, RESULTS_FILE } from './folder.js';
+import { refuseNewer } from './upgrade.js';
 
 export { RESULTS_FILE };
 
@@ -53,12 +54,7 @@ export function readResults(path: string): Results {
 
 /** Validates data against the results schema, and against the rules that a schema cannot state. */
 export function checkResults(data: unknown, file: string): Results {
-  const version = (data as { version?: unknown } | null)?.version;
-  if (typeof version === 'number' && version > RESULTS_VERSION) {
-    throw new InputError(
-      `${file} holds results of version ${version}, newer than this release reads: upgrade opencl-bench`,
-    );
-  }
+  refuseNewer(file, (data as Partial<Results> | null)?.version, RESULTS_VERSION);
   validator ??= new Ajv({ strict: false, validateSchema: false }).compile<Results>(
     JSON.parse(readFileSync(new URL('../../schemas/results.schema.json', import.meta.url), 'utf8')),
   );

@@ -101,10 +101,3 @@ export type JournalEntry =
   | { key: string; visited: RoundRecord }
   | { key: string; result: CaseResult }
   | { device: string; floor: LaunchFloor; clockFault?: string };
-
-/** An entry in today's form. Release 0.1 kept a case's two facts inside its validation. */
-export function upgraded(entry: JournalEntry): JournalEntry {
-  if (!('visited' in entry) || !entry.visited?.validation || entry.visited.facts) return entry;
-  const { buildTime, firstLaunch, ...validation }: Validation & CaseFacts = entry.visited.validation;
-  return { ...entry, visited: { ...entry.visited, validation, facts: { buildTime, firstLaunch } } };
-}

@@ -67,12 +67,6 @@ export interface GitState {
 
 export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles' | 'headers'>;
 
-/** A file from an earlier release may lack `deviceFiles` or `headers`, so each counts only where both sides have it. */
-export function samePlan(a: PlanHashes, b: PlanHashes): boolean {
-  const agree = (name: keyof PlanHashes): boolean => !a[name] || !b[name] || a[name] === b[name];
-  return a.plan === b.plan && agree('deviceFiles') && agree('headers');
-}
-
 export interface Host {
   name: string;
   os: string;
