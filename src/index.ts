@@ -1,6 +1,5 @@
 // The library. What it exports is kept for ever, so it exports little, and no type of the engine's own.
 
-import { compare as compareResults } from './compare/compare.js';
 import type { CompareOptions, Comparison } from './compare/comparison.js';
 import { runPlan } from './execute/run.js';
 import { check, checkOptions, RULES, wholeFrom } from './options.js';
@@ -12,6 +11,7 @@ import { render as renderReport } from './report/render.js';
 import { readResults as readFile } from './results/read.js';
 import type { CaseIdentity, CaseResult, Device, Results } from './stored/results.js';
 import { type Loaded, loadSuites } from './suite/load.js';
+import { judge } from './versus/judge.js';
 
 export type { CaseComparison, CompareOptions, Comparison, Verdict } from './compare/comparison.js';
 export { InputError, NoDeviceError } from './protocol/errors.js';
@@ -160,7 +160,8 @@ export function readResults(path: string): Results {
 export function compare(base: Results, next: Results, options: CompareOptions = {}): Comparison {
   check('base', base, RULES.results);
   check('next', next, RULES.results);
-  return compareResults(base, next, checkOptions(options, { pairs: RULES.pairs, threshold: RULES.share }));
+  return judge({ base, next }, checkOptions(options, { pairs: RULES.pairs, threshold: RULES.share }))
+    .comparison;
 }
 
 /** The text of one report over any number of runs. A Markdown report has no charts, since they are files. */

@@ -24,9 +24,11 @@ export const signals = {
     for (const name of ['SIGINT', 'SIGTERM'] as const)
       if (!process.listeners(name).includes(interrupt)) process.on(name, interrupt);
   },
-  /** From now on there is work to keep, so a signal only aborts `signal`. */
-  defer(): void {
+  /** From now on there is work to keep, so a signal only aborts the one that this returns. */
+  defer(): AbortSignal {
+    signals.listen();
     hasWork = true;
+    return signals.signal;
   },
 };
 

@@ -1,157 +1,82 @@
-// What all measuring commands share: making the plan, claiming the folder, Ctrl-C, and the output at the end.
+// Connects a command that measures to the terminal: its signals, warnings, progress and figures.
 
-import { join, parse, resolve } from 'node:path';
+import { join } from 'node:path';
 import { quote } from 'shlex';
-import type { RunnerOptions } from '../execute/runner.js';
 import { Timings } from '../execute/timings.js';
-import { withKeptLimits } from '../explain/limits.js';
-import { makePlan, type Plan } from '../plan/plan.js';
-import { InputError } from '../protocol/errors.js';
-import { preloadReports } from '../report/preload.js';
 import { renderTerminal } from '../report/terminal/run.js';
-import { newFolder, RESUME_HINT, serializeResults, writeResults, writing } from '../results/folder.js';
-import { hasJournal, readJournal } from '../results/journal.js';
-import type { Invocation } from '../stored/journal.js';
+import { RESULTS_FILE, serializeResults } from '../results/folder.js';
+import type { LocalRequest } from '../run/record.js';
+import type { RunRequest } from '../run/request.js';
+import type { StoredRun } from '../run/store.js';
 import type { Results } from '../stored/results.js';
-import { loadSuites } from '../suite/load.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { RunFlags } from './flags.js';
 import { interruptibly, signals } from './interruption.js';
+import { progressView } from './output/progress.js';
 import { describeTimings } from './output/timings.js';
 
-export interface Session {
-  plan: Plan;
-  options: RunnerOptions & { folder: () => string; signal: AbortSignal; timings: Timings };
-  showsTimings?: boolean;
-  /** What to print in place of the tables. */
-  render?: typeof renderTerminal;
+export function warn(problem: string): void {
+  console.error(`warning: ${problem}`);
 }
 
-/** For a command without a folder: Ctrl-C asks for an orderly end. */
-export function interruption(): AbortSignal {
+type TerminalOptions = Required<
+  Pick<RunRequest, 'command' | 'signal' | 'interruptibly' | 'onStart' | 'onProblem'>
+>;
+type ProgressOptions = Pick<LocalRequest, 'devices' | 'onProgress'> & { timings: Timings };
+
+export function terminalOptions(): TerminalOptions {
   signals.listen();
-  signals.defer();
-  return signals.signal;
+  const command = ['bench', ...process.argv.slice(2)];
+  return { command, signal: signals.signal, interruptibly, onStart: signals.defer, onProblem: warn };
 }
 
-export function commandLine(): string[] {
-  return ['bench', ...process.argv.slice(2)];
-}
-
-/** Refuses a command line that does not say clearly what to run, or where. */
-export function requireSuitesOrResume(suites: string[], flags: RunFlags): void {
-  if (flags.resume && flags.out && resolve(flags.out) !== resolve(flags.resume)) {
-    throw new InputError('a resumed run stays in its folder, so --out cannot name another');
-  }
-  if (!flags.resume && suites.length === 0) throw new InputError('name a suite, as in `bench run bandwidth`');
-}
-
-/** A resumed run takes the suites and flags that are not given again from its journal. */
-export function planOf(
-  suites: string[],
-  flags: RunFlags,
-  order?: Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'> & { cwd?: string },
-): Plan {
-  // Slurm's tasks follow a relative `-I` from the folder in which the run was first submitted.
-  const tree = order?.cwd === undefined ? undefined : { workingFolder: order.cwd };
-  const plan = interruptibly(() =>
-    makePlan(loadSuites(suites.length > 0 ? suites : (order?.suites ?? []), tree), {
-      set: flags.set ?? order?.set,
-      filter: flags.filter ?? order?.filter,
-      ignoreRequires: flags.ignoreRequires ?? order?.ignoreRequires,
-      energy: flags.energy ?? order?.energy,
-    }),
-  );
-  for (const warning of plan.warnings) console.error(`warning: ${warning}`);
-  return plan;
-}
-
-export function openSession(suites: string[], flags: RunFlags): Session {
-  signals.listen();
-  requireSuitesOrResume(suites, flags);
-  // A run that died before its journal began has nothing to keep, and simply starts.
-  const resume =
-    flags.resume && (suites.length === 0 || hasJournal(flags.resume)) ? readJournal(flags.resume) : undefined;
-  const order = resume?.header.order;
-  const plan = planOf(suites, flags, order);
-  let folder = flags.resume ?? flags.out;
-  const { device: devices, seed, rounds, timeout, label, force, allowPrograms } = flags;
+/** Shows the progress of `work`, which stops that before it prints. */
+export function withProgress<T>(
+  { device: devices }: Pick<RunFlags, 'device'>,
+  work: (options: TerminalOptions & ProgressOptions, stopProgress: () => void) => Promise<T>,
+): Promise<T> {
   const timings = new Timings();
   timings.add({ 'start-up': performance.now() * 1e6 });
-  return {
-    plan,
-    showsTimings: flags.timings,
-    options: {
-      timings,
-      meanwhile: preloadReports,
-      endsProgram: true,
-      devices,
-      seed,
-      rounds,
-      timeout,
-      label,
-      force,
-      allowPrograms,
-      resume,
-      signal: signals.signal,
-      command: commandLine(),
-      folder: () => {
-        signals.defer();
-        folder ??= newFolder(parse(plan.paths[0] ?? '').name);
-        return folder;
-      },
-      onProblem: (problem) => console.error(`warning: ${problem}`),
-    },
-  };
+  const { update: onProgress, stop } = progressView(timings);
+  return work({ ...terminalOptions(), devices, timings, onProgress }, stop).finally(stop);
 }
 
-/** Writes the results and reports, and prints the table or the JSON. `hint` is for a failed write. */
-export async function publish(
-  results: Results,
-  folder: string,
-  json = false,
-  hint?: string,
-  render = renderTerminal,
-): Promise<void> {
-  try {
-    writeResults(results, folder, hint);
-  } finally {
-    // The figures are shown even where they cannot be stored.
-    process.stdout.write(
-      json
-        ? serializeResults(results)
-        : render(results, { color: process.stdout.isTTY && process.stdout.hasColors() }),
-    );
-  }
-  const { writeRunReports } = await import('../report/write.js');
-  writing(folder, () => writeRunReports(results, folder), hint);
-  (json ? process.stderr : process.stdout).write(`\nReport: ${join(folder, 'report.html')}\n`);
+export function printResults(results: Results, json?: boolean, render = renderTerminal): void {
+  const color = process.stdout.isTTY && process.stdout.hasColors();
+  process.stdout.write(json ? serializeResults(results) : render(results, { color }));
 }
 
-/** Energy was asked for, so its absence needs a word. */
-function warnOfMissingEnergy({ devices, cases }: Results): void {
-  for (const { id, name } of devices) {
-    const own = cases.filter((result) => result.status === 'ok').filter(({ device }) => device === id);
-    if (own.length > 0 && own.every(({ energy }) => !energy))
-      console.error(`warning: ${name} does not tell its energy; only NVIDIA cards do, through NVML`);
-  }
+/** Under `--json`, standard output holds the results alone. */
+export function printBeside(text: string, json?: boolean): void {
+  (json ? process.stderr : process.stdout).write(text);
 }
 
-export async function closeSession(
-  { plan, options, showsTimings, render }: Session,
-  results: Results,
+export function printPlace({ folder, report }: StoredRun, json?: boolean): void {
+  printBeside(report ? `\nReport: ${report}\n` : `\nResults: ${join(folder, RESULTS_FILE)}\n`, json);
+}
+
+export function resumeLine(command: string, folder: string, { allowPrograms }: RunFlags): string {
+  return `bench ${command} --resume ${quote(folder)}${allowPrograms ? ' --allow-programs' : ''}`;
+}
+
+/** Calls `work` with the request that the flags make, prints the run that it stores, and sets the exit code. */
+export function runInTerminal<T extends StoredRun>(
   command: string,
-  json?: boolean,
-): Promise<void> {
-  const folder = options.folder();
-  await options.timings.during('reports', () =>
-    publish(withKeptLimits(results), folder, json, RESUME_HINT, render),
-  );
-  if (plan.selection.energy) warnOfMissingEnergy(results);
-  if (showsTimings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
-  const interrupted = results.run?.complete === false;
-  const permission = options.allowPrograms ? ' --allow-programs' : '';
-  if (interrupted)
-    console.error(`Interrupted. To go on: bench ${command} --resume ${quote(folder)}${permission}`);
-  process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(results);
+  flags: RunFlags,
+  work: (request: LocalRequest, stopProgress: () => void) => Promise<T>,
+  render?: typeof renderTerminal,
+): Promise<T> {
+  return withProgress(flags, async (options, stopProgress) => {
+    const onResults = (results: Results): void => {
+      stopProgress();
+      printResults(results, flags.json, render);
+    };
+    const stored = await work({ ...flags, ...options, endsProgram: true, onResults }, stopProgress);
+    printPlace(stored, flags.json);
+    if (flags.timings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
+    const interrupted = stored.results.run?.complete === false;
+    if (interrupted) console.error(`Interrupted. To go on: ${resumeLine(command, stored.folder, flags)}`);
+    process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(stored.results);
+    return stored;
+  });
 }

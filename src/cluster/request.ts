@@ -1,7 +1,7 @@
 // From the flags of `bench run --slurm` to a submission.
 
 import { randomBytes } from 'node:crypto';
-import { requireSame, requireSamePlan } from '../execute/resume.js';
+import { choiceOf, hashesOf, requireSame, requireSameOptions, requireSamePlan } from '../execute/resume.js';
 import { DEFAULT_ROUNDS } from '../execute/rounds.js';
 import { listCases, type Plan, requirePermission } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
@@ -59,21 +59,14 @@ export async function newSubmission(
   command: string[],
 ): Promise<Submission> {
   requirePermission(plan, request.allowPrograms);
-  const { set = {}, filter = [], ignoreRequires, energy } = plan.selection;
   const { device, seed = 0, rounds = DEFAULT_ROUNDS, timeout, label, shards = 1 } = request;
   return {
     submission: SUBMISSION_VERSION,
     id: randomBytes(4).toString('hex'),
-    plan: plan.hash,
-    deviceFiles: plan.deviceFiles,
-    headers: plan.headers,
+    ...hashesOf(plan),
     command,
     cwd: process.cwd(),
-    suites: plan.paths,
-    set,
-    filter,
-    ignoreRequires,
-    energy,
+    ...choiceOf(plan),
     device,
     seed,
     rounds,
@@ -94,10 +87,11 @@ export async function resumedSubmission(
   request: SlurmRequest,
 ): Promise<Submission> {
   const now = await newSubmission(plan, request, before.command);
-  for (const name of ['set', 'filter'] as const) requireSame(`--${name}`, now[name], before[name]);
-  requireSame('--energy', now.energy, before.energy ?? false);
-  for (const name of ['seed', 'rounds', 'device', 'shards'] as const)
-    if (request[name] !== undefined) requireSame(`--${name}`, now[name], before[name]);
+  requireSameOptions(
+    ['seed', 'rounds', 'device', 'shards'],
+    { ...request, shards: request.shards && now.shards },
+    before,
+  );
   const places = ({ targets }: Submission): string[] => targets.map(({ options }) => options.join(' '));
   if (request.partition || request.nodelist) requireSame('the place to run', places(now), places(before));
   requireSamePlan(before, plan);

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { replaceFile, SLURM_FILE, writing } from '../results/folder.js';
 import { refuseNewer } from '../results/upgrade.js';
-import type { Invocation } from '../stored/journal.js';
+import type { SuiteChoice } from '../stored/journal.js';
 import type { PlanHashes } from '../stored/results.js';
 
 export const SUBMISSION_VERSION = 1;
@@ -30,10 +30,7 @@ export interface TaskSettings {
   timings?: boolean;
 }
 
-export interface Submission
-  extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
-    PlanHashes,
-    TaskSettings {
+export interface Submission extends SuiteChoice, PlanHashes, TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;

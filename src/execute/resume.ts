@@ -4,8 +4,17 @@ import type { FoundDevice, Survey } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { samePlan } from '../results/upgrade.js';
-import type { JournalHeader } from '../stored/journal.js';
+import type { JournalHeader, SuiteChoice } from '../stored/journal.js';
 import type { PlanHashes } from '../stored/results.js';
+
+export function choiceOf({ paths, selection }: Plan): SuiteChoice {
+  const { set = {}, filter = [], ignoreRequires, energy } = selection;
+  return { suites: paths, set, filter, ignoreRequires, energy };
+}
+
+export function hashesOf({ hash, deviceFiles, headers }: Plan): PlanHashes {
+  return { plan: hash, deviceFiles, headers };
+}
 
 function refuse(why: string): never {
   throw new InputError(
@@ -20,8 +29,18 @@ export function requireSame(name: string, given: unknown, recorded: unknown): vo
   }
 }
 
-export function requireSamePlan(before: PlanHashes, { hash, deviceFiles, headers }: Plan): void {
-  if (!samePlan(before, { plan: hash, deviceFiles, headers }))
+/** The same for these options, which the message names by their flags. */
+export function requireSameOptions<K extends string>(
+  names: K[],
+  given: { [name in NoInfer<K>]?: unknown },
+  recorded: { [name in NoInfer<K>]?: unknown },
+): void {
+  for (const name of names)
+    requireSame(`--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`, given[name], recorded[name]);
+}
+
+export function requireSamePlan(before: PlanHashes, plan: Plan): void {
+  if (!samePlan(before, hashesOf(plan)))
     refuse('the suites or their sources are not those that the run began with');
 }
 

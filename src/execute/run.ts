@@ -7,7 +7,7 @@ import { caseKey } from '../stored/identity.js';
 import type { CaseResult, Results } from '../stored/results.js';
 import { Forecast } from './forecast.js';
 import { withDisagreements } from './references.js';
-import { MAX_STORED_SAMPLES, Runner, type RunnerOptions } from './runner.js';
+import { MAX_STORED_SAMPLES, preparing, Runner, type RunnerOptions } from './runner.js';
 import type { RoundProgress, Scheduler } from './scheduler.js';
 
 export interface RunProgress extends RoundProgress {
@@ -15,7 +15,7 @@ export interface RunProgress extends RoundProgress {
   done: number;
   /** How many cases there are on each device. */
   cases: number;
-  /** Nanoseconds, by a guess. */
+  /** The estimated time to go, in nanoseconds. */
   left?: number;
 }
 
@@ -60,27 +60,19 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   const cases = record.shard ? shardOf(all, record.shard) : all;
 
   // The limit is on all the cases even in a shard, since shards end in one file.
-  const least = devices.reduce((total, { facts }) => total + leastSamples(plan, all, facts), 0);
+  const least = preparing(options, () =>
+    devices.reduce((total, { facts }) => total + leastSamples(plan, all, facts), 0),
+  );
   if (least > MAX_STORED_SAMPLES) {
     throw new InputError(
       `the run would store ${least} samples, and the limit is ${MAX_STORED_SAMPLES}\n  hint: lower \`iterations\`, use \`batch\`, or run the suite in parts with --filter or --set`,
     );
   }
-  const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (all.length * devices.length));
   runner.begin(cases);
   finished = runner.log.progress(record.rounds);
   const { begun } = runner.log;
   const forecast = new Forecast(cases.length * devices.length - begun, (begun - finished) * record.rounds);
-
-  const results: CaseResult[][] = [];
-  try {
-    for (const device of devices) {
-      results.push(
-        await runner.onDevice(device, sampleLimit, (scheduler) => sweep(cases, scheduler, record.rounds)),
-      );
-    }
-  } finally {
-    runner.log.close();
-  }
-  return runner.results(results.flat());
+  return runner.results(
+    await runner.onEachDevice(all.length, (scheduler) => sweep(cases, scheduler, record.rounds)),
+  );
 }

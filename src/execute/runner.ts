@@ -1,8 +1,8 @@
-// What `run` and `tune` share: devices, a journal, and the frame of the results.
+// What every command that measures shares: the devices, the journal, and the record of the run.
 
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
-import { type FoundDevice, selectDevices } from '../devices/discover.js';
+import { type FoundDevice, type Survey, selectDevices } from '../devices/discover.js';
 import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
@@ -10,10 +10,18 @@ import { requireRoom } from '../results/folder.js';
 import { gitStateOf } from '../results/git.js';
 import { Journal, type JournalContents } from '../results/journal.js';
 import { withSpeedups } from '../results/speedups.js';
+import type { DeviceFacts } from '../stored/device.js';
 import type { Invocation } from '../stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { type Backend, WORKER_BACKEND } from './backend.js';
-import { requireSame, requireSameDevices, requireSameFiles } from './resume.js';
+import {
+  choiceOf,
+  hashesOf,
+  requireSame,
+  requireSameDevices,
+  requireSameFiles,
+  requireSameOptions,
+} from './resume.js';
 import { DEFAULT_ROUNDS } from './rounds.js';
 import { RunLog } from './run-log.js';
 import { type RoundProgress, Scheduler } from './scheduler.js';
@@ -49,14 +57,20 @@ export interface RunnerOptions {
   /** Default: OpenCL, in worker processes. */
   backend?: Backend;
   timings?: Timings;
-  /** Work of the caller's own, for while the first device starts. Nothing is timed before it is done. */
+  /** The caller's own work, done while the first device starts. Nothing is timed before it ends. */
   meanwhile?: () => Promise<void>;
   /** Whether the program ends after this run. */
   endsProgram?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
-  /** Told of platforms that cannot be used. */
+  /** Receives warnings, such as that a platform cannot be used. */
   onProblem?: (problem: string) => void;
+  /** Runs preparations that block the event loop and write nothing, such as reading a table, so that a signal can end them. */
+  interruptibly?: <T>(work: () => T) => T;
+}
+
+export function preparing<T>({ interruptibly }: Pick<RunnerOptions, 'interruptibly'>, work: () => T): T {
+  return interruptibly ? interruptibly(work) : work();
 }
 
 function newRecord(
@@ -77,13 +91,13 @@ function newRecord(
     rounds,
     host,
     complete: false,
-    plan: plan.hash,
-    deviceFiles: plan.deviceFiles,
-    headers: plan.headers,
+    ...hashesOf(plan),
     shard,
     label,
   };
 }
+
+type Purpose = Pick<Invocation, 'command' | 'extra'>;
 
 export class Runner {
   readonly plan: Plan;
@@ -95,24 +109,29 @@ export class Runner {
 
   private constructor(
     plan: Plan,
-    devices: FoundDevice[],
-    record: RunRecord,
-    invocation: Invocation,
+    purpose: Purpose,
+    survey: Survey,
+    git: RunRecord['git'],
     options: RunnerOptions,
   ) {
     this.plan = plan;
-    this.devices = devices;
-    this.record = record;
-    this.invocation = invocation;
     this.#options = options;
+    const header = options.resume?.header;
+    const { label = header?.run.label, timeout = header?.order.timeout, dump = header?.order.dump } = options;
+    const chosen = selectDevices(survey, options.devices);
+    if (header) {
+      requireSame('the command', purpose.command, header.order.command);
+      requireSameOptions(['seed', 'rounds', 'shard'], options, header.run);
+      const [now, before] = [chosen.map(({ facts }) => facts.id), header.devices.map(({ id }) => id)];
+      if (options.devices?.length) requireSame('the device', now.sort(), before.sort());
+    }
+    this.devices = header ? requireSameDevices(header, survey) : chosen;
+    this.record = header ? { ...header.run, label } : { ...newRecord(plan, options), git };
+    this.invocation = { ...purpose, ...choiceOf(plan), timeout, dump: dump && resolve(dump) };
   }
 
-  /** Finds the devices, and holds a resumed run to how it began. Nothing is written yet. */
-  static async prepare(
-    plan: Plan,
-    purpose: Pick<Invocation, 'command' | 'extra'>,
-    options: RunnerOptions,
-  ): Promise<Runner> {
+  /** Finds the devices, and refuses to resume a run with other settings than it began with. Nothing is written yet. */
+  static async prepare(plan: Plan, purpose: Purpose, options: RunnerOptions): Promise<Runner> {
     requirePermission(plan, options.allowPrograms);
     const { backend = WORKER_BACKEND, timings = new Timings() } = options;
     const [survey, git] = await Promise.all([
@@ -120,44 +139,13 @@ export class Runner {
       gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
     ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
-    const { set = {}, filter = [], ignoreRequires, energy } = plan.selection;
-    const invocation = {
-      ...purpose,
-      suites: plan.paths,
-      set,
-      filter,
-      ignoreRequires,
-      energy,
-      timeout: options.timeout,
-      dump: options.dump && resolve(options.dump),
-    };
-    const header = options.resume?.header;
-    if (!header)
-      return new Runner(
-        plan,
-        selectDevices(survey, options.devices),
-        { ...newRecord(plan, options), git },
-        invocation,
-        options,
-      );
+    return new Runner(plan, purpose, survey, git, options);
+  }
 
-    requireSame('the command', invocation.command, header.order.command);
-    for (const name of ['set', 'filter'] as const)
-      requireSame(`--${name}`, invocation[name], header.order[name]);
-    requireSame('--ignore-requires', ignoreRequires, header.order.ignoreRequires ?? false);
-    requireSame('--energy', energy, header.order.energy ?? false);
-    for (const name of ['seed', 'rounds', 'shard'] as const)
-      requireSame(`--${name}`, options[name], header.run[name]);
-    const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
-    const before = header.devices.map(({ id }) => id);
-    if (options.devices?.length) requireSame('the device', chosen.sort(), before.sort());
-    const record = { ...header.run, label: options.label ?? header.run.label };
-    const resumed = {
-      ...header.order,
-      timeout: invocation.timeout ?? header.order.timeout,
-      dump: invocation.dump ?? header.order.dump,
-    };
-    return new Runner(plan, requireSameDevices(header, survey), record, resumed, options);
+  /** Throws a `SuiteError` with the faults of these cases that show only on the devices. */
+  check(plan: Plan, cases: Case[]): void {
+    const devices = this.devices.map(({ facts }) => facts);
+    preparing(this.#options, () => checkOnDevices(plan, cases, devices));
   }
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
@@ -165,7 +153,7 @@ export class Runner {
     const { plan, invocation, record } = this;
     const { folder: locate, resume, force = false } = this.#options;
     const devices = this.devices.map(({ facts }) => facts);
-    checkOnDevices(plan, cases, devices);
+    this.check(plan, cases);
     if (resume) requireSameFiles(resume.header, plan);
     for (const extra of [invocation.dump, this.#options.inspect?.assembly]) if (extra) requireRoom(extra, 0);
     const folder = locate?.();
@@ -223,10 +211,31 @@ export class Runner {
     }
   }
 
+  /** Does `work` on one device after another, then closes the journal. Each device stores `count` cases. */
+  async onEachDevice<T>(
+    count: number,
+    work: (scheduler: Scheduler, device: DeviceFacts) => Promise<T[]>,
+  ): Promise<T[]> {
+    const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * this.devices.length));
+    const gathered: T[][] = [];
+    try {
+      for (const device of this.devices)
+        gathered.push(await this.onDevice(device, sampleLimit, (scheduler) => work(scheduler, device.facts)));
+    } finally {
+      this.log.close();
+    }
+    return gathered.flat();
+  }
+
+  /** `plan` is the baseline's, where a comparison measures two on these devices. */
   results(cases: CaseResult[], plan: Plan = this.plan): Results {
     return withSpeedups({
       version: RESULTS_VERSION,
-      run: { ...this.record, complete: !this.#options.signal?.aborted },
+      run: {
+        ...this.record,
+        ...(plan !== this.plan && hashesOf(plan)),
+        complete: !this.#options.signal?.aborted,
+      },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
       benchmarks: plan.spaces.map(({ benchmark }) => {
         const { suite, name, description, suiteDescription, group } = benchmark;

@@ -28,13 +28,9 @@ export function poolDevices(files: Results[]): Pick<Results, 'devices' | 'cases'
     kinds.push({ first: device, id });
     return id;
   };
-  const cases = files.flatMap(({ devices, cases, run }) => {
+  const cases = files.flatMap(({ devices, cases }) => {
     const ids = new Map(devices.map((device) => [device.id, idOf(device)]));
-    return cases.map((each) => ({
-      ...each,
-      device: ids.get(each.device) as string,
-      host: each.host ?? run?.host.name,
-    }));
+    return cases.map((each) => ({ ...each, device: ids.get(each.device) as string }));
   });
   return { devices: kinds.map(({ first, id }) => ({ ...first, id })), cases };
 }

@@ -70,3 +70,12 @@ export function lockFolder(folder: string): () => void {
   }
   return unlock;
 }
+
+export async function whileLocked<T>(folder: string, work: () => Promise<T>): Promise<T> {
+  const unlock = lockFolder(folder);
+  try {
+    return await work();
+  } finally {
+    unlock();
+  }
+}

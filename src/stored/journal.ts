@@ -9,15 +9,19 @@ import type { Sensors } from './sensors.js';
 
 export const JOURNAL_VERSION = 1;
 
-/** What the user asked for. A resumed run must ask for the same. */
-export interface Invocation {
-  command: 'run' | 'tune';
+/** The suites of a run, and the flags that choose and change their cases. */
+export interface SuiteChoice {
   /** Absolute paths. */
   suites: string[];
   set: Record<string, string[]>;
   filter: string[];
   ignoreRequires?: boolean;
   energy?: boolean;
+}
+
+/** What the user asked for. A resumed run must ask for the same. */
+export interface Invocation extends SuiteChoice {
+  command: 'run' | 'tune';
   /** Nanoseconds. */
   timeout?: number;
   dump?: string;

@@ -13,8 +13,9 @@ import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
+import { requireEqualWork } from './equal-work.js';
 import { pairedWinners, rulesFor } from './finalists.js';
-import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
+import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, TIME } from './objective.js';
 import { caseAt, keyOf, type Point, type Region } from './search-space.js';
 import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
@@ -72,7 +73,7 @@ export class Searcher {
   /** Why no trial can win, whatever its figure. */
   refusal: Warning | undefined;
   readonly trials: Trial[] = [];
-  readonly #setup: SearchSetup;
+  readonly setup: SearchSetup;
   readonly #final: Pass;
   readonly #started = performance.now();
   #best: Trial | undefined;
@@ -80,41 +81,41 @@ export class Searcher {
   #reachedFinalists = false;
 
   constructor(setup: SearchSetup) {
-    this.#setup = setup;
+    this.setup = setup;
     this.#final = { rounds: setup.rounds, name: 'final' };
   }
 
   /** The share of the budget that is used, from 0 to 1. */
   get spent(): number {
-    const { budget, region } = this.#setup;
+    const { budget, region } = this.setup;
     const time = 'time' in budget ? ((performance.now() - this.#started) * 1e6) / budget.time : 0;
     return Math.min(1, Math.max(time, this.trials.length / mostTrials(budget, region)));
   }
 
   #journaled(each: Case, pass: Pass): boolean {
-    const { scheduler, log } = this.#setup;
+    const { scheduler, log } = this.setup;
     const key = scheduler.keyOf(identityOf(each), pass);
     return log.result(key) !== undefined || log.roundsOf(key).length > 0;
   }
 
   /** Whether a case is validated or, in a benchmark without checks, at least shows no impossible rate. */
   #isSound(result: CaseResult): boolean {
-    const checked = this.#setup.region.space.benchmark.checks.length > 0;
+    const checked = this.setup.region.space.benchmark.checks.length > 0;
     return result.status === 'ok' && trustIn(result) >= (checked ? TRUST.validated : TRUST.unvalidated);
   }
 
   #missOf(result: CaseResult): number | undefined {
-    return result.status === 'ok' ? missOf(result, this.#setup.bounds) : undefined;
+    return result.status === 'ok' ? missOf(result, this.setup.bounds) : undefined;
   }
 
   /** Nothing where the case is outside the bounds. */
   #figureOf(result: CaseResult): number | undefined {
-    return this.#missOf(result) === undefined ? figureOf(result, this.#setup.objective) : undefined;
+    return this.#missOf(result) === undefined ? figureOf(result, this.setup.objective) : undefined;
   }
 
   /** Pairs each item with its result. After an abort, some have none and are left out. */
   async #measure<T extends { case: Case }>(items: T[], pass: Pass): Promise<[T, CaseResult][]> {
-    const results = await this.#setup.scheduler.measure(
+    const results = await this.setup.scheduler.measure(
       items.map((item) => item.case),
       pass,
     );
@@ -127,7 +128,7 @@ export class Searcher {
 
   /** Measures these points. Once the time budget is spent, it takes only those that the journal has. */
   async #try(points: Point[]): Promise<void> {
-    const { region, objective, budget } = this.#setup;
+    const { region, objective, budget } = this.setup;
     const best = this.#best?.figure;
     const pass: Pass = {
       ...TRIAL,
@@ -139,7 +140,7 @@ export class Searcher {
       .filter((item) => !over || this.#journaled(item.case, pass));
     // With a time budget, the number of cases to come is unknown.
     const left = 'cases' in budget ? mostTrials(budget, region) - this.trials.length - due.length : 0;
-    this.#setup.scheduler.casesToCome = left;
+    this.setup.scheduler.casesToCome = left;
     for (const [item, result] of await this.#measure(due, pass)) {
       if (objective.reads === 'energy' && result.status === 'ok' && !result.energy && !this.#best)
         throw new InputError(
@@ -159,10 +160,10 @@ export class Searcher {
    * from the journal. Where it proposes others, as after an upgrade, the journal's remaining trials come first.
    */
   async explore(): Promise<void> {
-    const { region, seed, budget, starts, journaled } = this.#setup;
+    const { region, seed, budget, starts, journaled } = this.setup;
     const remaining = new Map(journaled.map((point) => [keyOf(point), point]));
     // If the budget covers every case, no model is needed to choose among them.
-    const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
+    const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.setup.strategy;
     // Measure only as many at a time as can build in parallel, so that the best figure and the time budget
     // are checked often.
     const stride = availableParallelism();
@@ -185,7 +186,7 @@ export class Searcher {
 
   /** Times these interleaved. A resumed search whose journal has rounds of them finishes those rounds. */
   async #measureAgain(leaders: Trial[]): Promise<[Trial, CaseResult][]> {
-    const { objective, rounds, scheduler, log, signal, tasksOf } = this.#setup;
+    const { objective, rounds, scheduler, log, signal, tasksOf } = this.setup;
     const cases = leaders.map((trial) => trial.case);
     if (
       cases.length < 2 ||
@@ -207,7 +208,7 @@ export class Searcher {
 
   /** Validates a case that is no trial, with the fewest samples. Nothing after an abort. */
   async check(each: Case): Promise<{ result: CaseResult; held: boolean } | undefined> {
-    const [result] = await this.#setup.scheduler.measure([each], CROSS_CHECK);
+    const [result] = await this.setup.scheduler.measure([each], CROSS_CHECK);
     return result && { result, held: this.#isSound(result) && this.#figureOf(result) !== undefined };
   }
 
@@ -223,7 +224,7 @@ export class Searcher {
         const { result } = trial;
         const figure = this.#figureOf(result);
         if (result.status !== 'ok' || figure === undefined) return [];
-        const score = scoreOf(figure, this.#setup.objective);
+        const score = scoreOf(figure, this.setup.objective);
         return { trial, trust: trustIn(result), score, givenUp: result.stopped === 'early' };
       })
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
@@ -231,7 +232,8 @@ export class Searcher {
 
   /** Measures the leaders again, since a trial may have led by luck. Twins are one finalist. */
   async decide(): Promise<Winner[]> {
-    const { objective, signal, tasksOf, scheduler } = this.#setup;
+    const { objective, signal, tasksOf, scheduler } = this.setup;
+    if (objective === TIME) requireEqualWork(tasksOf(this.trials.map((trial) => trial.case)));
     const marked = await withDisagreements(
       this.trials.map((trial) => [trial.case, trial.result]),
       scheduler,

@@ -1,30 +1,29 @@
 // `bench compare` with suites: two of them, or one and its own past.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { join } from 'node:path';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import { preparing } from '../execute/runner.js';
 import type { Plan, Selection } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
-import type { Results } from '../stored/results.js';
+import { claimFolder, requireRoom } from '../results/folder.js';
+import { storeRun } from '../run/store.js';
 import { loadSuites } from '../suite/load.js';
 import { locateSuite } from '../suite/shipped.js';
+import { type Gate, type Judged, judge, type Sides } from './judge.js';
 import { measureBoth, type VersusOptions } from './measure.js';
 import { notesOn, oldResults, runsPrograms, withoutCopy } from './old-side.js';
 import { plansOf } from './plans.js';
 import { Revision } from './revision.js';
 
-export interface Measured {
-  base: Results;
-  next: Results;
-  /** What affects every case. */
-  notes: string[];
-}
+type Options = VersusOptions & Selection;
 
-interface Options extends VersusOptions, Selection {
-  /** Performs the reading of the suites, which never returns to the event loop, so that a signal can end it. */
-  interruptibly?: <T>(read: () => T) => T;
-}
-
-function plansBy(read: () => [Plan, Plan], { interruptibly }: Options): [Plan, Plan] {
-  return interruptibly ? interruptibly(read) : read();
+export interface VersusRequest extends Options, Gate {
+  /** Whether the baseline is a git revision of the suite, and not a suite of its own. */
+  against?: boolean;
+  /** A folder in which each side is stored as an ordinary run, in base/ and new/. */
+  save?: string;
+  /** Called before the sides are stored, so that the verdicts can be shown even where that fails. */
+  onJudged?: (judged: Judged) => Promise<void>;
 }
 
 function plansAgainst(revision: Revision, suite: string, options: Options): [Plan, Plan] {
@@ -36,22 +35,17 @@ function plansAgainst(revision: Revision, suite: string, options: Options): [Pla
   return plans;
 }
 
-async function measure(plans: [Plan, Plan], options: VersusOptions): Promise<[Results, Results]> {
+export async function measureSuites(old: string, suite: string, options: Options): Promise<Sides> {
+  const plans = preparing(options, () => plansOf(loadSuites([old]), loadSuites([suite]), options));
   const [base, next] = await measureBoth(plans, options);
-  return [{ ...base, run: base.run && { ...base.run, headers: plans[0].headers } }, next];
+  return { base, next };
 }
 
-export async function measureSuites(old: string, suite: string, options: Options): Promise<Measured> {
-  const plans = plansBy(() => plansOf(loadSuites([old]), loadSuites([suite]), options), options);
-  const [base, next] = await measure(plans, options);
-  return { base, next, notes: [] };
-}
-
-export async function measureAgainst(name: string, suite: string, options: Options): Promise<Measured> {
+async function measureAgainst(name: string, suite: string, options: Options): Promise<Sides> {
   const revision = await Revision.open(name, locateSuite(suite));
   try {
-    const plans = plansBy(() => plansAgainst(revision, suite, options), options);
-    const [base, next] = await measure(plans, options);
+    const plans = preparing(options, () => plansAgainst(revision, suite, options));
+    const [base, next] = await measureBoth(plans, options);
     return {
       base: oldResults(revision, base),
       // A program that is the same on both sides is built once, so the new side's messages may name the copy too.
@@ -60,10 +54,36 @@ export async function measureAgainst(name: string, suite: string, options: Optio
     };
   } catch (error) {
     // Ctrl-C ends git too. Its handler must run first, so that the command ends as interrupted.
-    if (revision.failure) await nextTurn().then(nextTurn);
+    if (revision.failure) await yieldToEvents().then(yieldToEvents);
     if (error instanceof InputError) error.message = revision.respell(error.message);
     throw revision.failure ?? error;
   } finally {
     revision.remove();
   }
+}
+
+/** Measures a suite and its baseline, and judges them. */
+export async function compareSuites(
+  baseline: string,
+  suite: string,
+  request: VersusRequest,
+): Promise<Judged> {
+  const { against, save, force = false } = request;
+  const folders = save === undefined ? [] : [join(save, 'base'), join(save, 'new')];
+  const onStart = (inputs: string[]): void => {
+    request.onStart?.(inputs);
+    for (const folder of folders) {
+      requireRoom(folder, 0);
+      claimFolder(folder, force);
+    }
+  };
+  const sides = await (against ? measureAgainst : measureSuites)(baseline, suite, { ...request, onStart });
+  const judged = judge(sides, request);
+  try {
+    await request.onJudged?.(judged);
+  } finally {
+    for (const [side, folder] of folders.entries())
+      await storeRun(side === 0 ? sides.base : sides.next, folder);
+  }
+  return judged;
 }

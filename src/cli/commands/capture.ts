@@ -3,6 +3,7 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { CaptureOptions } from '../../capture/capture.js';
 import { EXIT } from '../exit-codes.js';
 import { KERNEL, wholeNumber } from '../flags.js';
+import { signals } from '../interruption.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 
@@ -25,20 +26,15 @@ function size(text: string): number {
 
 /** Standard output is the program's, and so is the exit code. */
 async function action(command: string[], flags: Flags): Promise<void> {
-  const [{ capture }, { describeCapture }, { signals }] = await Promise.all([
-    import('../../capture/capture.js'),
-    import('../output/captured.js'),
-    import('../interruption.js'),
-  ]);
+  const { capture } = await import('../../capture/capture.js');
+  const { describeCapture } = await import('../output/captured.js');
   const captured = await capture(command, {
     ...flags,
     onEnded({ code, signal }, kernels) {
       process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? EXIT.failed);
       if (signal) console.error(`\nThe program was ended by ${signal}.`);
       if (kernels > 0) console.error('\nMaking a benchmark of each kernel, and trying it…');
-      signals.listen();
-      signals.defer();
-      return signals.signal;
+      return signals.defer();
     },
   });
   process.stderr.write(describeCapture(captured, flags.kernel));

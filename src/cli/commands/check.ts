@@ -3,6 +3,7 @@ import type { Checked } from '../../check/check.js';
 import { describeCase } from '../../stored/identity.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, type SelectionFlags, withSelectionFlags } from '../flags.js';
+import { signals } from '../interruption.js';
 
 interface Flags extends SelectionFlags {
   timeout?: number;
@@ -17,14 +18,11 @@ function exitCodeOf(statuses: Checked['status'][]): number {
 }
 
 async function action(suites: string[], { timeout, allowPrograms, ...selection }: Flags): Promise<void> {
-  const [{ loadSuites }, { makePlan }, { check }, { interruption }] = await Promise.all([
-    import('../../suite/load.js'),
-    import('../../plan/plan.js'),
-    import('../../check/check.js'),
-    import('../session.js'),
-  ]);
+  const { loadSuites } = await import('../../suite/load.js');
+  const { makePlan } = await import('../../plan/plan.js');
+  const { check } = await import('../../check/check.js');
   const plan = makePlan(loadSuites(suites), selection);
-  const signal = interruption();
+  const signal = signals.defer();
   const statuses: Checked['status'][] = [];
   for await (const checked of check(plan, { timeout, allowPrograms, signal })) {
     statuses.push(checked.status);

@@ -2,15 +2,20 @@ import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { InputError } from '../../protocol/errors.js';
 import { COMPARISON_FORMATS, checkTemplateFormat } from '../../report/formats.js';
-import type { Measured } from '../../versus/versus.js';
+import type { OutputFlags } from '../../report/output.js';
+import type { Judged } from '../../versus/judge.js';
+import type { VersusRequest } from '../../versus/versus.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
-import type { SuiteFlags } from './compare-suites.js';
+import { signals } from '../interruption.js';
 
 const WITH_SUITES = 'With suites:';
 
-interface Flags extends SuiteFlags {
-  strict?: boolean;
+/** Those that are not listed here have the names of the request's options. */
+interface Flags extends OutputFlags, Omit<VersusRequest, 'against'> {
+  against?: string;
+  device?: string[];
+  failOnRegression?: number;
   pair?: [string, string][];
   json?: boolean;
 }
@@ -67,52 +72,77 @@ async function sidesOf(
   return { base, next, suites };
 }
 
-async function obtain(base: string, next: string, suites: boolean, flags: Flags): Promise<Measured> {
-  if (suites) return (await import('./compare-suites.js')).measure(base, next, flags);
+/** Refuses a faulty format or template now, before anything is measured. */
+async function printerFor(
+  base: string,
+  next: string,
+  flags: Flags,
+  inputs: string[],
+): Promise<(judged: Judged) => Promise<void>> {
+  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
+  const { renderComparison, summaryOf } = await import('../../report/render-comparison.js');
+  const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
+  const template = readTemplate(flags.template);
+  checkTemplateFormat(template, format);
+  if (template !== undefined) (await import('../../report/templates.js')).checkTemplate(template);
+  return async (judged) => {
+    const { comparison, gaps } = judged;
+    const text = renderComparison(comparison, {
+      format,
+      runs: [
+        { path: flags.against === undefined ? base : `${next} at ${base}`, run: judged.base.run },
+        { path: next, run: judged.next.run },
+      ],
+      threshold: flags.failOnRegression,
+      template,
+      color: wantsColor(flags),
+    });
+    await deliver({ text, files: {} }, flags, inputs);
+    if (flags.out || format !== 'terminal') console.error([...gaps, summaryOf(comparison)].join('\n'));
+  };
+}
+
+async function ofResults(base: string, next: string, flags: Flags): Promise<Judged> {
+  const print = await printerFor(base, next, flags, [base, next]);
   const { readResults } = await import('../../results/read.js');
-  return { base: readResults(base), next: readResults(next), notes: [] };
+  const { judge } = await import('../../versus/judge.js');
+  const { pair: pairs, failOnRegression: threshold, strict } = flags;
+  const judged = judge({ base: readResults(base), next: readResults(next) }, { pairs, threshold, strict });
+  await print(judged);
+  return judged;
+}
+
+async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
+  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  const print = await printerFor(base, next, flags, []);
+  const { checkDestination } = await import('../../report/output.js');
+  const { withProgress } = await import('../session.js');
+  const { compareSuites } = await import('../../versus/versus.js');
+  return withProgress(flags, (options, stopProgress) =>
+    compareSuites(base, next, {
+      ...flags,
+      ...options,
+      against: flags.against !== undefined,
+      threshold: flags.failOnRegression,
+      onStart(inputs) {
+        checkDestination(flags, inputs);
+        signals.defer();
+      },
+      onJudged(judged) {
+        stopProgress();
+        return print(judged);
+      },
+    }),
+  );
 }
 
 async function compareRuns(words: string[], flags: Flags, command: Command): Promise<void> {
   const { base, next, suites } = await sidesOf(words, flags, command);
-  if (suites) (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
-  const { compare } = await import('../../compare/compare.js');
-  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
-  const { renderComparison, summaryOf } = await import('../../report/render-comparison.js');
-  const { gapsOf } = await import('../../compare/gate.js');
-  const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
-  const { failOnRegression: threshold, pair: pairs, strict } = flags;
-  const template = readTemplate(flags.template);
-  checkTemplateFormat(template, format);
-  if (template !== undefined) (await import('../../report/templates.js')).checkTemplate(template);
-  const measured = await obtain(base, next, suites, flags);
-  const { base: before, next: after } = measured;
-  const comparison = compare(before, after, { pairs, threshold });
-  const complete = [before, after].every(({ run }) => run?.complete !== false);
-  const gaps = strict ? gapsOf(comparison, { complete, devicesChosen: pairs !== undefined }) : [];
-  comparison.notes.push(...measured.notes, ...gaps);
-  try {
-    const text = renderComparison(comparison, {
-      format,
-      runs: [
-        { path: flags.against === undefined ? base : `${next} at ${base}`, run: before.run },
-        { path: next, run: after.run },
-      ],
-      threshold,
-      template,
-      color: wantsColor(flags),
-    });
-    await deliver({ text, files: {} }, flags, suites ? [] : words);
-  } finally {
-    if (flags.save !== undefined) await (await import('./compare-suites.js')).saveSides(measured, flags.save);
-  }
-  if (flags.out || format !== 'terminal') console.error([...gaps, summaryOf(comparison)].join('\n'));
+  const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, flags);
   if (suites && !complete) process.exitCode = EXIT.interrupted;
-  if (process.exitCode || (threshold === undefined && !strict)) return;
-  if (comparison.cases.length === 0 && !strict)
+  else if (gate === 'empty')
     throw new InputError('the results have no case in common, so 0 cases were judged');
-  if (gaps.length > 0 || comparison.cases.some(({ regression }) => regression))
-    process.exitCode = EXIT.failed;
+  else if (gate === 'failed') process.exitCode = EXIT.failed;
 }
 
 export function register(program: Command): void {

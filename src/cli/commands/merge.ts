@@ -1,7 +1,4 @@
-import { existsSync } from 'node:fs';
-import { dirname } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../../protocol/errors.js';
 import { exitCodeOf } from '../exit-codes.js';
 
 interface Flags {
@@ -10,37 +7,19 @@ interface Flags {
   json?: boolean;
 }
 
-async function merge(paths: string[], { out, force = false, json }: Flags): Promise<void> {
-  const [{ readResults }, { mergeShards, partialDevices }, folders, { lockFolder }, { publish }] =
-    await Promise.all([
-      import('../../results/read.js'),
-      import('../../results/merge.js'),
-      import('../../results/folder.js'),
-      import('../../results/lock.js'),
-      import('../session.js'),
-    ]);
-  const results = mergeShards(paths.map((origin) => ({ origin, results: readResults(origin) })));
-  for (const warning of partialDevices(results)) console.error(`warning: ${warning}`);
-
-  if (out?.endsWith('.json')) {
-    if (existsSync(out) && !force)
-      throw new InputError(`${out} already exists\n  hint: choose another file, or replace it with --force`);
-    const text = folders.serializeResults(results);
-    folders.requireRoom(dirname(out), 0);
-    folders.writing(out, () => folders.replaceFile(out, text));
-    process.stdout.write(json ? text : `Results: ${out}\n`);
-  } else {
-    const folder = out ?? folders.newFolder('merged');
-    folders.requireRoom(folder, results.cases.length);
-    const unlock = lockFolder(folder);
-    try {
-      folders.claimFolder(folder, force);
-      await publish(results, folder, json);
-    } finally {
-      unlock();
-    }
-  }
-  process.exitCode = exitCodeOf(results);
+async function merge(paths: string[], { out, force, json }: Flags): Promise<void> {
+  const { printPlace, printResults, warn } = await import('../session.js');
+  const { mergeRuns } = await import('../../run/merge.js');
+  const merged = await mergeRuns(paths, {
+    out,
+    force,
+    onProblem: warn,
+    onResults: (results) => printResults(results, json),
+  });
+  if ('folder' in merged) printPlace(merged, json);
+  else if (json) printResults(merged.results, json);
+  else console.log(`Results: ${merged.file}`);
+  process.exitCode = exitCodeOf(merged.results);
 }
 
 export function register(program: Command): void {

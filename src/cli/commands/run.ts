@@ -1,11 +1,13 @@
 import { type Command, Option } from 'commander';
+import type { SlurmRequest } from '../../cluster/request.js';
 import { InputError } from '../../protocol/errors.js';
+import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { type CaseFlags, MAX_SHARDS, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
-import type { SlurmFlags } from './slurm.js';
 
-interface Flags extends SlurmFlags, CaseFlags {
+interface Flags extends SlurmRequest, CaseFlags {
   slurm?: boolean;
+  dryRun?: boolean;
 }
 
 /** Options that apply only with --slurm. */
@@ -32,29 +34,39 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
   (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
-  const [{ openSession, closeSession }, { progressView }, { runPlan }] = await Promise.all([
-    import('../session.js'),
-    import('../output/progress.js'),
-    import('../../execute/run.js'),
-  ]);
-  const session = openSession(suites, flags);
-  const progress = progressView(session.options.timings);
-  const results = await runPlan(session.plan, {
-    ...session.options,
-    dump: flags.dump,
-    shard: flags.shard,
-    onProgress: progress.update,
-  }).finally(progress.stop);
-  await closeSession(session, results, 'run', flags.json);
+  const { runInTerminal } = await import('../session.js');
+  const { runSuites } = await import('../../run/record.js');
+  await runInTerminal('run', flags, (request) => runSuites(suites, request));
+}
+
+async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
+  for (const name of ['shard', 'dump'] as const)
+    if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
+  const { printPlace, printResults, resumeLine, terminalOptions } = await import('../session.js');
+  const cluster = await import('../../cluster/run.js');
+  const request = { ...flags, ...terminalOptions() };
+  if (flags.dryRun) {
+    process.stdout.write((await cluster.prepareSlurm(suites, request)).scripts.join('\n'));
+    return;
+  }
+  const { folder, stored, failures } = await cluster.runThroughSlurm(suites, {
+    ...request,
+    say: console.error,
+    onResults: (results) => printResults(results, flags.json),
+  });
+  if (stored) printPlace(stored, flags.json);
+  for (const failure of failures) console.error(`error: ${failure}`);
+  if (stored?.results.run?.complete) process.exitCode = exitCodeOf(stored.results);
+  else {
+    console.error(`To submit only what is missing: ${resumeLine('run', folder, flags)}`);
+    process.exitCode = request.signal.aborted ? EXIT.interrupted : EXIT.failed;
+  }
 }
 
 async function run(suites: string[], flags: Flags): Promise<void> {
   signals.listen();
   const submitted = flags.resume && (await import('../../cluster/submission.js')).hasSubmission(flags.resume);
-  if (!flags.slurm && !submitted) return runHere(suites, flags);
-  for (const name of ['shard', 'dump'] as const)
-    if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
-  return (await import('./slurm.js')).runThroughSlurm(suites, flags);
+  await (flags.slurm || submitted ? runThroughSlurm : runHere)(suites, flags);
 }
 
 export function register(program: Command): void {

@@ -34,38 +34,14 @@ function bound(text: string, earlier: Bound[] = []): Bound[] {
 
 async function action(suites: string[], flags: Flags): Promise<void> {
   (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
-  const [
-    { openSession, closeSession },
-    { progressView },
-    { describeWinners },
-    { tune },
-    { asksForEnergy },
-    { loadSuites },
-  ] = await Promise.all([
-    import('../session.js'),
-    import('../output/progress.js'),
-    import('../output/winners.js'),
-    import('../../tune/tune.js'),
-    import('../../plan/energy.js'),
-    import('../../suite/load.js'),
-  ]);
-  const named = [flags.metric ?? [], flags.bound?.map(({ metric }) => metric) ?? []].flat();
-  if (asksForEnergy(named, () => loadSuites(suites).benchmarks)) flags.energy = true;
-  const session = openSession(suites, flags);
-  const progress = progressView(session.options.timings);
-  const { results, outcomes } = await tune(session.plan, flags, {
-    ...session.options,
-    onProgress: progress.update,
-  }).finally(progress.stop);
-  await closeSession(session, results, 'tune', flags.json);
-  (flags.json ? process.stderr : process.stdout).write(describeWinners(outcomes, results));
-  if (
-    outcomes.some(
-      ({ search, refusal }) =>
-        refusal || (search.winners.length === 0 && search.trials.some(({ outside }) => outside)),
-    )
-  )
-    process.exitCode ||= EXIT.failed;
+  const { printBeside, runInTerminal } = await import('../session.js');
+  const { describeWinners } = await import('../output/winners.js');
+  const { tuneSuites } = await import('../../tune/tune.js');
+  const { results, outcomes, unsolved } = await runInTerminal('tune', flags, (request) =>
+    tuneSuites(suites, request),
+  );
+  printBeside(describeWinners(outcomes, results), flags.json);
+  if (unsolved) process.exitCode ||= EXIT.failed;
 }
 
 export function register(program: Command): void {

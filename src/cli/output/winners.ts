@@ -5,7 +5,7 @@ import { describeBounds } from '../../report/text/bounds.js';
 import { describeIdle, ONE_CASE } from '../../report/text/twins.js';
 import { describeCase, describeParameters } from '../../stored/identity.js';
 import type { Results } from '../../stored/results.js';
-import type { SearchOutcome } from '../../tune/tune.js';
+import type { SearchOutcome } from '../../tune/outcome.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
   if (!standIn) return [];
@@ -19,7 +19,8 @@ function standInLines({ standIn, search }: SearchOutcome): string[] {
 }
 
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
-  const { search, device, winners, refusal } = outcome;
+  const { search, device, winners } = outcome;
+  const { refusal } = outcome.searcher;
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
