@@ -4,31 +4,13 @@ import { type Command, InvalidArgumentError } from 'commander';
 import type { Shard } from '../plan/matrix/shard.js';
 import type { Selection } from '../plan/plan.js';
 import { parseDuration, quantityHint } from '../protocol/quantities.js';
+import type { LocalRequest } from '../run/record.js';
 
-export interface SelectionFlags {
-  set?: Selection['set'];
-  filter?: string[];
-  ignoreRequires?: boolean;
-}
-
-export interface RunFlags extends SelectionFlags {
-  out?: string;
-  force?: boolean;
-  resume?: string;
-  json?: boolean;
+/** Most flags have the names of the request's options, and are passed on as they are. */
+export interface RunFlags extends Omit<LocalRequest, 'timings'> {
   device?: string[];
-  seed?: number;
-  rounds?: number;
-  timeout?: number;
-  label?: string;
-  allowPrograms?: boolean;
+  json?: boolean;
   timings?: boolean;
-  energy?: boolean;
-}
-
-export interface CaseFlags extends RunFlags {
-  dump?: string;
-  shard?: Shard;
 }
 
 /** More rounds than this would not usefully narrow an interval. */
@@ -63,12 +45,12 @@ function shard(text: string): Shard {
 
 /** Commas separate values, so `1,024` would be 1 and 24. */
 function catchSeparators(name: string, values: string): void {
-  // Nobody pads a value with a zero unless the first is padded too.
+  // A leading zero after a comma shows a separator or a decimal comma, unless the first value has one too.
   if (!/^\s*0\d/.test(values) && /\d,0\d/.test(values))
     throw new InvalidArgumentError(
       'A comma separates two values, so write a number without thousands separators, and with a decimal point.',
     );
-  // `8,192` may be meant either way, and `64,128` hardly.
+  // `8,192` may well mean 8192, so it gets a warning. `64,128` joins to no power of two, and gets none.
   const joined = Number(values.replaceAll(',', ''));
   if (/^\d{1,3}(,\d{3})+$/.test(values) && Number.isInteger(Math.log2(joined)))
     console.error(`warning: --set ${name}=${values} gives ${values.replaceAll(',', ' and ')}, not ${joined}`);

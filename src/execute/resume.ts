@@ -1,6 +1,6 @@
-// A run goes on only if it would measure what it began with.
+// A run is resumed only with the suites, options and devices that it began with.
 
-import type { FoundDevice, Survey } from '../devices/discover.js';
+import { type FoundDevice, type Survey, selectDevices } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
 import { samePlan } from '../results/upgrade.js';
@@ -52,8 +52,14 @@ export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): voi
   requireSamePlan(run, plan);
 }
 
-/** The devices of the run, as they are now. */
-export function requireSameDevices({ devices }: JournalHeader, survey: Survey): FoundDevice[] {
+/** The devices of the run, as they are now. `selectors` are those of `--device`, if it was given again. */
+export function requireSameDevices(
+  { devices }: JournalHeader,
+  survey: Survey,
+  selectors: string[] = [],
+): FoundDevice[] {
+  const chosen = selectDevices(survey, selectors).map(({ facts }) => facts.id);
+  if (selectors.length > 0) requireSame('the device', chosen.sort(), devices.map(({ id }) => id).sort());
   return devices.map((before) => {
     const found =
       survey.devices.find(({ facts }) => facts.id === before.id) ??

@@ -2,7 +2,7 @@
 
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
-import { type FoundDevice, type Survey, selectDevices } from '../devices/discover.js';
+import { type FoundDevice, selectDevices } from '../devices/discover.js';
 import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
 import { VERSION } from '../protocol/version.js';
@@ -65,7 +65,7 @@ export interface RunnerOptions {
   onProgress?: (progress: RoundProgress) => void;
   /** Receives warnings, such as that a platform cannot be used. */
   onProblem?: (problem: string) => void;
-  /** Runs preparations that block the event loop and write nothing, such as reading a table, so that a signal can end them. */
+  /** Lets a signal end work that blocks the event loop and writes nothing, such as the reading of a table. */
   interruptibly?: <T>(work: () => T) => T;
 }
 
@@ -97,41 +97,34 @@ function newRecord(
   };
 }
 
-type Purpose = Pick<Invocation, 'command' | 'extra'>;
-
 export class Runner {
-  readonly plan: Plan;
   readonly devices: FoundDevice[];
   readonly record: RunRecord;
-  readonly invocation: Invocation;
   log = new RunLog();
+  readonly #plan: Plan;
+  readonly #invocation: Invocation;
   readonly #options: RunnerOptions;
 
   private constructor(
     plan: Plan,
-    purpose: Purpose,
-    survey: Survey,
-    git: RunRecord['git'],
+    devices: FoundDevice[],
+    record: RunRecord,
+    invocation: Invocation,
     options: RunnerOptions,
   ) {
-    this.plan = plan;
+    this.#plan = plan;
+    this.devices = devices;
+    this.record = record;
+    this.#invocation = invocation;
     this.#options = options;
-    const header = options.resume?.header;
-    const { label = header?.run.label, timeout = header?.order.timeout, dump = header?.order.dump } = options;
-    const chosen = selectDevices(survey, options.devices);
-    if (header) {
-      requireSame('the command', purpose.command, header.order.command);
-      requireSameOptions(['seed', 'rounds', 'shard'], options, header.run);
-      const [now, before] = [chosen.map(({ facts }) => facts.id), header.devices.map(({ id }) => id)];
-      if (options.devices?.length) requireSame('the device', now.sort(), before.sort());
-    }
-    this.devices = header ? requireSameDevices(header, survey) : chosen;
-    this.record = header ? { ...header.run, label } : { ...newRecord(plan, options), git };
-    this.invocation = { ...purpose, ...choiceOf(plan), timeout, dump: dump && resolve(dump) };
   }
 
   /** Finds the devices, and refuses to resume a run with other settings than it began with. Nothing is written yet. */
-  static async prepare(plan: Plan, purpose: Purpose, options: RunnerOptions): Promise<Runner> {
+  static async prepare(
+    plan: Plan,
+    purpose: Pick<Invocation, 'command' | 'extra'>,
+    options: RunnerOptions,
+  ): Promise<Runner> {
     requirePermission(plan, options.allowPrograms);
     const { backend = WORKER_BACKEND, timings = new Timings() } = options;
     const [survey, git] = await Promise.all([
@@ -139,7 +132,18 @@ export class Runner {
       gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
     ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
-    return new Runner(plan, purpose, survey, git, options);
+    const header = options.resume?.header;
+    const { label = header?.run.label, timeout = header?.order.timeout, dump = header?.order.dump } = options;
+    const invocation = { ...purpose, ...choiceOf(plan), timeout, dump: dump && resolve(dump) };
+    if (header) {
+      requireSame('the command', purpose.command, header.order.command);
+      requireSameOptions(['seed', 'rounds', 'shard'], options, header.run);
+    }
+    const devices = header
+      ? requireSameDevices(header, survey, options.devices)
+      : selectDevices(survey, options.devices);
+    const record = header ? { ...header.run, label } : { ...newRecord(plan, options), git };
+    return new Runner(plan, devices, record, invocation, options);
   }
 
   /** Throws a `SuiteError` with the faults of these cases that show only on the devices. */
@@ -150,7 +154,7 @@ export class Runner {
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
   begin(cases: Case[], expected: number = cases.length): void {
-    const { plan, invocation, record } = this;
+    const [plan, invocation] = [this.#plan, this.#invocation];
     const { folder: locate, resume, force = false } = this.#options;
     const devices = this.devices.map(({ facts }) => facts);
     this.check(plan, cases);
@@ -163,7 +167,7 @@ export class Runner {
       ? Journal.resume(folder, resume)
       : Journal.begin(
           folder,
-          { run: record, order: invocation, devices, files: [...plan.files.hashes] },
+          { run: this.record, order: invocation, devices, files: [...plan.files.hashes] },
           force,
         );
     this.log = new RunLog(journal, resume?.entries);
@@ -175,38 +179,28 @@ export class Runner {
     sampleLimit: number,
     work: (scheduler: Scheduler) => Promise<T>,
   ): Promise<T> {
-    const {
-      signal,
-      onProgress,
-      meanwhile,
-      backend = WORKER_BACKEND,
-      timings = new Timings(),
-    } = this.#options;
-    const { plan, log, invocation, record } = this;
+    const { signal, backend = WORKER_BACKEND, timings = new Timings() } = this.#options;
     const executor = backend.open(device, timings);
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
       return await work(
         new Scheduler({
-          plan,
+          ...this.#options,
+          plan: this.#plan,
           device: device.facts,
           executor,
-          log,
-          seed: record.seed,
-          timeout: invocation.timeout,
-          dump: invocation.dump,
-          inspect: this.#options.inspect,
+          log: this.log,
+          seed: this.record.seed,
+          timeout: this.#invocation.timeout,
+          dump: this.#invocation.dump,
           sampleLimit,
           timings,
-          meanwhile,
-          signal,
-          onProgress,
         }),
       );
     } finally {
       signal?.removeEventListener('abort', close);
-      // After the last device nothing is timed, unless a program goes on to another run.
+      // Waits for the worker to end only where something may be timed afterwards.
       await executor.close(!this.#options.endsProgram || device !== this.devices.at(-1));
     }
   }
@@ -228,12 +222,12 @@ export class Runner {
   }
 
   /** `plan` is the baseline's, where a comparison measures two on these devices. */
-  results(cases: CaseResult[], plan: Plan = this.plan): Results {
+  results(cases: CaseResult[], plan: Plan = this.#plan): Results {
     return withSpeedups({
       version: RESULTS_VERSION,
       run: {
         ...this.record,
-        ...(plan !== this.plan && hashesOf(plan)),
+        ...(plan !== this.#plan && hashesOf(plan)),
         complete: !this.#options.signal?.aborted,
       },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),

@@ -58,9 +58,22 @@ test("--force leaves a user's own reports, and the pictures that they show", asy
     'out/report-photo.svg': '<svg/>',
   };
   const { read, run } = project(files);
-  const { code, stderr } = await run(...RUN, '--force');
+  const { code, stdout, stderr } = await run(...RUN, '--force');
   expect([code, Object.keys(files).map(read)]).toEqual([0, Object.values(files)]);
   expect(stderr).toContain("out/report.md is not a run's own report, and is left as it is");
+  expect([stdout.includes('Report:'), stdout.split('\n').at(-2)]).toEqual([
+    false,
+    'Results: out/results.json',
+  ]);
+});
+
+test.each([
+  ['notes.md', 'report.html'],
+  ['report.md', 'report.html'],
+  ['report.html', 'report.md'],
+])("beside a user's own %s, the report that is named is %s", async (own, named) => {
+  const { stdout } = await project({ [`out/${own}`]: 'Notes' }).run(...RUN);
+  expect(stdout.split('\n').at(-2)).toBe(`Report: out/${named}`);
 });
 
 test("a picture that was added to a run's report, or has the name of a chart, stays", async () => {

@@ -1,11 +1,20 @@
 import { spawn, spawnSync } from 'node:child_process';
 import { once } from 'node:events';
-import { openSync, readdirSync, readFileSync } from 'node:fs';
+import { openSync, readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { setTimeout as sleep } from 'node:timers/promises';
-import { expect, onTestFinished, test } from 'vitest';
+import { describe, expect, onTestFinished, test } from 'vitest';
 import { CLI, DEVICE, scratch, start } from '../support/bench.js';
-import { childrenOf, countingSuite, isRunning, journalLines, resultsIn, until } from '../support/running.js';
+import { repository } from '../support/git.js';
+import {
+  childrenOf,
+  countingSuite,
+  isRunning,
+  journalLines,
+  resultsIn,
+  shared,
+  until,
+} from '../support/running.js';
 
 /** A run, in a process group of its own, whose third kernel is spinning. */
 async function spinning(...flags: string[]) {
@@ -98,19 +107,47 @@ test('Ctrl-C during planning exits 130 and touches nothing, even with --force', 
   expect(readdirSync(join(cwd, 'out'))).toEqual(['results.json']);
 });
 
-test.each([
-  ['SIGINT', [130, null]],
-  ['SIGTERM', [null, 'SIGTERM']],
-] as const)('%s stops the reading of a table', async (signal, ended) => {
-  const suite = `benchmarks:
+function copying(file: string) {
+  return `benchmarks:
   table:
-    buffers: { a: { type: float, fill: { file: a.csv } }, b: { type: float, length: count(a) } }
+    let: { zero: device.computeUnits * 0 }
+    buffers: { a: { type: float, fill: { file: ${file} } }, b: { type: float, length: count(a) } }
     run: { copy: a, to: b }`;
-  // Whoever reads it to the end reports its last row, and exits with 2.
-  const cwd = scratch({ 'suite.yaml': suite, 'a.csv': `${'1\n'.repeat(3e7)}n/a` });
-  const { child } = start(['run', 'suite.yaml', '--out', 'out'], { cwd });
-  await until(() => Number(readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ')[13]) > 150);
-  child.kill(signal);
-  expect(await once(child, 'exit')).toEqual(ended);
-  expect(readdirSync(cwd)).toEqual(['a.csv', 'suite.yaml']);
+}
+
+/** Whoever reads the large table to the end reports its last row. `late.yaml` names it only once a device is known. */
+const tables = shared(async () => {
+  const cwd = repository({
+    '0.csv': `${'1\n'.repeat(3e7)}n/a`,
+    'small.csv': '1\n2\n',
+    'large.yaml': copying('0.csv'),
+    'late.yaml': copying('$zero.csv'),
+    'small.yaml': copying('small.csv'),
+    'edited.yaml': copying('0.csv'),
+  });
+  writeFileSync(join(cwd, 'edited.yaml'), copying('small.csv'));
+  return cwd;
+});
+
+describe.each([
+  ['SIGINT', [130, null], 'Interrupted before anything ran.\n'],
+  ['SIGTERM', [null, 'SIGTERM'], ''],
+] as const)('%s stops the reading of a table, and leaves nothing behind', (signal, ended, said) => {
+  test.each([
+    'run large.yaml --out out',
+    'run late.yaml --out out',
+    'tune late.yaml --out out',
+    'compare large.yaml small.yaml --save out',
+    'compare small.yaml late.yaml --save out',
+    'compare --against HEAD edited.yaml --save out',
+  ])('in bench %s', async (command) => {
+    const [cwd, temporary] = [await tables(), scratch()];
+    const before = readdirSync(cwd);
+    const { child, done } = start([...command.split(' '), ...DEVICE], { cwd, env: { TMPDIR: temporary } });
+    await until(() => Number(readFileSync(`/proc/${child.pid}/stat`, 'utf8').split(' ')[13]) > 150);
+    child.kill(signal);
+    expect(await once(child, 'exit')).toEqual(ended);
+    expect((await done).stderr).toBe(said);
+    expect([readdirSync(cwd), readdirSync(temporary)]).toEqual([before, []]);
+  });
 });

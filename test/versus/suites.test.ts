@@ -132,3 +132,11 @@ test('--out never replaces a kernel, and a faulty template costs no measurement'
   const { stderr } = await bench(['compare', 's.yaml', 's.yaml', '--template', 't.md'], { cwd, backend });
   expect([stderr, backend.calls]).toEqual([expect.stringContaining('the template is faulty'), []]);
 });
+
+test('each saved side has the hash of its own headers', async () => {
+  const old = costing(1).replace('kernel void', '#include <v.h>\n      kernel void');
+  const cwd = scratch({ 'old.yaml': `${old}    options: -I inc\n`, 'new.yaml': costing(1), 'inc/v.h': '' });
+  await compareIn(cwd, ['old.yaml', 'new.yaml', '--save', 'kept']);
+  const hashes = ['base', 'new'].map((side) => readResults(join(cwd, 'kept', side)).run.headers);
+  expect(hashes).toEqual([expect.stringMatching(/^\w{16}$/), undefined]);
+});

@@ -1,14 +1,12 @@
 import type { Command } from 'commander';
-import type { Checked } from '../../check/check.js';
+import type { Checked, CheckOptions } from '../../check/check.js';
+import type { Selection } from '../../plan/plan.js';
 import { describeCase } from '../../stored/identity.js';
 import { EXIT } from '../exit-codes.js';
-import { ALLOW_PROGRAMS, duration, type SelectionFlags, withSelectionFlags } from '../flags.js';
+import { ALLOW_PROGRAMS, duration, withSelectionFlags } from '../flags.js';
 import { signals } from '../interruption.js';
 
-interface Flags extends SelectionFlags {
-  timeout?: number;
-  allowPrograms?: boolean;
-}
+type Flags = Selection & CheckOptions;
 
 /** A benchmark that could not be checked must not give the exit code of one that passed. */
 function exitCodeOf(statuses: Checked['status'][]): number {

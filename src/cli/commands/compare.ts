@@ -11,7 +11,7 @@ import { signals } from '../interruption.js';
 
 const WITH_SUITES = 'With suites:';
 
-/** Those that are not listed here have the names of the request's options. */
+/** The other flags have the names of the request's options. */
 interface Flags extends OutputFlags, Omit<VersusRequest, 'against'> {
   against?: string;
   device?: string[];

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import { type CaseFlags, withCaseFlags } from '../flags.js';
+import { type RunFlags, withCaseFlags } from '../flags.js';
 
-interface Flags extends CaseFlags {
+interface Flags extends RunFlags {
   assembly?: string;
   probe?: boolean;
 }

@@ -1,9 +1,9 @@
 import type { Command } from 'commander';
-import type { Plan } from '../../plan/plan.js';
+import type { Plan, Selection } from '../../plan/plan.js';
 import { describeCase } from '../../stored/identity.js';
-import { type SelectionFlags, withSelectionFlags } from '../flags.js';
+import { withSelectionFlags } from '../flags.js';
 
-interface Flags extends SelectionFlags {
+interface Flags extends Selection {
   count?: boolean;
   json?: boolean;
 }
@@ -25,11 +25,9 @@ function countLines({ spaces, count }: Plan): string[] {
 }
 
 async function plan(suites: string[], { count, json, ...selection }: Flags): Promise<void> {
-  const [{ loadSuites }, { makePlan, listCases, MAX_CASES }, { identityOf }] = await Promise.all([
-    import('../../suite/load.js'),
-    import('../../plan/plan.js'),
-    import('../../plan/case.js'),
-  ]);
+  const { loadSuites } = await import('../../suite/load.js');
+  const { makePlan, listCases, MAX_CASES } = await import('../../plan/plan.js');
+  const { identityOf } = await import('../../plan/case.js');
   const planned = makePlan(loadSuites(suites), selection);
   for (const warning of planned.warnings) console.error(`warning: ${warning}`);
   if (count) {

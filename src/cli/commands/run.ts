@@ -2,10 +2,10 @@ import { type Command, Option } from 'commander';
 import type { SlurmRequest } from '../../cluster/request.js';
 import { InputError } from '../../protocol/errors.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
-import { type CaseFlags, MAX_SHARDS, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
+import { MAX_SHARDS, type RunFlags, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
 
-interface Flags extends SlurmRequest, CaseFlags {
+interface Flags extends SlurmRequest, RunFlags {
   slurm?: boolean;
   dryRun?: boolean;
 }
