@@ -70,8 +70,8 @@ async function checkBenchmark(space: Space, plan: Plan, simulator: Simulator): P
     status: refused.status === 'skipped' ? 'skipped' : 'unchecked',
     messages: [refused.message],
   };
-  for (const weighed of runnable.slice(0, MOST_ATTEMPTS)) {
-    checked = { case: weighed.task.record, ...(await checkCase(weighed, space.benchmark, simulator)) };
+  for (const sized of runnable.slice(0, MOST_ATTEMPTS)) {
+    checked = { case: sized.task.record, ...(await checkCase(sized, space.benchmark, simulator)) };
     if (checked.status !== 'skipped') break;
   }
   return checked;

@@ -71,8 +71,8 @@ export class Simulator {
     const text = readFileSync(log, 'utf8');
     worker.clean = text === '';
     // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
-    // Nothing is sampled, so nothing asks for a restart.
     return {
+      // Only sampling asks for a restart, and nothing is sampled here.
       outcome: outcome as Success | Failure,
       faults: faultsIn(text),
       fatal: fatalIn(text + outcome.output),

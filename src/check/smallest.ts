@@ -18,7 +18,7 @@ export interface SizedCase {
   bytes: number;
 }
 
-function weigh(task: Task): SizedCase {
+function sized(task: Task): SizedCase {
   const steps = certainSteps(STAGES.flatMap((stage) => task.job[stage]));
   return {
     task,
@@ -48,7 +48,7 @@ export function smallestFirst(
   const refused = tasks.filter((task) => 'status' in task);
   return {
     runnable: tasks
-      .flatMap((task) => ('status' in task ? [] : weigh(task)))
+      .flatMap((task) => ('status' in task ? [] : sized(task)))
       .sort((a, b) => a.bytes + a.items - b.bytes - b.items || declaredWork(a) - declaredWork(b)),
     refused: refused.find(({ status }) => status !== 'skipped') ?? refused[0],
   };

@@ -34,7 +34,8 @@ export const signals = {
 
 /**
  * For long work that never returns to the event loop, where no handler would run. Node can break it off for
- * SIGINT alone, so SIGTERM is left to the system meanwhile, which ends the process. Nothing is written yet.
+ * SIGINT alone, so SIGTERM is left to the system meanwhile, which ends the process. `work` must write nothing
+ * that has to be kept or cleared away, apart from temporary folders.
  */
 export function interruptibly<T>(work: () => T): T {
   // The first process of a container gets only the signals that it handles.

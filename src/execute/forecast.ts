@@ -1,4 +1,4 @@
-// How long a run has left. A case's first round also builds and validates, so it is reckoned apart.
+// How long a run has left. A case's first round also builds and validates, so its time is estimated separately.
 
 import type { RoundProgress } from './scheduler.js';
 
@@ -22,8 +22,8 @@ export class Forecast {
   #repeats: number;
   #last: number | undefined;
   readonly #sampling = new Mean();
-  readonly #aroundFirst = new Mean();
-  readonly #aroundRepeat = new Mean();
+  readonly #firstOverhead = new Mean();
+  readonly #repeatOverhead = new Mean();
   readonly #repeatsEach = new Mean();
 
   /** `fresh` cases have had no round yet, and the others have `repeats` rounds to come. */
@@ -47,11 +47,11 @@ export class Forecast {
     const last = this.#last;
     this.#last = now;
     if (last === undefined) return undefined;
-    (round === 1 ? this.#aroundFirst : this.#aroundRepeat).add(now - last - (sampled ?? 0));
+    (round === 1 ? this.#firstOverhead : this.#repeatOverhead).add(now - last - (sampled ?? 0));
     const repeats = Math.max(0, this.#repeats) + this.#fresh * this.#repeatsEach.value;
     return (
-      this.#fresh * (this.#sampling.value + this.#aroundFirst.value) +
-      repeats * (this.#sampling.value + this.#aroundRepeat.value)
+      this.#fresh * (this.#sampling.value + this.#firstOverhead.value) +
+      repeats * (this.#sampling.value + this.#repeatOverhead.value)
     );
   }
 }

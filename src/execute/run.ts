@@ -59,7 +59,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   const { devices, record } = runner;
   const cases = record.shard ? shardOf(all, record.shard) : all;
 
-  // The limit is on all the cases even in a shard, since shards end in one file.
+  // Even a shard counts all the run's cases against the limit, since shards are merged into one file.
   const least = preparing(options, () =>
     devices.reduce((total, { facts }) => total + leastSamples(plan, all, facts), 0),
   );

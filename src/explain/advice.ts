@@ -5,18 +5,23 @@ import type { Advice, Explanation } from '../stored/explanation.js';
 import type { KernelFacts } from '../stored/facts.js';
 import type { MeasuredCase } from '../stored/results.js';
 import type { Subject } from './bounds.js';
-import { kernelLeads, type Lead } from './kernel-advice.js';
+import { kernelSuggestions, type Suggestion } from './kernel-advice.js';
 import { occupancyOf } from './occupancy.js';
 
 const MOST = 3;
 /** From this share of a limit on, a better kernel gains little. */
 const NEAR_LIMIT = 0.85;
-/** A part of the time that is smaller than this is not where to begin. */
+/** A cause that takes a smaller share of the time than this gets no advice. */
 const SIGNIFICANT = 0.2;
 
 type Evidence = Subject & Pick<Explanation, 'bound' | 'share' | 'limits'>;
 
-function launches({ bound, result, demand: { commands }, limits: [first] }: Evidence): Lead | undefined {
+function launches({
+  bound,
+  result,
+  demand: { commands },
+  limits: [first],
+}: Evidence): Suggestion | undefined {
   const hasWork = Object.keys(result.work ?? {}).length > 0;
   if (bound !== 'launch' || !first || (commands === 1 && !hasWork)) return undefined;
   const several = commands > 1;
@@ -28,7 +33,7 @@ function launches({ bound, result, demand: { commands }, limits: [first] }: Evid
   };
 }
 
-function gaps({ bound, result: { timeline } }: Evidence): Lead | undefined {
+function gaps({ bound, result: { timeline } }: Evidence): Suggestion | undefined {
   if (bound === 'launch' || !timeline?.gaps || timeline.gaps.share < SIGNIFICANT) return undefined;
   return {
     code: 'gaps',
@@ -38,7 +43,7 @@ function gaps({ bound, result: { timeline } }: Evidence): Lead | undefined {
   };
 }
 
-function pageable({ bound, share = 1, demand, device }: Evidence): Lead | undefined {
+function pageable({ bound, share = 1, demand, device }: Evidence): Suggestion | undefined {
   if (bound !== 'transfer' || share >= NEAR_LIMIT || demand.pageable === 0 || device.unifiedMemory)
     return undefined;
   return {
@@ -49,9 +54,9 @@ function pageable({ bound, share = 1, demand, device }: Evidence): Lead | undefi
   };
 }
 
-function sparse({ bound, share = 1, result: { workingSet = 0, work } }: Evidence): Lead | undefined {
+function sparse({ bound, share = 1, result: { workingSet = 0, work } }: Evidence): Suggestion | undefined {
   const used = (work?.bytes ?? 0) / workingSet;
-  // With so little left out, skipping it cannot explain the share.
+  // A run that uses over two thirds of its working set wastes too little to explain so low a share.
   if (bound !== 'memory' || share > 0.5 || !(used <= 2 / 3)) return undefined;
   return {
     code: 'sparse',
@@ -62,7 +67,7 @@ function sparse({ bound, share = 1, result: { workingSet = 0, work } }: Evidence
   };
 }
 
-function throttled({ share = 0, result: { sensors } }: Evidence): Lead | undefined {
+function throttled({ share = 0, result: { sensors } }: Evidence): Suggestion | undefined {
   const { throttled: reasons, clockMHz, maxClockMHz } = sensors ?? {};
   if (!reasons || !clockMHz || !maxClockMHz || share >= NEAR_LIMIT || clockMHz > 0.9 * maxClockMHz)
     return undefined;
@@ -81,11 +86,11 @@ function weightOf({ name }: KernelFacts, { timeline }: MeasuredCase): number {
   return timeline?.steps.reduce((total, step) => total + (step.kernel === name ? step.share : 0), 0) ?? 1;
 }
 
-function ofKernels({ result, device, bound, share }: Evidence): Lead[] {
+function ofKernels({ result, device, bound, share }: Evidence): Suggestion[] {
   if (bound === 'launch' || (share ?? 0) >= NEAR_LIMIT) return [];
   return (result.kernels ?? []).flatMap((kernel) => {
     const weight = weightOf(kernel, result);
-    const leads = kernelLeads({
+    const suggestions = kernelSuggestions({
       kernel,
       occupancy: occupancyOf(kernel, device),
       result,
@@ -93,13 +98,13 @@ function ofKernels({ result, device, bound, share }: Evidence): Lead[] {
       bound,
       share,
     });
-    return weight < SIGNIFICANT ? [] : leads.map((lead) => ({ ...lead, loss: lead.loss * weight }));
+    return weight < SIGNIFICANT ? [] : suggestions.map((each) => ({ ...each, loss: each.loss * weight }));
   });
 }
 
 export function adviceFor(evidence: Evidence): Advice[] {
-  const leads = [launches, gaps, pageable, sparse, throttled].flatMap((rule) => rule(evidence) ?? []);
-  return [...leads, ...ofKernels(evidence)]
+  const suggestions = [launches, gaps, pageable, sparse, throttled].flatMap((rule) => rule(evidence) ?? []);
+  return [...suggestions, ...ofKernels(evidence)]
     .sort((a, b) => b.loss - a.loss)
     .slice(0, MOST)
     .map(({ code, finding, remedy }) => ({ code, finding, remedy }));

@@ -61,7 +61,7 @@ function transfer({ result, device, demand: { upload, download, lanes } }: Subje
   return byRate('transfer', upload + download, (upload + download) / seconds, 'B/s', result);
 }
 
-/** For one run. Only the first command of a sample costs the whole floor, and the others follow it more closely. */
+/** The time per run of all but a sample's first command. Only that one costs the whole launch floor. */
 function laterLaunches({ result: { batch }, device, demand: { commands } }: Subject): number {
   return ((commands * batch - 1) * (device.limits?.launch ?? 0)) / batch;
 }
@@ -107,7 +107,7 @@ export function limitsBeaten(subject: Subject): string[] {
   return Object.entries(shares).flatMap(([name, share = 0]) => (share >= BEYOND ? name : []));
 }
 
-/** Then the link is the bound, however far a transfer from ordinary memory stays below its limit. */
+/** A run that mostly transfers is bound by the link, even where ordinary memory keeps it far below that limit. */
 function mostlyTransfers({ result: { timeline }, demand }: Subject): boolean {
   const share = timeline?.steps.reduce((total, step) => total + (step.transfer ? step.share : 0), 0) ?? 0;
   return !demand.usesMemory || share > 1 / 2;
@@ -120,7 +120,7 @@ export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' |
     .flatMap((limit) => limit(subject) ?? [])
     .sort((a, b) => b.share - a.share);
   const declared = ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]);
-  // A CPU's events leave out most of a launch's cost, so a run that is shorter than a round trip counts too.
+  // A CPU's events leave out most of a launch's cost, so a run shorter than a round trip is bound by its launch too.
   const brief = timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
   const evident = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : declared));
   const link = mostlyTransfers(subject) ? all.find(({ bound }) => bound === 'transfer') : undefined;

@@ -19,11 +19,12 @@ export interface Demand {
   lanes: boolean;
 }
 
-/** The single steps that a run performed, a loop with `until` as often as it turned. */
+/** The single steps that a run performed, with each iteration that a loop with `until` made. */
 function performed(steps: Step[], turns: MeasuredCase['turns']): Step[] {
   return steps.flatMap((step) => {
     const taken =
-      step.kind === 'until' && step.turns.slice(0, turns?.[step.label] ?? 1).flatMap((turn) => turn.steps);
+      step.kind === 'until' &&
+      step.turns.slice(0, turns?.[step.label] ?? 1).flatMap((iteration) => iteration.steps);
     const inner = taken || effects(step).inner?.certain;
     return inner ? performed(inner, turns) : step;
   });

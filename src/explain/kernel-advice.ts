@@ -6,8 +6,8 @@ import type { KernelFacts } from '../stored/facts.js';
 import type { Device, MeasuredCase } from '../stored/results.js';
 import { itemsIn } from './occupancy.js';
 
-export interface Lead extends Advice {
-  /** A rough guess, from 0 to 1, that only sets the order. */
+export interface Suggestion extends Advice {
+  /** A rough share of the time that the cause costs, from 0 to 1. It only orders the advice. */
   loss: number;
 }
 
@@ -26,12 +26,12 @@ const WASTE = 0.2;
 const LOW_OCCUPANCY = { memory: 0.5, other: 0.125 };
 /** A compute unit does four multiply-adds in the time of one load, so from here on the loads set the pace. */
 const LOADS_PER_OPERATION = 1 / 4;
-/** Below this, a stack is only that of the library's `sin` and `cos`. */
+/** The library's `sin` and `cos` use a small stack of their own, so less private memory than this is ignored. */
 const PRIVATE_BYTES = 64;
 /** The bytes of one `float4` in and one out. */
 const WIDE_ITEM = 32;
 
-function spill({ kernel: { name, registers, spillStores, loop } }: KernelEvidence): Lead | undefined {
+function spill({ kernel: { name, registers, spillStores, loop } }: KernelEvidence): Suggestion | undefined {
   if (!spillStores) return undefined;
   return {
     code: 'spill',
@@ -43,7 +43,7 @@ function spill({ kernel: { name, registers, spillStores, loop } }: KernelEvidenc
 
 function privateArray({
   kernel: { name, spillStores, privateMemory = 0 },
-}: KernelEvidence): Lead | undefined {
+}: KernelEvidence): Suggestion | undefined {
   if (spillStores !== 0 || privateMemory < PRIVATE_BYTES) return undefined;
   return {
     code: 'private-array',
@@ -53,7 +53,10 @@ function privateArray({
   };
 }
 
-function idleLanes({ kernel: { name, local, groupMultiple }, device }: KernelEvidence): Lead | undefined {
+function idleLanes({
+  kernel: { name, local, groupMultiple },
+  device,
+}: KernelEvidence): Suggestion | undefined {
   // A CPU runs a group's items in a loop, and its drivers report a multiple that does not depend on the kernel.
   if (!local || device.type === 'cpu') return undefined;
   const items = itemsIn(local);
@@ -67,7 +70,11 @@ function idleLanes({ kernel: { name, local, groupMultiple }, device }: KernelEvi
   };
 }
 
-function fewGroups({ kernel: { name, global, local }, device, occupancy }: KernelEvidence): Lead | undefined {
+function fewGroups({
+  kernel: { name, global, local },
+  device,
+  occupancy,
+}: KernelEvidence): Suggestion | undefined {
   const { computeUnits } = device;
   if (!computeUnits) return undefined;
   const groups = itemsIn(global) / itemsIn(local ?? []);
@@ -84,9 +91,9 @@ function fewGroups({ kernel: { name, global, local }, device, occupancy }: Kerne
   return { code: 'few-groups', loss: 0.6, finding, remedy: 'divide the work among more work-items' };
 }
 
-function lowOccupancy(evidence: KernelEvidence): Lead | undefined {
+function lowOccupancy(evidence: KernelEvidence): Suggestion | undefined {
   const { kernel, occupancy, bound, share = 0 } = evidence;
-  // Fewer registers would make a spill worse, and a kernel that keeps the arithmetic units busy hides enough.
+  // Fewer registers would make a spill worse, and a kernel that keeps the arithmetic units busy needs no more warps.
   if (kernel.spillStores || (bound === 'arithmetic' && share >= 0.5)) return undefined;
   if (!occupancy?.limitedBy || occupancy.share > LOW_OCCUPANCY[bound === 'memory' ? 'memory' : 'other'])
     return undefined;
@@ -110,7 +117,7 @@ function lowOccupancy(evidence: KernelEvidence): Lead | undefined {
   };
 }
 
-function doubles({ kernel: { name, loop }, result }: KernelEvidence): Lead | undefined {
+function doubles({ kernel: { name, loop }, result }: KernelEvidence): Suggestion | undefined {
   if (!loop?.doubles || result.arithmetic !== 'fp32') return undefined;
   return {
     code: 'doubles',
@@ -120,7 +127,7 @@ function doubles({ kernel: { name, loop }, result }: KernelEvidence): Lead | und
   };
 }
 
-function loads({ kernel: { name, loop }, bound, result }: KernelEvidence): Lead | undefined {
+function loads({ kernel: { name, loop }, bound, result }: KernelEvidence): Suggestion | undefined {
   if (!loop || bound !== 'arithmetic' || result.arithmetic?.startsWith('matrix')) return undefined;
   const { arithmetic, globalLoads, localLoads } = loop;
   const all = globalLoads + localLoads;
@@ -136,7 +143,7 @@ function loads({ kernel: { name, loop }, bound, result }: KernelEvidence): Lead 
   };
 }
 
-function narrowItems({ kernel, result, device, bound, share = 0 }: KernelEvidence): Lead | undefined {
+function narrowItems({ kernel, result, device, bound, share = 0 }: KernelEvidence): Suggestion | undefined {
   // Narrow loads alone cost less than half, so a lower share has another cause.
   if (bound !== 'memory' || device.type === 'cpu' || result.sizes?.steps !== 1 || share < 0.5)
     return undefined;
@@ -152,6 +159,6 @@ function narrowItems({ kernel, result, device, bound, share = 0 }: KernelEvidenc
 
 const RULES = [spill, privateArray, idleLanes, fewGroups, lowOccupancy, doubles, loads, narrowItems];
 
-export function kernelLeads(evidence: KernelEvidence): Lead[] {
+export function kernelSuggestions(evidence: KernelEvidence): Suggestion[] {
   return RULES.flatMap((rule) => rule(evidence) ?? []);
 }

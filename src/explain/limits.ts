@@ -18,7 +18,7 @@ const BEATEN = 'beaten-limits';
 /** Two rounds, so that one disturbance does not set a limit. */
 const ROUNDS = 2;
 const STREAMS = ['read', 'write', 'copy'];
-/** A working set that is read less than this much faster than main memory is in no cache worth the name. */
+/** A working set counts as cached only if it is read this much faster than main memory. */
 const CACHED = 1.1;
 
 /** The benchmarks that measure a limit. That of a type of arithmetic has the type's name. */
@@ -51,7 +51,7 @@ function without(limits: DeviceLimits, names: string[]): DeviceLimits {
   return rest({ ...limits, arithmetic: limits.arithmetic && rest(limits.arithmetic) });
 }
 
-/** Results do not tell of a case's transfers and commands, but they do of its kernels. */
+/** Results do not record a case's transfers and commands, so only its kernels are compared with the limits. */
 function asKernels(result: MeasuredCase): Measured {
   const usesMemory = result.kernels !== undefined;
   return { result, demand: { commands: 0, upload: 0, download: 0, pageable: 0, lanes: false, usesMemory } };
@@ -76,7 +76,7 @@ function bestRate({ work = {}, time }: MeasuredCase): number {
   return (Object.values(work)[0] ?? 0) / (time.min / 1e9);
 }
 
-/** A smaller working set is never held to a lower rate than a larger one. */
+/** The limit for each size of working set is the best rate at that size or a larger one. */
 function memoryLevels(cases: MeasuredCase[]): DeviceLimits['memory'] {
   const streams = cases.filter(({ benchmark }) => STREAMS.includes(benchmark));
   if (streams.length === 0) return undefined;
@@ -90,7 +90,7 @@ function memoryLevels(cases: MeasuredCase[]): DeviceLimits['memory'] {
   return [...caches, { size: levels[caches.length]?.size ?? 2 * (caches.at(-1)?.size ?? 0), rate: main }];
 }
 
-/** `before`, with what these cases of the probe have measured. */
+/** The limits in `before`, updated with those that these cases of the probe have measured. */
 export function limitsFrom(results: CaseResult[], before: DeviceLimits = {}): DeviceLimits {
   const cases = results.filter(
     (each): each is MeasuredCase =>

@@ -2,7 +2,7 @@ import { median, STATISTICS } from '../stats/summary.js';
 import type { LaunchFloor } from '../stored/device.js';
 import { NO_EVENT_TIME, type Samples, type Statistic } from '../stored/measurement.js';
 
-/** The host's interval holds the device's; this allows for two clocks that differ a little in rate and step. */
+/** Event times cannot exceed the host's, except by this much, since two clocks differ a little in rate and step. */
 const LONGER = { factor: 1.25, nanoseconds: 2000 };
 /**
  * A busy host can be slow to notice the end of any one run, so events count as too short only where they

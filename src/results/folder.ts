@@ -109,7 +109,7 @@ function chartsIn(folder: string, names: string[]): string[] {
   );
 }
 
-/** Whether the file is a run's own. Refuses another file where a run keeps its records, since it cannot do without. */
+/** Whether the file is a run's own. Refuses a user's file under the name of a record, which a run must write. */
 function isOutput(folder: string, name: string): boolean {
   const [kind, path] = [OUTPUTS.get(name), join(folder, name)];
   if (!kind) return false;

@@ -1,4 +1,4 @@
-// A run's progress, a line of JSON at a time, from which it can go on after any death.
+// A run's progress, a line of JSON at a time, from which it can resume however its process ended.
 
 import {
   appendFileSync,
@@ -16,7 +16,7 @@ import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './
 import { lockFolder } from './lock.js';
 import { refuseNewer, upgradeEntry } from './upgrade.js';
 
-/** A dead process loses nothing; a dead machine loses at most about this much. */
+/** How often the journal is flushed to the disk. A killed process loses nothing, and a power cut about this much. */
 const SYNC_MS = 2000;
 
 function parseLine(line: string): unknown {
@@ -56,7 +56,7 @@ export interface JournalContents {
   length: number;
 }
 
-/** A line that a death has cut or garbled is passed over, and its work is done again. */
+/** A line that a crash has cut short or garbled is ignored, and its work is done again. */
 export function readJournal(folder: string): JournalContents {
   const path = join(folder, JOURNAL_FILE);
   if (!hasJournal(folder))

@@ -2,7 +2,7 @@
 
 import { closeSync, openSync, readSync, statSync } from 'node:fs';
 
-/** These cannot be made again without measuring. */
+/** A run's records, which cannot be made again without measuring. */
 const RECORDS = {
   results: /^\{\s*"version":\s*\d+,\s*"(run|devices)":/,
   journal: /^\{"journal":\d+,/,

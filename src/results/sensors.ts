@@ -4,9 +4,9 @@ import { POWER_CAP, SENSOR_LAG, type Sensors } from '../stored/sensors.js';
 
 /** A card touches its power cap now and then at no cost. It is throttled where it is so in this share of the rounds. */
 const OFTEN = 1 / 3;
-/** A power cap that so many short rounds have all met is no leftover of other cases. */
+/** A short round's reading may stem from the case before. If all of this many rounds show throttling, it is the case's own. */
 const EVERY_ROUND = 3;
-/** Clocks move in steps of about 1%, which are not worth a word. */
+/** Clocks move in steps of about 1%, so only a lower share of the highest clock counts as slowed. */
 const SLOWED = 0.98;
 
 interface Reading extends Sensors {

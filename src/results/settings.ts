@@ -19,7 +19,7 @@ export function familyKey(search: Search): string {
   return settingKey(search, search.fixed);
 }
 
-/** For each setting that a search has run, whether it could have won at that size. */
+/** For each setting that a search has run, whether it held: it was valid and within the bounds at that size. */
 export function settingsHeld(search: Search): Map<string, boolean> {
   const { trials, crossChecks = [], winners } = search;
   return new Map(

@@ -8,13 +8,13 @@ export interface DeviceLimits {
   arithmetic?: Record<string, number>;
   /** Bytes a second, from pinned memory and to it. */
   transfer?: { upload: number; download: number };
-  /** The time of each empty launch in a long row of them. */
+  /** The time of each empty launch in a long series of them. */
   launch?: number;
 }
 
 export type LimitKind = 'memory' | 'arithmetic' | 'transfer' | 'launch';
 
-/** How a run stands to one of the device's limits. */
+/** How near a run comes to one of the device's limits. */
 export interface LimitShare {
   bound: LimitKind;
   /** Which limit of that kind: `cache` or `main`, or a type of arithmetic. */

@@ -13,7 +13,7 @@ export interface CompilerFacts {
   localMemory?: number;
 }
 
-/** How many instructions of each kind one turn of a loop has, counted in its PTX. */
+/** How many instructions of each kind one iteration of a loop has, counted in its PTX. */
 export interface InstructionMix {
   /** Of floating point, or of the matrix units. A multiply-add is one. */
   arithmetic: number;
@@ -91,7 +91,7 @@ export interface CaseFacts {
   /** For each buffer that the run changed and a check reads, the share of its components that the checks read. */
   coverage?: Record<string, number>;
   problem?: Problem;
-  /** The turns of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
+  /** The iterations of one timed run, for each loop with `until`, by its name or index. Where runs differ, the median. */
   turns?: Record<string, number>;
   /** Bytes of device memory that a run goes over. 0 where it also crosses the link to the host. */
   workingSet?: number;
@@ -106,7 +106,7 @@ export interface FactDisplay {
   title?: string;
   /** Reports scale `ns` and `B`, show a `share` as a percentage, and put any other unit after the number. */
   unit?: string;
-  /** A value that goes without saying, and is not shown. */
+  /** The normal value, which reports leave out. */
   usual?: number;
 }
 

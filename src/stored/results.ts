@@ -136,7 +136,7 @@ export interface MeasuredCase extends CaseRecord, CaseFacts {
   stopped?: 'precision' | 'time' | 'max' | 'rounds' | 'count' | 'early';
   /** Samples more than 1.5 interquartile ranges outside the quartiles. They are counted, never dropped. */
   outliers?: number;
-  /** Set where it was timed in turns with other cases. */
+  /** Set where it was timed interleaved with other cases. */
   pairing?: Pairing;
   /** Over its case of the benchmark's `baseline`, where that has a time on this device. */
   speedup?: Speedup;
@@ -158,9 +158,9 @@ export interface Speedup {
 }
 
 export interface Pairing {
-  /** Cases with the same id took turns with each other, and their turns pair up in order. */
+  /** Cases with the same id were interleaved, and their slices pair up in order. */
   id: string;
-  /** How many samples each turn gave. */
+  /** How many samples each slice gave. */
   turns: number[];
 }
 

@@ -1,4 +1,4 @@
-/** Nanoseconds for which a card's power, and its word that it is at its power cap, may still be those of earlier work. */
+/** Nanoseconds for which a card's power, and its report of a power cap, may still be those of earlier work. */
 export const SENSOR_LAG = 200e6;
 
 /** What a device's sensors read, each as far as the device tells it. */

@@ -20,7 +20,7 @@ export function setFlags({ values }: Case): string {
   return values.map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`).join(' ');
 }
 
-/** Only a build knows the work-group that a source requires, so that is taken from the case's `kernels`. */
+/** The local size that a source requires is known only after a build, so it comes from the case's `kernels`. */
 export function launchesOf({ job, programs }: Task, kernels: KernelFacts[] = []): TunedLaunch[] {
   const required = new Map(
     mainLaunches(job).map(({ kernel, program, local }, at) => [

@@ -217,7 +217,7 @@ export class Searcher {
     return this.#ranked().flatMap(({ trial }) => (trial.figure === undefined ? [] : trial));
   }
 
-  /** The trials that have a figure, the most trusted first, and among those the best. */
+  /** The trials that have a figure, ordered by trust and then by score. */
   #ranked(): { trial: Trial; trust: number; givenUp: boolean }[] {
     return this.trials
       .flatMap((trial) => {

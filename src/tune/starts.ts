@@ -7,7 +7,7 @@ import type { Parameters } from '../stored/identity.js';
 import type { MeasuredCase, Results, Search } from '../stored/results.js';
 import { caseAt, keyOf, type Point, type Region } from './search-space.js';
 
-/** How many such cases a search tries. More would crowd out those that show how its own device differs. */
+/** How many such cases a search tries. More would leave too little of the budget to explore its own device. */
 const STARTS = 8;
 
 /** The best cases of one search or sweep, the best first. */

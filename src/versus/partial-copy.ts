@@ -14,7 +14,7 @@ import {
 import { basename, dirname, isAbsolute, join, relative, resolve, sep } from 'node:path';
 import { type Entry, MODES, type Repository } from './repository.js';
 
-/** In a whole copy, a file of this size that has not changed is linked. Scripts are smaller, and find their neighbours. */
+/** A whole copy links to unchanged files of this size. Smaller ones are copied, so that a script imports from the copy. */
 const LARGE_FILE = 2 ** 22;
 
 interface Folder {
@@ -33,7 +33,7 @@ export function isWithin(folder: string, path: string): boolean {
   return within.split(sep)[0] !== '..' && !isAbsolute(within);
 }
 
-/** Of a link itself. Nothing for any word that names no file, even one that is too long to. */
+/** The stats of a link itself, not of its target. Undefined where there is no such file, or the name is too long. */
 function statsOf(path: string): Stats | undefined {
   return existsSync(path) ? lstatSync(path) : undefined;
 }
@@ -65,14 +65,14 @@ export class PartialCopy {
     this.#root = this.#open(repository, '', repository.commit);
   }
 
-  /** Puts in place each of these paths of the copy that the commit has, in one go. Of a folder, none of its files. */
+  /** Puts in place each of these paths of the copy that the commit has, in one go. A folder comes empty. */
   provide(paths: string[]): void {
     const { copy } = this.#root.repository;
     for (const path of paths) if (isWithin(copy, path)) this.#follow(this.#root, relative(copy, path));
     for (const repository of this.#repositories.values()) repository?.write();
   }
 
-  /** For a program, which may read anything. */
+  /** Copies the whole commit, for a `program` step, which may read anything. */
   provideAll(repository: Repository = this.#root.repository): void {
     const { top, copy, commit } = repository;
     const changed = repository.changed();

@@ -8,7 +8,7 @@ function titleOf({ suite, name }: Benchmark): string {
   return JSON.stringify([suite, name]);
 }
 
-/** An old benchmark takes the suite name of its new namesake. Among several namesakes, only equal suites pair. */
+/** A benchmark of the baseline takes the suite name of the new benchmark with its name, if that match is unique. */
 function renamed(base: Benchmark[], next: Benchmark[]): Benchmark[] {
   const without = (some: Benchmark[], others: Benchmark[]): Benchmark[] => {
     const titles = new Set(others.map(titleOf));
@@ -41,14 +41,14 @@ function planOf(own: Loaded, other: Loaded, { set = {}, filter = [], ignoreRequi
   return makePlan(own, { set: Object.fromEntries(values), filter: patterns, ignoreRequires });
 }
 
-/** `between` is called once the new side has read its files, and before the old side reads its own. */
+/** `between` is called once the new side has read its files, and before the baseline reads its own. */
 export function plansOf(
-  old: Loaded,
+  baseline: Loaded,
   next: Loaded,
   selection: Selection,
   between?: () => void,
 ): [base: Plan, next: Plan] {
-  const base = { ...old, benchmarks: renamed(old.benchmarks, next.benchmarks) };
+  const base = { ...baseline, benchmarks: renamed(baseline.benchmarks, next.benchmarks) };
   // The new side first, since its faults are the ones that the user can mend.
   const later = planOf(next, base, selection);
   between?.();

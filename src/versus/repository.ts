@@ -1,5 +1,5 @@
 // Writes chosen files of one commit into a folder, as a checkout of that commit would. The repository's index and
-// working tree stay as they are. Each call waits for git, since suites are read without a pause.
+// working tree stay as they are. Each call waits for git, since suites are read synchronously.
 
 import { existsSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
@@ -69,7 +69,7 @@ export class Repository {
     });
   }
 
-  /** Nothing where it is not checked out or lacks the commit. That matters only if the suite reads from it, and then shows. */
+  /** Undefined where it is not checked out or lacks the commit. A suite that reads from it then reports a missing file. */
   submodule({ path, object }: Entry): Repository | undefined {
     const top = join(this.top, path);
     if (!existsSync(join(top, '.git')) || !this.#succeeds(['-C', top, 'cat-file', '-e', object]))

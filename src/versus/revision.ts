@@ -58,7 +58,7 @@ export class Revision implements FileTree {
   readonly #copy: string;
   readonly #folder: TemporaryFolder;
   #files: PartialCopy | undefined;
-  /** Once git has failed, the copy lacks files, and no reading of it may seem to succeed. */
+  /** Git's first failure. The copy then lacks files, so every later request fails too. */
   #failure: InputError | undefined;
 
   private constructor(name: string, commit: string, top: string, suite: string) {
@@ -116,7 +116,7 @@ export class Revision implements FileTree {
   }
 
   /**
-   * Fetches together the files that today's suite has read. The old one most likely reads the same, and each
+   * Fetches together the files that today's suite has read. The baseline most likely reads the same, and each
    * fetch of a partial clone is a new connection.
    */
   expect({ hashes, candidates }: Files): void {
@@ -128,7 +128,7 @@ export class Revision implements FileTree {
     this.#fill((files) => files.provideAll());
   }
 
-  /** A relative path within the repository is spelt as it was, so that no space of the copy's path gets into it. */
+  /** A relative path within the repository is spelt as it was, since the copy's own path may have a space. */
   moved(path: string): string {
     const moved = this.#inCopy(resolve(path));
     this.provide(moved);

@@ -9,9 +9,9 @@ import { claimFolder, requireRoom } from '../results/folder.js';
 import { storeRun } from '../run/store.js';
 import { loadSuites } from '../suite/load.js';
 import { locateSuite } from '../suite/shipped.js';
+import { baselineResults, notesOn, runsPrograms, withoutCopy } from './baseline.js';
 import { type Gate, type Judged, judge, type Sides } from './judge.js';
 import { measureBoth, type VersusOptions } from './measure.js';
-import { notesOn, oldResults, runsPrograms, withoutCopy } from './old-side.js';
 import { plansOf } from './plans.js';
 import { Revision } from './revision.js';
 
@@ -29,14 +29,14 @@ export interface VersusRequest extends Options, Gate {
 function plansAgainst(revision: Revision, suite: string, options: Options): [Plan, Plan] {
   const today = loadSuites([suite]);
   revision.expect(today.files);
-  const old = loadSuites([revision.suite], revision);
-  const plans = plansOf(old, today, options, () => revision.expect(today.files));
+  const baseline = loadSuites([revision.suite], revision);
+  const plans = plansOf(baseline, today, options, () => revision.expect(today.files));
   if (options.allowPrograms && runsPrograms(plans[0])) revision.provideAll();
   return plans;
 }
 
-export async function measureSuites(old: string, suite: string, options: Options): Promise<Sides> {
-  const plans = preparing(options, () => plansOf(loadSuites([old]), loadSuites([suite]), options));
+export async function measureSuites(baseline: string, suite: string, options: Options): Promise<Sides> {
+  const plans = preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
   const [base, next] = await measureBoth(plans, options);
   return { base, next };
 }
@@ -47,7 +47,7 @@ async function measureAgainst(name: string, suite: string, options: Options): Pr
     const plans = preparing(options, () => plansAgainst(revision, suite, options));
     const [base, next] = await measureBoth(plans, options);
     return {
-      base: oldResults(revision, base),
+      base: baselineResults(revision, base),
       // A program that is the same on both sides is built once, so the new side's messages may name the copy too.
       next: withoutCopy(revision, next),
       notes: notesOn(revision, plans[0]),

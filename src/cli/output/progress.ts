@@ -10,7 +10,7 @@ export interface ProgressView {
 }
 
 const BAR_WIDTH = 16;
-/** Often enough to look alive, and seldom enough to take no processor time from a measurement. */
+/** Often enough to show activity, and seldom enough to take no processor time from a measurement. */
 const REDRAW_MS = 100;
 
 const SPINNER = '⠋⠙⠹⠸⠼⠴⠦⠧⠇⠏';

@@ -35,7 +35,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     return { shown, flags };
   });
   const twins = [best.result, ...best.twins];
-  // Naming one of them would say that its values are better than the others'.
+  // Where every trial is the same program, naming a winner would suggest that its values are better.
   if (twins.length > 1 && twins.length === trials.length)
     return [
       head,

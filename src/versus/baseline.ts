@@ -1,4 +1,4 @@
-// The old side of `--against`: the suite as it was at a revision.
+// The baseline of `--against`: the suite as it was at a revision.
 
 import { realpathSync } from 'node:fs';
 import type { Plan } from '../plan/plan.js';
@@ -7,7 +7,7 @@ import { shown } from '../suite/files.js';
 import { flatten } from '../suite/steps/index.js';
 import type { Revision } from './revision.js';
 
-/** Results with no trace of the copy. */
+/** Replaces the paths of the temporary copy in every message. */
 export function withoutCopy(revision: Revision, results: Results): Results {
   const respelt = <T extends { message: string }>(said: T): T => ({
     ...said,
@@ -19,7 +19,7 @@ export function withoutCopy(revision: Revision, results: Results): Results {
   return { ...results, cases };
 }
 
-export function oldResults(revision: Revision, results: Results): Results {
+export function baselineResults(revision: Revision, results: Results): Results {
   const git = { commit: revision.commit, dirty: false };
   return { ...withoutCopy(revision, results), run: results.run && { ...results.run, git } };
 }
@@ -30,7 +30,7 @@ export function runsPrograms({ spaces }: Plan): boolean {
   );
 }
 
-/** A note on the files that no revision has, if the old side read any. */
+/** A note on the files that no revision has, if the baseline read any. */
 export function notesOn(revision: Revision, { files }: Plan): string[] {
   const today = [...files.hashes.keys()]
     .map((path) => realpathSync(path))
