@@ -27,7 +27,7 @@ export async function prepareSlurm(
     throw new InputError(`the run in ${resume} did not go through Slurm: resume it without --slurm`);
   const before =
     resume && (suites.length === 0 || hasSubmission(resume)) ? readSubmission(resume) : undefined;
-  const plan = planOf(suites, request, before);
+  const plan = await planOf(suites, request, before);
   const submission = await (before
     ? resumedSubmission(before, plan, request)
     : newSubmission(plan, request, command));

@@ -60,7 +60,7 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   const cases = record.shard ? shardOf(all, record.shard) : all;
 
   // Even a shard counts all the run's cases against the limit, since shards are merged into one file.
-  const least = preparing(options, () =>
+  const least = await preparing(options, () =>
     devices.reduce((total, { facts }) => total + leastSamples(plan, all, facts), 0),
   );
   if (least > MAX_STORED_SAMPLES) {

@@ -2,6 +2,7 @@
 
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { type FoundDevice, selectDevices } from '../devices/discover.js';
 import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
@@ -69,7 +70,12 @@ export interface RunnerOptions {
   interruptibly?: <T>(work: () => T) => T;
 }
 
-export function preparing<T>({ interruptibly }: Pick<RunnerOptions, 'interruptibly'>, work: () => T): T {
+/** Runs `work` through `interruptibly`. That drops a signal whose handler has yet to run, so the event loop goes first. */
+export async function preparing<T>(
+  { interruptibly }: Pick<RunnerOptions, 'interruptibly'>,
+  work: () => T,
+): Promise<T> {
+  await yieldToEvents().then(yieldToEvents);
   return interruptibly ? interruptibly(work) : work();
 }
 
@@ -149,7 +155,8 @@ export class Runner {
   /** Throws a `SuiteError` with the faults of these cases that show only on the devices. */
   check(plan: Plan, cases: Case[]): void {
     const devices = this.devices.map(({ facts }) => facts);
-    preparing(this.#options, () => checkOnDevices(plan, cases, devices));
+    const { interruptibly = (work) => work() } = this.#options;
+    interruptibly(() => checkOnDevices(plan, cases, devices));
   }
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */

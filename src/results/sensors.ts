@@ -4,7 +4,7 @@ import { POWER_CAP, SENSOR_LAG, type Sensors } from '../stored/sensors.js';
 
 /** A card touches its power cap now and then at no cost. It is throttled where it is so in this share of the rounds. */
 const OFTEN = 1 / 3;
-/** A short round's reading may stem from the case before. If all of this many rounds show throttling, it is the case's own. */
+/** A short round's reading may stem from the case before, but not if this many rounds or more all show throttling. */
 const EVERY_ROUND = 3;
 /** Clocks move in steps of about 1%, so only a lower share of the highest clock counts as slowed. */
 const SLOWED = 0.98;

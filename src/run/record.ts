@@ -33,7 +33,7 @@ export async function recordRun<T extends { results: Results }>(
   const { resume: earlier, timings = new Timings() } = request;
   const resume =
     earlier && (suites.length === 0 || hasJournal(earlier))
-      ? preparing(request, () => readJournal(earlier))
+      ? await preparing(request, () => readJournal(earlier))
       : undefined;
   const plan = await timings.during('start-up', () => planOf(suites, request, resume?.header.order));
   let started: string | undefined;

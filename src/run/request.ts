@@ -23,11 +23,11 @@ export interface RunRequest
 }
 
 /** A resumed run has the selection of its `earlier` part, and its suites too unless they are named again. */
-export function planOf(
+export async function planOf(
   suites: string[],
   request: RunRequest,
   earlier?: SuiteChoice & { cwd?: string },
-): Plan {
+): Promise<Plan> {
   const { resume, out } = request;
   if (resume && out && resolve(out) !== resolve(resume))
     throw new InputError('a resumed run stays in its folder, so --out cannot name another');
@@ -37,7 +37,7 @@ export function planOf(
   const { set, filter, ignoreRequires, energy } = earlier ?? request;
   // Slurm's tasks follow a relative `-I` from the folder in which the run was first submitted.
   const tree = earlier?.cwd === undefined ? undefined : { workingFolder: earlier.cwd };
-  const plan = preparing(request, () =>
+  const plan = await preparing(request, () =>
     makePlan(loadSuites(paths, tree), { set, filter, ignoreRequires, energy }),
   );
   for (const warning of plan.warnings) request.onProblem?.(warning);

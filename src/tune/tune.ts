@@ -122,7 +122,7 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
     return { region, preview, objectives };
   };
   // With the search's own seed, it would draw the very cases that the sample of a large space took first.
-  const regions = preparing(options, () =>
+  const regions = await preparing(options, () =>
     plan.spaces.flatMap((space) => regionsOf(space, per, seededRandom(seed + 2 ** 32))).map(previewed),
   );
   const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);

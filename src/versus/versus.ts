@@ -36,7 +36,7 @@ function plansAgainst(revision: Revision, suite: string, options: Options): [Pla
 }
 
 export async function measureSuites(baseline: string, suite: string, options: Options): Promise<Sides> {
-  const plans = preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
+  const plans = await preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
   const [base, next] = await measureBoth(plans, options);
   return { base, next };
 }
@@ -44,7 +44,7 @@ export async function measureSuites(baseline: string, suite: string, options: Op
 async function measureAgainst(name: string, suite: string, options: Options): Promise<Sides> {
   const revision = await Revision.open(name, locateSuite(suite));
   try {
-    const plans = preparing(options, () => plansAgainst(revision, suite, options));
+    const plans = await preparing(options, () => plansAgainst(revision, suite, options));
     const [base, next] = await measureBoth(plans, options);
     return {
       base: baselineResults(revision, base),

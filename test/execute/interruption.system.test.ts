@@ -151,3 +151,23 @@ describe.each([
     expect([readdirSync(cwd), readdirSync(temporary)]).toEqual([before, []]);
   });
 });
+
+test.each([
+  ['SIGINT', 'tune s.yaml'],
+  ['SIGTERM', 'tune s.yaml'],
+  ['SIGINT', 'compare s.yaml s.yaml'],
+  ['SIGTERM', 'compare s.yaml s.yaml'],
+])('a %s that arrives just before the suites are read is not lost in bench %s', async (signal, command) => {
+  // It sends the signal as soon as the command listens for it.
+  const sender = `process.on('newListener', function send(name) {
+    if (name !== '${signal}' || !process.argv.includes('s.yaml')) return;
+    process.off('newListener', send);
+    process.kill(process.pid, name);
+  });`;
+  const cwd = scratch({ 's.yaml': countingSuite('1'), 'send.cjs': sender });
+  const { done } = start([...command.split(' '), ...DEVICE], {
+    cwd,
+    env: { NODE_OPTIONS: '--require ./send.cjs' },
+  });
+  expect(await done).toMatchObject({ code: 130, stderr: 'Interrupted before anything ran.\n' });
+});
