@@ -1,7 +1,7 @@
-// The ratio of two cases that were timed in turns, and when it is known well enough to stop.
+// The ratio of two cases that were interleaved, and when it is known well enough to stop.
 
 import { mean, sampleVariance } from 'simple-statistics';
-import { type LogRatio, ratioInterval } from './ratio.js';
+import { type LogEstimate, ratioInterval } from './ratio.js';
 import { ascending } from './summary.js';
 
 /**
@@ -9,11 +9,11 @@ import { ascending } from './summary.js';
  * and the rest lie anywhere, so an estimate near the median is the most precise.
  */
 const TRIMMED = 0.4;
-/** This many stay in any case, since fewer say too little of their spread. */
+/** At least this many pairs are kept, since fewer give a poor estimate of their spread. */
 const FEWEST_KEPT = 4;
 
 /**
- * Each look at the pairs is another chance of a false verdict, and all of them together must stay under the
+ * Each look, which is a test of the pairs so far, is another chance of a false verdict, and all of them together must stay under the
  * usual 5%. So a look on the way is at 0.1%, and the verdict itself is at 1% (Haybittle and Peto's rule).
  */
 export const PAIRED_RISK = { look: 0.001, verdict: 0.01 };
@@ -26,7 +26,7 @@ export const MOST_PAIRS = 1000;
  * `next` over `base`, from two or more positive values of each that pair up by their place: the trimmed mean
  * of the pairs' logarithms, with Tukey and McLaughlin's standard error.
  */
-export function pairedRatio(base: number[], next: number[]): LogRatio {
+export function pairedRatio(base: number[], next: number[]): LogEstimate {
   const logs = ascending(base.slice(0, next.length).map((time, at) => Math.log((next[at] as number) / time)));
   const count = logs.length;
 
@@ -41,13 +41,13 @@ export function pairedRatio(base: number[], next: number[]): LogRatio {
   };
 }
 
-/** Whether a look shows on which side of each of these ratios the truth lies. `rivals` share the look's risk. */
-export function isClearOf(ratio: LogRatio, boundaries: number[], rivals: number): boolean {
-  const { low, high } = ratioInterval(ratio, PAIRED_RISK.look / rivals);
+/** Whether a look shows on which side of each of these ratios the truth lies. So many `cases` share its risk. */
+export function isClearOf(ratio: LogEstimate, boundaries: number[], cases: number): boolean {
+  const { low, high } = ratioInterval(ratio, PAIRED_RISK.look / cases);
   return boundaries.every((boundary) => boundary < low || boundary > high);
 }
 
 /** Half the width of the 95% interval, as a share of the ratio. */
-export function marginOf(ratio: LogRatio): number {
+export function marginOf(ratio: LogEstimate): number {
   return ratioInterval({ ...ratio, value: 0 }, 0.05).high - 1;
 }

@@ -14,7 +14,7 @@ import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
 import { requireEqualWork } from './equal-work.js';
-import { pairedWinners, rulesFor } from './finalists.js';
+import { rulesFor, winnersOf } from './finalists.js';
 import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, TIME } from './objective.js';
 import { caseAt, keyOf, type Point, type Region } from './search-space.js';
 import { batchesOf, type StrategyName } from './strategies.js';
@@ -272,8 +272,6 @@ export class Searcher {
       }
     }
     const trusted = finalists.filter(({ result }) => trustIn(result) === mostTrust());
-    return signal?.aborted
-      ? []
-      : pairedWinners(trusted, tasksOf(trusted.map((each) => each.case)), objective);
+    return signal?.aborted ? [] : winnersOf(trusted, tasksOf(trusted.map((each) => each.case)), objective);
   }
 }

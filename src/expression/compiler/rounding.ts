@@ -4,7 +4,7 @@
 import { f16round } from '@petamoriken/float16';
 import { type FloatName, SCALARS } from '../../protocol/element.js';
 import { bfloat16round } from '../operations/small-floats.js';
-import type { Code } from './code.js';
+import type { Code, Steps } from './code.js';
 
 export const ROUNDING = { half: f16round, float: Math.fround, double: Number, bfloat16: bfloat16round };
 
@@ -64,10 +64,15 @@ export class Perturbation {
   readonly #variables = new Map<object, string>();
   readonly #precision: FloatName;
   readonly #ties: boolean;
+  readonly #tight: boolean;
   #state = 1;
 
-  /** With `ties`, the comparison is of integers, and only a value that the type cannot hold is in doubt. */
-  constructor(precision: FloatName, ties: boolean) {
+  /**
+   * With `ties`, the comparison is of integers, and only a value that the type cannot hold is in doubt. With `tight`,
+   * an operand is off by a single rounding.
+   */
+  constructor(precision: FloatName, { ties, tight = false }: { ties: boolean; tight?: boolean }) {
+    this.#tight = tight;
     this.#precision = precision;
     this.#ties = ties;
   }
@@ -99,12 +104,15 @@ export class Perturbation {
       : this.#precision;
   }
 
-  /** `source` is the least precise buffer that the value comes from. A step in a function must not move for an exact value. */
-  operand(code: Code, value: string, source: FloatName | undefined, steps = false): string {
+  /** `source` is the least precise buffer that the value comes from. */
+  operand(code: Code, value: string, source: FloatName | undefined, steps?: Steps): string {
     const precision = this.#precisionFor(source);
-    const [share, round] = [OPERAND_SHARE * DEFAULT_RELATIVE[precision], ROUNDING[precision]];
+    const [share, round] = [
+      this.#tight ? unitRoundoff(precision) : OPERAND_SHARE * DEFAULT_RELATIVE[precision],
+      ROUNDING[precision],
+    ];
     const smallestNormal = 2 ** SCALARS[precision].minExponent;
-    const sparesExact = steps || this.#ties;
+    const sparesExact = steps ? steps === 'anywhere' : this.#ties;
     const perturb = (x: number): number =>
       x === 0 || (sparesExact && round(x) === x)
         ? x

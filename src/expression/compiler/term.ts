@@ -1,8 +1,8 @@
 import { SuiteError } from '../../protocol/diagnostic.js';
 import { type FloatName, SCALARS } from '../../protocol/element.js';
 import type { Value } from '../../protocol/expression.js';
-import type { PagedContents } from '../scope.js';
-import type { Code } from './code.js';
+import type { PagedContents } from '../pages.js';
+import type { Code, Steps } from './code.js';
 import { ANY, type Range, SAFE, spanning, within } from './range.js';
 
 export type Kind = 'int' | 'float' | 'bool' | 'word';
@@ -169,8 +169,8 @@ export function emitFloat(code: Code, term: Term): string {
   return term.big ? `Number(${value})` : `(${value} + 0)`;
 }
 
-/** Emits an operand of arithmetic on floats, or with `steps` one of a comparison or a function that has steps. */
-export function emitOperand(code: Code, term: Term, steps = false): string {
+/** Emits an operand of an operation on floats. */
+export function emitOperand(code: Code, term: Term, steps?: Steps): string {
   const value = emitFloat(code, term);
   return (term.kind === 'float' && code.perturbation?.operand(code, value, term.precision, steps)) || value;
 }

@@ -7,7 +7,7 @@ import { sourcesOf } from '../../protocol/fills.js';
 import { type Field, fieldsOf } from '../../protocol/struct.js';
 import type { FieldsSpec } from '../../suite/fills/fields.js';
 import { type FillSpec, givesLength } from '../../suite/fills/index.js';
-import type { Named } from '../../suite/model.js';
+import type { Named } from '../../suite/model-parts.js';
 import { allKnown, type Binder } from '../bind/binder.js';
 import type { FillTarget } from '../bind/values.js';
 import type { BoundFill } from './bound-fill.js';
@@ -21,7 +21,7 @@ function entriesOf({ fields }: FieldsSpec, prefix = ''): (Named & { fill: FillSp
   );
 }
 
-/** A fill of a struct is one of each field in it. */
+/** A fill of a nested struct applies to each of its fields. */
 function assign(spec: FieldsSpec, struct: Struct): (Named & { field: Field; fill: FillSpec })[] {
   const [all, taken] = [fieldsOf(struct), new Set<Field>()];
   return entriesOf(spec).flatMap(({ name, at, fill }) => {

@@ -8,11 +8,12 @@ import { fail } from '../../protocol/diagnostic.js';
 import type { Expression, Value } from '../../protocol/expression.js';
 import { Faults } from '../../suite/faults.js';
 import { Files } from '../../suite/files.js';
-import type { Benchmark, Named } from '../../suite/model.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { Named } from '../../suite/model-parts.js';
 import { binderFor, commonKind } from '../bind/bind-case.js';
 
 /** Of the loops in one condition, over all combinations: a few seconds' worth. */
-const MAX_TURNS = 1e8;
+const MAX_ITERATIONS = 1e8;
 /** Code is emitted by recursion, which this keeps well inside the stack. */
 const MAX_DEPTH = 256;
 
@@ -101,7 +102,7 @@ export function compileConditions(benchmark: Benchmark, faults: Faults): Conditi
             'move the condition to `requires`',
           );
         refuseCostly(term, expression);
-        const code = limitedCode(expression, MAX_TURNS);
+        const code = limitedCode(expression, MAX_ITERATIONS);
         depth = -1;
         code.line(`return ${emit(code, term)};`);
         return { expression, depth, holds: code.finish<Condition['holds']>('at') };

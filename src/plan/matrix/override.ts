@@ -6,7 +6,8 @@ import { SuiteError } from '../../protocol/diagnostic.js';
 import { InputError } from '../../protocol/errors.js';
 import type { Value } from '../../protocol/expression.js';
 import { firstRepeat, literal, valueKey, wordFault } from '../../suite/literal.js';
-import type { Axis, Benchmark } from '../../suite/model.js';
+import type { Benchmark } from '../../suite/model.js';
+import type { Axis } from '../../suite/model-parts.js';
 
 /** Name → the values that replace its own, as a command line spells them. */
 export type Overrides = Record<string, string[]>;
@@ -72,7 +73,7 @@ function parseValues(name: string, texts: string[], benchmarks: Benchmark[]): Va
   return values.length > 0 ? values : refuse('there are no values');
 }
 
-/** Values that move together stay together: the rows that match are kept. Setting all of them frees them. */
+/** Values that move together stay together: the rows that match are kept. If all are set, they combine freely. */
 function overrideAxis(axis: Axis, sets: Map<string, Value[]>): Axis[] {
   const given = axis.names.map(({ name }) => sets.get(name));
   if (!given.some(Boolean) || axis.rows.length === 0) return [axis];

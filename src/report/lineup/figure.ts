@@ -1,4 +1,5 @@
-import { roundsOf, timeOf } from '../../compare/rounds.js';
+import type { Figure } from '../../results/ratio.js';
+import { roundsOf, timeOf } from '../../results/rounds.js';
 import { confidenceInterval, relativeMargin } from '../../stats/interval.js';
 import type { Direction } from '../../stored/measurement.js';
 import type { Interval, MeasuredCase, Metric } from '../../stored/results.js';
@@ -18,11 +19,6 @@ export interface Quantity {
   name: string;
   unit: string;
   better?: Direction;
-}
-
-export interface Figure {
-  value: number;
-  interval?: Interval;
 }
 
 export const TIME: Quantity = { kind: 'time', name: 'time', unit: 'ns', better: 'lower' };
@@ -111,7 +107,7 @@ export function marginOf({ value, interval }: Figure): number | undefined {
 }
 
 /** Two rounds that disagree can give millions of percent, whose digits say nothing and widen a column. */
-const WIDEST_MARGIN = 9.99;
+export const WIDEST_MARGIN = 9.99;
 
 /** `± 0.4%` or `± >999%`, or nothing where there is no interval. */
 export function formatMargin(figure: Figure): string {
@@ -126,7 +122,7 @@ export function formatFullMargin(figure: Figure): string {
   return margin === undefined ? '' : `± ${formatPercent(margin)}`;
 }
 
-/** A case's one ±, which is that of its time. A metric that does not follow the time has none. */
+/** The ± of a case's time, to show beside any of its figures. A metric that does not depend on the time has none. */
 export function caseMargin(result: MeasuredCase, figure: Figure): string {
   return figure.interval ? formatMargin(timeFigure(result)) : '';
 }

@@ -1,4 +1,4 @@
-// What templates see; docs/templates.md describes it. Users' templates rely on every field.
+// What templates see. Users' templates rely on the fields that docs/templates.md lists, and the others are free to change.
 
 import type { Warning } from '../../stored/results.js';
 
@@ -89,8 +89,6 @@ export interface GroupCell {
   /** To the baseline, over the figures that have no warning: `1.40× faster`, `level`, `slower in 2 of 6` or `mixed`. */
   ratio?: string;
   kind?: 'faster' | 'slower' | 'level' | 'mixed';
-  /** The same, as a finding has it: `partly slower`, and `2 of 6`. */
-  claim?: { words: string; amount?: string };
   /** Where noise leaves no ratio, what the noisy figures suggest: `about 150× slower`. */
   estimate?: string;
   /** The range and the number of benchmarks behind the ratio, or why there is none. */
@@ -105,7 +103,7 @@ export interface GroupCell {
 
 /** What stands beside a figure. */
 export interface Doubts {
-  /** The case's one ±, which is that of its time. */
+  /** The ± of the case's time, which is shown beside each of its figures. */
   uncertainty?: string;
   /** Whether that ± is too wide to trust. */
   wide?: boolean;
@@ -124,10 +122,6 @@ export interface DeviceView extends Key {
   tally: string;
   /** Whether any case failed. Skipping is not failing. */
   failed: boolean;
-  /** The geometric mean of the summary's ratios. It mixes unlike things, so only users' templates show it. */
-  ratio?: string;
-  /** On how many benchmarks it leads. */
-  standing?: string;
 }
 
 export interface SummaryRow {
@@ -260,17 +254,20 @@ export interface Row {
   samples?: { count: string; values: string };
 }
 
+export type Style = 'bold' | 'dim' | 'red' | 'green' | 'yellow';
+
 export interface Cell {
   text: string;
   /** The number to sort by, where the text does not spell it. */
   order?: string;
-  /** The same, where the cell sorts by another cell's number. */
+  /** The number to sort by, where the text spells a range or is cut short. */
   rank?: string;
   /** Whether the cell holds words, as opposed to a figure. */
   words?: boolean;
   /** Whether it is a message, in which what stands between backticks is code. */
   prose?: boolean;
-
+  /** How a terminal shows it. */
+  style?: Style;
   /** Blanks to put after a figure, so that the decimal points of its column line up. */
   pad?: string;
   /** The warnings that the text names, as they are worded for this row's case. */

@@ -1,12 +1,12 @@
 import { Gallery } from '../charts/gallery.js';
 import { abridgeRuns } from '../lineup/abridge.js';
-import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
+import type { Benchmark } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import { FEWEST_RUNS, historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { counted } from '../text/units.js';
-import { caseTable, extentOf } from './cases.js';
+import { caseTable, extentOf, methodOf } from './cases.js';
 import { explanationViews } from './explanations.js';
 import { factsOf } from './facts.js';
 import { benchmarkChanges, describeGaps, historyViews } from './history.js';
@@ -41,13 +41,6 @@ function headingOf({ benchmarks }: Lineup): Pick<ReportView, 'title' | 'descript
   };
 }
 
-function methodOf({ entries }: Benchmark): string {
-  const methods = measuredIn(entries).map(
-    ({ statistic, timer, cache }) => `${statistic} ${timer} time${cache === 'cold' ? ', cold cache' : ''}`,
-  );
-  return [...new Set(methods)].join('; ');
-}
-
 /**
  * The shipped layouts set only some runs of a long history side by side, and cut a huge ± short. A user's
  * template gets everything.
@@ -60,12 +53,12 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
   const gallery = new Gallery(shown.columns, rows);
   const roofline = gallery.roofline(shown.benchmarks);
   const histories = historiesOf(lineup);
-  const pasts = new Map(
+  const byBenchmark = new Map(
     groupBy(histories, ({ benchmark }) => benchmark).map((own) => [own[0].benchmark, own]),
   );
   const benchmarks = lineup.benchmarks.map((benchmark, index): BenchmarkView => {
     const searches = searchesOf(benchmark, columns);
-    const past = pasts.get(benchmark) ?? [];
+    const ownHistories = byBenchmark.get(benchmark) ?? [];
     return {
       title: benchmarkTitle(benchmark),
       anchor: benchmark.anchor,
@@ -73,17 +66,18 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
       method: methodOf(benchmark),
       tally: tally(benchmark.entries.map(({ result }) => result)),
       extent: extentOf(benchmark),
-      remarks: [...remarksOf(benchmark), ...describeGaps(past)],
-      changes: benchmarkChanges(past, gallery.severalDevices),
+      remarks: [...remarksOf(benchmark), ...describeGaps(ownHistories)],
+      changes: benchmarkChanges(ownHistories, gallery.severalDevices),
       charts: gallery.chartsOf(
         shown.benchmarks[index] as Benchmark,
         searches,
-        past.filter(({ runs }) => runs.length >= FEWEST_RUNS),
+        ownHistories.filter(({ runs }) => runs.length >= FEWEST_RUNS),
       ),
       searches: searches.map(searchView),
       explanations: explanationViews(shown.benchmarks[index] as Benchmark, shown.columns),
       problems: problemsOf(benchmark.entries, columns.length),
-      table: caseTable(benchmark, baseline, {
+      table: caseTable(benchmark, {
+        baseline,
         samples,
         reasons: rows <= MOST_ROWS_WITH_REASONS,
         fullMargins: forUser,
@@ -91,11 +85,11 @@ export function reportView(lineup: Lineup, { forUser = false } = {}): ReportView
     };
   });
   const overview = overviewOf(shown);
-  const undrawn = `Charts are left out for the last ${counted(gallery.refused, 'benchmark')}, to keep the report small.`;
+  const undrawn = `Charts are left out for the last ${counted(gallery.skipped, 'benchmark')}, to keep the report small.`;
   return {
     ...overview,
     ...headingOf(lineup),
-    notices: [...overview.notices, ...(gallery.refused > 0 ? [undrawn] : [])],
+    notices: [...overview.notices, ...(gallery.skipped > 0 ? [undrawn] : [])],
     histories: historyViews(histories),
     benchmarks,
     groups: withBenchmarks(overview.groups, benchmarks),

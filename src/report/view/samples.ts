@@ -1,4 +1,4 @@
-import { roundsOf, timeOf } from '../../compare/rounds.js';
+import { roundsOf, timeOf } from '../../results/rounds.js';
 import type { MeasuredCase } from '../../stored/results.js';
 import { thin, thinToExtremes } from '../lineup/group.js';
 import { timeScale } from '../text/units.js';
@@ -18,7 +18,7 @@ export function samplesPerCase(caseCount: number): number {
 export function sampleView(result: MeasuredCase, most: number): Row['samples'] {
   const rounds = roundsOf(result);
   const total = rounds.reduce((sum, round) => sum + round.length, 0);
-  if (total === 0 || most === 0) return undefined;
+  if (total === 0) return undefined;
   const kept =
     total > most
       ? thin(rounds, most).map((round) => thinToExtremes(round, most / rounds.length, Number))

@@ -5,8 +5,8 @@ import { isRandom, sourcesOf } from '../../protocol/fills.js';
 import { usageOf } from '../../protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import { contentsName, fillBuffer } from '../fills/index.js';
+import type { Checksum } from '../findings.js';
 import { type Allocation, poolKey } from './allocations.js';
-import type { Checksum } from './checksum.js';
 import type { ContentsTracker } from './contents-tracker.js';
 import { copyCommand } from './copy.js';
 import { snapshotOf } from './snapshot.js';
@@ -52,7 +52,7 @@ export class StartingContents {
   }
 
   /** Leaves these buffers as they are, until they are restored. */
-  forgo(names: string[]): void {
+  skipFill(names: string[]): void {
     for (const name of names) this.#filled.add(name);
   }
 

@@ -1,4 +1,4 @@
-// The framework's own kernels. They are one program, since a driver takes much of a build's time to begin it.
+// The framework's own kernels. They are one program, since much of a build's time is a fixed cost.
 
 import type { ScalarName } from '../../protocol/element.js';
 import type { DeviceFacts } from '../../stored/device.js';
@@ -10,7 +10,7 @@ const [GOLDEN, FIRST, SECOND] = MIXERS;
 const CALIBRATION = `kernel void empty(int unused) {}
 kernel void spin(global uint *out) {
   uint x = get_global_id(0);
-  for (int turn = 0; turn < 1024; turn++) x = (x ^ x >> 15) * 2654435761u + 1;
+  for (int iteration = 0; iteration < 1024; iteration++) x = (x ^ x >> 15) * 2654435761u + 1;
   if (x == 0) *out = x;
 }`;
 
@@ -26,14 +26,14 @@ kernel void sweep(global uint4 *data) {
 }
 kernel void mispredict(volatile global uint *out) {
   uint x = get_global_id(0);
-  for (int turn = 0; turn < 1 << 17; turn++) {
+  for (int iteration = 0; iteration < 1 << 17; iteration++) {
     x = (x ^ x >> 15) * 2654435761u + 1;
     if (x >> 31) out[16 * get_global_id(0)] = x;
   }
 }`;
 
 /** How many words a checksum has. */
-export const SUMS = 5;
+export const SUMS = 4;
 
 export function checksumShape({ type, maxWorkGroupSize }: DeviceFacts): { width: number; group: number } {
   return type === 'cpu' ? { width: 16, group: 1 } : { width: 4, group: Math.min(256, maxWorkGroupSize) };
@@ -44,12 +44,12 @@ function checksumSource(width: number): string {
   const total = (vector: string): string =>
     lanes.map((lane) => `${vector}.s${lane.toString(16)}`).join(' + ');
   return `typedef uint${width} words;
-kernel void checksum(global const words *data, uint skip, uint count, uint start, uint4 marks, global uint *sums) {
+kernel void checksum(global const words *data, uint skip, uint count, uint start, uint mark, global uint *sums) {
   local uint totals[${SUMS}];
   if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) totals[k] = 0;
   barrier(CLK_LOCAL_MEM_FENCE);
-  words lane = (words)(${lanes}), exponent = (lane & 1) * marks.z + (~lane & 1) * marks.y;
-  words first = 0, second = 0, linear = 0, poison = 0, odd = 0;
+  words lane = (words)(${lanes});
+  words first = 0, second = 0, linear = 0, poison = 0;
   uint share = (count + get_num_groups(0) - 1) / get_num_groups(0), begin = share * get_group_id(0);
   for (uint at = begin + get_local_id(0); at < min(count, begin + share); at += get_local_size(0)) {
     words x = data[(size_t)skip + at], key = (start + at * ${width} + lane) * ${GOLDEN}u;
@@ -59,10 +59,9 @@ kernel void checksum(global const words *data, uint skip, uint count, uint start
     first += mixed ^ mixed >> 13;
     second += (mixed ^ mixed >> 17) * (key | 1);
     linear += x * (key | 1);
-    poison -= as_uint${width}(x == marks.x);
-    odd -= as_uint${width}((x & exponent) == exponent);
+    poison -= as_uint${width}(x == mark);
   }
-  ${['first', 'second', 'linear', 'poison', 'odd'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
+  ${['first', 'second', 'linear', 'poison'].map((name, k) => `atomic_add(totals + ${k}, ${total(name)});`).join('\n  ')}
   barrier(CLK_LOCAL_MEM_FENCE);
   if (get_local_id(0) == 0) for (int k = 0; k < ${SUMS}; k++) atomic_add(sums + k, totals[k]);
 }`;
@@ -90,13 +89,13 @@ function drawingSource(doubles: boolean): string {
     .filter(([type]) => doubles || type !== 'double')
     .map(
       ([type, store]) => `
-kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint lap,
-                         uint4 ends, int4 shape) {
+kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint wraps,
+                         uint4 places, int8 shape) {
   uint item = get_global_id(0);
   size_t at = skip + get_global_id(0);
-  uint high = word(start + item + key.x, key.y + lap * ${GOLDEN}u);
-  uint low = word(start + item + key.z, key.w + lap * ${GOLDEN}u);
-  if (shape.x >= 0) high = uneven(high, low, item, ends, shape);
+  uint high = word(start + item + key.x, key.y + wraps * ${GOLDEN}u);
+  uint low = word(start + item + key.z, key.w + wraps * ${GOLDEN}u);
+  if (shape.s0 >= 0) high = uneven(high, low, start, item, places, shape);
   if (item < count) ${store};
 }`,
     );
@@ -108,14 +107,17 @@ uint word(uint index, uint mask) {
   x = (x ^ (x >> 13)) * ${SECOND}u;
   return x ^ (x >> 16);
 }
-uint uneven(uint bits, uint dice, uint at, uint4 ends, int4 shape) {
-  uint size = (((bits >> 2) + ${SHARES.large}u) & (bits & 3 ? ~0u : 0xf0000000u)) >> max(0, shape.x - (int)clz(dice));
-  uint negative = dice & 1;
-  if (at < ends.x || at >= ends.y) {
-    size = (at == ends.z ? ${SHARES.last}u : at >= ends.y ? ${SHARES.tail}u : ${SHARES.head}u) + (bits >> 6);
-    negative = at < ends.y;
+uint uneven(uint bits, uint dice, uint start, uint at, uint4 places, int8 shape) {
+  uint head = places.x, tail = places.y, last = places.z, loud = places.w;
+  int halvings = shape.s0, shift = shape.s1, is_signed = shape.s2, quiet = shape.s3, zeros = shape.s4;
+  uint large = ((bits >> 2) + ${SHARES.large}u) & (bits & 3 ? ~0u : 0xf0000000u);
+  uint size = large >> (at < loud ? halvings + quiet : max(0, halvings - (int)clz(dice))), negative = dice & 1;
+  if (zeros && ((start + at) & 0xf0) == 0x70) size = negative = 0;
+  if (at < head || at >= tail) {
+    size = (at == last ? ${SHARES.last}u : at >= tail ? ${SHARES.tail}u : ${SHARES.head}u) + (bits >> 6);
+    negative = at < tail;
   }
-  return size >> shape.y ^ -(negative & shape.z);
+  return size >> shift ^ -(negative & is_signed);
 }${kernels.join('')}
 #endif`;
 }

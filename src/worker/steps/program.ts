@@ -1,5 +1,5 @@
-// Runs a user's program in a scratch folder. What it leaves there is kept under a name for all that it was
-// given, so the cases and rounds of a run that ask the same of it share one call, even across workers.
+// Runs a user's program in a scratch folder. What it leaves there is cached under a hash of all its
+// inputs, so the cases and rounds of a run that ask the same of it share one call, even across workers.
 
 import { spawnSync } from 'node:child_process';
 import { createHash } from 'node:crypto';
@@ -30,7 +30,7 @@ import { CaseFailure } from '../case-failure.js';
 import { fillBuffer } from '../fills/index.js';
 import { checksumsOf } from '../memory/checksum.js';
 import { storedContents } from '../memory/paging.js';
-import { saveNumpy } from '../validation/dump.js';
+import { saveNumpy } from '../memory/save-numpy.js';
 import type { CommandContext, PreparedStep } from './context.js';
 
 /** A program gets this share of the case's timeout, so that it is ended, and its output read, before the worker is. */

@@ -1,17 +1,18 @@
 // The checked run of a case: its reference, one run, and the checks.
 
 import { allSteps, effects } from '../../protocol/steps/index.js';
-import type { CheckedBuffer, Validation } from '../../stored/journal.js';
+import type { Validation } from '../../stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
-import { nonFiniteIn } from '../later-runs/non-finite.js';
+import type { CheckedRun } from '../findings.js';
+import { dumpBuffers } from '../inspection/dump.js';
+import { footprintOf } from '../inspection/footprint.js';
+import { problemOf } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';
+import { checkedInputs, namesRead, performAfter, performReference, restoreInputs } from '../stages.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
-import { dumpBuffers } from './dump.js';
 import { doubtsAbout, examine } from './examine.js';
 import { requireChecksHold } from './failures.js';
-import { footprintOf } from './footprint.js';
-import { problemOf } from './problem.js';
-import { checkedInputs, namesRead, performAfter, performReference, restoreInputs } from './stages.js';
+import { countNonFinite } from './views.js';
 
 /** Those of these buffers whose contents are no longer their starting ones, whatever the steps declared. */
 function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
@@ -52,14 +53,6 @@ function requireInputsIntact({ job, memory }: OpenCase, changed: Set<string>): v
   });
 }
 
-export interface CheckedRun {
-  /** The buffers that `run` and `after` changed, and those that `reference` did. */
-  changed: Set<string>;
-  references: Set<string>;
-  /** As `run` left them. */
-  buffers: CheckedBuffer[];
-}
-
 /** Takes a case from its starting contents to where its checks can be made. `run` performs that stage. */
 export function performChecked(open: OpenCase, run: () => void): CheckedRun {
   const { memory, start, checksums, usage } = open;
@@ -73,7 +66,7 @@ export function performChecked(open: OpenCase, run: () => void): CheckedRun {
   const left = [...new Set([...usage.run.writes, ...changed])].map((name) => ({
     name,
     hash: checksums.of(name).hash,
-    nonFinite: nonFiniteIn(open, name),
+    nonFinite: countNonFinite(open, name),
   }));
   performAfter(open);
   const reached = reachedByAfter(open, changed);
@@ -96,7 +89,7 @@ export function validate(open: OpenCase): CheckedRun & { validation: Validation 
     if (turns) facts.turns = turns;
   });
   const footprint = footprintOf(open);
-  dumpBuffers(open, namesRead(open));
+  dumpBuffers(open, [...new Set([...namesRead(open), ...open.usage.run.writes])]);
   const examination = examine(open, checked.changed);
   const checks = examination.checks.map((result, place) => ({
     ...result,

@@ -1,8 +1,8 @@
 // The contents that a check sees: as they are, as they started, or altered on purpose.
 
 import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
-import { componentsOf } from '../../protocol/element.js';
-import { arrayOf, fullName } from '../../protocol/struct.js';
+import { componentsOf, isFloat } from '../../protocol/element.js';
+import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
 import { poisonOf } from '../fills/poison.js';
@@ -66,20 +66,31 @@ export function onlyValue(page: ArrayLike<number | bigint>): number | undefined 
   return Number(page[0]);
 }
 
-/** How many components still have their starting values, of at most `most` from the first on. */
-export function countUntouched(
-  open: OpenCase,
-  part: Part,
-  most = Infinity,
-): { untouched: number; of: number } {
+/** How many components still have their starting values. */
+export function countUntouched(open: OpenCase, part: Part): number {
   const [now, before] = [plainView(open)({ ...part, old: false }), plainView(open)({ ...part, old: true })];
-  const of = Math.min(most, componentsOf(arrayOf(open.memory.get(part.name).plan, part.field)));
   let untouched = 0;
-  for (let start = 0; start < of; start += PAGE) {
-    const [page, was] = [now.load(start / PAGE), before.load(start / PAGE)];
+  for (let number = 0; number < now.pages.length; number++) {
+    const [page, was] = [now.load(number), before.load(number)];
     for (let at = 0; at < page.length; at++) if (Object.is(page[at], was[at])) untouched++;
   }
-  return { untouched, of };
+  return untouched;
+}
+
+/** Values that grow from run to run do so all over a buffer. Only one that starts with data can have such. */
+export function countNonFinite(open: OpenCase, name: string): number {
+  const { scalar, struct } = open.memory.get(name).plan.type;
+  if (open.start.isPoison(name)) return 0;
+  return (struct ? fieldsOf(struct) : [{ scalar, path: undefined }])
+    .filter((field) => isFloat(field.scalar))
+    .map(({ path }) => firstPage(open, { name, field: path }, false) as Float64Array)
+    .reduce((total, page) => total + page.filter((value) => !Number.isFinite(value)).length, 0);
+}
+
+/** A checksum tells only that some field of a buffer has changed. */
+export function hasChanged(open: OpenCase, part: Part): boolean {
+  const before = firstPage(open, part, true);
+  return (firstPage(open, part, false) as Float64Array).some((value, at) => !Object.is(value, before[at]));
 }
 
 /** Changes a copy of a page, which begins at component `start`. `old` gives the same page of the starting contents. */

@@ -5,8 +5,8 @@ import { groupBy, thin } from '../../lineup/group.js';
 import { bufferTotal, sizesDiffer } from '../../lineup/sizes.js';
 import { formatParameters } from '../../text/parameters.js';
 import { formatSize } from '../../text/units.js';
-import { HOLLOW_NOTE } from '../dots.js';
 import { seriesOf } from '../facets.js';
+import { HOLLOW_NOTE } from '../marks.js';
 import { captionOf, type Drawing } from '../panel.js';
 import { isDoubtful, subjectOf } from '../points.js';
 import { barPanels } from './bar-panel.js';
@@ -27,7 +27,7 @@ export function stepChart({ entries }: Benchmark, columns: Column[]): Drawing | 
   const sizeOf = ({ result }: Entry): string =>
     unequal && result.status === 'ok' ? ` with ${formatSize(bufferTotal(result) ?? 0)}` : '';
   // Devices share a panel only where they ran the same size.
-  const alike = thin(cases, MOST_CASES).flatMap((twins) => groupBy(twins, sizeOf));
+  const alike = thin(cases, MOST_CASES).flatMap((sameCase) => groupBy(sameCase, sizeOf));
   const facets = alike.map((group) => ({
     title: (formatParameters(group[0].result.parameters) + sizeOf(group[0])).trim(),
     bars: subjectOf(group, TIME, columns).points.flatMap(({ result, device }) =>
