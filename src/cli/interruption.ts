@@ -24,15 +24,18 @@ export const signals = {
     for (const name of ['SIGINT', 'SIGTERM'] as const)
       if (!process.listeners(name).includes(interrupt)) process.on(name, interrupt);
   },
-  /** From now on there is work to keep, so a signal only aborts `signal`. */
-  defer(): void {
+  /** From now on there is work to keep, so a signal only aborts the one that this returns. */
+  defer(): AbortSignal {
+    signals.listen();
     hasWork = true;
+    return signals.signal;
   },
 };
 
 /**
  * For long work that never returns to the event loop, where no handler would run. Node can break it off for
- * SIGINT alone, so SIGTERM is left to the system meanwhile, which ends the process. Nothing is written yet.
+ * SIGINT alone, so SIGTERM is left to the system meanwhile, which ends the process. `work` must write nothing
+ * that has to be kept or cleared away, apart from temporary folders.
  */
 export function interruptibly<T>(work: () => T): T {
   // The first process of a container gets only the signals that it handles.

@@ -4,7 +4,9 @@ import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
 import { replaceFile, SLURM_FILE, writing } from '../results/folder.js';
-import type { Invocation } from '../stored/journal.js';
+import { refuseNewer } from '../results/upgrade.js';
+import type { SuiteChoice } from '../stored/journal.js';
+import type { PlanHashes } from '../stored/results.js';
 
 export const SUBMISSION_VERSION = 1;
 
@@ -28,16 +30,10 @@ export interface TaskSettings {
   timings?: boolean;
 }
 
-export interface Submission
-  extends Pick<Invocation, 'suites' | 'set' | 'filter' | 'ignoreRequires' | 'energy'>,
-    TaskSettings {
+export interface Submission extends SuiteChoice, PlanHashes, TaskSettings {
   submission: typeof SUBMISSION_VERSION;
   /** Random. It tells this run's jobs and files from all others. */
   id: string;
-  /** The plan's hashes, as in a results file. */
-  plan: string;
-  deviceFiles?: string;
-  headers?: string;
   command: string[];
   cwd: string;
   shards: number;
@@ -58,8 +54,7 @@ export function readSubmission(folder: string): Submission {
   } catch (error) {
     throw new InputError(`cannot read ${path}: ${messageOf(error)}`);
   }
-  if (Number(data?.submission) > SUBMISSION_VERSION)
-    throw new InputError(`${path} was written by a newer release: upgrade opencl-bench`);
+  refuseNewer(path, data?.submission, SUBMISSION_VERSION);
   if (data?.submission !== SUBMISSION_VERSION || !data.id || !data.suites || !data.targets || !data.options)
     throw new InputError(`${path} is not the record of an opencl-bench run`);
   return data as Submission;

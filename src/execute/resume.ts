@@ -1,10 +1,20 @@
-// A run goes on only if it would measure what it began with.
+// A run is resumed only with the suites, options and devices that it began with.
 
-import type { FoundDevice, Survey } from '../devices/discover.js';
+import { type FoundDevice, type Survey, selectDevices } from '../devices/discover.js';
 import type { Plan } from '../plan/plan.js';
 import { InputError } from '../protocol/errors.js';
-import type { JournalHeader } from '../stored/journal.js';
-import { type PlanHashes, samePlan } from '../stored/results.js';
+import { samePlan } from '../results/upgrade.js';
+import type { JournalHeader, SuiteChoice } from '../stored/journal.js';
+import type { PlanHashes } from '../stored/results.js';
+
+export function choiceOf({ paths, selection }: Plan): SuiteChoice {
+  const { set = {}, filter = [], ignoreRequires, energy } = selection;
+  return { suites: paths, set, filter, ignoreRequires, energy };
+}
+
+export function hashesOf({ hash, deviceFiles, headers }: Plan): PlanHashes {
+  return { plan: hash, deviceFiles, headers };
+}
 
 function refuse(why: string): never {
   throw new InputError(
@@ -19,8 +29,18 @@ export function requireSame(name: string, given: unknown, recorded: unknown): vo
   }
 }
 
-export function requireSamePlan(before: PlanHashes, { hash, deviceFiles, headers }: Plan): void {
-  if (!samePlan(before, { plan: hash, deviceFiles, headers }))
+/** The same for these options, which the message names by their flags. */
+export function requireSameOptions<K extends string>(
+  names: K[],
+  given: { [name in NoInfer<K>]?: unknown },
+  recorded: { [name in NoInfer<K>]?: unknown },
+): void {
+  for (const name of names)
+    requireSame(`--${name.replace(/[A-Z]/g, '-$&').toLowerCase()}`, given[name], recorded[name]);
+}
+
+export function requireSamePlan(before: PlanHashes, plan: Plan): void {
+  if (!samePlan(before, hashesOf(plan)))
     refuse('the suites or their sources are not those that the run began with');
 }
 
@@ -32,8 +52,14 @@ export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): voi
   requireSamePlan(run, plan);
 }
 
-/** The devices of the run, as they are now. */
-export function requireSameDevices({ devices }: JournalHeader, survey: Survey): FoundDevice[] {
+/** The devices of the run, as they are now. `selectors` are those of `--device`, if it was given again. */
+export function requireSameDevices(
+  { devices }: JournalHeader,
+  survey: Survey,
+  selectors: string[] = [],
+): FoundDevice[] {
+  const chosen = selectDevices(survey, selectors).map(({ facts }) => facts.id);
+  if (selectors.length > 0) requireSame('the device', chosen.sort(), devices.map(({ id }) => id).sort());
   return devices.map((before) => {
     const found =
       survey.devices.find(({ facts }) => facts.id === before.id) ??

@@ -1,7 +1,8 @@
-// What `run` and `tune` share: devices, a journal, and the frame of the results.
+// What every command that measures shares: the devices, the journal, and the record of the run.
 
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { type FoundDevice, selectDevices } from '../devices/discover.js';
 import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
@@ -10,10 +11,18 @@ import { requireRoom } from '../results/folder.js';
 import { gitStateOf } from '../results/git.js';
 import { Journal, type JournalContents } from '../results/journal.js';
 import { withSpeedups } from '../results/speedups.js';
+import type { DeviceFacts } from '../stored/device.js';
 import type { Invocation } from '../stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../stored/results.js';
 import { type Backend, WORKER_BACKEND } from './backend.js';
-import { requireSame, requireSameDevices, requireSameFiles } from './resume.js';
+import {
+  choiceOf,
+  hashesOf,
+  requireSame,
+  requireSameDevices,
+  requireSameFiles,
+  requireSameOptions,
+} from './resume.js';
 import { DEFAULT_ROUNDS } from './rounds.js';
 import { RunLog } from './run-log.js';
 import { type RoundProgress, Scheduler } from './scheduler.js';
@@ -49,14 +58,25 @@ export interface RunnerOptions {
   /** Default: OpenCL, in worker processes. */
   backend?: Backend;
   timings?: Timings;
-  /** Work of the caller's own, for while the first device starts. Nothing is timed before it is done. */
+  /** The caller's own work, done while the first device starts. Nothing is timed before it ends. */
   meanwhile?: () => Promise<void>;
   /** Whether the program ends after this run. */
   endsProgram?: boolean;
   signal?: AbortSignal;
   onProgress?: (progress: RoundProgress) => void;
-  /** Told of platforms that cannot be used. */
+  /** Receives warnings, such as that a platform cannot be used. */
   onProblem?: (problem: string) => void;
+  /** Lets a signal end work that blocks the event loop and writes nothing, such as the reading of a table. */
+  interruptibly?: <T>(work: () => T) => T;
+}
+
+/** Runs `work` through `interruptibly`. That drops a signal whose handler has yet to run, so the event loop goes first. */
+export async function preparing<T>(
+  { interruptibly }: Pick<RunnerOptions, 'interruptibly'>,
+  work: () => T,
+): Promise<T> {
+  await yieldToEvents().then(yieldToEvents);
+  return interruptibly ? interruptibly(work) : work();
 }
 
 function newRecord(
@@ -77,20 +97,18 @@ function newRecord(
     rounds,
     host,
     complete: false,
-    plan: plan.hash,
-    deviceFiles: plan.deviceFiles,
-    headers: plan.headers,
+    ...hashesOf(plan),
     shard,
     label,
   };
 }
 
 export class Runner {
-  readonly plan: Plan;
   readonly devices: FoundDevice[];
   readonly record: RunRecord;
-  readonly invocation: Invocation;
   log = new RunLog();
+  readonly #plan: Plan;
+  readonly #invocation: Invocation;
   readonly #options: RunnerOptions;
 
   private constructor(
@@ -100,14 +118,14 @@ export class Runner {
     invocation: Invocation,
     options: RunnerOptions,
   ) {
-    this.plan = plan;
+    this.#plan = plan;
     this.devices = devices;
     this.record = record;
-    this.invocation = invocation;
+    this.#invocation = invocation;
     this.#options = options;
   }
 
-  /** Finds the devices, and holds a resumed run to how it began. Nothing is written yet. */
+  /** Finds the devices, and refuses to resume a run with other settings than it began with. Nothing is written yet. */
   static async prepare(
     plan: Plan,
     purpose: Pick<Invocation, 'command' | 'extra'>,
@@ -120,52 +138,33 @@ export class Runner {
       gitStateOf(plan.paths[0] as string, [...plan.files.hashes.keys()]),
     ]);
     for (const problem of survey.devices.length > 0 ? survey.problems : []) options.onProblem?.(problem);
-    const { set = {}, filter = [], ignoreRequires, energy } = plan.selection;
-    const invocation = {
-      ...purpose,
-      suites: plan.paths,
-      set,
-      filter,
-      ignoreRequires,
-      energy,
-      timeout: options.timeout,
-      dump: options.dump && resolve(options.dump),
-    };
     const header = options.resume?.header;
-    if (!header)
-      return new Runner(
-        plan,
-        selectDevices(survey, options.devices),
-        { ...newRecord(plan, options), git },
-        invocation,
-        options,
-      );
+    const { label = header?.run.label, timeout = header?.order.timeout, dump = header?.order.dump } = options;
+    const invocation = { ...purpose, ...choiceOf(plan), timeout, dump: dump && resolve(dump) };
+    if (header) {
+      requireSame('the command', purpose.command, header.order.command);
+      requireSameOptions(['seed', 'rounds', 'shard'], options, header.run);
+    }
+    const devices = header
+      ? requireSameDevices(header, survey, options.devices)
+      : selectDevices(survey, options.devices);
+    const record = header ? { ...header.run, label } : { ...newRecord(plan, options), git };
+    return new Runner(plan, devices, record, invocation, options);
+  }
 
-    requireSame('the command', invocation.command, header.order.command);
-    for (const name of ['set', 'filter'] as const)
-      requireSame(`--${name}`, invocation[name], header.order[name]);
-    requireSame('--ignore-requires', ignoreRequires, header.order.ignoreRequires ?? false);
-    requireSame('--energy', energy, header.order.energy ?? false);
-    for (const name of ['seed', 'rounds', 'shard'] as const)
-      requireSame(`--${name}`, options[name], header.run[name]);
-    const chosen = selectDevices(survey, options.devices).map(({ facts }) => facts.id);
-    const before = header.devices.map(({ id }) => id);
-    if (options.devices?.length) requireSame('the device', chosen.sort(), before.sort());
-    const record = { ...header.run, label: options.label ?? header.run.label };
-    const resumed = {
-      ...header.order,
-      timeout: invocation.timeout ?? header.order.timeout,
-      dump: invocation.dump ?? header.order.dump,
-    };
-    return new Runner(plan, requireSameDevices(header, survey), record, resumed, options);
+  /** Throws a `SuiteError` with the faults of these cases that show only on the devices. */
+  check(plan: Plan, cases: Case[]): void {
+    const devices = this.devices.map(({ facts }) => facts);
+    const { interruptibly = (work) => work() } = this.#options;
+    interruptibly(() => checkOnDevices(plan, cases, devices));
   }
 
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
   begin(cases: Case[], expected: number = cases.length): void {
-    const { plan, invocation, record } = this;
+    const [plan, invocation] = [this.#plan, this.#invocation];
     const { folder: locate, resume, force = false } = this.#options;
     const devices = this.devices.map(({ facts }) => facts);
-    checkOnDevices(plan, cases, devices);
+    this.check(plan, cases);
     if (resume) requireSameFiles(resume.header, plan);
     for (const extra of [invocation.dump, this.#options.inspect?.assembly]) if (extra) requireRoom(extra, 0);
     const folder = locate?.();
@@ -175,7 +174,7 @@ export class Runner {
       ? Journal.resume(folder, resume)
       : Journal.begin(
           folder,
-          { run: record, order: invocation, devices, files: [...plan.files.hashes] },
+          { run: this.record, order: invocation, devices, files: [...plan.files.hashes] },
           force,
         );
     this.log = new RunLog(journal, resume?.entries);
@@ -187,46 +186,57 @@ export class Runner {
     sampleLimit: number,
     work: (scheduler: Scheduler) => Promise<T>,
   ): Promise<T> {
-    const {
-      signal,
-      onProgress,
-      meanwhile,
-      backend = WORKER_BACKEND,
-      timings = new Timings(),
-    } = this.#options;
-    const { plan, log, invocation, record } = this;
+    const { signal, backend = WORKER_BACKEND, timings = new Timings() } = this.#options;
     const executor = backend.open(device, timings);
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
       return await work(
         new Scheduler({
-          plan,
+          ...this.#options,
+          plan: this.#plan,
           device: device.facts,
           executor,
-          log,
-          seed: record.seed,
-          timeout: invocation.timeout,
-          dump: invocation.dump,
-          inspect: this.#options.inspect,
+          log: this.log,
+          seed: this.record.seed,
+          timeout: this.#invocation.timeout,
+          dump: this.#invocation.dump,
           sampleLimit,
           timings,
-          meanwhile,
-          signal,
-          onProgress,
         }),
       );
     } finally {
       signal?.removeEventListener('abort', close);
-      // After the last device nothing is timed, unless a program goes on to another run.
+      // Waits for the worker to end only where something may be timed afterwards.
       await executor.close(!this.#options.endsProgram || device !== this.devices.at(-1));
     }
   }
 
-  results(cases: CaseResult[], plan: Plan = this.plan): Results {
+  /** Does `work` on one device after another, then closes the journal. Each device stores `count` cases. */
+  async onEachDevice<T>(
+    count: number,
+    work: (scheduler: Scheduler, device: DeviceFacts) => Promise<T[]>,
+  ): Promise<T[]> {
+    const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * this.devices.length));
+    const gathered: T[][] = [];
+    try {
+      for (const device of this.devices)
+        gathered.push(await this.onDevice(device, sampleLimit, (scheduler) => work(scheduler, device.facts)));
+    } finally {
+      this.log.close();
+    }
+    return gathered.flat();
+  }
+
+  /** `plan` is the baseline's, where a comparison measures two on these devices. */
+  results(cases: CaseResult[], plan: Plan = this.#plan): Results {
     return withSpeedups({
       version: RESULTS_VERSION,
-      run: { ...this.record, complete: !this.#options.signal?.aborted },
+      run: {
+        ...this.record,
+        ...(plan !== this.#plan && hashesOf(plan)),
+        complete: !this.#options.signal?.aborted,
+      },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
       benchmarks: plan.spaces.map(({ benchmark }) => {
         const { suite, name, description, suiteDescription, group } = benchmark;

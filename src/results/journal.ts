@@ -1,4 +1,4 @@
-// A run's progress, a line of JSON at a time, from which it can go on after any death.
+// A run's progress, a line of JSON at a time, from which it can resume however its process ended.
 
 import {
   appendFileSync,
@@ -11,11 +11,12 @@ import {
 } from 'node:fs';
 import { join } from 'node:path';
 import { InputError, messageOf } from '../protocol/errors.js';
-import { JOURNAL_VERSION, type JournalEntry, type JournalHeader, upgraded } from '../stored/journal.js';
+import { JOURNAL_VERSION, type JournalEntry, type JournalHeader } from '../stored/journal.js';
 import { claimFolder, JOURNAL_FILE, RESUME_HINT, replaceFile, writing } from './folder.js';
 import { lockFolder } from './lock.js';
+import { refuseNewer, upgradeEntry } from './upgrade.js';
 
-/** A dead process loses nothing; a dead machine loses at most about this much. */
+/** How often the journal is flushed to the disk. A killed process loses nothing, and a power cut about this much. */
 const SYNC_MS = 2000;
 
 function parseLine(line: string): unknown {
@@ -55,7 +56,7 @@ export interface JournalContents {
   length: number;
 }
 
-/** A line that a death has cut or garbled is passed over, and its work is done again. */
+/** A line that a crash has cut short or garbled is ignored, and its work is done again. */
 export function readJournal(folder: string): JournalContents {
   const path = join(folder, JOURNAL_FILE);
   if (!hasJournal(folder))
@@ -63,8 +64,7 @@ export function readJournal(folder: string): JournalContents {
   const bytes = bytesOf(path);
   const [first, ...rest] = Array.from(linesOf(bytes), parseLine);
   const header = first as Partial<JournalHeader> | undefined;
-  if (Number(header?.journal) > JOURNAL_VERSION)
-    throw new InputError(`${path} was written by a newer release: upgrade opencl-bench`);
+  refuseNewer(path, header?.journal, JOURNAL_VERSION);
   if (
     header?.journal !== JOURNAL_VERSION ||
     !header.run ||
@@ -75,7 +75,7 @@ export function readJournal(folder: string): JournalContents {
     throw new InputError(`${path} is not an opencl-bench journal`);
   }
   const entries = rest.filter((entry) => typeof entry === 'object' && entry !== null) as JournalEntry[];
-  return { header: header as JournalHeader, entries: entries.map(upgraded), length: wholeLines(bytes) };
+  return { header: header as JournalHeader, entries: entries.map(upgradeEntry), length: wholeLines(bytes) };
 }
 
 /** Holds its folder's lock until it is closed. */

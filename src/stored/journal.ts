@@ -9,15 +9,19 @@ import type { Sensors } from './sensors.js';
 
 export const JOURNAL_VERSION = 1;
 
-/** What the user asked for. A resumed run must ask for the same. */
-export interface Invocation {
-  command: 'run' | 'tune';
+/** The suites of a run, and the flags that choose and change their cases. */
+export interface SuiteChoice {
   /** Absolute paths. */
   suites: string[];
   set: Record<string, string[]>;
   filter: string[];
   ignoreRequires?: boolean;
   energy?: boolean;
+}
+
+/** What the user asked for. A resumed run must ask for the same. */
+export interface Invocation extends SuiteChoice {
+  command: 'run' | 'tune';
   /** Nanoseconds. */
   timeout?: number;
   dump?: string;
@@ -110,10 +114,3 @@ export type JournalEntry =
   | { key: string; visited: RoundRecord }
   | { key: string; result: CaseResult }
   | { device: string; floor: LaunchFloor; clockFault?: string };
-
-/** An entry in today's form. Release 0.1 kept a case's two facts inside its validation. */
-export function upgraded(entry: JournalEntry): JournalEntry {
-  if (!('visited' in entry) || !entry.visited?.validation || entry.visited.facts) return entry;
-  const { buildTime, firstLaunch, ...validation }: Validation & CaseFacts = entry.visited.validation;
-  return { ...entry, visited: { ...entry.visited, validation, facts: { buildTime, firstLaunch } } };
-}

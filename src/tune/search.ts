@@ -13,10 +13,11 @@ import { TRUST, trustIn } from '../results/warnings.js';
 import { caseKey } from '../stored/identity.js';
 import type { Bound, CaseResult, Warning } from '../stored/results.js';
 import { missOf } from './bounds.js';
+import { requireEqualWork } from './equal-work.js';
 import { rulesFor, winnersOf } from './finalists.js';
-import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf } from './objective.js';
-import type { Point, Region } from './search-space.js';
-import { batchesOf, type Guidance, type StrategyName } from './strategies.js';
+import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, TIME } from './objective.js';
+import { caseAt, keyOf, type Point, type Region } from './search-space.js';
+import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
 
 /** A count of distinct cases, or nanoseconds. */
@@ -25,7 +26,8 @@ export type Budget = { cases: number } | { time: number };
 /** Enough finalists to include the true best, even if noise in a single round has reordered the leaders. */
 export const FINALISTS = 8;
 
-/** Given up after its first samples, unless its energy is wanted, which is measured only after a whole round. */
+export const TRIAL: Pass = { rounds: 1 };
+/** A cross-check needs no time, so it stops after its first samples. Energy, where asked for, takes a whole round. */
 const CROSS_CHECK: Pass = {
   rounds: 1,
   name: 'cross-check',
@@ -37,10 +39,13 @@ export interface SearchSetup {
   objective: Objective;
   bounds: Bound[];
   strategy: StrategyName;
-  guidance: Guidance;
+  /** Cases to try ahead of the strategy's own. */
+  starts: Point[];
+  /** The trials that the journal of a resumed run has, in order. */
+  journaled: Point[];
   budget: Budget;
   seed: number;
-  /** How many rounds the finalists' turns are stored as. */
+  /** How many rounds the finalists' samples are stored as. */
   rounds: number;
   /** Binds cases that are known to run on the device. */
   tasksOf(cases: Case[]): Task[];
@@ -60,10 +65,6 @@ export interface Trial extends Observation {
 /** `twins` are the other trials that build the same program and launch it alike. */
 export type Winner = Finalist & { case: Case; twins: Trial[] };
 
-export function caseAt({ space }: Region, point: Point): Case {
-  return space.caseAt(Int32Array.from(point));
-}
-
 export function mostTrials(budget: Budget, { size }: Region): number {
   return Math.min('cases' in budget ? budget.cases : MAX_CASES, size);
 }
@@ -72,7 +73,7 @@ export class Searcher {
   /** Why no trial can win, whatever its figure. */
   refusal: Warning | undefined;
   readonly trials: Trial[] = [];
-  readonly #setup: SearchSetup;
+  readonly setup: SearchSetup;
   readonly #final: Pass;
   readonly #started = performance.now();
   #best: Trial | undefined;
@@ -80,41 +81,41 @@ export class Searcher {
   #reachedFinalists = false;
 
   constructor(setup: SearchSetup) {
-    this.#setup = setup;
+    this.setup = setup;
     this.#final = { rounds: setup.rounds, name: 'final' };
   }
 
   /** The share of the budget that is used, from 0 to 1. */
   get spent(): number {
-    const { budget, region } = this.#setup;
+    const { budget, region } = this.setup;
     const time = 'time' in budget ? ((performance.now() - this.#started) * 1e6) / budget.time : 0;
     return Math.min(1, Math.max(time, this.trials.length / mostTrials(budget, region)));
   }
 
   #journaled(each: Case, pass: Pass): boolean {
-    const { scheduler, log } = this.#setup;
+    const { scheduler, log } = this.setup;
     const key = scheduler.keyOf(identityOf(each), pass);
     return log.result(key) !== undefined || log.roundsOf(key).length > 0;
   }
 
-  /** Whether a case may win while others can. In a benchmark without checks, that takes only a possible rate. */
+  /** Whether a case is validated or, in a benchmark without checks, at least shows no impossible rate. */
   #isSound(result: CaseResult): boolean {
-    const checked = this.#setup.region.space.benchmark.checks.length > 0;
+    const checked = this.setup.region.space.benchmark.checks.length > 0;
     return result.status === 'ok' && trustIn(result) >= (checked ? TRUST.validated : TRUST.unvalidated);
   }
 
   #missOf(result: CaseResult): number | undefined {
-    return result.status === 'ok' ? missOf(result, this.#setup.bounds) : undefined;
+    return result.status === 'ok' ? missOf(result, this.setup.bounds) : undefined;
   }
 
   /** Nothing where the case is outside the bounds. */
   #figureOf(result: CaseResult): number | undefined {
-    return this.#missOf(result) === undefined ? figureOf(result, this.#setup.objective) : undefined;
+    return this.#missOf(result) === undefined ? figureOf(result, this.setup.objective) : undefined;
   }
 
   /** Pairs each item with its result. After an abort, some have none and are left out. */
   async #measure<T extends { case: Case }>(items: T[], pass: Pass): Promise<[T, CaseResult][]> {
-    const results = await this.#setup.scheduler.measure(
+    const results = await this.setup.scheduler.measure(
       items.map((item) => item.case),
       pass,
     );
@@ -125,23 +126,22 @@ export class Searcher {
     });
   }
 
-  /** Measures these points. Returns whether all of them were tried. */
-  async #try(points: Point[]): Promise<boolean> {
-    const { region, objective, budget } = this.#setup;
+  /** Measures these points. Once the time budget is spent, it takes only those that the journal has. */
+  async #try(points: Point[]): Promise<void> {
+    const { region, objective, budget } = this.setup;
     const best = this.#best?.figure;
     const pass: Pass = {
-      rounds: 1,
+      ...TRIAL,
       giveUpAbove: (task) => (best === undefined ? undefined : hopelessTime(task, objective, best)),
     };
     const over = 'time' in budget && this.trials.length > 0 && (this.#reachedFinalists || this.spent === 1);
     const due = points
       .map((point) => ({ point, case: caseAt(region, point) }))
       .filter((item) => !over || this.#journaled(item.case, pass));
-    // A duration says little of how many cases it allows.
+    // With a time budget, the number of cases to come is unknown.
     const left = 'cases' in budget ? mostTrials(budget, region) - this.trials.length - due.length : 0;
-    this.#setup.scheduler.casesToCome = left;
-    const measured = await this.#measure(due, pass);
-    for (const [item, result] of measured) {
+    this.setup.scheduler.casesToCome = left;
+    for (const [item, result] of await this.#measure(due, pass)) {
       if (objective.reads === 'energy' && result.status === 'ok' && !result.energy && !this.#best)
         throw new InputError(
           `\`${objective.name}\` needs the energy of a run, which this device does not tell\n  hint: only NVIDIA cards do, through NVML; choose one with --device, or another --metric`,
@@ -153,36 +153,40 @@ export class Searcher {
       if ((score ?? -Infinity) > (this.#best?.score ?? -Infinity)) this.#best = trial;
       this.#reachedFinalists ||= this.#journaled(item.case, this.#final);
     }
-    return measured.length === points.length;
   }
 
   /**
-   * Runs trials until the budget is spent. A resumed search proposes the same cases again, and takes their
-   * results from the journal.
+   * Runs trials until the budget is spent. A resumed search proposes the same cases again, and takes their results
+   * from the journal. Where it proposes others, as after an upgrade, the journal's remaining trials come first.
    */
   async explore(): Promise<void> {
-    const { region, seed, budget, guidance } = this.#setup;
+    const { region, seed, budget, starts, journaled } = this.setup;
+    const remaining = new Map(journaled.map((point) => [keyOf(point), point]));
     // If the budget covers every case, no model is needed to choose among them.
-    const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.#setup.strategy;
+    const strategy = 'cases' in budget && budget.cases >= region.size ? 'random' : this.setup.strategy;
     // Measure only as many at a time as can build in parallel, so that the best figure and the time budget
     // are checked often.
     const stride = availableParallelism();
-    for (const batch of batchesOf(
+    for (const proposed of batchesOf(
       strategy,
       region,
       this.trials,
       seed,
       mostTrials(budget, region),
-      guidance,
+      starts,
     )) {
-      for (let at = 0; at < batch.length; at += stride)
-        if (!(await this.#try(batch.slice(at, at + stride)))) return;
+      const shared = proposed.filter((point) => remaining.has(keyOf(point))).length;
+      const batch = shared < Math.min(proposed.length, remaining.size) ? [...remaining.values()] : proposed;
+      const expected = this.trials.length + batch.length;
+      for (const point of batch) remaining.delete(keyOf(point));
+      for (let at = 0; at < batch.length; at += stride) await this.#try(batch.slice(at, at + stride));
+      if (this.trials.length < expected) return;
     }
   }
 
-  /** Times these in turns. A resumed search that had begun on them finishes what its journal has. */
+  /** Times these interleaved. A resumed search whose journal has rounds of them finishes those rounds. */
   async #measureAgain(leaders: Trial[]): Promise<[Trial, CaseResult][]> {
-    const { objective, rounds, scheduler, log, signal, tasksOf } = this.#setup;
+    const { objective, rounds, scheduler, log, signal, tasksOf } = this.setup;
     const cases = leaders.map((trial) => trial.case);
     if (
       cases.length < 2 ||
@@ -193,7 +197,7 @@ export class Searcher {
       return this.#measure(leaders, this.#final);
     const tasks = tasksOf(cases);
     const results = await scheduler.pair(tasks, rulesFor(tasks, objective, rounds));
-    // Turns cannot be taken up again later, so an interruption keeps none.
+    // Interleaved sampling cannot be resumed, so an interruption keeps none of it.
     if (signal?.aborted) return [];
     return leaders.map((trial, place) => {
       const result = results[place] as CaseResult;
@@ -204,7 +208,7 @@ export class Searcher {
 
   /** Validates a case that is no trial, with the fewest samples. Nothing after an abort. */
   async check(each: Case): Promise<{ result: CaseResult; held: boolean } | undefined> {
-    const [result] = await this.#setup.scheduler.measure([each], CROSS_CHECK);
+    const [result] = await this.setup.scheduler.measure([each], CROSS_CHECK);
     return result && { result, held: this.#isSound(result) && this.#figureOf(result) !== undefined };
   }
 
@@ -213,14 +217,14 @@ export class Searcher {
     return this.#ranked().flatMap(({ trial }) => (trial.figure === undefined ? [] : trial));
   }
 
-  /** The trials that have a figure, the most trusted first, and among those the best. */
+  /** The trials that have a figure, ordered by trust and then by score. */
   #ranked(): { trial: Trial; trust: number; givenUp: boolean }[] {
     return this.trials
       .flatMap((trial) => {
         const { result } = trial;
         const figure = this.#figureOf(result);
         if (result.status !== 'ok' || figure === undefined) return [];
-        const score = scoreOf(figure, this.#setup.objective);
+        const score = scoreOf(figure, this.setup.objective);
         return { trial, trust: trustIn(result), score, givenUp: result.stopped === 'early' };
       })
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
@@ -228,14 +232,15 @@ export class Searcher {
 
   /** Measures the leaders again, since a trial may have led by luck. Twins are one finalist. */
   async decide(): Promise<Winner[]> {
-    const { objective, signal, tasksOf, scheduler } = this.#setup;
+    const { objective, signal, tasksOf, scheduler } = this.setup;
+    if (objective === TIME) requireEqualWork(tasksOf(this.trials.map((trial) => trial.case)));
     const marked = await withDisagreements(
       this.trials.map((trial) => [trial.case, trial.result]),
       scheduler,
       true,
     );
     for (const trial of this.trials) trial.result = marked.get(trial.result) ?? trial.result;
-    // The case that does the least would win, however wrong it is.
+    // Where the cases' references disagree, the case that does the least work would win, however wrong it is.
     this.refusal = [...marked.values()][0]?.warnings[0];
     if (this.refusal) return [];
     // A figure that reads no clock comes from the parameters or the checks, in which twins may differ.

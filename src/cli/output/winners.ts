@@ -5,7 +5,7 @@ import { describeBounds } from '../../report/text/bounds.js';
 import { describeIdle, ONE_CASE } from '../../report/text/twins.js';
 import { describeCase, describeParameters } from '../../stored/identity.js';
 import type { Results } from '../../stored/results.js';
-import type { SearchOutcome } from '../../tune/tune.js';
+import type { SearchOutcome } from '../../tune/outcome.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
   if (!standIn) return [];
@@ -19,7 +19,8 @@ function standInLines({ standIn, search }: SearchOutcome): string[] {
 }
 
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
-  const { search, device, winners, refusal } = outcome;
+  const { search, device, winners } = outcome;
+  const { refusal } = outcome.searcher;
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
@@ -34,7 +35,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     return { shown, flags };
   });
   const twins = [best.result, ...best.twins];
-  // Naming one of them would say that its values are better than the others'.
+  // Where every trial is the same program, naming a winner would suggest that its values are better.
   if (twins.length > 1 && twins.length === trials.length)
     return [
       head,
