@@ -1,5 +1,6 @@
 // One round of a case, from its build to its samples.
 
+import { setTimeout as delay } from 'node:timers/promises';
 import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { SuiteError } from '../protocol/diagnostic.js';
 import { messageOf } from '../protocol/errors.js';
@@ -26,6 +27,9 @@ import { validate } from './validation/validate.js';
 
 /** After samples of this many nanoseconds in all, the check of later runs gets a timeout of its own. */
 const LONG_ROUND = 1e6;
+
+/** The first warm-up is shorter on a card that is known to be at its full clock, but NVML may never start. */
+const SENSOR_WAIT_MS = 300;
 
 /** What drivers answer once a kernel has been stopped. Codes without a name are their own. */
 const AFTER_A_BAD_ACCESS = /OUT_OF_RESOURCES|INVALID_COMMAND_QUEUE|EXEC_STATUS_ERROR|^error /;
@@ -77,7 +81,9 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
 
   const { sampling } = request;
   const checkedTurns = facts.turns;
-  if (job.energy || request.inspect || !open.session.warm) await open.session.sensors.open();
+  const { sensors, warm } = open.session;
+  if (job.energy || request.inspect) await sensors.open();
+  else if (!warm) await Promise.race([sensors.open(), delay(SENSOR_WAIT_MS, undefined, { ref: false })]);
   outcome.round = during('sampling', () => measure(open, resets, sampling));
   await inspect(open, outcome.round, resets);
   open.touch([...usage.run.writes, ...changed]);

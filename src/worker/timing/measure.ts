@@ -1,3 +1,4 @@
+import { programsOf } from '../../protocol/job.js';
 import type { SamplingPlan } from '../../protocol/messages.js';
 import type { Round } from '../../stored/journal.js';
 import type { OpenCase } from '../open-case.js';
@@ -31,7 +32,7 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     batch: job.batch,
   });
   const counted = (): Sample => open.turns.watch(sample);
-  const threads = open.request.bare ? [] : pinnedThreads(session);
+  const threads = open.request.bare || programsOf(job).length === 0 ? [] : pinnedThreads(session);
   const isAtFullClock = (): boolean => {
     const { clockMHz = 0, maxClockMHz = Infinity } = session.sensors.read() ?? {};
     return clockMHz >= maxClockMHz;
