@@ -95,3 +95,14 @@ kernel void branchy(global float *out, global const float *a) {
   for (int at = 0; at < 4096; at++) if (a[at] > 0.5f) out[1] = total += a[at];
   out[0] = out[1] = total;
 }
+
+kernel void rows_differ(global const uint *a, global const uint *b, global int *out, int length, int compared) {
+  int row = get_global_id(0), differs = 0;
+  for (int k = 0; k < compared; k++) differs |= a[row * length + k] != b[row * length + k];
+  out[row] = differs;
+}
+
+kernel void sign_of_step(global const int *a, global float *out) {
+  int k = get_global_id(0);
+  out[k] = (a[k + 1] > a[k]) - (a[k + 1] < a[k]);
+}

@@ -312,3 +312,19 @@ benchmarks:
       ticket: { type: uint, length: 1, fill: 0, scratch: true }
     run: { kernel: slip, global: 1, local: 1 }
     validate: total[0] == 7
+
+  rows that are compared only at their start:
+    description: "invalid: half of their range"
+    let: { n: 16Ki, length: 64, compared: "if(right, length, 16)" }
+    buffers:
+      a: { type: uint, length: n, fill: random, access: read }
+      b: { type: uint, length: n, fill: random, access: read }
+      out: { type: int, length: n / length }
+    run: { kernel: rows_differ, global: count(out), local: 1 }
+    validate: out[i] == if(any(k, length, a[i * length + k] != b[i * length + k]), 1, 0)
+
+  a formula that says nothing of some data:
+    parameters: { wrong: 0 }
+    buffers: { a: { type: int, length: n + 1, fill: random, access: read } }
+    run: { kernel: sign_of_step, global: n, local: 1 }
+    validate: { for: { k: n }, check: "out[k] == (a[k + 1] - a[k]) / abs(a[k + 1] - a[k])" }

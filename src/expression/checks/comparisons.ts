@@ -97,7 +97,9 @@ export class Comparisons implements Watcher {
       code.line(`${same} = ${error} < Infinity ? ${within} : ${a} == ${rounded};`);
       if (!code.perturbation && this.#judging.allowances)
         code.block(`if (!${same})`, () => {
-          code.line(`${same} = ${a} !== ${a} && ${e} !== ${e} && !poison;`);
+          // Other data may lead a formula to 0 / 0, where it says nothing of the result.
+          const anything = this.#judging.uneven && !this.#readsOutput(node.right);
+          code.line(`${same} = (${anything} || ${a} !== ${a}) && ${e} !== ${e} && !poison;`);
           if (judged && (!stated || this.#judging.uneven || this.#judging.tight))
             code.block(`if (${error} < Infinity)`, () =>
               this.#allow(code, left, right, { same, error, size }),

@@ -118,8 +118,8 @@ export function unevenBetween(
 
 /**
  * For values from one half of their range. The outermost 1/32 of them become one, so that a row's largest or smallest is
- * often repeated, and the first value is the other extreme. Narrow integers end with a stretch near the outermost,
- * as a picture has bright and dark areas.
+ * often repeated, and the first value is the other extreme. Integers end with a stretch of the outermost, but for one in 64.
+ * Floats do not, since equal points and singular matrices are beyond many right kernels.
  */
 export function lopsidedWords(
   even: Words,
@@ -128,11 +128,12 @@ export function lopsidedWords(
   count: number,
 ): Words {
   const flip = side === 'upper' ? -1 : 0;
-  const stretch = unevennessOf(scalar, count).zeros ? (3 / 4) * count : Infinity;
+  const flatFrom = isFloat(scalar) ? Infinity : (3 / 4) * count;
   return (stream, start, length) => {
     const high = even(0, start, length);
     for (let at = 0; at < length; at++) {
-      const fromEdge = (high[at] as number) >>> (start + at < stretch ? 0 : 4);
+      const bits = (high[at] as number) >>> 0;
+      const fromEdge = start + at < flatFrom || bits % 64 === 0 ? bits : 0;
       high[at] = (start + at === 0 ? -1 : Math.max(2 ** 27 + flip, fromEdge)) ^ flip;
     }
     // Equal values of 64 bits need equal low words too.

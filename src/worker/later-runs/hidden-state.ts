@@ -41,11 +41,11 @@ export function hiddenState(job: Job, reopen: Reopen, fresh: number, sampled: nu
       if (!gains([first, sampled])) return [first, first];
       // Each core has local memory of its own, so all of them must meet the values.
       for (let run = 0; run < Math.min(MOST_REPEATS, 2 * session.facts.computeUnits); run++) timeRun(false);
-      return [first, timeRun(true)];
+      // One core may still have had none of those runs.
+      return [first, Math.min(timeRun(true), timeRun(true))];
     });
   // The reference had the other data before the run did, and its kernels may share the run's variables.
   if (!gains([fresh, sampled]) && usageOf(job.reference).launches.length === 0) return undefined;
-  // A core may have had none of the repeats, so one pair may fail to show it.
   for (let [draw, failed] = [0, 0]; draw < SUSPECT.pairs; draw++)
     if (!gains(takePair(draw, false)) && ++failed > 1) return undefined;
   const ratio = ratioOfPairs((index) => takePair(SUSPECT.pairs + index, true));
