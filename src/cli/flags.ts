@@ -112,7 +112,10 @@ export function withRunFlags(command: Command): Command {
 /** For the commands that measure every case. */
 export function withCaseFlags(command: Command): Command {
   return withRunFlags(command)
-    .option('--dump <dir>', 'save each checked buffer there, as a .npy file, and a picture as a .png too')
+    .option(
+      '--dump <dir>',
+      'save the checked and written buffers there, as .npy files, and pictures as .png too',
+    )
     .option(...SHARD);
 }
 

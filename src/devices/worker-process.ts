@@ -1,7 +1,7 @@
 import { type ChildProcess, fork } from 'node:child_process';
 
 import type { Socket } from 'node:net';
-import { setImmediate as nextTurn, setTimeout as sleep } from 'node:timers/promises';
+import { setTimeout as sleep, setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { News, Phase, PhaseChange, Reply, Requests } from '../protocol/messages.js';
 import { poclCache } from './pocl-cache.js';
 import { threadCount } from './threads.js';
@@ -92,8 +92,8 @@ export class WorkerProcess {
    * all of it.
    */
   async #drain(): Promise<void> {
-    await nextTurn();
-    await nextTurn();
+    await yieldToEvents();
+    await yieldToEvents();
   }
 
   /** Rejects with `WorkerLost`, or with an error that the worker reports. */

@@ -73,6 +73,6 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
   const { begun } = runner.log;
   const forecast = new Forecast(cases.length * devices.length - begun, (begun - finished) * record.rounds);
   return runner.results(
-    await runner.onEachDevice(all.length, (scheduler) => sweep(cases, scheduler, record.rounds)),
+    (await runner.onEachDevice(all.length, (scheduler) => sweep(cases, scheduler, record.rounds))).flat(),
   );
 }

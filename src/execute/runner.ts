@@ -38,7 +38,7 @@ export interface RunnerOptions {
   rounds?: number;
   /** Nanoseconds for each of build, validation and sampling; replaces the suites' own. */
   timeout?: number;
-  /** A folder for each checked buffer, as a .npy file. */
+  /** A folder for the buffers that checks read or the run may write, as .npy files. */
   dump?: string;
   /** Has each case's steps timed and its instructions counted. `assembly` is a folder for the built programs. */
   inspect?: { assembly?: string };
@@ -181,7 +181,7 @@ export class Runner {
   }
 
   /** Opens a device for the length of `work`. An abort ends what is running on it at once. */
-  async onDevice<T>(
+  async #onDevice<T>(
     device: FoundDevice,
     sampleLimit: number,
     work: (scheduler: Scheduler) => Promise<T>,
@@ -215,17 +215,19 @@ export class Runner {
   /** Does `work` on one device after another, then closes the journal. Each device stores `count` cases. */
   async onEachDevice<T>(
     count: number,
-    work: (scheduler: Scheduler, device: DeviceFacts) => Promise<T[]>,
+    work: (scheduler: Scheduler, device: DeviceFacts) => Promise<T>,
   ): Promise<T[]> {
     const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * this.devices.length));
-    const gathered: T[][] = [];
+    const gathered: T[] = [];
     try {
       for (const device of this.devices)
-        gathered.push(await this.onDevice(device, sampleLimit, (scheduler) => work(scheduler, device.facts)));
+        gathered.push(
+          await this.#onDevice(device, sampleLimit, (scheduler) => work(scheduler, device.facts)),
+        );
     } finally {
       this.log.close();
     }
-    return gathered.flat();
+    return gathered;
   }
 
   /** `plan` is the baseline's, where a comparison measures two on these devices. */

@@ -10,9 +10,9 @@ import type { RoundRecord } from '../stored/journal.js';
 import type { CaseResult, FailedCase } from '../stored/results.js';
 import { BUILDS_AT_ONCE } from './builders.js';
 import { CaseRunner, type DeviceRun } from './case-runner.js';
+import { interleave, type SliceRules } from './interleave.js';
 import { planRound, roundsFor } from './rounds.js';
 import { type Task, taskFor } from './task.js';
-import { type TurnRules, takeTurns } from './turns/take-turns.js';
 
 /**
  * Rounds go over a block of cases at a time. A block ends before its programs would overflow the worker's
@@ -106,13 +106,13 @@ export class Scheduler {
   /** Times these tasks interleaved. With a `pass`, the results are logged under it. `upcoming` are those to build alongside. */
   async pair(
     tasks: Task[],
-    rules: TurnRules,
+    rules: SliceRules,
     { upcoming = [], pass }: { upcoming?: Task[]; pass?: Pass } = {},
   ): Promise<(CaseResult | undefined)[]> {
     const { log, signal } = this.#setup;
     await this.#calibrate(tasks);
     for (const place of tasks.keys()) await this.#buildAhead([...tasks, ...upcoming], place);
-    const results = await takeTurns(this.#setup, tasks, rules);
+    const results = await interleave(this.#setup, tasks, rules);
     // Pairs cannot be taken up again later, so an interruption keeps none.
     for (const result of results)
       if (result && pass && !signal?.aborted) log.add({ key: this.keyOf(result, pass), result });

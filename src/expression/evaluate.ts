@@ -59,8 +59,8 @@ export function refuseCostly(term: Term, expression: Expression): void {
 export function limitedCode(expression: Expression, limit: number): Code {
   const code = new Code();
   let spent = 0;
-  code.spend = (turns) => {
-    spent += Math.max(0, turns);
+  code.spend = (iterations) => {
+    spent += Math.max(0, iterations);
     if (spent > limit) tooCostly(expression, limit);
   };
   return code;

@@ -35,7 +35,7 @@ export interface RoundRequest {
   leftovers?: Leftovers;
   /** Absent where nothing is to be timed. */
   sampling?: SamplingPlan;
-  /** A folder for the checked buffers. */
+  /** A folder for the buffers that checks read or the run may write. */
   dump?: string;
   /** For `program` steps: the folder that keeps their outputs for the whole run, and the case's timeout. */
   programs?: { folder: string; timeout: number };

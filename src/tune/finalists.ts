@@ -1,7 +1,7 @@
 // The finalists of a search are interleaved, and ranked by their ratios to each other.
 
+import type { SliceRules } from '../execute/interleave.js';
 import type { Task } from '../execute/task.js';
-import type { TurnRules } from '../execute/turns/take-turns.js';
 import {
   directionOf,
   type Figure,
@@ -28,7 +28,7 @@ function ranked<F extends Figure>(figures: F[], objective: Objective): F[] {
 }
 
 /** The finalists share the time that each would have had alone, and stop once each one's distance from the best is known. */
-export function rulesFor(finalists: Task[], objective: Objective, rounds: number): TurnRules {
+export function rulesFor(finalists: Task[], objective: Objective, rounds: number): SliceRules {
   const limits = finalists.map(({ settings }) => settings.iterations);
   const precision = Math.min(...limits.map((each) => each.precision));
   return {

@@ -186,7 +186,7 @@ export class Searcher {
 
   /** Times these interleaved. A resumed search whose journal has rounds of them finishes those rounds. */
   async #measureAgain(leaders: Trial[]): Promise<[Trial, CaseResult][]> {
-    const { objective, rounds, scheduler, log, signal, tasksOf } = this.setup;
+    const { objective, rounds, scheduler, signal, tasksOf } = this.setup;
     const cases = leaders.map((trial) => trial.case);
     if (
       cases.length < 2 ||
@@ -196,14 +196,8 @@ export class Searcher {
     )
       return this.#measure(leaders, this.#final);
     const tasks = tasksOf(cases);
-    const results = await scheduler.pair(tasks, rulesFor(tasks, objective, rounds));
-    // Interleaved sampling cannot be resumed, so an interruption keeps none of it.
-    if (signal?.aborted) return [];
-    return leaders.map((trial, place) => {
-      const result = results[place] as CaseResult;
-      log.add({ key: scheduler.keyOf(result, this.#final), result });
-      return [trial, result];
-    });
+    const results = await scheduler.pair(tasks, rulesFor(tasks, objective, rounds), { pass: this.#final });
+    return signal?.aborted ? [] : leaders.map((trial, place) => [trial, results[place] as CaseResult]);
   }
 
   /** Validates a case that is no trial, with the fewest samples. Nothing after an abort. */

@@ -165,7 +165,7 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
     const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
     return [...tried, ...(await crossCheck(own))];
   };
-  const results = runner.results(await runner.onEachDevice(expected, searchOn));
+  const results = runner.results((await runner.onEachDevice(expected, searchOn)).flat());
   const searches = outcomes.map(({ search }) => search);
   return { results: { ...results, searches }, outcomes, unsolved: outcomes.some(isUnsolved) };
 }

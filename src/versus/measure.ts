@@ -1,15 +1,15 @@
-// Measures two suites now: the cases that they share in turns, and the others as in any run.
+// Measures two suites now: the cases that they share interleaved, and the others as in any run.
 
 import { problemChanges } from '../compare/problem.js';
 import { isVerdictSettled } from '../compare/verdict.js';
 import { heldTo } from '../execute/held.js';
 import type { RunOptions } from '../execute/run.js';
-import { MAX_STORED_SAMPLES, Runner } from '../execute/runner.js';
+import { Runner } from '../execute/runner.js';
 import type { RoundProgress, Scheduler } from '../execute/scheduler.js';
 import { type Task, taskFor } from '../execute/task.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { shardOf } from '../plan/matrix/shard.js';
-import { checkOnDevices, listCases, type Plan, requirePermission } from '../plan/plan.js';
+import { listCases, type Plan, requirePermission } from '../plan/plan.js';
 import { gitStateOf } from '../results/git.js';
 import { pairedRatio } from '../stats/pairs.js';
 import type { DeviceFacts } from '../stored/device.js';
@@ -93,13 +93,8 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
   const { devices } = runner;
   const { rounds } = runner.record;
   runner.begin(cases[1]);
-  checkOnDevices(
-    plans[0],
-    cases[0],
-    devices.map(({ facts }) => facts),
-  );
+  runner.check(plans[0], cases[0]);
   options.onStart?.(plans.flatMap(({ paths, files }) => [...paths, ...files.hashes.keys()]));
-  const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * devices.length));
   const isSettled = ([a = [], b = []]: number[][]): boolean =>
     isVerdictSettled(pairedRatio(a, b), threshold, shared.length * devices.length);
 
@@ -107,7 +102,7 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
   const keep = (side: number, result: CaseResult | undefined): void => {
     if (result) measured[side]?.set(result.device + caseKey(result), result);
   };
-  const measureOn = async (device: DeviceFacts, scheduler: Scheduler): Promise<void> => {
+  const measureOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<void> => {
     const bound = ([old, next]: Both<Case>): (Task | FailedCase)[] => [
       taskFor(old, plans[0], device),
       taskFor(next, plans[1], device),
@@ -136,8 +131,7 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
       for (const result of await scheduler.withPlan(plan).measure(alone, { rounds })) keep(side, result);
     }
   };
-  for (const device of devices)
-    await runner.onDevice(device, sampleLimit, (scheduler) => measureOn(device.facts, scheduler));
+  await runner.onEachDevice(count, measureOn);
 
   const resultsOf = (side: 0 | 1): Results =>
     runner.results(
@@ -147,6 +141,5 @@ export async function measureBoth(plans: Both<Plan>, options: VersusOptions): Pr
       plans[side],
     );
   const base = resultsOf(0);
-  const { hash: plan, deviceFiles } = plans[0];
-  return [{ ...base, run: base.run && { ...base.run, plan, deviceFiles, git } }, resultsOf(1)];
+  return [{ ...base, run: base.run && { ...base.run, git } }, resultsOf(1)];
 }

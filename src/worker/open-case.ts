@@ -13,7 +13,7 @@ import { Guards } from './memory/guard.js';
 import { StartingContents } from './memory/starting-contents.js';
 import type { Session } from './session.js';
 import { type CommandContext, lastingCommand } from './steps/context.js';
-import { TurnCounter } from './steps/turn-counter.js';
+import { IterationCounter } from './steps/iteration-counter.js';
 import { type Sample, stopwatch } from './timing/stopwatch.js';
 
 /** These buffers and those that their fills read, in the order declared. */
@@ -41,7 +41,7 @@ export class OpenCase implements FillContext {
   readonly guards: Guards;
   readonly checksums: ContentsTracker;
   readonly start: StartingContents;
-  readonly turns = new TurnCounter();
+  readonly turns = new IterationCounter();
   /** Whatever is set here reaches the journal, the results and the reports. */
   readonly facts: CaseFacts = {};
   /** The buffers that may no longer have their starting contents. */

@@ -20,7 +20,7 @@ import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import { rememberStart } from './stages.js';
-import { endsSooner } from './steps/turn-counter.js';
+import { endsSooner } from './steps/iteration-counter.js';
 import { measure } from './timing/measure.js';
 import { experimentsFor } from './validation/other-data.js';
 import { validate } from './validation/validate.js';

@@ -139,6 +139,7 @@ describe.each([
     'tune late.yaml --out out',
     'compare large.yaml small.yaml --save out',
     'compare small.yaml late.yaml --save out',
+    'compare late.yaml small.yaml --save out',
     'compare --against HEAD edited.yaml --save out',
   ])('in bench %s', async (command) => {
     const [cwd, temporary] = [await tables(), scratch()];

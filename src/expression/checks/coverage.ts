@@ -19,7 +19,8 @@ export class Coverage {
 
   markRun(first: number, stride: number, count: number): void {
     if (stride !== 1) {
-      for (let turn = 0; turn < (stride === 0 ? 1 : count); turn++) this.mark(first + turn * stride);
+      for (let iteration = 0; iteration < (stride === 0 ? 1 : count); iteration++)
+        this.mark(first + iteration * stride);
       return;
     }
     const end = first + count;

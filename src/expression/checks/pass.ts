@@ -14,7 +14,7 @@ import { Recall, type Recalled } from './recall.js';
 /** Enough to see a pattern in. */
 const MISMATCHES_SHOWN = 5;
 
-/** A loop of this many turns takes well under a second. */
+/** A loop of this many iterations takes well under a second. */
 const LONG_LOOP = 2 ** 22;
 
 /** In operations: a few hundredths of a second. */
@@ -78,7 +78,8 @@ export function compilePass(
   const indices = dimensions.map(({ value }) => value);
   if (options.wary) {
     const most = Math.max(LONG_LOOP, points, condition.cost);
-    code.spend = (turns) => turns > most && fail(check.condition.at, `a loop has ${turns} turns`);
+    code.spend = (iterations) =>
+      iterations > most && fail(check.condition.at, `a loop has ${iterations} iterations`);
   }
   const [visited, { failures }] = [code.tally(), comparisons.totals];
   const judge = (): void => {

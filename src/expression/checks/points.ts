@@ -127,8 +127,8 @@ export function emitSampledPoints(
   body: () => void,
 ): number {
   const corners = 2 ** dimensions.length;
-  code.loop('to - from', (turn) => {
-    const point = code.declare(`from + ${turn}`);
+  code.loop('to - from', (iteration) => {
+    const point = code.declare(`from + ${iteration}`);
     for (const [place, { length, position }] of dimensions.entries()) {
       const size = code.declare(emitFloat(code, length));
       const roll = `${code.refer(sampler)}(${point}, ${place})`;

@@ -24,7 +24,7 @@ export interface Stretch {
   /** The variables that hold the stretch's first index, its length, and the iterations done since it began. */
   first: string;
   length: string;
-  turn: string;
+  iteration: string;
   /** Lines that run before the stretch. They may lower `length`. */
   head: string[];
   /** Lines that run before it, once `length` is final. */
@@ -58,7 +58,7 @@ export class Code {
   #open: (Stretch | undefined)[] = [];
 
   /** Set where loops have a limit on their iterations. Each loop calls it with its count before it starts. */
-  spend: ((turns: number) => void) | undefined;
+  spend: ((iterations: number) => void) | undefined;
 
   /** Set where a read of a float's poison must set the point's flag `poison`. */
   seeksPoison = false;
@@ -130,9 +130,17 @@ export class Code {
       const length = this.declare(`Math.min(${count} - ${first}, ${longest})`);
       const [head, settled]: [string[], string[]] = [[], []];
       this.#lines.push(head, settled, this.#retyping);
-      this.loop(this.declare(`${length} | 0`), (turn) => {
-        this.#open[this.#open.length - 1] = { index, first, length, turn, head, settled, depth: this.depth };
-        body(this.declare(`${first} + ${turn}`));
+      this.loop(this.declare(`${length} | 0`), (iteration) => {
+        this.#open[this.#open.length - 1] = {
+          index,
+          first,
+          length,
+          iteration,
+          head,
+          settled,
+          depth: this.depth,
+        };
+        body(this.declare(`${first} + ${iteration}`));
       });
       this.line(`${first} += ${length};`);
     });

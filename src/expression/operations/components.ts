@@ -122,9 +122,9 @@ function readAhead(
     const coverage = code.refer(source.coverage);
     if (code.depth === stretch.depth)
       stretch.settled.push(`${coverage}.markRun(${start}, ${stride}, ${length});`);
-    else code.line(`${coverage}.mark(${start} + ${stride} * ${stretch.turn});`);
+    else code.line(`${coverage}.mark(${start} + ${stride} * ${stretch.iteration});`);
   }
-  return `${page}[${first} + ${stride} * ${stretch.turn}]`;
+  return `${page}[${first} + ${stride} * ${stretch.iteration}]`;
 }
 
 function read(

@@ -38,12 +38,12 @@ const LONG_LOOP = 16;
 export function emitLoop(code: Code, count: Term, index: Variable, body: () => void): void {
   const trips = code.declare(emitFloat(code, count));
   if (code.spend) code.line(`${code.refer(code.spend)}(${trips});`);
-  const turn = (name: string): void => {
+  const iteration = (name: string): void => {
     index.name = name;
     body();
   };
-  if (likelyTrips(count) < LONG_LOOP) code.loop(trips, turn);
-  else code.longLoop(trips, index, turn);
+  if (likelyTrips(count) < LONG_LOOP) code.loop(trips, iteration);
+  else code.longLoop(trips, index, iteration);
 }
 
 /** An error in the body counts as an error of the loop only if the loop is certain to reach it. */

@@ -1,6 +1,6 @@
 // A card's power follows a load only after some tenths of a second, so these repeat a case's run for that long.
 
-import { setImmediate as nextTurn } from 'node:timers/promises';
+import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
 import { median } from '../../stats/summary.js';
 import type { CaseFacts } from '../../stored/facts.js';
@@ -67,7 +67,7 @@ export async function measureEnergy(
       const done = burst();
       runs += done.runs;
       busy += done.time;
-      await nextTurn();
+      await yieldToEvents();
     }
   } finally {
     thread.unref();

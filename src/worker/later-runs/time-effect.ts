@@ -112,7 +112,7 @@ export function effectOfLeftovers(
       return timeRun();
     };
     return ratioOfPairs(() => {
-      // In a fixed order, the two could fall into step with a driver whose threads take turns.
+      // In a fixed order, the two could fall into step with a driver whose threads alternate.
       const early = late && Math.random() < 0.5 ? afterOthers() : undefined;
       start.restore(carried);
       return [timeRun(), early ?? afterOthers()];

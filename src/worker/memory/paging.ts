@@ -12,7 +12,7 @@ import { type Storage, transfer } from './storage.js';
 /** A thread keeps this many pages of a buffer: at first enough for a stencil that reads around a page's edge. */
 const KEPT = { first: 4, most: 16 };
 /** Beyond this many loads for each page, reading a buffer again and again costs more than keeping it. */
-const MOST_LAPS = 3;
+const MOST_PASSES = 3;
 /** V8 counts a view as memory of its own, and collects garbage after every few small ones. */
 const LARGEST_VIEW = 2 ** 30;
 
@@ -31,7 +31,7 @@ export function paged(type: ElementType, count: number, write: PageWriter, mirro
     if (seen.has(number) && resident.at(-1) !== number - 1) limit++;
     seen.add(number);
     const length = Math.min(PAGE, count - number * PAGE);
-    const keepsAll = limit > KEPT.most || ++loads > MOST_LAPS * seen.size;
+    const keepsAll = limit > KEPT.most || ++loads > MOST_PASSES * seen.size;
     if (keepsAll) limit = Infinity;
     if (keepsAll && mirror) {
       const fill = (memory: ArrayBuffer): void => write(new PageClass(memory), number * PAGE);

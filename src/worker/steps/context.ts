@@ -5,7 +5,7 @@ import type { Step } from '../../protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import type { Guards } from '../memory/guard.js';
 import type { Session } from '../session.js';
-import type { TurnCounter } from './turn-counter.js';
+import type { IterationCounter } from './iteration-counter.js';
 
 /** What a step is given before the case has any buffers. */
 export interface BuildContext {
@@ -22,7 +22,7 @@ export interface CommandContext extends FillContext {
   guards: Guards;
   /** Set for a run that is checked and not timed, which can afford extra work. */
   checked: boolean;
-  turns: TurnCounter;
+  turns: IterationCounter;
 }
 
 export interface PreparedStep {

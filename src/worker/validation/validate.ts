@@ -28,7 +28,7 @@ function changedAmong(open: OpenCase, names: Iterable<string>): string[] {
 function reachedByAfter({ job }: OpenCase, changed: Set<string>): Set<string> {
   const reached = new Set(changed);
   const steps = allSteps(job.after).map(effects);
-  // A loop's later turns read what its earlier ones wrote.
+  // A loop's later iterations read what its earlier ones wrote.
   for (let before = -1; reached.size > before; ) {
     before = reached.size;
     for (const { inputs, writes } of steps)

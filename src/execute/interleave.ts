@@ -5,15 +5,15 @@
 // last, so buffers of one name and size lie at the same address for all of them.
 
 import { randomUUID } from 'node:crypto';
-import type { SamplingPlan } from '../../protocol/messages.js';
-import { LOOK_GROWTH, MOST_PAIRS } from '../../stats/pairs.js';
-import { STATISTICS } from '../../stats/summary.js';
-import type { Round, StopReason } from '../../stored/journal.js';
-import { type Samples, usableTimes } from '../../stored/measurement.js';
-import type { CaseResult } from '../../stored/results.js';
-import { CaseRunner, type DeviceRun } from '../case-runner.js';
-import type { Task } from '../task.js';
+import type { SamplingPlan } from '../protocol/messages.js';
+import { LOOK_GROWTH, MOST_PAIRS } from '../stats/pairs.js';
+import { STATISTICS } from '../stats/summary.js';
+import type { Round, StopReason } from '../stored/journal.js';
+import { type Samples, usableTimes } from '../stored/measurement.js';
+import type { CaseResult } from '../stored/results.js';
+import { CaseRunner, type DeviceRun } from './case-runner.js';
 import { Pace } from './pace.js';
+import type { Task } from './task.js';
 
 /** Fewer pairs say too little of their own spread to stop early on. */
 const FIRST_LOOK = 11;
@@ -24,7 +24,7 @@ const OPENING: SamplingPlan = { min: 1, max: 64, time: 10e6, precision: 0 };
 /** A device that is still speeding up does so for all the cases alike, so a short warm-up will do. */
 const OPENING_WARMUP = { time: 10e6 };
 
-export interface TurnRules {
+export interface SliceRules {
   /** Nanoseconds, validation included. However long that takes, the cycles get half. */
   time: number;
   /** Of each case. */
@@ -77,7 +77,7 @@ async function open(runners: CaseRunner[]): Promise<void> {
 /** Gives why the cycles ended, or `restart` where a case must begin again. */
 async function runCycles(
   runners: CaseRunner[],
-  { samples, isSettled }: TurnRules,
+  { samples, isSettled }: SliceRules,
   deadline: number,
   signal?: AbortSignal,
 ): Promise<StopReason | 'restart'> {
@@ -148,10 +148,10 @@ function asRounds(slices: Round[], wanted: number, stopped: StopReason): Round[]
 }
 
 /** A result for each task, unless an abort came first. A case that fails leaves the others to go on. */
-export async function takeTurns(
+export async function interleave(
   run: DeviceRun,
   tasks: Task[],
-  rules: TurnRules,
+  rules: SliceRules,
 ): Promise<(CaseResult | undefined)[]> {
   const runners = tasks.map((task) => new CaseRunner(task, run));
   const { min, max } = rules.samples;

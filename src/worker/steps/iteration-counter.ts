@@ -1,7 +1,7 @@
 import { median } from '../../stats/summary.js';
 
 /** Counts the iterations that loops with `until` take, run by run. Suites and results call that count `turns`. */
-export class TurnCounter {
+export class IterationCounter {
   readonly #runs = new Map<string, number[]>();
   readonly #current = new Map<string, number>();
 
