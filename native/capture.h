@@ -1,7 +1,7 @@
 // The library that `bench capture` loads into a program. It needs only the C library: the little that it
 // uses of OpenCL's interface is declared here.
 //
-// It writes to the folder that OPENCL_BENCH_CAPTURE names, which src/capture/record.ts reads:
+// It writes to the folder that OPENCL_BENCH_CAPTURE names, which src/commands/capture/record.ts reads:
 //   bytes             how many bytes `data` holds, as a 64-bit number
 //   data/HASH         sources and contents of buffers, each once
 //   kernels/HASH/     a kernel of one source and set of options: `kernel.json`, `tally` and `launch.json`

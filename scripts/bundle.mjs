@@ -34,14 +34,14 @@ const keepUrls = {
 };
 
 // An installed package has no stdlib, so the built module is pointed at the bundles. The programs below include it.
-const student = join(DIST, 'stats/student.js');
+const student = join(DIST, 'core/stats/student.js');
 for (const name of ['cdf', 'quantile']) {
   const [library, bundle] = [`@stdlib/stats-base-dists-t-${name}`, `student-${name}.cjs`];
   await build({
     input: fileURLToPath(import.meta.resolve(library)),
     platform: 'node',
     output: {
-      file: join(DIST, 'stats', bundle),
+      file: join(DIST, 'core/stats', bundle),
       format: 'cjs',
       minify: true,
       comments: false,
@@ -65,10 +65,10 @@ for (const program of ['cli/main', 'worker/main', 'worker/threads/thread']) {
 }
 
 await build({
-  input: fileURLToPath(new URL('../src/report/charts/plot.ts', import.meta.url)),
+  input: fileURLToPath(new URL('../src/pipeline/report/charts/plot.ts', import.meta.url)),
   platform: 'node',
   output: {
-    file: fileURLToPath(new URL('../dist/report/charts/plot.js', import.meta.url)),
+    file: fileURLToPath(new URL('../dist/pipeline/report/charts/plot.js', import.meta.url)),
     minify: true,
     comments: false,
     postBanner: licences,

@@ -5,7 +5,7 @@ import { createGenerator } from 'ts-json-schema-generator';
 
 const target = new URL('../schemas/results.schema.json', import.meta.url);
 const schema = createGenerator({
-  path: fileURLToPath(new URL('../src/stored/results.ts', import.meta.url)),
+  path: fileURLToPath(new URL('../src/core/stored/results.ts', import.meta.url)),
   skipTypeCheck: true,
   // A later release may add fields without raising the version.
   additionalProperties: true,

@@ -66,7 +66,7 @@ function explainNoDevice() {
 }
 
 async function installPackages() {
-  const { PACKAGE_MANAGERS } = await import('../dist/devices/packages.js');
+  const { PACKAGE_MANAGERS } = await import('../dist/pipeline/devices/packages.js');
   const manager = PACKAGE_MANAGERS.find(({ command }) => onPath(command));
   const needsDevice = !hasDevice();
   const missing = TEST_PROGRAMS.filter(

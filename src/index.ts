@@ -1,20 +1,19 @@
 // The library. What it exports is kept for ever, so it exports little, and no type of the engine's own.
 
-import type { CompareOptions, Comparison } from './compare/comparison.js';
-import { runPlan } from './execute/run.js';
+import { judge } from './commands/compare/judge.js';
+import { InputError } from './core/protocol/errors.js';
+import type { CaseIdentity, CaseResult, Device, Results } from './core/stored/results.js';
 import { check, checkOptions, RULES, wholeFrom } from './options.js';
-import { identityOf } from './plan/case.js';
-import { makePlan, type Plan as Planned } from './plan/plan.js';
-import { InputError } from './protocol/errors.js';
-import type { Format } from './report/formats.js';
-import { render as renderReport } from './report/render.js';
-import { readResults as readFile } from './results/read.js';
-import type { CaseIdentity, CaseResult, Device, Results } from './stored/results.js';
-import { type Loaded, loadSuites } from './suite/load.js';
-import { judge } from './versus/judge.js';
+import { runPlan } from './pipeline/execute/run.js';
+import { identityOf } from './pipeline/plan/case.js';
+import { makePlan, type Plan as Planned } from './pipeline/plan/plan.js';
+import type { Format } from './pipeline/report/formats.js';
+import { render as renderReport } from './pipeline/report/render.js';
+import { readResults as readFile } from './pipeline/results/read.js';
+import { type Loaded, loadSuites } from './pipeline/suite/load.js';
+import type { CompareOptions, Comparison } from './pipeline/verdicts/comparison.js';
 
-export type { CaseComparison, CompareOptions, Comparison, Verdict } from './compare/comparison.js';
-export { InputError, NoDeviceError } from './protocol/errors.js';
+export { InputError, NoDeviceError } from './core/protocol/errors.js';
 export type {
   CaseIdentity,
   CaseResult,
@@ -22,7 +21,8 @@ export type {
   FailedCase,
   MeasuredCase,
   Results,
-} from './stored/results.js';
+} from './core/stored/results.js';
+export type { CaseComparison, CompareOptions, Comparison, Verdict } from './pipeline/verdicts/comparison.js';
 
 /** Suites as `load` read them. */
 export interface Suites {

@@ -4,7 +4,7 @@
 import { inspect } from 'node:util';
 import { Ajv, type SchemaObject } from 'ajv';
 import { distance } from 'fastest-levenshtein';
-import { InputError } from './protocol/errors.js';
+import { InputError } from './core/protocol/errors.js';
 
 /** What a value must be, in words, and the test of it. */
 export type Rule = [wanted: string, accepts: (value: unknown) => boolean];

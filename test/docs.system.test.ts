@@ -5,9 +5,9 @@
 import { existsSync, readdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identityOf } from '../src/plan/case.js';
-import { makePlan } from '../src/plan/plan.js';
-import { loadSuites } from '../src/suite/load.js';
+import { identityOf } from '../src/pipeline/plan/case.js';
+import { makePlan } from '../src/pipeline/plan/plan.js';
+import { loadSuites } from '../src/pipeline/suite/load.js';
 import { bench, DEVICE, ROOT, scratch } from './support/bench.js';
 import { git } from './support/git.js';
 import { TWO_SAMPLES } from './support/workers.js';

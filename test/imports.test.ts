@@ -1,16 +1,19 @@
 import { readdirSync, readFileSync } from 'node:fs';
-import { dirname, join, relative, resolve, sep } from 'node:path';
+import { basename, dirname, join, relative, resolve, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { ROOT } from './support/bench.js';
 
 const SOURCE = join(ROOT, 'src');
 
-/** The table on the architecture page is the rule. */
-const allowed = new Map(
-  [
-    ...readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8').matchAll(/^\| `(\w+)\/` \|.*\| (.*) \|$/gm),
-  ].map(([, folder, list]) => [folder, list.split(', ')]),
-);
+/** The table on the architecture page is the rule. Its lists name a folder by its last part. */
+const rows = [
+  ...readFileSync(join(ROOT, 'docs/architecture.md'), 'utf8').matchAll(/^\| `([\w/]+)\/` \|.*\| (.*) \|$/gm),
+];
+const allowed = new Map(rows.map(([, folder, list]) => [basename(folder), list.split(', ')]));
+
+/** The first row that holds a file, since `worker/opencl/` stands above `worker/`. */
+const folderOf = (file) =>
+  basename(rows.find(([, folder]) => file.startsWith(join(folder, sep)))?.[1] ?? file);
 
 const imports = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' })
   .filter((file) => file.endsWith('.ts') && file.includes(sep))
@@ -18,10 +21,8 @@ const imports = readdirSync(SOURCE, { recursive: true, encoding: 'utf8' })
     [...readFileSync(join(SOURCE, file), 'utf8').matchAll(/(?:from |import\()'([^']+)'/g)].map(
       ([, target]) => ({
         file,
-        from: file.split(sep)[0],
-        to: target.startsWith('.')
-          ? relative(SOURCE, resolve(SOURCE, dirname(file), target)).split(sep)[0]
-          : undefined,
+        from: folderOf(file),
+        to: target.startsWith('.') ? folderOf(join(dirname(file), target)) : undefined,
         target,
       }),
     ),

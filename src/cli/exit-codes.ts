@@ -1,4 +1,4 @@
-import type { Results } from '../stored/results.js';
+import type { Results } from '../core/stored/results.js';
 
 export const EXIT = { success: 0, failed: 1, badInput: 2, noDevice: 3, interrupted: 130 } as const;
 

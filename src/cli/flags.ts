@@ -1,10 +1,10 @@
 // Flags that several commands share.
 
 import { type Command, InvalidArgumentError } from 'commander';
-import type { Shard } from '../plan/matrix/shard.js';
-import type { Selection } from '../plan/plan.js';
-import { parseDuration, quantityHint } from '../protocol/quantities.js';
-import type { LocalRequest } from '../run/record.js';
+import type { LocalRequest } from '../commands/run/record.js';
+import { parseDuration, quantityHint } from '../core/protocol/quantities.js';
+import type { Shard } from '../pipeline/plan/matrix/shard.js';
+import type { Selection } from '../pipeline/plan/plan.js';
 
 /** Most flags have the names of the request's options, and are passed on as they are. */
 export interface RunFlags extends Omit<LocalRequest, 'timings'> {

@@ -1,8 +1,8 @@
 // Each command loads what it needs only when it runs, so that `--help` and `plan` start quickly.
 
 import { Command, CommanderError } from 'commander';
-import { InputError, NoDeviceError } from '../protocol/errors.js';
-import { VERSION } from '../protocol/version.js';
+import { InputError, NoDeviceError } from '../core/protocol/errors.js';
+import { VERSION } from '../core/protocol/version.js';
 import * as capture from './commands/capture.js';
 import * as check from './commands/check.js';
 import * as compare from './commands/compare.js';

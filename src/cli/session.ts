@@ -2,13 +2,13 @@
 
 import { join } from 'node:path';
 import { quote } from 'shlex';
-import { Timings } from '../execute/timings.js';
-import { renderTerminal } from '../report/terminal/run.js';
-import { RESULTS_FILE, serializeResults } from '../results/folder.js';
-import type { LocalRequest } from '../run/record.js';
-import type { RunRequest } from '../run/request.js';
-import type { StoredRun } from '../run/store.js';
-import type { Results } from '../stored/results.js';
+import type { LocalRequest } from '../commands/run/record.js';
+import type { RunRequest } from '../commands/run/request.js';
+import type { StoredRun } from '../commands/run/store.js';
+import type { Results } from '../core/stored/results.js';
+import { Timings } from '../pipeline/execute/timings.js';
+import { renderTerminal } from '../pipeline/report/terminal/run.js';
+import { RESULTS_FILE, serializeResults } from '../pipeline/results/folder.js';
 import { EXIT, exitCodeOf } from './exit-codes.js';
 import type { RunFlags } from './flags.js';
 import { interruptibly, signals } from './interruption.js';

@@ -1,6 +1,6 @@
 // What the worker spends its time on: totals for `--timings`, and news of long work for the progress line.
 
-import type { Activity, Reply, Spent } from '../protocol/messages.js';
+import type { Activity, Reply, Spent } from '../core/protocol/messages.js';
 
 /** Work that is shorter than this is not worth a message. */
 const NEWS_MS = 100;

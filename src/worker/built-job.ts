@@ -1,4 +1,4 @@
-import { type Job, launchesOf, programsOf, STAGES, type Stage } from '../protocol/job.js';
+import { type Job, launchesOf, programsOf, STAGES, type Stage } from '../core/protocol/job.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import type { PreparedStep } from './steps/context.js';

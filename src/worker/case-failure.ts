@@ -1,4 +1,4 @@
-import type { Failure } from '../protocol/messages.js';
+import type { Failure } from '../core/protocol/messages.js';
 
 /** Ends a case without figures. */
 export class CaseFailure extends Error {

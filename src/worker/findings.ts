@@ -1,8 +1,8 @@
 // What the worker finds out about a run. The session keeps some of it from case to case.
 
-import type { Pass } from '../expression/checks/pass.js';
-import type { CheckedBuffer, Validation } from '../stored/journal.js';
-import type { CheckResult } from '../stored/measurement.js';
+import type { Pass } from '../core/expression/checks/pass.js';
+import type { CheckedBuffer, Validation } from '../core/stored/journal.js';
+import type { CheckResult } from '../core/stored/measurement.js';
 
 export interface Checksum {
   /** 96 bits. A change to any one word changes it for certain. */

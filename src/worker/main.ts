@@ -1,13 +1,13 @@
 // The child process in which drivers and kernels run, and may crash.
 
 import { Worker } from 'node:worker_threads';
-import { loadOpenCL } from '../opencl/api.js';
-import { flushNativeOutput } from '../opencl/host-memory.js';
-import { listPlatforms } from '../opencl/platform.js';
-import { messageOf } from '../protocol/errors.js';
-import { programsOf } from '../protocol/job.js';
-import type { ListedDevice, Reply, Request } from '../protocol/messages.js';
+import { messageOf } from '../core/protocol/errors.js';
+import { programsOf } from '../core/protocol/job.js';
+import type { ListedDevice, Reply, Request } from '../core/protocol/messages.js';
 import { takeSpent } from './activity.js';
+import { loadOpenCL } from './opencl/api.js';
+import { flushNativeOutput } from './opencl/host-memory.js';
+import { listPlatforms } from './opencl/platform.js';
 import { probe } from './probe.js';
 import { describeKernels } from './programs/describe.js';
 import { runJob } from './run-job.js';

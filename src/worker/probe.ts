@@ -1,7 +1,7 @@
-import { loadOpenCL } from '../opencl/api.js';
-import { describeDevice, listDevices, listPlatforms } from '../opencl/platform.js';
-import { messageOf } from '../protocol/errors.js';
-import type { Probe } from '../protocol/messages.js';
+import { messageOf } from '../core/protocol/errors.js';
+import type { Probe } from '../core/protocol/messages.js';
+import { loadOpenCL } from './opencl/api.js';
+import { describeDevice, listDevices, listPlatforms } from './opencl/platform.js';
 
 /** A platform that answers with errors hides no other. */
 export function probe(): Probe {

@@ -1,13 +1,19 @@
 // One round of a case, from its build to its samples.
 
 import { setTimeout as delay } from 'node:timers/promises';
-import { hasCode, OpenCLError } from '../opencl/errors.js';
-import { SuiteError } from '../protocol/diagnostic.js';
-import { messageOf } from '../protocol/errors.js';
-import { type Job, programsOf, refuseBlindCheck } from '../protocol/job.js';
-import type { Failure, Outcome, PhaseChange, Restart, RoundRequest, Success } from '../protocol/messages.js';
-import { median } from '../stats/summary.js';
-import { usableTimes } from '../stored/measurement.js';
+import { SuiteError } from '../core/protocol/diagnostic.js';
+import { messageOf } from '../core/protocol/errors.js';
+import { type Job, programsOf, refuseBlindCheck } from '../core/protocol/job.js';
+import type {
+  Failure,
+  Outcome,
+  PhaseChange,
+  Restart,
+  RoundRequest,
+  Success,
+} from '../core/protocol/messages.js';
+import { median } from '../core/stats/summary.js';
+import { usableTimes } from '../core/stored/measurement.js';
 import { during } from './activity.js';
 import { buildJob } from './built-job.js';
 import { CaseFailure } from './case-failure.js';
@@ -16,6 +22,7 @@ import { hiddenState } from './later-runs/hidden-state.js';
 import { reviewLaterRuns } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase, type Reopen } from './open-case.js';
+import { hasCode, OpenCLError } from './opencl/errors.js';
 import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';

@@ -1,6 +1,6 @@
 // The untimed steps around a checked run.
 
-import type { CheckPlan } from '../protocol/job.js';
+import type { CheckPlan } from '../core/protocol/job.js';
 import type { OpenCase } from './open-case.js';
 import type { Part } from './validation/views.js';
 

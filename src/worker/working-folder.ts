@@ -1,6 +1,6 @@
 // Drivers look for headers from the working folder, so the old side of a comparison is built from its own.
 
-import type { ProgramPlan } from '../protocol/steps/launch.js';
+import type { ProgramPlan } from '../core/protocol/steps/launch.js';
 
 export async function inWorkingFolder<T>(
   plan: ProgramPlan | undefined,

@@ -4,7 +4,7 @@ import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readResults } from '../../src/results/read.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
 import { STRICT_COMPILERS } from '../support/compilers.js';
 import { TWO_SAMPLES } from '../support/workers.js';

@@ -1,6 +1,6 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
 import { TWO_SAMPLES } from '../support/workers.js';
 

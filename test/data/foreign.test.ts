@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { gzipSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { contentsOf, scan } from '../../src/data/data-file.js';
+import { contentsOf, scan } from '../../src/core/data/data-file.js';
 import { scratch } from '../support/bench.js';
 
 function countIn(name: string, bytes: string | Buffer, options = {}) {

@@ -1,6 +1,6 @@
 import { crc32, deflateSync } from 'node:zlib';
 import { expect, test } from 'vitest';
-import { decodePng } from '../../src/data/png.js';
+import { decodePng } from '../../src/core/data/png.js';
 
 function chunk(type: string, bytes: Iterable<number>) {
   const body = Buffer.concat([Buffer.from(type), Buffer.from([...bytes])]);

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { decodeTable } from '../../src/data/table/table.js';
+import { decodeTable } from '../../src/core/data/table/table.js';
 
 function read(text: string, options = {}, scalar = 'double') {
   const { values, across } = decodeTable(Buffer.from(text), scalar, options, (why) => {

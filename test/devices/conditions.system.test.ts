@@ -4,7 +4,7 @@
 import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { registeredDrivers } from '../../src/devices/drivers.js';
+import { registeredDrivers } from '../../src/pipeline/devices/drivers.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
 import { repository } from '../support/git.js';
 import { countingSuite } from '../support/running.js';

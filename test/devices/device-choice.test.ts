@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { type Survey, selectDevices } from '../../src/devices/discover.js';
+import { type Survey, selectDevices } from '../../src/pipeline/devices/discover.js';
 
 const survey = {
   problems: [],

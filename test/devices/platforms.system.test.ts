@@ -2,7 +2,7 @@ import { execFileSync } from 'node:child_process';
 import { existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { registeredDrivers } from '../../src/devices/drivers.js';
+import { registeredDrivers } from '../../src/pipeline/devices/drivers.js';
 import { bench, ROOT, scratch } from '../support/bench.js';
 import { countingSuite } from '../support/running.js';
 

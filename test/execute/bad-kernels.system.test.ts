@@ -1,7 +1,7 @@
 import { execFileSync } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { WorkerProcess } from '../../dist/devices/worker-process.js';
+import { WorkerProcess } from '../../dist/pipeline/devices/worker-process.js';
 import { runSuite, scratch } from '../support/bench.js';
 import { countingSuite, shared } from '../support/running.js';
 import { OWN_WORKERS } from '../support/workers.js';

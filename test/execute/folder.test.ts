@@ -1,9 +1,9 @@
 import { appendFileSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { requireRoom } from '../../src/results/folder.js';
-import { Journal, type JournalHeader, readJournal } from '../../src/results/journal.js';
-import { lockFolder } from '../../src/results/lock.js';
+import { requireRoom } from '../../src/pipeline/results/folder.js';
+import { Journal, type JournalHeader, readJournal } from '../../src/pipeline/results/journal.js';
+import { lockFolder } from '../../src/pipeline/results/lock.js';
 import { bench, scratch } from '../support/bench.js';
 import { countingSuite, resultsIn } from '../support/running.js';
 import { scripted } from '../support/scripted.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { Forecast } from '../../src/execute/forecast.js';
+import { Forecast } from '../../src/pipeline/execute/forecast.js';
 import { timed } from '../report/made-up.js';
 
 test('a slow first round does not inflate the time left', () => {

@@ -1,7 +1,7 @@
 import { syncBuiltinESMExports } from 'node:module';
 import os from 'node:os';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { WorkerProcess } from '../../dist/devices/worker-process.js';
+import { WorkerProcess } from '../../dist/pipeline/devices/worker-process.js';
 import { runSuite } from '../support/bench.js';
 import { OWN_WORKERS, SHARED_WORKER } from '../support/workers.js';
 

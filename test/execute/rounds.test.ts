@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { runPlan } from '../../src/execute/run.js';
+import { runPlan } from '../../src/pipeline/execute/run.js';
 import { planOf } from '../suite/support.js';
 import { countingSuite } from '../support/running.js';
 import { scripted, scriptedDevice } from '../support/scripted.js';

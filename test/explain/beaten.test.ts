@@ -1,9 +1,9 @@
 // Limits that were probed on a busy machine.
 
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { limitsBeaten } from '../../src/explain/bounds.js';
-import { withKeptLimits } from '../../src/explain/limits.js';
-import { bestLimits } from '../../src/report/lineup/limits.js';
+import { limitsBeaten } from '../../src/commands/explain/bounds.js';
+import { withKeptLimits } from '../../src/commands/explain/limits.js';
+import { bestLimits } from '../../src/pipeline/report/lineup/limits.js';
 import { results, timed } from '../report/made-up.js';
 import { bench, scratch } from '../support/bench.js';
 import { scripted } from '../support/scripted.js';

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { limitsFrom } from '../../src/explain/limits.js';
-import { occupancyOf } from '../../src/explain/occupancy.js';
+import { limitsFrom } from '../../src/commands/explain/limits.js';
+import { occupancyOf } from '../../src/commands/explain/occupancy.js';
 import { device, failed, timed } from '../report/made-up.js';
 import { CARD, explained, kernel } from './support.js';
 

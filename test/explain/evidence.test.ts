@@ -1,8 +1,8 @@
 // From logs, assembly and readings to facts.
 
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/compare.js';
-import { sensorsOver } from '../../src/results/sensors.js';
+import { sensorsOver } from '../../src/pipeline/results/sensors.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { mainLoop } from '../../src/worker/inspection/instruction-mix.js';
 import { notesIn } from '../../src/worker/programs/compiler-notes.js';
 import { results, timed } from '../report/made-up.js';

@@ -1,7 +1,7 @@
 import { readdirSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
-import { cacheFolder, keep, recall } from '../../src/cache/user-cache.js';
+import { cacheFolder, keep, recall } from '../../src/core/cache/user-cache.js';
 import { results, timed } from '../report/made-up.js';
 import { viewOf } from '../report/views.js';
 import { scratch } from '../support/bench.js';

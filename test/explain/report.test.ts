@@ -1,7 +1,7 @@
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { render } from '../../src/report/render.js';
-import { renderExplanations } from '../../src/report/terminal/explain.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { renderExplanations } from '../../src/pipeline/report/terminal/explain.js';
 import { AWKWARD, results } from '../report/made-up.js';
 import { viewOf } from '../report/views.js';
 import { CARD, explained, kernel } from './support.js';

@@ -1,9 +1,9 @@
 import { homedir } from 'node:os';
 import { join } from 'node:path';
-import type { Demand } from '../../src/explain/demand.js';
-import { explanationOf } from '../../src/explain/explain.js';
-import type { KernelFacts } from '../../src/stored/facts.js';
-import type { MeasuredCase } from '../../src/stored/results.js';
+import type { Demand } from '../../src/commands/explain/demand.js';
+import { explanationOf } from '../../src/commands/explain/explain.js';
+import type { KernelFacts } from '../../src/core/stored/facts.js';
+import type { MeasuredCase } from '../../src/core/stored/results.js';
 import { device, timed } from '../report/made-up.js';
 
 /** PoCL's own cache follows XDG_CACHE_HOME too. With this it stays warm while that of `bench` is empty. */

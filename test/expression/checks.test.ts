@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { PAGE } from '../../src/expression/scope.js';
+import { PAGE } from '../../src/core/expression/scope.js';
 import { type Contents, check } from './support.js';
 
 const passes = (...args: Parameters<typeof check>) => check(...args).failures === 0;

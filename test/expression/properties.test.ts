@@ -2,14 +2,14 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { Code } from '../../src/expression/compiler/code.js';
-import { spanning } from '../../src/expression/compiler/range.js';
-import { computed, constant, emit, NEEDS } from '../../src/expression/compiler/term.js';
-import { termOf } from '../../src/expression/evaluate.js';
-import { compileFill } from '../../src/expression/fill.js';
-import { PAGE, Scope } from '../../src/expression/scope.js';
-import { SuiteError } from '../../src/protocol/diagnostic.js';
-import { SCALARS } from '../../src/protocol/element.js';
+import { Code } from '../../src/core/expression/compiler/code.js';
+import { spanning } from '../../src/core/expression/compiler/range.js';
+import { computed, constant, emit, NEEDS } from '../../src/core/expression/compiler/term.js';
+import { termOf } from '../../src/core/expression/evaluate.js';
+import { compileFill } from '../../src/core/expression/fill.js';
+import { PAGE, Scope } from '../../src/core/expression/scope.js';
+import { SuiteError } from '../../src/core/protocol/diagnostic.js';
+import { SCALARS } from '../../src/core/protocol/element.js';
 import { edgy, models, Undefined } from './model.js';
 import { check, scopeWith, valueFor, written } from './support.js';
 

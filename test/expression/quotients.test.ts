@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compileFill } from '../../src/expression/fill.js';
+import { compileFill } from '../../src/core/expression/fill.js';
 import { check, scopeWith, valueFor, written } from './support.js';
 
 const a = [2n ** 64n - 1n, 2n ** 63n + 12_345n, 3n * 2n ** 53n + 3n, 300n, 0n];

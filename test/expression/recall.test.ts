@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { compilePass } from '../../src/expression/checks/pass.js';
+import { compilePass } from '../../src/core/expression/checks/pass.js';
 import { type Contents, scopeWith, verification, written } from './support.js';
 
 const COUNT = 2 ** 17;

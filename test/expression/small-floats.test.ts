@@ -1,6 +1,6 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { bfloat16round, e4m3, e5m2 } from '../../src/expression/operations/small-floats.js';
+import { bfloat16round, e4m3, e5m2 } from '../../src/core/expression/operations/small-floats.js';
 
 test('bfloat16 rounds as the bits of a float do, with ties to even', () => {
   const bits = new Uint32Array(1);

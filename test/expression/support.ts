@@ -1,10 +1,10 @@
-import { bufferValue } from '../../src/expression/buffer.js';
-import { compileVerification, resultOf } from '../../src/expression/checks/pass.js';
-import { evaluate } from '../../src/expression/evaluate.js';
-import { type Page, Scope } from '../../src/expression/scope.js';
-import type { ScalarName } from '../../src/protocol/element.js';
-import type { Check, Value } from '../../src/protocol/expression.js';
-import type { DeviceFacts } from '../../src/stored/device.js';
+import { bufferValue } from '../../src/core/expression/buffer.js';
+import { compileVerification, resultOf } from '../../src/core/expression/checks/pass.js';
+import { evaluate } from '../../src/core/expression/evaluate.js';
+import { type Page, Scope } from '../../src/core/expression/scope.js';
+import type { ScalarName } from '../../src/core/protocol/element.js';
+import type { Check, Value } from '../../src/core/protocol/expression.js';
+import type { DeviceFacts } from '../../src/core/stored/device.js';
 import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 import { pageOf } from '../../src/worker/memory/pages.js';
 import { paged } from '../../src/worker/memory/paging.js';

@@ -3,8 +3,8 @@
 import { chmodSync, existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect } from 'vitest';
-import type { Backend } from '../../src/execute/backend.js';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
+import type { Backend } from '../../src/pipeline/execute/backend.js';
 import { bench, scratch } from '../support/bench.js';
 import { type Call, type Script, scripted, scriptedDevice } from '../support/scripted.js';
 

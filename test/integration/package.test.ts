@@ -6,7 +6,7 @@ import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { pathToFileURL } from 'node:url';
 import { afterAll, beforeAll, expect, test } from 'vitest';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
 import { DEVICE, ROOT } from '../support/bench.js';
 
 const folder = mkdtempSync(join(tmpdir(), 'bench-package-'));

@@ -1,8 +1,8 @@
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { afterAll, afterEach, beforeAll, expect, test } from 'vitest';
-import { readResults } from '../../src/results/read.js';
-import { caseKey } from '../../src/stored/identity.js';
+import { caseKey } from '../../src/core/stored/identity.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, DEVICE, runSuite, scratch, start } from '../support/bench.js';
 import { countingSuite, journalLines, until } from '../support/running.js';
 import { Cluster } from './cluster.js';

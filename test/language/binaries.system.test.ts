@@ -21,7 +21,7 @@ function buildBinary() {
     program.build('');
     process.stdout.write(program.binary());`;
   return execFileSync(process.execPath, ['--input-type=module', '-e', script, SOURCE], {
-    cwd: join(ROOT, 'dist/opencl'),
+    cwd: join(ROOT, 'dist/worker/opencl'),
   });
 }
 

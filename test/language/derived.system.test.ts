@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { FLOAT_FUNCTIONS } from '../../src/expression/operations/mathematics.js';
+import { FLOAT_FUNCTIONS } from '../../src/core/expression/operations/mathematics.js';
 import { runSuite } from '../support/bench.js';
 import { testOutcomes } from './outcomes.js';
 

@@ -1,9 +1,9 @@
 import fc from 'fast-check';
 import { parseHTML } from 'linkedom';
 import { expect, test } from 'vitest';
-import { FORMATS } from '../../src/report/formats.js';
-import { render } from '../../src/report/render.js';
-import type { CaseResult, Parameters, Search } from '../../src/stored/results.js';
+import type { CaseResult, Parameters, Search } from '../../src/core/stored/results.js';
+import { FORMATS } from '../../src/pipeline/report/formats.js';
+import { render } from '../../src/pipeline/report/render.js';
 import { buffers, failed, matrix, rated, results, sampled, timed } from './made-up.js';
 import { viewOf } from './views.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { LineupOptions } from '../../src/report/lineup/lineup.js';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
+import type { LineupOptions } from '../../src/pipeline/report/lineup/lineup.js';
 import { device, nights, rated, results, run } from './made-up.js';
 import { viewOf } from './views.js';
 

@@ -13,9 +13,9 @@ import { Command } from 'commander';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
 import { register as registerCompare } from '../../src/cli/commands/compare.js';
 import { register as registerReport } from '../../src/cli/commands/report.js';
-import { fill } from '../../src/report/templates.js';
-import { writing } from '../../src/results/folder.js';
-import type { CaseResult } from '../../src/stored/results.js';
+import type { CaseResult } from '../../src/core/stored/results.js';
+import { fill } from '../../src/pipeline/report/templates.js';
+import { writing } from '../../src/pipeline/results/folder.js';
 import { failed, results, sampled, timed } from './made-up.js';
 
 let folder: string;

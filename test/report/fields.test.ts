@@ -1,9 +1,9 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/compare.js';
-import { comparisonView } from '../../src/report/view/comparison.js';
-import { readResults } from '../../src/results/read.js';
+import { comparisonView } from '../../src/pipeline/report/view/comparison.js';
+import { readResults } from '../../src/pipeline/results/read.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { ROOT } from '../support/bench.js';
 import { awkward, nights, timed } from './made-up.js';
 import { viewOf } from './views.js';

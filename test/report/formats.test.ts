@@ -2,11 +2,11 @@ import { mkdtempSync, readdirSync, readFileSync, rmSync } from 'node:fs';
 import { tmpdir } from 'node:os';
 import { join } from 'node:path';
 import { expect, onTestFinished, test } from 'vitest';
-import { InputError } from '../../src/protocol/errors.js';
-import { type Format, render } from '../../src/report/render.js';
-import { escapeMarkdown } from '../../src/report/text/markdown-text.js';
-import { formatRate, formatSize, formatTime } from '../../src/report/text/units.js';
-import { writeRunReports } from '../../src/report/write.js';
+import { InputError } from '../../src/core/protocol/errors.js';
+import { type Format, render } from '../../src/pipeline/report/render.js';
+import { escapeMarkdown } from '../../src/pipeline/report/text/markdown-text.js';
+import { formatRate, formatSize, formatTime } from '../../src/pipeline/report/text/units.js';
+import { writeRunReports } from '../../src/pipeline/report/write.js';
 import { awkward, failed, rated, results, sampled, timed } from './made-up.js';
 
 const mixed = results([

@@ -1,11 +1,11 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/compare.js';
-import { lineUp } from '../../src/report/lineup/lineup.js';
-import { render } from '../../src/report/render.js';
-import { overviewOf } from '../../src/report/view/overview.js';
-import { readResults } from '../../src/results/read.js';
-import type { CaseResult, Results } from '../../src/stored/results.js';
+import type { CaseResult, Results } from '../../src/core/stored/results.js';
+import { lineUp } from '../../src/pipeline/report/lineup/lineup.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { overviewOf } from '../../src/pipeline/report/view/overview.js';
+import { readResults } from '../../src/pipeline/results/read.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { ROOT } from '../support/bench.js';
 import { buffers, device, failed, rated, results, sampled, timed } from './made-up.js';
 

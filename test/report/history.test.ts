@@ -1,9 +1,9 @@
 import { expect, test } from 'vitest';
-import { historiesOf } from '../../src/report/lineup/history.js';
-import { lineUp } from '../../src/report/lineup/lineup.js';
-import { render } from '../../src/report/render.js';
-import { reportView } from '../../src/report/view/report.js';
-import { seededRandom } from '../../src/tune/random.js';
+import { seededRandom } from '../../src/commands/tune/random.js';
+import { historiesOf } from '../../src/pipeline/report/lineup/history.js';
+import { lineUp } from '../../src/pipeline/report/lineup/lineup.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { reportView } from '../../src/pipeline/report/view/report.js';
 import { buffers, failed, matrix, nights, rated, sampled, timed } from './made-up.js';
 
 const viewOf = (files) => reportView(lineUp(files, {}));

@@ -1,4 +1,4 @@
-import { summarize } from '../../src/stats/summary.js';
+import { summarize } from '../../src/core/stats/summary.js';
 import type {
   CaseResult,
   Device,
@@ -7,7 +7,7 @@ import type {
   Parameters,
   Results,
   RunRecord,
-} from '../../src/stored/results.js';
+} from '../../src/core/stored/results.js';
 
 export function device(id: string, facts: Partial<Device> = {}): Device {
   return { id, name: `Device ${id}`, platform: 'Platform', type: 'gpu', driver: '1.0', ...facts };

@@ -2,9 +2,9 @@ import { execFileSync } from 'node:child_process';
 
 import type { Browser } from 'puppeteer-core';
 import { afterAll, afterEach, beforeAll, describe, expect, test } from 'vitest';
-import { compare } from '../../src/compare/compare.js';
-import { render } from '../../src/report/render.js';
-import { renderComparison } from '../../src/report/render-comparison.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { renderComparison } from '../../src/pipeline/report/render-comparison.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { IN_FIREFOX, launch, open, PHONE } from './browser.js';
 import { AWKWARD, awkward, matrix, nights, rated, results, sampled } from './made-up.js';
 import { cards, long, sweep } from './page-results.js';

@@ -1,6 +1,6 @@
 import { split } from 'shlex';
 import { expect, test } from 'vitest';
-import type { CaseResult } from '../../src/stored/results.js';
+import type { CaseResult } from '../../src/core/stored/results.js';
 import { AWKWARD, awkward, buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
 import { viewOf } from './views.js';
 

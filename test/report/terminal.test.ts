@@ -1,8 +1,8 @@
 import { stripVTControlCharacters } from 'node:util';
 import { expect, test } from 'vitest';
-import { render } from '../../src/report/render.js';
-import { renderExplanations } from '../../src/report/terminal/explain.js';
-import { renderTerminal } from '../../src/report/terminal/run.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { renderExplanations } from '../../src/pipeline/report/terminal/explain.js';
+import { renderTerminal } from '../../src/pipeline/report/terminal/run.js';
 import { buffers, failed, rated, results, run, sampled, timed } from './made-up.js';
 import { viewOf } from './views.js';
 

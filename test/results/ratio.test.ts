@@ -2,14 +2,14 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { compare } from '../../src/compare/compare.js';
-import { lineUp } from '../../src/report/lineup/lineup.js';
-import { overviewOf } from '../../src/report/view/overview.js';
-import { directionOf } from '../../src/results/ratio.js';
-import { withSpeedups } from '../../src/results/speedups.js';
-import { confidenceInterval } from '../../src/stats/interval.js';
-import { winnersOf } from '../../src/tune/finalists.js';
-import { TIME } from '../../src/tune/objective.js';
+import { winnersOf } from '../../src/commands/tune/finalists.js';
+import { TIME } from '../../src/commands/tune/objective.js';
+import { confidenceInterval } from '../../src/core/stats/interval.js';
+import { lineUp } from '../../src/pipeline/report/lineup/lineup.js';
+import { overviewOf } from '../../src/pipeline/report/view/overview.js';
+import { directionOf } from '../../src/pipeline/results/ratio.js';
+import { withSpeedups } from '../../src/pipeline/results/speedups.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { results, sampled } from '../report/made-up.js';
 
 /** A sample for each round, and a rate. */

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { render } from '../../src/report/render.js';
-import { readResults } from '../../src/results/read.js';
+import { render } from '../../src/pipeline/report/render.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, scratch } from '../support/bench.js';
 import { countingSuite } from '../support/running.js';
 import { type Script, scripted } from '../support/scripted.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { figuresOf } from '../../src/results/figures.js';
+import { figuresOf } from '../../src/pipeline/results/figures.js';
 
 const steady = (time) => Array(6).fill(time);
 

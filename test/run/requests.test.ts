@@ -2,14 +2,14 @@
 
 import { join } from 'node:path';
 import { afterEach, beforeEach, expect, test, vi } from 'vitest';
-import { readResults } from '../../src/results/read.js';
-import { mergeRuns } from '../../src/run/merge.js';
-import { runSuites } from '../../src/run/record.js';
-import { tuneSuites } from '../../src/tune/tune.js';
-import { compareSuites } from '../../src/versus/versus.js';
+import { compareSuites } from '../../src/commands/compare/suites.js';
+import { mergeRuns } from '../../src/commands/run/merge.js';
+import { runSuites } from '../../src/commands/run/record.js';
+import { tuneSuites } from '../../src/commands/tune/tune.js';
+import { readResults } from '../../src/pipeline/results/read.js';
+import { byCost, costing } from '../compare/support.js';
 import { scratch } from '../support/bench.js';
 import { scripted } from '../support/scripted.js';
-import { byCost, costing } from '../versus/support.js';
 
 const printed = vi.fn(() => true);
 beforeEach(() => {

@@ -73,7 +73,7 @@ test('a wait lasts until the commands have ended, also when all were flushed', (
     queue.flush();
     queue.finish();
     console.log(queryNumber((...tail) => cl.clGetEventInfo(event.cell[0], EXECUTION_STATUS, ...tail)) ? 'running' : 'ended');`;
-  const options = { cwd: join(ROOT, 'dist/opencl'), encoding: 'utf8' } as const;
+  const options = { cwd: join(ROOT, 'dist/worker/opencl'), encoding: 'utf8' } as const;
   expect(execFileSync(process.execPath, ['--input-type=module', '-e', script], options)).toBe('ended\n');
 });
 

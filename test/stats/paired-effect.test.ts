@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { pairedEffect } from '../../src/stats/paired-effect.js';
-import { seededRandom } from '../../src/tune/random.js';
+import { seededRandom } from '../../src/commands/tune/random.js';
+import { pairedEffect } from '../../src/core/stats/paired-effect.js';
 
 /** Takes pairs until there is an answer. Three runs in ten take up to four times as long. */
 function answer(random, time, ratio) {

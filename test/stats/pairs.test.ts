@@ -1,8 +1,8 @@
 import { expect, test } from 'vitest';
-import { isVerdictSettled, judgeAll } from '../../src/compare/verdict.js';
-import { LOOK_GROWTH, pairedRatio } from '../../src/stats/pairs.js';
-import { ratioInterval } from '../../src/stats/ratio.js';
-import { seededRandom } from '../../src/tune/random.js';
+import { seededRandom } from '../../src/commands/tune/random.js';
+import { LOOK_GROWTH, pairedRatio } from '../../src/core/stats/pairs.js';
+import { ratioInterval } from '../../src/core/stats/ratio.js';
+import { isVerdictSettled, judgeAll } from '../../src/pipeline/verdicts/verdict.js';
 
 /** Pairs from a machine whose speed halves now and then, for a whole pair or for one side of it. */
 function pairsOf(random, count: number, ratio: number, jitter: number) {

@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { planRound } from '../../src/execute/rounds.js';
-import { drift } from '../../src/stats/drift.js';
-import { confidenceInterval, medianInterval } from '../../src/stats/interval.js';
-import { hasRampedUp, isHopeless, isPrecise, isWarm, steadyTime } from '../../src/stats/stopping.js';
-import { ascending, countOutliers, summarize } from '../../src/stats/summary.js';
+import { drift } from '../../src/core/stats/drift.js';
+import { confidenceInterval, medianInterval } from '../../src/core/stats/interval.js';
+import { hasRampedUp, isHopeless, isPrecise, isWarm, steadyTime } from '../../src/core/stats/stopping.js';
+import { ascending, countOutliers, summarize } from '../../src/core/stats/summary.js';
+import { planRound } from '../../src/pipeline/execute/rounds.js';
 import { keyOf, pointSampler } from '../../src/worker/fills/random-data.js';
 
 const sampler = pointSampler(keyOf(1, 'statistics'));

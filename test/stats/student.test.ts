@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { studentCdf, studentQuantile } from '../../src/stats/student.js';
+import { studentCdf, studentQuantile } from '../../src/core/stats/student.js';
 
 test.each([
   [0.975, 1, 12.706205],

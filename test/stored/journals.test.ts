@@ -3,7 +3,7 @@
 import { appendFileSync, cpSync, rmSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { readResults } from '../../src/results/read.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, scratch } from '../support/bench.js';
 import { journalLines } from '../support/running.js';
 import { scripted } from '../support/scripted.js';

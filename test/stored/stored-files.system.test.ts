@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { selectDevices, surveyDevices } from '../../src/devices/discover.js';
-import { readJournal } from '../../src/results/journal.js';
-import { readResults } from '../../src/results/read.js';
+import { selectDevices, surveyDevices } from '../../src/pipeline/devices/discover.js';
+import { readJournal } from '../../src/pipeline/results/journal.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
 import { stored, V1 } from './support.js';
 

@@ -1,7 +1,7 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { FORMATS } from '../../src/report/formats.js';
-import { readResults } from '../../src/results/read.js';
+import { FORMATS } from '../../src/pipeline/report/formats.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, scratch } from '../support/bench.js';
 import { stored, V1 } from './support.js';
 

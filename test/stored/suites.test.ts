@@ -1,8 +1,8 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { identityOf } from '../../src/plan/case.js';
-import { listCases, makePlan } from '../../src/plan/plan.js';
-import { loadSuites } from '../../src/suite/load.js';
+import { identityOf } from '../../src/pipeline/plan/case.js';
+import { listCases, makePlan } from '../../src/pipeline/plan/plan.js';
+import { loadSuites } from '../../src/pipeline/suite/load.js';
 import { bench } from '../support/bench.js';
 import { stored, V1 } from './support.js';
 

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { requireSamePlan } from '../../src/execute/resume.js';
-import { listCases } from '../../src/plan/plan.js';
+import { requireSamePlan } from '../../src/pipeline/execute/resume.js';
+import { listCases } from '../../src/pipeline/plan/plan.js';
 import { MADE_UP_DEVICE } from '../expression/support.js';
 import { benchmark, planOf } from './support.js';
 

@@ -2,8 +2,8 @@
 
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
-import { listCases } from '../../src/plan/plan.js';
-import { type Area, overlap, rowAt, rowsIn } from '../../src/protocol/steps/area.js';
+import { type Area, overlap, rowAt, rowsIn } from '../../src/core/protocol/steps/area.js';
+import { listCases } from '../../src/pipeline/plan/plan.js';
 import { benchmark, boundOf, faultsOf, planOf } from './support.js';
 
 const BUFFERS = `buffers:

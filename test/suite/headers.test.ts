@@ -3,7 +3,7 @@
 import { writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { fileNamesOf, macrosIn } from '../../src/plan/bind/macros.js';
+import { fileNamesOf, macrosIn } from '../../src/pipeline/plan/bind/macros.js';
 import { stored } from '../stored/support.js';
 import { bench, scratch } from '../support/bench.js';
 import { countingSuite, journalLines, resultsIn } from '../support/running.js';

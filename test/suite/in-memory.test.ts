@@ -2,9 +2,9 @@ import { readdirSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { identityOf } from '../../src/plan/case.js';
-import { listCases, makePlan } from '../../src/plan/plan.js';
-import { loadSuites } from '../../src/suite/load.js';
+import { identityOf } from '../../src/pipeline/plan/case.js';
+import { listCases, makePlan } from '../../src/pipeline/plan/plan.js';
+import { loadSuites } from '../../src/pipeline/suite/load.js';
 import { scratch } from '../support/bench.js';
 import { benchmark } from './support.js';
 

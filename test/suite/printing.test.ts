@@ -1,10 +1,10 @@
 import fc from 'fast-check';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
-import { Faults } from '../../src/suite/faults.js';
-import { Commented, printSuite } from '../../src/suite/yaml/print-yaml.js';
-import { readYaml } from '../../src/suite/yaml/read-yaml.js';
-import { field, itemsOf, textOf } from '../../src/suite/yaml/tree.js';
+import { Faults } from '../../src/pipeline/suite/faults.js';
+import { Commented, printSuite } from '../../src/pipeline/suite/yaml/print-yaml.js';
+import { readYaml } from '../../src/pipeline/suite/yaml/read-yaml.js';
+import { field, itemsOf, textOf } from '../../src/pipeline/suite/yaml/tree.js';
 
 test('a suite is laid out as in the manual, with its comments', () => {
   const run = { kernel: 'k', args: [new Commented('run', { beside: 'float* run' }), null], global: ['n', 2] };

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import type { Launch } from '../../src/protocol/job.js';
-import { caseKey } from '../../src/stored/identity.js';
+import type { Launch } from '../../src/core/protocol/job.js';
+import { caseKey } from '../../src/core/stored/identity.js';
 import { benchmark, boundOf, faultsOf, identities, parametersOf, planOf } from './support.js';
 
 const sourceOf = (suite: string, files?) => (boundOf(suite, { files }).job.run[0] as Launch).program;

@@ -1,11 +1,11 @@
 // Plans suites in this process, without a device.
 
 import { join } from 'node:path';
-import { bindCase } from '../../src/plan/bind/bind-case.js';
-import { identityOf } from '../../src/plan/case.js';
-import { listCases, makePlan, type Selection } from '../../src/plan/plan.js';
-import { SuiteError } from '../../src/protocol/diagnostic.js';
-import { loadSuites } from '../../src/suite/load.js';
+import { SuiteError } from '../../src/core/protocol/diagnostic.js';
+import { bindCase } from '../../src/pipeline/plan/bind/bind-case.js';
+import { identityOf } from '../../src/pipeline/plan/case.js';
+import { listCases, makePlan, type Selection } from '../../src/pipeline/plan/plan.js';
+import { loadSuites } from '../../src/pipeline/suite/load.js';
 import { scratch } from '../support/bench.js';
 
 interface Options extends Selection {

@@ -4,7 +4,7 @@
 import { readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { seededRandom, shuffled, take } from '../../src/tune/random.js';
+import { seededRandom, shuffled, take } from '../../src/commands/tune/random.js';
 import { ROOT, scratch } from '../support/bench.js';
 import { kernelIn, mutantsOf } from './mutants.js';
 import { run } from './support.js';

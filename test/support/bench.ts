@@ -6,8 +6,8 @@ import { tmpdir } from 'node:os';
 import { dirname, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { onTestFinished } from 'vitest';
-import type { Backend } from '../../src/execute/backend.js';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
+import type { Backend } from '../../src/pipeline/execute/backend.js';
 import { runInProcess } from './in-process.js';
 import { SHARED_WORKER, withBackend } from './workers.js';
 

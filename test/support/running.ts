@@ -3,7 +3,7 @@
 import { existsSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { vi } from 'vitest';
-import type { Results } from '../../src/stored/results.js';
+import type { Results } from '../../src/core/stored/results.js';
 
 /** No test asserts on speed, so the limit only ends one that has failed. */
 export function until<T>(condition: () => T | Promise<T>) {

@@ -1,12 +1,12 @@
 // A backend that runs nothing, and answers as a test's script says. It is for tests of rounds, resuming,
 // searching and verdicts. Every outcome is made here, so that a new field of a message is added once.
 
-import type { Backend } from '../../src/execute/backend.js';
-import type { Job } from '../../src/protocol/job.js';
-import type { Outcome, RoundRequest, SamplingPlan } from '../../src/protocol/messages.js';
-import { isHopeless } from '../../src/stats/stopping.js';
-import type { DeviceFacts } from '../../src/stored/device.js';
-import type { FailureStatus } from '../../src/stored/measurement.js';
+import type { Job } from '../../src/core/protocol/job.js';
+import type { Outcome, RoundRequest, SamplingPlan } from '../../src/core/protocol/messages.js';
+import { isHopeless } from '../../src/core/stats/stopping.js';
+import type { DeviceFacts } from '../../src/core/stored/device.js';
+import type { FailureStatus } from '../../src/core/stored/measurement.js';
+import type { Backend } from '../../src/pipeline/execute/backend.js';
 
 /** One round of one case, as it was asked of the backend. */
 export interface Call extends RoundRequest {

@@ -1,10 +1,10 @@
 // Real OpenCL for commands that run in the test's process. A new worker takes about a second to start and
 // make its first build, so the commands of a test file share one.
 
-import { WORKER_BACKEND } from '../../dist/execute/backend.js';
-import type { Survey } from '../../src/devices/discover.js';
-import type { Backend } from '../../src/execute/backend.js';
-import type { Executor } from '../../src/execute/executor.js';
+import { WORKER_BACKEND } from '../../dist/pipeline/execute/backend.js';
+import type { Survey } from '../../src/pipeline/devices/discover.js';
+import type { Backend } from '../../src/pipeline/execute/backend.js';
+import type { Executor } from '../../src/pipeline/execute/executor.js';
 
 /** As users have it: each command looks for devices, and starts its own workers and builders. */
 export const OWN_WORKERS: Backend = { ...WORKER_BACKEND };

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { seededRandom } from '../../src/tune/random.js';
+import { seededRandom } from '../../src/commands/tune/random.js';
 import { check, verification } from '../expression/support.js';
 
 const passes = (...args) => check(...args).failures === 0;

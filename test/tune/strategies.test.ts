@@ -2,12 +2,12 @@
 
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { makePlan } from '../../src/plan/plan.js';
-import { loadSuites } from '../../src/suite/load.js';
-import { seededRandom } from '../../src/tune/random.js';
-import { keyOf, type Point, type Region, regionsOf } from '../../src/tune/search-space.js';
-import { batchesOf, type StrategyName } from '../../src/tune/strategies.js';
-import type { Observation } from '../../src/tune/strategy.js';
+import { seededRandom } from '../../src/commands/tune/random.js';
+import { keyOf, type Point, type Region, regionsOf } from '../../src/commands/tune/search-space.js';
+import { batchesOf, type StrategyName } from '../../src/commands/tune/strategies.js';
+import type { Observation } from '../../src/commands/tune/strategy.js';
+import { makePlan } from '../../src/pipeline/plan/plan.js';
+import { loadSuites } from '../../src/pipeline/suite/load.js';
 import { scratch } from '../support/bench.js';
 
 function regions(parameters: string, where: string, per: string[] = []) {

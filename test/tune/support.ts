@@ -1,6 +1,6 @@
 import { join } from 'node:path';
-import { readResults } from '../../src/results/read.js';
-import type { Search } from '../../src/stored/results.js';
+import type { Search } from '../../src/core/stored/results.js';
+import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, scratch, type Where } from '../support/bench.js';
 
 /** `cost` depends on no clock. It is least at x=3 y=2, where the result is wrong; next come x=3 y=1 and x=3 y=3. */

@@ -1,6 +1,6 @@
 import { expect, test } from 'vitest';
-import { winnersOf } from '../../src/tune/finalists.js';
-import { figureOf, TIME } from '../../src/tune/objective.js';
+import { winnersOf } from '../../src/commands/tune/finalists.js';
+import { figureOf, TIME } from '../../src/commands/tune/objective.js';
 import { sampled } from '../report/made-up.js';
 
 function finalist(median: number, reach?: number) {

@@ -1,7 +1,7 @@
 // Searches and reports in which only some cases are the same.
 
 import { expect, test } from 'vitest';
-import { render } from '../../src/report/render.js';
+import { render } from '../../src/pipeline/report/render.js';
 import { kernel } from '../explain/support.js';
 import { rated, results } from '../report/made-up.js';
 import { viewOf } from '../report/views.js';

@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { placeLog } from '../../src/opencl/build-log.js';
+import { placeLog } from '../../src/worker/opencl/build-log.js';
 
 test("a log that ignores #line is given the user's file and line", () => {
   const source =

@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { Program } from '../../src/opencl/program.js';
-import { PROGRAMS_KEPT } from '../../src/protocol/messages.js';
+import { PROGRAMS_KEPT } from '../../src/core/protocol/messages.js';
+import { Program } from '../../src/worker/opencl/program.js';
 import { Programs } from '../../src/worker/programs/program-cache.js';
 
 // Building hundreds of real programs would take a minute, and the cache's bookkeeping needs no driver.

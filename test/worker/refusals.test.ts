@@ -1,5 +1,5 @@
 import { expect, test } from 'vitest';
-import { OpenCLError } from '../../src/opencl/errors.js';
+import { OpenCLError } from '../../src/worker/opencl/errors.js';
 import {
   lackOfDoubles,
   oversizedKernels,

@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from 'node:fs';
 import { availableParallelism } from 'node:os';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { usableCores } from '../../src/devices/threads.js';
+import { usableCores } from '../../src/pipeline/devices/threads.js';
 import { shareOut } from '../../src/worker/timing/driver-threads.js';
 import { CLI, DEVICE, runSuite, scratch, start } from '../support/bench.js';
 import { childrenOf, countingSuite, journalLines, until } from '../support/running.js';

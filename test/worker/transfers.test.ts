@@ -1,6 +1,6 @@
 import { expect, onTestFinished, test } from 'vitest';
-import { cl } from '../../src/opencl/api.js';
-import { Queue } from '../../src/opencl/queue.js';
+import { cl } from '../../src/worker/opencl/api.js';
+import { Queue } from '../../src/worker/opencl/queue.js';
 
 test.each([
   ['a typed array, which koffi lends only for the call, blocks', new Uint8Array(4), 1],

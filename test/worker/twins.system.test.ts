@@ -1,7 +1,7 @@
 // Which cases build the same program and launch it alike, by the real preprocessor.
 
 import { expect, test } from 'vitest';
-import { twinSets } from '../../src/results/twins.js';
+import { twinSets } from '../../src/pipeline/results/twins.js';
 import { bench, DEVICE, runSuite, scratch } from '../support/bench.js';
 
 const writing = (value: string, parameters = '') =>

@@ -1,6 +1,6 @@
 import { constants } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CaptureOptions } from '../../capture/capture.js';
+import type { CaptureOptions } from '../../commands/capture/capture.js';
 import { EXIT } from '../exit-codes.js';
 import { KERNEL, wholeNumber } from '../flags.js';
 import { signals } from '../interruption.js';
@@ -26,7 +26,7 @@ function size(text: string): number {
 
 /** Standard output is the program's, and so is the exit code. */
 async function action(command: string[], flags: Flags): Promise<void> {
-  const { capture } = await import('../../capture/capture.js');
+  const { capture } = await import('../../commands/capture/capture.js');
   const { describeCapture } = await import('../output/captured.js');
   const captured = await capture(command, {
     ...flags,

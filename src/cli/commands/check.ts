@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
-import type { Checked, CheckOptions } from '../../check/check.js';
-import type { Selection } from '../../plan/plan.js';
-import { describeCase } from '../../stored/identity.js';
+import type { Checked, CheckOptions } from '../../commands/check/check.js';
+import { describeCase } from '../../core/stored/identity.js';
+import type { Selection } from '../../pipeline/plan/plan.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, withSelectionFlags } from '../flags.js';
 import { signals } from '../interruption.js';
@@ -16,9 +16,9 @@ function exitCodeOf(statuses: Checked['status'][]): number {
 }
 
 async function action(suites: string[], { timeout, allowPrograms, ...selection }: Flags): Promise<void> {
-  const { loadSuites } = await import('../../suite/load.js');
-  const { makePlan } = await import('../../plan/plan.js');
-  const { check } = await import('../../check/check.js');
+  const { loadSuites } = await import('../../pipeline/suite/load.js');
+  const { makePlan } = await import('../../pipeline/plan/plan.js');
+  const { check } = await import('../../commands/check/check.js');
   const plan = makePlan(loadSuites(suites), selection);
   const signal = signals.defer();
   const statuses: Checked['status'][] = [];

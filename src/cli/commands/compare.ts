@@ -1,10 +1,10 @@
 import { existsSync, statSync } from 'node:fs';
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { InputError } from '../../protocol/errors.js';
-import { COMPARISON_FORMATS, checkTemplateFormat } from '../../report/formats.js';
-import type { OutputFlags } from '../../report/output.js';
-import type { Judged } from '../../versus/judge.js';
-import type { VersusRequest } from '../../versus/versus.js';
+import type { Judged } from '../../commands/compare/judge.js';
+import type { CompareRequest } from '../../commands/compare/suites.js';
+import { InputError } from '../../core/protocol/errors.js';
+import { COMPARISON_FORMATS, checkTemplateFormat } from '../../pipeline/report/formats.js';
+import type { OutputFlags } from '../../pipeline/report/output.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
 import { signals } from '../interruption.js';
@@ -12,7 +12,7 @@ import { signals } from '../interruption.js';
 const WITH_SUITES = 'With suites:';
 
 /** The other flags have the names of the request's options. */
-interface Flags extends OutputFlags, Omit<VersusRequest, 'against'> {
+interface Flags extends OutputFlags, Omit<CompareRequest, 'against'> {
   against?: string;
   device?: string[];
   failOnRegression?: number;
@@ -36,7 +36,7 @@ function addPair(text: string, pairs: [string, string][] = []): [string, string]
 /** A YAML file is a suite, and so is the name of a shipped one where no file or folder has that name. */
 async function isSuite(path: string): Promise<boolean> {
   if (/^[\w-]+$/.test(path) && !statSync(path, { throwIfNoEntry: false }))
-    return (await import('../../suite/shipped.js')).shippedNames().includes(path);
+    return (await import('../../pipeline/suite/shipped.js')).shippedNames().includes(path);
   return /\.ya?ml$/i.test(path);
 }
 
@@ -79,12 +79,12 @@ async function printerFor(
   flags: Flags,
   inputs: string[],
 ): Promise<(judged: Judged) => Promise<void>> {
-  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
-  const { renderComparison, summaryOf } = await import('../../report/render-comparison.js');
+  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../pipeline/report/output.js');
+  const { renderComparison, summaryOf } = await import('../../pipeline/report/render-comparison.js');
   const format = flags.json ? 'json' : chooseFormat(flags, COMPARISON_FORMATS);
   const template = readTemplate(flags.template);
   checkTemplateFormat(template, format);
-  if (template !== undefined) (await import('../../report/templates.js')).checkTemplate(template);
+  if (template !== undefined) (await import('../../pipeline/report/templates.js')).checkTemplate(template);
   return async (judged) => {
     const { comparison, gaps } = judged;
     const text = renderComparison(comparison, {
@@ -104,8 +104,8 @@ async function printerFor(
 
 async function ofResults(base: string, next: string, flags: Flags): Promise<Judged> {
   const print = await printerFor(base, next, flags, [base, next]);
-  const { readResults } = await import('../../results/read.js');
-  const { judge } = await import('../../versus/judge.js');
+  const { readResults } = await import('../../pipeline/results/read.js');
+  const { judge } = await import('../../commands/compare/judge.js');
   const { pair: pairs, failOnRegression: threshold, strict } = flags;
   const judged = judge({ base: readResults(base), next: readResults(next) }, { pairs, threshold, strict });
   await print(judged);
@@ -113,11 +113,11 @@ async function ofResults(base: string, next: string, flags: Flags): Promise<Judg
 }
 
 async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
-  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const print = await printerFor(base, next, flags, []);
-  const { checkDestination } = await import('../../report/output.js');
+  const { checkDestination } = await import('../../pipeline/report/output.js');
   const { withProgress } = await import('../session.js');
-  const { compareSuites } = await import('../../versus/versus.js');
+  const { compareSuites } = await import('../../commands/compare/suites.js');
   return withProgress(flags, (options, stopProgress) =>
     compareSuites(base, next, {
       ...flags,

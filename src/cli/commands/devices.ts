@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import { formatSize } from '../../report/text/units.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import { formatSize } from '../../pipeline/report/text/units.js';
 
 function describeDevice(facts: DeviceFacts): string {
   const features = [
@@ -21,7 +21,7 @@ function describeDevice(facts: DeviceFacts): string {
 }
 
 async function devices({ json }: { json?: boolean }): Promise<void> {
-  const { surveyDevices, noDevice } = await import('../../devices/discover.js');
+  const { surveyDevices, noDevice } = await import('../../pipeline/devices/discover.js');
   const survey = await surveyDevices();
   const all = survey.devices.map(({ facts }) => facts);
   if (json) console.log(JSON.stringify(all, null, 2));

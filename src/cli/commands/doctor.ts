@@ -3,8 +3,8 @@ import { EXIT } from '../exit-codes.js';
 
 async function doctor({ json }: { json?: boolean }): Promise<void> {
   const [{ surveyDevices }, { diagnose }] = await Promise.all([
-    import('../../devices/discover.js'),
-    import('../../devices/doctor.js'),
+    import('../../pipeline/devices/discover.js'),
+    import('../../pipeline/devices/doctor.js'),
   ]);
   const survey = await surveyDevices();
   const findings = await diagnose(survey);

@@ -7,10 +7,10 @@ interface Flags extends RunFlags {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { runInTerminal } = await import('../session.js');
-  const { runSuites } = await import('../../run/record.js');
-  const { renderExplanations } = await import('../../report/terminal/explain.js');
+  const { runSuites } = await import('../../commands/run/record.js');
+  const { renderExplanations } = await import('../../pipeline/report/terminal/explain.js');
   await runInTerminal(
     'explain',
     flags,

@@ -1,6 +1,6 @@
 import { type Command, InvalidArgumentError } from 'commander';
-import { InputError } from '../../protocol/errors.js';
-import type { InitOptions } from '../../scaffold/init.js';
+import type { InitOptions } from '../../commands/init/init.js';
+import { InputError } from '../../core/protocol/errors.js';
 import { KERNEL, repeatable } from '../flags.js';
 
 function macro(text: string, earlier: Map<string, string> = new Map()): Map<string, string> {
@@ -15,7 +15,7 @@ async function action(files: string[], flags: InitOptions): Promise<void> {
     throw new InputError(
       `--${stray} is for files of kernels, and none is named\n  hint: name them, as in \`bench init mine.cl\``,
     );
-  const [{ init }, { quote }] = await Promise.all([import('../../scaffold/init.js'), import('shlex')]);
+  const [{ init }, { quote }] = await Promise.all([import('../../commands/init/init.js'), import('shlex')]);
   const { path, notes, faults } = await init(files, flags);
   const guesses = notes.length > 0 ? ['It guesses that:', ...notes.map((note) => `  ${note}`)] : [];
   const next =

@@ -9,7 +9,7 @@ interface Flags {
 
 async function merge(paths: string[], { out, force, json }: Flags): Promise<void> {
   const { printPlace, printResults, warn } = await import('../session.js');
-  const { mergeRuns } = await import('../../run/merge.js');
+  const { mergeRuns } = await import('../../commands/run/merge.js');
   const merged = await mergeRuns(paths, {
     out,
     force,

@@ -1,6 +1,6 @@
 import type { Command } from 'commander';
-import type { Plan, Selection } from '../../plan/plan.js';
-import { describeCase } from '../../stored/identity.js';
+import { describeCase } from '../../core/stored/identity.js';
+import type { Plan, Selection } from '../../pipeline/plan/plan.js';
 import { withSelectionFlags } from '../flags.js';
 
 interface Flags extends Selection {
@@ -25,9 +25,9 @@ function countLines({ spaces, count }: Plan): string[] {
 }
 
 async function plan(suites: string[], { count, json, ...selection }: Flags): Promise<void> {
-  const { loadSuites } = await import('../../suite/load.js');
-  const { makePlan, listCases, MAX_CASES } = await import('../../plan/plan.js');
-  const { identityOf } = await import('../../plan/case.js');
+  const { loadSuites } = await import('../../pipeline/suite/load.js');
+  const { makePlan, listCases, MAX_CASES } = await import('../../pipeline/plan/plan.js');
+  const { identityOf } = await import('../../pipeline/plan/case.js');
   const planned = makePlan(loadSuites(suites), selection);
   for (const warning of planned.warnings) console.error(`warning: ${warning}`);
   if (count) {

@@ -1,8 +1,8 @@
 import { basename, dirname, parse, resolve } from 'node:path';
 import type { Command } from 'commander';
-import { InputError } from '../../protocol/errors.js';
-import { FORMATS } from '../../report/formats.js';
-import type { OutputFlags } from '../../report/output.js';
+import { InputError } from '../../core/protocol/errors.js';
+import { FORMATS } from '../../pipeline/report/formats.js';
+import type { OutputFlags } from '../../pipeline/report/output.js';
 import { repeatable } from '../flags.js';
 
 interface Flags extends OutputFlags {
@@ -19,9 +19,9 @@ function originsOf(paths: string[], resultsFile: string): string[] {
 }
 
 async function report(paths: string[], flags: Flags): Promise<void> {
-  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../report/output.js');
-  const { render } = await import('../../report/render.js');
-  const { RESULTS_FILE, readResults } = await import('../../results/read.js');
+  const { chooseFormat, deliver, readTemplate, wantsColor } = await import('../../pipeline/report/output.js');
+  const { render } = await import('../../pipeline/report/render.js');
+  const { RESULTS_FILE, readResults } = await import('../../pipeline/results/read.js');
   const format = chooseFormat(flags, FORMATS);
   if (flags.label && flags.label.length !== paths.length) {
     throw new InputError(

@@ -1,6 +1,6 @@
 import { type Command, Option } from 'commander';
-import type { SlurmRequest } from '../../cluster/request.js';
-import { InputError } from '../../protocol/errors.js';
+import type { SlurmRequest } from '../../commands/slurm/request.js';
+import { InputError } from '../../core/protocol/errors.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { MAX_SHARDS, type RunFlags, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
@@ -33,9 +33,9 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
-  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { runInTerminal } = await import('../session.js');
-  const { runSuites } = await import('../../run/record.js');
+  const { runSuites } = await import('../../commands/run/record.js');
   await runInTerminal('run', flags, (request) => runSuites(suites, request));
 }
 
@@ -43,13 +43,13 @@ async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
   for (const name of ['shard', 'dump'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
   const { printPlace, printResults, resumeLine, terminalOptions } = await import('../session.js');
-  const cluster = await import('../../cluster/run.js');
+  const slurm = await import('../../commands/slurm/run.js');
   const request = { ...flags, ...terminalOptions() };
   if (flags.dryRun) {
-    process.stdout.write((await cluster.prepareSlurm(suites, request)).scripts.join('\n'));
+    process.stdout.write((await slurm.prepareSlurm(suites, request)).scripts.join('\n'));
     return;
   }
-  const { folder, stored, failures } = await cluster.runThroughSlurm(suites, {
+  const { folder, stored, failures } = await slurm.runThroughSlurm(suites, {
     ...request,
     say: console.error,
     onResults: (results) => printResults(results, flags.json),
@@ -65,7 +65,8 @@ async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
 
 async function run(suites: string[], flags: Flags): Promise<void> {
   signals.listen();
-  const submitted = flags.resume && (await import('../../cluster/submission.js')).hasSubmission(flags.resume);
+  const submitted =
+    flags.resume && (await import('../../commands/slurm/submission.js')).hasSubmission(flags.resume);
   await (flags.slurm || submitted ? runThroughSlurm : runHere)(suites, flags);
 }
 

@@ -1,10 +1,10 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
-import { parseDuration } from '../../protocol/quantities.js';
-import type { Bound } from '../../stored/results.js';
-import { parseBound } from '../../tune/bounds.js';
-import type { Budget } from '../../tune/search.js';
-import type { StrategyName } from '../../tune/strategies.js';
-import type { TuneSettings } from '../../tune/tune.js';
+import { parseBound } from '../../commands/tune/bounds.js';
+import type { Budget } from '../../commands/tune/search.js';
+import type { StrategyName } from '../../commands/tune/strategies.js';
+import type { TuneSettings } from '../../commands/tune/tune.js';
+import { parseDuration } from '../../core/protocol/quantities.js';
+import type { Bound } from '../../core/stored/results.js';
 import { EXIT } from '../exit-codes.js';
 import { type RunFlags, repeatable, withRunFlags } from '../flags.js';
 
@@ -33,10 +33,10 @@ function bound(text: string, earlier: Bound[] = []): Bound[] {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../../execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { printBeside, runInTerminal } = await import('../session.js');
   const { describeWinners } = await import('../output/winners.js');
-  const { tuneSuites } = await import('../../tune/tune.js');
+  const { tuneSuites } = await import('../../commands/tune/tune.js');
   const { results, outcomes, unsolved } = await runInTerminal('tune', flags, (request) =>
     tuneSuites(suites, request),
   );

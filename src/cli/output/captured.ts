@@ -1,10 +1,10 @@
 // What `bench capture` prints at the end.
 
 import { quote } from 'shlex';
-import type { Capture, KernelOutcome } from '../../capture/capture.js';
-import { groupBy } from '../../report/lineup/group.js';
-import { grid, joinParagraphs, painter } from '../../report/terminal/grid.js';
-import { formatCount, formatTime } from '../../report/text/units.js';
+import type { Capture, KernelOutcome } from '../../commands/capture/capture.js';
+import { groupBy } from '../../pipeline/report/lineup/group.js';
+import { grid, joinParagraphs, painter } from '../../pipeline/report/terminal/grid.js';
+import { formatCount, formatTime } from '../../pipeline/report/text/units.js';
 
 function totalOf({ time = 0, launches }: KernelOutcome): number {
   return time * launches;

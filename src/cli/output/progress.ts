@@ -1,8 +1,8 @@
 import { createLogUpdate } from 'log-update';
-import type { RunProgress } from '../../execute/run.js';
-import type { Timings } from '../../execute/timings.js';
-import type { Activity } from '../../protocol/messages.js';
-import { type CaseIdentity, describeCase } from '../../stored/identity.js';
+import type { Activity } from '../../core/protocol/messages.js';
+import { type CaseIdentity, describeCase } from '../../core/stored/identity.js';
+import type { RunProgress } from '../../pipeline/execute/run.js';
+import type { Timings } from '../../pipeline/execute/timings.js';
 
 export interface ProgressView {
   update(progress: RunProgress): void;

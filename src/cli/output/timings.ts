@@ -1,4 +1,4 @@
-import { ACTIVITIES, type Spent } from '../../protocol/messages.js';
+import { ACTIVITIES, type Spent } from '../../core/protocol/messages.js';
 
 /** The table of `--timings`. `total` is in nanoseconds. */
 export function describeTimings(spent: Spent, total: number): string {

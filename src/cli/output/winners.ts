@@ -1,11 +1,11 @@
 // What `bench tune` prints at the end.
 
-import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../report/lineup/figure.js';
-import { describeBounds } from '../../report/text/bounds.js';
-import { describeIdle, ONE_CASE } from '../../report/text/twins.js';
-import { describeCase, describeParameters } from '../../stored/identity.js';
-import type { Results } from '../../stored/results.js';
-import type { SearchOutcome } from '../../tune/outcome.js';
+import type { SearchOutcome } from '../../commands/tune/outcome.js';
+import { describeCase, describeParameters } from '../../core/stored/identity.js';
+import type { Results } from '../../core/stored/results.js';
+import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../pipeline/report/lineup/figure.js';
+import { describeBounds } from '../../pipeline/report/text/bounds.js';
+import { describeIdle, ONE_CASE } from '../../pipeline/report/text/twins.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
   if (!standIn) return [];

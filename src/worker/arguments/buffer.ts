@@ -1,10 +1,10 @@
-import type { Parameter } from '../../opencl/program.js';
-import type { Argument } from '../../protocol/arguments.js';
-import { parseType, SCALARS, type ScalarName, typeName } from '../../protocol/element.js';
-import { type BufferPlan, onHost } from '../../protocol/job.js';
-import type { OfKind } from '../../protocol/kinds.js';
-import { scalarsOf } from '../../protocol/struct.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import { parseType, SCALARS, type ScalarName, typeName } from '../../core/protocol/element.js';
+import { type BufferPlan, onHost } from '../../core/protocol/job.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
+import { scalarsOf } from '../../core/protocol/struct.js';
 import type { Allocations } from '../memory/allocations.js';
+import type { Parameter } from '../opencl/program.js';
 import type { Match, Slot } from './parameter.js';
 import { requireSameLayout } from './struct.js';
 

@@ -1,5 +1,5 @@
-import type { Argument } from '../../protocol/arguments.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import type { Allocations } from '../memory/allocations.js';
 import * as buffer from './buffer.js';
 import * as local from './local.js';

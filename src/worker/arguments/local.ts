@@ -1,5 +1,5 @@
-import type { Argument } from '../../protocol/arguments.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import type { Match, Slot } from './parameter.js';
 
 type Local = OfKind<Argument, 'local'>;

@@ -1,4 +1,4 @@
-import type { Argument } from '../../protocol/arguments.js';
+import type { Argument } from '../../core/protocol/arguments.js';
 import type { Match, Slot } from './parameter.js';
 
 export function match(argument: Argument, { parameter: { space, type }, refuse }: Match): Argument {

@@ -1,7 +1,7 @@
-import { convert } from '../../expression/evaluate.js';
-import type { Argument } from '../../protocol/arguments.js';
-import { layoutOf } from '../../protocol/element.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import { convert } from '../../core/expression/evaluate.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import { layoutOf } from '../../core/protocol/element.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import { layoutOfType } from '../programs/type-layout.js';
 import { type Match, takesValue } from './parameter.js';
 

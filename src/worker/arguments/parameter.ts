@@ -1,12 +1,12 @@
 // A kernel's parameter, as the kinds of argument see it.
 
-import type { Resource } from '../../opencl/context.js';
-import { hasCode } from '../../opencl/errors.js';
-import type { Kernel, Parameter } from '../../opencl/program.js';
-import { fail, type Location } from '../../protocol/diagnostic.js';
-import { type ElementType, parseType } from '../../protocol/element.js';
-import type { Job } from '../../protocol/job.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
+import { fail, type Location } from '../../core/protocol/diagnostic.js';
+import { type ElementType, parseType } from '../../core/protocol/element.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import type { Resource } from '../opencl/context.js';
+import { hasCode } from '../opencl/errors.js';
+import type { Kernel, Parameter } from '../opencl/program.js';
 import { sizeOfType } from '../programs/type-layout.js';
 import type { Session } from '../session.js';
 

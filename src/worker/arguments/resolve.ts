@@ -1,13 +1,13 @@
 // Checks a launch's arguments against the kernel's parameters.
 
-import { suggest } from '../../expression/fault.js';
-import type { Parameter } from '../../opencl/program.js';
-import type { Argument } from '../../protocol/arguments.js';
-import { fail } from '../../protocol/diagnostic.js';
-import { parseType } from '../../protocol/element.js';
-import type { Job } from '../../protocol/job.js';
-import type { Signature } from '../../protocol/messages.js';
-import type { Launch } from '../../protocol/steps/launch.js';
+import { suggest } from '../../core/expression/fault.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import { fail } from '../../core/protocol/diagnostic.js';
+import { parseType } from '../../core/protocol/element.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { Signature } from '../../core/protocol/messages.js';
+import type { Launch } from '../../core/protocol/steps/launch.js';
+import type { Parameter } from '../opencl/program.js';
 import type { Session } from '../session.js';
 import { kindOf } from './index.js';
 

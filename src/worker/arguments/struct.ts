@@ -1,6 +1,6 @@
 // Compares a suite's struct with the type that a kernel declares, as the device's compiler lays that out.
 
-import { fail, type Location } from '../../protocol/diagnostic.js';
+import { fail, type Location } from '../../core/protocol/diagnostic.js';
 import {
   type ElementType,
   isFloat,
@@ -9,8 +9,8 @@ import {
   type Struct,
   sizeOf,
   typeName,
-} from '../../protocol/element.js';
-import { countOf } from '../../protocol/struct.js';
+} from '../../core/protocol/element.js';
+import { countOf } from '../../core/protocol/struct.js';
 import { OUT, probe } from '../programs/type-layout.js';
 import type { Match } from './parameter.js';
 

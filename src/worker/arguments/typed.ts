@@ -1,6 +1,6 @@
-import type { Argument } from '../../protocol/arguments.js';
-import { type ElementType, isFloat, SCALARS, typeName } from '../../protocol/element.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import { type ElementType, isFloat, SCALARS, typeName } from '../../core/protocol/element.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import { encode, pageOf } from '../memory/pages.js';
 import { declaredType, type Match, type Slot, setValue, takesValue } from './parameter.js';
 import { requireSameLayout } from './struct.js';

@@ -1,10 +1,10 @@
-import type { Page } from '../../expression/scope.js';
-import type { Queue } from '../../opencl/queue.js';
-import type { Job } from '../../protocol/job.js';
-import type { RoundRequest } from '../../protocol/messages.js';
+import type { Page } from '../../core/expression/scope.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { RoundRequest } from '../../core/protocol/messages.js';
 import type { Allocations } from '../memory/allocations.js';
 import type { Mirror } from '../memory/mirror.js';
 import type { Storage } from '../memory/storage.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 
 /** What it takes to compute or read a case's contents on the host. Any thread can have this much. */

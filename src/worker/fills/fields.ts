@@ -1,10 +1,10 @@
 // A buffer of structs. Each field is filled as a buffer of its own would be, and padding is zeros.
 
-import type { PageWriter } from '../../expression/fill.js';
-import { PAGE } from '../../expression/scope.js';
-import type { Struct } from '../../protocol/element.js';
-import type { FieldsFill, Fill } from '../../protocol/fills.js';
-import { arrayOf, type Field, fieldsOf, fullName, wordsOf } from '../../protocol/struct.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { PAGE } from '../../core/expression/scope.js';
+import type { Struct } from '../../core/protocol/element.js';
+import type { FieldsFill, Fill } from '../../core/protocol/fills.js';
+import { arrayOf, type Field, fieldsOf, fullName, wordsOf } from '../../core/protocol/struct.js';
 import type { Allocation } from '../memory/allocations.js';
 import { copyInto, PAGE_CLASSES, pack } from '../memory/pages.js';
 import type { HostContext } from './context.js';

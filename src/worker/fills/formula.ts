@@ -1,7 +1,7 @@
-import { compileFill, type PageWriter } from '../../expression/fill.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { Formula } from '../../protocol/fills.js';
-import { fullName } from '../../protocol/struct.js';
+import { compileFill, type PageWriter } from '../../core/expression/fill.js';
+import { componentsOf } from '../../core/protocol/element.js';
+import type { Formula } from '../../core/protocol/fills.js';
+import { fullName } from '../../core/protocol/struct.js';
 import type { Allocation } from '../memory/allocations.js';
 import { BufferScope, meaningOf } from '../memory/buffer-scope.js';
 import { fieldContents } from '../memory/derived.js';

@@ -1,7 +1,7 @@
-import type { PageWriter } from '../../expression/fill.js';
-import type { Page } from '../../expression/scope.js';
-import { SCALARS } from '../../protocol/element.js';
-import { type Scalar, spell } from '../../protocol/expression.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import type { Page } from '../../core/expression/scope.js';
+import { SCALARS } from '../../core/protocol/element.js';
+import { type Scalar, spell } from '../../core/protocol/expression.js';
 import type { Allocation } from '../memory/allocations.js';
 import { patternOf } from '../memory/copy.js';
 import { copyInto, pageOf } from '../memory/pages.js';

@@ -1,8 +1,8 @@
-import { ROUNDING } from '../../expression/compiler/rounding.js';
-import type { PageWriter } from '../../expression/fill.js';
-import { componentsOf, type FloatName } from '../../protocol/element.js';
-import type { Fill } from '../../protocol/fills.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import { ROUNDING } from '../../core/expression/compiler/rounding.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { componentsOf, type FloatName } from '../../core/protocol/element.js';
+import type { Fill } from '../../core/protocol/fills.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
 import { keyOf, randomWriter, type Words, wordsOf } from './random-data.js';

@@ -1,8 +1,8 @@
 // A random order of 0 … count − 1 as a function of the index, so that any page can be computed alone.
 
-import type { PageWriter } from '../../expression/fill.js';
-import { componentsOf, SCALARS } from '../../protocol/element.js';
-import type { Redraw } from '../../protocol/fills.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { componentsOf, SCALARS } from '../../core/protocol/element.js';
+import type { Redraw } from '../../core/protocol/fills.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { HostContext } from './context.js';
 import { keyOf, word } from './random-data.js';

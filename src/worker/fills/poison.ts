@@ -1,7 +1,7 @@
-import type { PageWriter } from '../../expression/fill.js';
-import { POISON_WORDS } from '../../expression/poison.js';
-import type { Page } from '../../expression/scope.js';
-import { isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { POISON_WORDS } from '../../core/expression/poison.js';
+import type { Page } from '../../core/expression/scope.js';
+import { isFloat, SCALARS, type ScalarName } from '../../core/protocol/element.js';
 import type { Allocation } from '../memory/allocations.js';
 import { pageOf } from '../memory/pages.js';
 import type { FillContext } from './context.js';

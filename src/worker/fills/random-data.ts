@@ -2,12 +2,12 @@
 // it: test vectors freeze it, and random-kernel.ts computes the same.
 
 import { createHash } from 'node:crypto';
-import type { PointSampler } from '../../expression/checks/points.js';
-import { ROUNDING } from '../../expression/compiler/rounding.js';
-import type { PageWriter } from '../../expression/fill.js';
-import { PAGE, type Page } from '../../expression/scope.js';
-import { type FloatName, isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
+import type { PointSampler } from '../../core/expression/checks/points.js';
+import { ROUNDING } from '../../core/expression/compiler/rounding.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { PAGE, type Page } from '../../core/expression/scope.js';
+import { type FloatName, isFloat, SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import type { Scalar } from '../../core/protocol/expression.js';
 
 /** Odd multipliers: the golden ratio's, and the two of MurmurHash3's finaliser. */
 export const MIXERS = [0x9e3779b9, 0x85ebca6b, 0xc2b2ae35] as const;

@@ -1,6 +1,6 @@
 // The data of random-data.ts, computed on the device: a gigabyte takes it a millisecond, and the host a second.
 
-import { SCALARS, type ScalarName } from '../../protocol/element.js';
+import { SCALARS, type ScalarName } from '../../core/protocol/element.js';
 import { inParts } from '../memory/staging.js';
 import type { Storage } from '../memory/storage.js';
 import { drawingKernel } from '../programs/own-kernels.js';

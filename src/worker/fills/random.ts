@@ -1,9 +1,15 @@
-import { ROUNDING } from '../../expression/compiler/rounding.js';
-import type { PageWriter } from '../../expression/fill.js';
-import { componentsOf, type FloatName, layoutOf, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
-import type { Fill } from '../../protocol/fills.js';
-import type { OfKind } from '../../protocol/kinds.js';
+import { ROUNDING } from '../../core/expression/compiler/rounding.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import {
+  componentsOf,
+  type FloatName,
+  layoutOf,
+  SCALARS,
+  type ScalarName,
+} from '../../core/protocol/element.js';
+import type { Scalar } from '../../core/protocol/expression.js';
+import type { Fill } from '../../core/protocol/fills.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
 import type { Allocation } from '../memory/allocations.js';
 import type { FillContext, HostContext } from './context.js';
 import { keyOf, randomWriter, wordsOf } from './random-data.js';

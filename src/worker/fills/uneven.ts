@@ -1,10 +1,10 @@
 // Uneven random data: most values small, a few large, large ones at both ends, and some repeated. A sum or a
 // maximum of such values depends on which of them were read, as one of evenly spread values hardly does.
 
-import { ROUNDING } from '../../expression/compiler/rounding.js';
-import type { PageWriter } from '../../expression/fill.js';
-import { isFloat, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
+import { ROUNDING } from '../../core/expression/compiler/rounding.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { isFloat, SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import type { Scalar } from '../../core/protocol/expression.js';
 import { type Words, word } from './random-data.js';
 
 /**

@@ -2,10 +2,10 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { encodePng, MAX_PIXELS } from '../../data/png.js';
-import { PAGE, type PagedContents } from '../../expression/scope.js';
-import { componentsOf, isFloat } from '../../protocol/element.js';
-import { type BufferPlan, shapeOf } from '../../protocol/job.js';
+import { encodePng, MAX_PIXELS } from '../../core/data/png.js';
+import { PAGE, type PagedContents } from '../../core/expression/scope.js';
+import { componentsOf, isFloat } from '../../core/protocol/element.js';
+import { type BufferPlan, shapeOf } from '../../core/protocol/job.js';
 import { saveNumpy } from '../memory/save-numpy.js';
 import type { OpenCase } from '../open-case.js';
 import { plainView } from '../validation/views.js';

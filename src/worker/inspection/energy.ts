@@ -2,9 +2,9 @@
 
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { Worker } from 'node:worker_threads';
-import { median } from '../../stats/summary.js';
-import type { CaseFacts } from '../../stored/facts.js';
-import { SENSOR_LAG } from '../../stored/sensors.js';
+import { median } from '../../core/stats/summary.js';
+import type { CaseFacts } from '../../core/stored/facts.js';
+import { SENSOR_LAG } from '../../core/stored/sensors.js';
 import type { OpenCase } from '../open-case.js';
 import { beforeEachRun } from '../timing/measure.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';

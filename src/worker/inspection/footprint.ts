@@ -1,11 +1,11 @@
 // What a run touches, as far as it bears on trust in a bandwidth figure.
 
 import { deflateRawSync } from 'node:zlib';
-import { bytesOf, SCALARS, sizeOf } from '../../protocol/element.js';
-import { type BufferPlan, onHost } from '../../protocol/job.js';
-import { bytesTouched } from '../../protocol/steps/accesses.js';
-import { allSteps, effects, type Step, usageOf } from '../../protocol/steps/index.js';
-import type { Footprint } from '../../stored/journal.js';
+import { bytesOf, SCALARS, sizeOf } from '../../core/protocol/element.js';
+import { type BufferPlan, onHost } from '../../core/protocol/job.js';
+import { bytesTouched } from '../../core/protocol/steps/accesses.js';
+import { allSteps, effects, type Step, usageOf } from '../../core/protocol/steps/index.js';
+import type { Footprint } from '../../core/stored/journal.js';
 import { type Storage, transfer } from '../memory/storage.js';
 import type { OpenCase } from '../open-case.js';
 

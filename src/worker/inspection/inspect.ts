@@ -2,10 +2,10 @@
 
 import { mkdirSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../protocol/errors.js';
-import { mainLaunches } from '../../protocol/job.js';
-import { median } from '../../stats/summary.js';
-import type { Round } from '../../stored/journal.js';
+import { messageOf } from '../../core/protocol/errors.js';
+import { mainLaunches } from '../../core/protocol/job.js';
+import { median } from '../../core/stats/summary.js';
+import type { Round } from '../../core/stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
 import type { OpenCase } from '../open-case.js';
 import { ptxOf } from '../programs/compiler-notes.js';

@@ -1,6 +1,6 @@
 // Counts the instructions of a kernel's main loop in its PTX.
 
-import type { InstructionMix } from '../../stored/facts.js';
+import type { InstructionMix } from '../../core/stored/facts.js';
 
 const KINDS: Record<keyof InstructionMix, RegExp> = {
   arithmetic: /^(fma|mad|mul|add|sub|div|sqrt|rsqrt|rcp|sin|cos|ex2|lg2)\.\S*f(16|32|64)|^(wgmma\.)?mma[._]/,

@@ -3,7 +3,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises';
 import { parentPort, workerData } from 'node:worker_threads';
-import { Card, type CardAddress } from '../../opencl/nvml.js';
+import { Card, type CardAddress } from '../opencl/nvml.js';
 
 /** In milliseconds. A card's clock and power follow a new load within `settle`. */
 const TIMES = { settle: 300, window: 1000, poll: 1, longestStep: 1000 };

@@ -1,11 +1,11 @@
 // What a case's run is given and asked for, as hashes by which two results can tell whether that was the same.
 
 import { createHash } from 'node:crypto';
-import type { Expression, Sequence } from '../../protocol/expression.js';
-import { sourcesOf } from '../../protocol/fills.js';
-import type { CheckPlan, Job } from '../../protocol/job.js';
-import { meaningOfSteps, usageOf } from '../../protocol/steps/index.js';
-import type { DataIdentity, Problem } from '../../stored/facts.js';
+import type { Expression, Sequence } from '../../core/protocol/expression.js';
+import { sourcesOf } from '../../core/protocol/fills.js';
+import type { CheckPlan, Job } from '../../core/protocol/job.js';
+import { meaningOfSteps, usageOf } from '../../core/protocol/steps/index.js';
+import type { DataIdentity, Problem } from '../../core/stored/facts.js';
 import { contentsName } from '../fills/index.js';
 import type { CheckedRun } from '../findings.js';
 import { meaningOf } from '../memory/buffer-scope.js';

@@ -1,5 +1,5 @@
-import { Card, type CardAddress } from '../../opencl/nvml.js';
-import { SENSOR_LAG, type Sensors } from '../../stored/sensors.js';
+import { SENSOR_LAG, type Sensors } from '../../core/stored/sensors.js';
+import { Card, type CardAddress } from '../opencl/nvml.js';
 
 /** The sensors of a session's device. NVML starts on another thread, and nothing waits for it unasked. */
 export class DeviceSensors {

@@ -1,11 +1,11 @@
 // Where the time of a run goes. An event on every step costs time of its own, so these runs are no samples.
 
-import { hasCode } from '../../opencl/errors.js';
-import { EventSlot, type Span } from '../../opencl/event.js';
-import { type Job, onHost } from '../../protocol/job.js';
-import { allSteps, effects, type Step } from '../../protocol/steps/index.js';
-import type { Timeline } from '../../stored/facts.js';
+import { type Job, onHost } from '../../core/protocol/job.js';
+import { allSteps, effects, type Step } from '../../core/protocol/steps/index.js';
+import type { Timeline } from '../../core/stored/facts.js';
 import type { OpenCase } from '../open-case.js';
+import { hasCode } from '../opencl/errors.js';
+import { EventSlot, type Span } from '../opencl/event.js';
 import { beforeEachRun } from '../timing/measure.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
 

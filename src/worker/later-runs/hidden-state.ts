@@ -1,10 +1,10 @@
 // A kernel can keep results in local memory or in variables of its program, where no buffer shows them. It is then
 // faster on values that it has just met than on fresh ones.
 
-import { isRandom } from '../../protocol/fills.js';
-import type { Job } from '../../protocol/job.js';
-import { usageOf } from '../../protocol/steps/index.js';
-import type { Warning } from '../../stored/results.js';
+import { isRandom } from '../../core/protocol/fills.js';
+import type { Job } from '../../core/protocol/job.js';
+import { usageOf } from '../../core/protocol/steps/index.js';
+import type { Warning } from '../../core/stored/results.js';
 import type { Reopen } from '../open-case.js';
 import { rememberStart } from '../stages.js';
 import { clearBranchPredictors, evictor } from '../timing/evict.js';

@@ -1,7 +1,7 @@
 // The checks again, for a run after the first.
 
-import { type Pass, resultOf } from '../../expression/checks/pass.js';
-import type { CheckResult } from '../../stored/measurement.js';
+import { type Pass, resultOf } from '../../core/expression/checks/pass.js';
+import type { CheckResult } from '../../core/stored/measurement.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead, performAfter, performReference, restoreInputs } from '../stages.js';

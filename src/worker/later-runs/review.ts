@@ -3,9 +3,9 @@
 // Timed runs follow each other, so each finds what the last one left. One more run from what is left must be right, and
 // take as long as one from the starting contents; or else the case begins again, with those put back before each run.
 
-import { bytesOf } from '../../protocol/element.js';
-import type { CheckedBuffer, Leftovers } from '../../stored/journal.js';
-import type { CheckResult } from '../../stored/measurement.js';
+import { bytesOf } from '../../core/protocol/element.js';
+import type { CheckedBuffer, Leftovers } from '../../core/stored/journal.js';
+import type { CheckResult } from '../../core/stored/measurement.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead, performReference } from '../stages.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';

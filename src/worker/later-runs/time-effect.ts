@@ -1,8 +1,8 @@
 // Whether what a run leaves behind, in its buffers or anywhere else, changes how long the next one takes.
 
-import { bytesOf } from '../../protocol/element.js';
-import { GROSS_EFFECT, PLAIN_EFFECT, pairedEffect } from '../../stats/paired-effect.js';
-import { median, summarize } from '../../stats/summary.js';
+import { bytesOf } from '../../core/protocol/element.js';
+import { GROSS_EFFECT, PLAIN_EFFECT, pairedEffect } from '../../core/stats/paired-effect.js';
+import { median, summarize } from '../../core/stats/summary.js';
 import { copyCommand } from '../memory/copy.js';
 import { snapshotOf } from '../memory/snapshot.js';
 import type { Storage } from '../memory/storage.js';

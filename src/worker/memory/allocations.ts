@@ -1,6 +1,6 @@
-import type { Queue } from '../../opencl/queue.js';
-import { bytesOf } from '../../protocol/element.js';
-import type { BufferPlan } from '../../protocol/job.js';
+import { bytesOf } from '../../core/protocol/element.js';
+import type { BufferPlan } from '../../core/protocol/job.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 import { marginsFor } from './guard.js';
 import { type Allocation, allocate, type Storage } from './storage.js';

@@ -1,14 +1,14 @@
 // Lets a fill or a check read a case's buffers.
 
-import { bufferValue } from '../../expression/buffer.js';
-import { type BufferValue, type PagedContents, Scope } from '../../expression/scope.js';
-import { parse } from '../../expression/syntax/parse.js';
-import { namesIn } from '../../expression/syntax/tree.js';
-import { typeName } from '../../protocol/element.js';
-import { type Expression, spell } from '../../protocol/expression.js';
-import { type Job, shapeOf } from '../../protocol/job.js';
-import { fullName } from '../../protocol/struct.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { bufferValue } from '../../core/expression/buffer.js';
+import { type BufferValue, type PagedContents, Scope } from '../../core/expression/scope.js';
+import { parse } from '../../core/expression/syntax/parse.js';
+import { namesIn } from '../../core/expression/syntax/tree.js';
+import { typeName } from '../../core/protocol/element.js';
+import { type Expression, spell } from '../../core/protocol/expression.js';
+import { type Job, shapeOf } from '../../core/protocol/job.js';
+import { fullName } from '../../core/protocol/struct.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import { derivedContents } from './derived.js';
 
 /** Gives the contents that an expression sees for a buffer. */

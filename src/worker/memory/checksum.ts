@@ -1,11 +1,11 @@
 // Checksums of buffers. They tell whether a buffer has changed, or holds what another run left, at the
 // speed of the device's memory. The host computes the same sums for buffers too small to be worth a kernel.
 
-import type { Page } from '../../expression/scope.js';
-import type { Queue } from '../../opencl/queue.js';
+import type { Page } from '../../core/expression/scope.js';
 import { poisonOf } from '../fills/poison.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { Checksum } from '../findings.js';
+import type { Queue } from '../opencl/queue.js';
 import { checksumShape, SUMS } from '../programs/own-kernels.js';
 import type { Session } from '../session.js';
 import type { Allocation } from './allocations.js';

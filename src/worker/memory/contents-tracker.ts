@@ -1,4 +1,4 @@
-import type { Page } from '../../expression/scope.js';
+import type { Page } from '../../core/expression/scope.js';
 import type { FillContext } from '../fills/context.js';
 import type { Checksum } from '../findings.js';
 import { checksumsOf, type Reading } from './checksum.js';

@@ -1,12 +1,12 @@
 // Copies and constant fills, by whichever command the two ends call for.
 
-import type { Page } from '../../expression/scope.js';
-import type { Pointer } from '../../opencl/api.js';
-import { copyHost } from '../../opencl/host-memory.js';
-import type { Command, Mapping, Queue } from '../../opencl/queue.js';
-import { SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
-import type { BufferPlan } from '../../protocol/job.js';
+import type { Page } from '../../core/expression/scope.js';
+import { SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import type { Scalar } from '../../core/protocol/expression.js';
+import type { BufferPlan } from '../../core/protocol/job.js';
+import type { Pointer } from '../opencl/api.js';
+import { copyHost } from '../opencl/host-memory.js';
+import type { Command, Mapping, Queue } from '../opencl/queue.js';
 import { pack, pageOf } from './pages.js';
 import type { OnDevice, Storage } from './storage.js';
 

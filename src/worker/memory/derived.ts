@@ -1,15 +1,15 @@
 // The contents of what expressions read as buffers, though it is computed from one: a field, a sort, a running sum.
 
-import { sumType } from '../../expression/operations/derived.js';
+import { sumType } from '../../core/expression/operations/derived.js';
 import {
   type BufferValue,
   type Derivation,
   PAGE,
   type Page,
   type PagedContents,
-} from '../../expression/scope.js';
-import { type ElementArray, SCALARS, type ScalarName } from '../../protocol/element.js';
-import { type Field, fieldAt, wordsOf } from '../../protocol/struct.js';
+} from '../../core/expression/scope.js';
+import { type ElementArray, SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import { type Field, fieldAt, wordsOf } from '../../core/protocol/struct.js';
 import { copyInto, PAGE_CLASSES, unpack } from './pages.js';
 import { paged } from './paging.js';
 

@@ -1,12 +1,12 @@
 // Bytes on both sides of each device buffer, which show a write that just misses it. They are written and
 // read only outside the timed region.
 
-import { type LastingBytes, lastingBytes } from '../../opencl/host-memory.js';
-import type { Queue } from '../../opencl/queue.js';
-import { bytesOf, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { BufferPlan } from '../../protocol/job.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { bytesOf, SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import type { BufferPlan } from '../../core/protocol/job.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import { CaseFailure } from '../case-failure.js';
+import { type LastingBytes, lastingBytes } from '../opencl/host-memory.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Allocation, Margins, Storage } from './storage.js';
 
 /** A whole work-group of 1024 floats too many. It is also a page of the host's memory. */

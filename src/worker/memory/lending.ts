@@ -1,10 +1,10 @@
 // A case's buffers as plain data, so that any thread can read them, or write a part of one.
 
-import type { Resource } from '../../opencl/context.js';
-import type { Queue } from '../../opencl/queue.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { componentsOf } from '../../core/protocol/element.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import type { FillContext, HostContext } from '../fills/context.js';
+import type { Resource } from '../opencl/context.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Allocation } from './allocations.js';
 import { Mirror } from './mirror.js';
 import type { Storage } from './storage.js';

@@ -1,9 +1,9 @@
 // What a device cannot hold.
 
 import { totalmem } from 'node:os';
-import { bytesOf, typeName } from '../../protocol/element.js';
-import { type BufferPlan, onHost } from '../../protocol/job.js';
-import { scalarsOf } from '../../protocol/struct.js';
+import { bytesOf, typeName } from '../../core/protocol/element.js';
+import { type BufferPlan, onHost } from '../../core/protocol/job.js';
+import { scalarsOf } from '../../core/protocol/struct.js';
 import { skip } from '../case-failure.js';
 import type { Session } from '../session.js';
 

@@ -1,5 +1,5 @@
-import { PAGE } from '../../expression/scope.js';
-import { allocateBytes, freeBytes, viewOf } from '../../opencl/host-memory.js';
+import { PAGE } from '../../core/expression/scope.js';
+import { allocateBytes, freeBytes, viewOf } from '../opencl/host-memory.js';
 
 const NO_PAGES = new BigUint64Array(new SharedArrayBuffer(0));
 

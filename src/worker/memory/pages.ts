@@ -1,9 +1,9 @@
 // Between components as expressions see them, and bytes as devices do: 3-vectors are padded, and halves
 // are 16 bits.
 
-import type { Page } from '../../expression/scope.js';
-import { type ElementType, layoutOf, SCALARS, type ScalarName } from '../../protocol/element.js';
-import type { Scalar } from '../../protocol/expression.js';
+import type { Page } from '../../core/expression/scope.js';
+import { type ElementType, layoutOf, SCALARS, type ScalarName } from '../../core/protocol/element.js';
+import type { Scalar } from '../../core/protocol/expression.js';
 import { packBfloats, packHalves, unpackBfloats, unpackHalves } from './halves.js';
 
 interface PageClass {

@@ -1,10 +1,10 @@
 // A buffer's components, a page at a time, so that the host never holds a second copy of a large one.
 
-import type { PageWriter } from '../../expression/fill.js';
-import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
-import { viewOf } from '../../opencl/host-memory.js';
-import type { Queue } from '../../opencl/queue.js';
-import { type ElementType, layoutOf, SCALARS } from '../../protocol/element.js';
+import type { PageWriter } from '../../core/expression/fill.js';
+import { PAGE, type Page, type PagedContents } from '../../core/expression/scope.js';
+import { type ElementType, layoutOf, SCALARS } from '../../core/protocol/element.js';
+import { viewOf } from '../opencl/host-memory.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Mirror } from './mirror.js';
 import { copyInto, decode, encode, isPlain, PAGE_CLASSES } from './pages.js';
 import { type Storage, transfer } from './storage.js';

@@ -1,4 +1,4 @@
-import type { DeviceFacts } from '../../stored/device.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import type { Storage } from './storage.js';
 
 export interface Pooled {

@@ -2,10 +2,10 @@
 
 import { appendFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { numpyHeader, savedBytes } from '../../data/numpy.js';
-import { PAGE, type PagedContents } from '../../expression/scope.js';
-import { componentsOf, sizeOf } from '../../protocol/element.js';
-import { type BufferPlan, shapeOf } from '../../protocol/job.js';
+import { numpyHeader, savedBytes } from '../../core/data/numpy.js';
+import { PAGE, type PagedContents } from '../../core/expression/scope.js';
+import { componentsOf, sizeOf } from '../../core/protocol/element.js';
+import { type BufferPlan, shapeOf } from '../../core/protocol/job.js';
 import { pack } from './pages.js';
 
 export function saveNumpy(folder: string, plan: BufferPlan, contents: PagedContents): void {

@@ -1,4 +1,4 @@
-import { sizeOf } from '../../protocol/element.js';
+import { sizeOf } from '../../core/protocol/element.js';
 import type { FillContext } from '../fills/context.js';
 import { copyCommand } from './copy.js';
 import { allocate, type Storage } from './storage.js';

@@ -1,7 +1,7 @@
 // The framework's kernels reach only buffers, so images and host memory pass through one.
 
-import type { Resource } from '../../opencl/context.js';
-import type { Queue } from '../../opencl/queue.js';
+import type { Resource } from '../opencl/context.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 import { boxes, type Storage } from './storage.js';
 

@@ -1,8 +1,8 @@
 // What a case's buffers hold before `run`: their fills, as `setup` leaves them.
 
-import { typeName } from '../../protocol/element.js';
-import { isRandom, sourcesOf } from '../../protocol/fills.js';
-import { usageOf } from '../../protocol/steps/index.js';
+import { typeName } from '../../core/protocol/element.js';
+import { isRandom, sourcesOf } from '../../core/protocol/fills.js';
+import { usageOf } from '../../core/protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import { contentsName, fillBuffer } from '../fills/index.js';
 import type { Checksum } from '../findings.js';

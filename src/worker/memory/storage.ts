@@ -1,11 +1,11 @@
 // Where a buffer's bytes are: in a device buffer, in an image, or on the host.
 
-import type { Pointer } from '../../opencl/api.js';
-import type { Context, Resource } from '../../opencl/context.js';
-import { allocateHost, copyHost } from '../../opencl/host-memory.js';
-import type { Box, HostSide, Queue } from '../../opencl/queue.js';
-import { bytesOf, sizeOf } from '../../protocol/element.js';
-import type { BufferPlan } from '../../protocol/job.js';
+import { bytesOf, sizeOf } from '../../core/protocol/element.js';
+import type { BufferPlan } from '../../core/protocol/job.js';
+import type { Pointer } from '../opencl/api.js';
+import type { Context, Resource } from '../opencl/context.js';
+import { allocateHost, copyHost } from '../opencl/host-memory.js';
+import type { Box, HostSide, Queue } from '../opencl/queue.js';
 
 /** The bytes before and after a device buffer's contents. */
 export interface Margins {

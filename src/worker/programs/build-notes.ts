@@ -3,12 +3,12 @@
 // the log then says is kept on disk.
 
 import { randomUUID } from 'node:crypto';
-import { type CacheKey, keep, recall } from '../../cache/user-cache.js';
-import type { Context } from '../../opencl/context.js';
-import { OpenCLError } from '../../opencl/errors.js';
-import { Program } from '../../opencl/program.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { type CacheKey, keep, recall } from '../../core/cache/user-cache.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { Context } from '../opencl/context.js';
+import { OpenCLError } from '../opencl/errors.js';
+import { Program } from '../opencl/program.js';
 import { type CompilerNotes, hasAssemblerFacts, notesIn, ptxOf } from './compiler-notes.js';
 
 /** A program that has been built, and the logs of the builds that made it. */

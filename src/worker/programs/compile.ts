@@ -1,11 +1,11 @@
 // From a program's plan to a built program, or to the reason why there is none.
 
-import type { Context } from '../../opencl/context.js';
-import { hasCode, OpenCLError } from '../../opencl/errors.js';
-import { Program } from '../../opencl/program.js';
-import type { Failure, Signature } from '../../protocol/messages.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import type { Failure, Signature } from '../../core/protocol/messages.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { Context } from '../opencl/context.js';
+import { hasCode, OpenCLError } from '../opencl/errors.js';
+import { Program } from '../opencl/program.js';
 import { type Logged, notesOn, withVerboseLog } from './build-notes.js';
 import { hideAssembly, retarget } from './ptx-target.js';
 import {

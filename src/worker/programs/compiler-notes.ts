@@ -1,6 +1,6 @@
 // What the log of a build that succeeded says.
 
-import type { CompilerFacts } from '../../stored/facts.js';
+import type { CompilerFacts } from '../../core/stored/facts.js';
 
 export interface CompilerNotes {
   warnings: string[];

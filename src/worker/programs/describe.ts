@@ -1,15 +1,15 @@
 // The signatures of a program's kernels.
 
-import type { Parameter } from '../../opencl/program.js';
-import { sizeOf } from '../../protocol/element.js';
+import { sizeOf } from '../../core/protocol/element.js';
 import type {
   DeclaredStructs,
   Failure,
   KernelDescription,
   ParameterDescription,
-} from '../../protocol/messages.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
+} from '../../core/protocol/messages.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
 import { CaseFailure } from '../case-failure.js';
+import type { Parameter } from '../opencl/program.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
 import { structOf } from './struct-layout.js';

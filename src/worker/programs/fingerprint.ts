@@ -1,9 +1,9 @@
 // Tells cases that build the same programs and launch them alike, whatever their parameters say.
 
 import { createHash } from 'node:crypto';
-import { type Expression, spell } from '../../protocol/expression.js';
-import type { Job } from '../../protocol/job.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
+import { type Expression, spell } from '../../core/protocol/expression.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
 import { during } from '../activity.js';
 import { meaningOf } from '../memory/buffer-scope.js';
 import type { Session } from '../session.js';

@@ -1,9 +1,9 @@
 // What the compiler and the driver tell of the kernels that a case runs.
 
-import { type Job, mainLaunches } from '../../protocol/job.js';
-import type { Launch } from '../../protocol/steps/launch.js';
-import type { DeviceFacts } from '../../stored/device.js';
-import type { KernelFacts } from '../../stored/facts.js';
+import { type Job, mainLaunches } from '../../core/protocol/job.js';
+import type { Launch } from '../../core/protocol/steps/launch.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { KernelFacts } from '../../core/stored/facts.js';
 import type { Session } from '../session.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Built } from './program-cache.js';

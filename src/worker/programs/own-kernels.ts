@@ -1,7 +1,7 @@
 // The framework's own kernels. They are one program, since much of a build's time is a fixed cost.
 
-import type { ScalarName } from '../../protocol/element.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import type { ScalarName } from '../../core/protocol/element.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import { MIXERS } from '../fills/random-data.js';
 import { SHARES } from '../fills/uneven.js';
 

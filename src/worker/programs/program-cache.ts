@@ -1,10 +1,10 @@
 import { LRUCache } from 'lru-cache';
-import type { Context } from '../../opencl/context.js';
-import { type Failure, type Handover, PROGRAMS_KEPT } from '../../protocol/messages.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { type Failure, type Handover, PROGRAMS_KEPT } from '../../core/protocol/messages.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
 import { during } from '../activity.js';
 import { CaseFailure } from '../case-failure.js';
+import type { Context } from '../opencl/context.js';
 import { type Compiled, Compiler } from './compile.js';
 
 export interface Built extends Compiled {

@@ -1,9 +1,9 @@
 // Tells a kernel that this device cannot have from one that is wrong. Drivers say which only in their own words.
 
-import type { OpenCLError } from '../../opencl/errors.js';
-import type { Failure } from '../../protocol/messages.js';
-import { listNames } from '../../protocol/wording.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import type { Failure } from '../../core/protocol/messages.js';
+import { listNames } from '../../core/protocol/wording.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { OpenCLError } from '../opencl/errors.js';
 
 /** Clang's words for the type and for its vectors and conversions, and those of Intel's compiler for GPUs. */
 const NO_DOUBLES =

@@ -1,9 +1,9 @@
 // A kernel's struct as a suite would declare it. The text names the members, and the compiler says where they lie.
 
-import { type ElementType, type Member, sizeOf } from '../../protocol/element.js';
-import type { DeclaredMember, DeclaredStructs } from '../../protocol/messages.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import { countOf, layOut } from '../../protocol/struct.js';
+import { type ElementType, type Member, sizeOf } from '../../core/protocol/element.js';
+import type { DeclaredMember, DeclaredStructs } from '../../core/protocol/messages.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import { countOf, layOut } from '../../core/protocol/struct.js';
 import type { Session } from '../session.js';
 import { layoutOfType, OUT, probe } from './type-layout.js';
 

@@ -1,7 +1,13 @@
 // Drivers name a parameter's type as it was written, so the compiler is asked what a typedef or struct is.
 
-import { type ElementType, parseType, SCALARS, type ScalarName, sizeOf } from '../../protocol/element.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
+import {
+  type ElementType,
+  parseType,
+  SCALARS,
+  type ScalarName,
+  sizeOf,
+} from '../../core/protocol/element.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
 import type { Session } from '../session.js';
 import type { Built } from './program-cache.js';
 

@@ -4,13 +4,13 @@
 // Each value goes into a macro of its own, for which the define then stands. Clang names every macro that was never
 // expanded. The build is made to fail, so it stops early and no driver answers from its cache.
 
-import { keep, recall } from '../../cache/user-cache.js';
-import type { Context } from '../../opencl/context.js';
-import { OpenCLError } from '../../opencl/errors.js';
-import { Program } from '../../opencl/program.js';
-import { silently } from '../../opencl/silence.js';
-import type { ProgramPlan } from '../../protocol/steps/launch.js';
-import type { DeviceFacts } from '../../stored/device.js';
+import { keep, recall } from '../../core/cache/user-cache.js';
+import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { Context } from '../opencl/context.js';
+import { OpenCLError } from '../opencl/errors.js';
+import { Program } from '../opencl/program.js';
+import { silently } from '../opencl/silence.js';
 
 type Text = Pick<ProgramPlan, 'source' | 'options'>;
 

@@ -1,4 +1,4 @@
-import type { Allocate } from '../../protocol/steps/allocate.js';
+import type { Allocate } from '../../core/protocol/steps/allocate.js';
 import { fillBuffer } from '../fills/index.js';
 import type { CommandContext, PreparedStep } from './context.js';
 

@@ -1,9 +1,9 @@
-import type { EventSlot } from '../../opencl/event.js';
-import type { Command } from '../../opencl/queue.js';
-import type { Job } from '../../protocol/job.js';
-import type { Step } from '../../protocol/steps/index.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { Step } from '../../core/protocol/steps/index.js';
 import type { FillContext } from '../fills/context.js';
 import type { Guards } from '../memory/guard.js';
+import type { EventSlot } from '../opencl/event.js';
+import type { Command } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 import type { IterationCounter } from './iteration-counter.js';
 

@@ -1,11 +1,11 @@
-import { copyHost } from '../../opencl/host-memory.js';
-import { copyPart, type End, mapPart } from '../../opencl/part-copy.js';
-import type { Command, Queue } from '../../opencl/queue.js';
-import { shapeOf } from '../../protocol/job.js';
-import { type Area, rowAt, rowsIn } from '../../protocol/steps/area.js';
-import type { Copy } from '../../protocol/steps/copy.js';
+import { shapeOf } from '../../core/protocol/job.js';
+import { type Area, rowAt, rowsIn } from '../../core/protocol/steps/area.js';
+import type { Copy } from '../../core/protocol/steps/copy.js';
 import type { Allocation } from '../memory/allocations.js';
 import { copyCommand, mappedCopyCommand } from '../memory/copy.js';
+import { copyHost } from '../opencl/host-memory.js';
+import { copyPart, type End, mapPart } from '../opencl/part-copy.js';
+import type { Command, Queue } from '../opencl/queue.js';
 import type { CommandContext, PreparedStep } from './context.js';
 
 /** Within the device a buffer is reached through its `whole`, since PoCL 3 crashes in such copies of sub-buffers. */

@@ -1,9 +1,9 @@
-import type { Command } from '../../opencl/queue.js';
-import type { FillStep } from '../../protocol/steps/fill.js';
+import type { FillStep } from '../../core/protocol/steps/fill.js';
 import { writerFor } from '../fills/index.js';
 import { constantFillCommand } from '../memory/copy.js';
 import { filler } from '../memory/paging.js';
 import type { OnDevice } from '../memory/storage.js';
+import type { Command } from '../opencl/queue.js';
 import type { CommandContext, PreparedStep } from './context.js';
 
 export function prepare(step: FillStep): PreparedStep {

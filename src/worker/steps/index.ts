@@ -1,5 +1,5 @@
-import type { OfKind } from '../../protocol/kinds.js';
-import type { Step } from '../../protocol/steps/index.js';
+import type { OfKind } from '../../core/protocol/kinds.js';
+import type { Step } from '../../core/protocol/steps/index.js';
 import * as allocate from './allocate.js';
 import type { BuildContext, PreparedStep } from './context.js';
 import * as copy from './copy.js';

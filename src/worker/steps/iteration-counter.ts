@@ -1,4 +1,4 @@
-import { median } from '../../stats/summary.js';
+import { median } from '../../core/stats/summary.js';
 
 /** Counts the iterations that loops with `until` take, run by run. Suites and results call that count `turns`. */
 export class IterationCounter {

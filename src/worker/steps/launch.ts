@@ -1,18 +1,18 @@
 // Each launch has a kernel object of its own, so that no argument is set in the timed region.
 
-import { suggest } from '../../expression/fault.js';
-import type { Resource } from '../../opencl/context.js';
-import { hasCode } from '../../opencl/errors.js';
-import type { Kernel } from '../../opencl/program.js';
-import type { Command } from '../../opencl/queue.js';
-import type { Argument } from '../../protocol/arguments.js';
-import { fail } from '../../protocol/diagnostic.js';
-import type { Signature } from '../../protocol/messages.js';
-import { type Launch, unevenGroups } from '../../protocol/steps/launch.js';
+import { suggest } from '../../core/expression/fault.js';
+import type { Argument } from '../../core/protocol/arguments.js';
+import { fail } from '../../core/protocol/diagnostic.js';
+import type { Signature } from '../../core/protocol/messages.js';
+import { type Launch, unevenGroups } from '../../core/protocol/steps/launch.js';
 import { kindOf } from '../arguments/index.js';
 import type { Slot } from '../arguments/parameter.js';
 import { resolveArguments } from '../arguments/resolve.js';
 import { CaseFailure, skip } from '../case-failure.js';
+import type { Resource } from '../opencl/context.js';
+import { hasCode } from '../opencl/errors.js';
+import type { Kernel } from '../opencl/program.js';
+import type { Command } from '../opencl/queue.js';
 import type { Built } from '../programs/program-cache.js';
 import type { BuildContext, CommandContext, PreparedStep } from './context.js';
 

@@ -19,13 +19,13 @@ import {
   writeFileSync,
 } from 'node:fs';
 import { basename, join } from 'node:path';
-import { contentsOf, scan } from '../../data/data-file.js';
-import { formatDiagnostic } from '../../protocol/diagnostic.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { Fill } from '../../protocol/fills.js';
-import { type BufferPlan, shapeOf } from '../../protocol/job.js';
-import type { Failure, RoundRequest } from '../../protocol/messages.js';
-import { PARAMETERS_FILE, type ProgramStep } from '../../protocol/steps/program.js';
+import { contentsOf, scan } from '../../core/data/data-file.js';
+import { formatDiagnostic } from '../../core/protocol/diagnostic.js';
+import { componentsOf } from '../../core/protocol/element.js';
+import type { Fill } from '../../core/protocol/fills.js';
+import { type BufferPlan, shapeOf } from '../../core/protocol/job.js';
+import type { Failure, RoundRequest } from '../../core/protocol/messages.js';
+import { PARAMETERS_FILE, type ProgramStep } from '../../core/protocol/steps/program.js';
 import { CaseFailure } from '../case-failure.js';
 import { fillBuffer } from '../fills/index.js';
 import { checksumsOf } from '../memory/checksum.js';

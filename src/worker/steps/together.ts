@@ -1,8 +1,8 @@
 // The lanes fork from the case's queue and join it again by events, so the host waits for nothing.
 
-import { type Command, Queue } from '../../opencl/queue.js';
-import { refuseRacingLanes } from '../../protocol/steps/accesses.js';
-import type { Together } from '../../protocol/steps/together.js';
+import { refuseRacingLanes } from '../../core/protocol/steps/accesses.js';
+import type { Together } from '../../core/protocol/steps/together.js';
+import { type Command, Queue } from '../opencl/queue.js';
 import {
   type BuildContext,
   type CommandContext,

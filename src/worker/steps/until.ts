@@ -1,18 +1,18 @@
 // After each iteration the host fetches the buffers of the condition and waits for them, as a real program does.
 
-import { compileCondition } from '../../expression/evaluate.js';
-import type { Command } from '../../opencl/queue.js';
-import { formatDiagnostic } from '../../protocol/diagnostic.js';
-import type { Formula } from '../../protocol/fills.js';
-import { type BufferPlan, onHost } from '../../protocol/job.js';
-import type { Iteration, Until } from '../../protocol/steps/until.js';
-import { quoteCheck } from '../../protocol/wording.js';
+import { compileCondition } from '../../core/expression/evaluate.js';
+import { formatDiagnostic } from '../../core/protocol/diagnostic.js';
+import type { Formula } from '../../core/protocol/fills.js';
+import { type BufferPlan, onHost } from '../../core/protocol/job.js';
+import type { Iteration, Until } from '../../core/protocol/steps/until.js';
+import { quoteCheck } from '../../core/protocol/wording.js';
 import { CaseFailure } from '../case-failure.js';
 import { BufferScope } from '../memory/buffer-scope.js';
 import { copyCommand } from '../memory/copy.js';
 import { fieldContents } from '../memory/derived.js';
 import { storedContents } from '../memory/paging.js';
 import { allocate, type Storage } from '../memory/storage.js';
+import type { Command } from '../opencl/queue.js';
 import {
   type BuildContext,
   type CommandContext,

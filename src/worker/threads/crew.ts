@@ -3,10 +3,10 @@
 
 import { availableParallelism } from 'node:os';
 import { MessageChannel, type MessagePort, receiveMessageOnPort, Worker } from 'node:worker_threads';
-import type { Context } from '../../opencl/context.js';
-import { Queue } from '../../opencl/queue.js';
 import { reportShare } from '../activity.js';
 import { STAGED_BYTES } from '../memory/storage.js';
+import type { Context } from '../opencl/context.js';
+import { Queue } from '../opencl/queue.js';
 import { type Call, Counters, type Lane, type Parts, type ThreadSetup, type Work } from './parts.js';
 
 /** Memory is the limit of a check long before this many cores are. */

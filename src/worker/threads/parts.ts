@@ -1,7 +1,7 @@
 // What the worker's own thread and the others agree on.
 
 import type { MessagePort } from 'node:worker_threads';
-import type { Pointer } from '../../opencl/api.js';
+import type { Pointer } from '../opencl/api.js';
 
 /** A computation in parts that do not depend on each other. A part that gives nothing ends it. */
 export interface Parts<T> {

@@ -1,9 +1,9 @@
 // One thread of the crew.
 
 import { workerData } from 'node:worker_threads';
-import { loadOpenCL } from '../../opencl/api.js';
-import { Queue } from '../../opencl/queue.js';
 import * as fill from '../fills/index.js';
+import { loadOpenCL } from '../opencl/api.js';
+import { Queue } from '../opencl/queue.js';
 import * as check from '../validation/run-check.js';
 import { type Call, Counters, type Parts, type ThreadSetup, type Work } from './parts.js';
 

@@ -1,10 +1,10 @@
 // What is measured once for each device: the cost of an empty launch, and whether its events tell the time.
 
-import type { Kernel } from '../../opencl/program.js';
-import type { WorkSizes } from '../../opencl/queue.js';
-import type { Calibration } from '../../protocol/messages.js';
-import { median } from '../../stats/summary.js';
-import { NO_EVENT_TIME, type Timer } from '../../stored/measurement.js';
+import type { Calibration } from '../../core/protocol/messages.js';
+import { median } from '../../core/stats/summary.js';
+import { NO_EVENT_TIME, type Timer } from '../../core/stored/measurement.js';
+import type { Kernel } from '../opencl/program.js';
+import type { WorkSizes } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 import { findDriverThreads, pin } from './driver-threads.js';
 import { type Sample, stopwatch } from './stopwatch.js';

@@ -2,8 +2,8 @@
 // which doubles every time. So each gets cores of its own.
 
 import { readdirSync, readFileSync } from 'node:fs';
-import { coresOf, keepTo } from '../../opencl/affinity.js';
-import type { CoreUse } from '../../stored/journal.js';
+import type { CoreUse } from '../../core/stored/journal.js';
+import { coresOf, keepTo } from '../opencl/affinity.js';
 
 /** Nanoseconds that a thread has run, and has waited for a core. */
 type Times = [ran: number, waited: number];

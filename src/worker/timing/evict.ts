@@ -1,4 +1,4 @@
-import type { Queue } from '../../opencl/queue.js';
+import type { Queue } from '../opencl/queue.js';
 import type { Session } from '../session.js';
 
 // Drivers misreport their caches (an H100's 50 MB as 4 MiB), so the reported size only ever adds to this.

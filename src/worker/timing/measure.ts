@@ -1,6 +1,6 @@
-import { programsOf } from '../../protocol/job.js';
-import type { SamplingPlan } from '../../protocol/messages.js';
-import type { Round } from '../../stored/journal.js';
+import { programsOf } from '../../core/protocol/job.js';
+import type { SamplingPlan } from '../../core/protocol/messages.js';
+import type { Round } from '../../core/stored/journal.js';
 import type { OpenCase } from '../open-case.js';
 import { pinnedThreads } from './calibrate.js';
 import { evictor } from './evict.js';

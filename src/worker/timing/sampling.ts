@@ -2,11 +2,11 @@
 // decide whether to go on.
 
 import { Bench } from 'tinybench';
-import type { Job } from '../../protocol/job.js';
-import type { SamplingPlan } from '../../protocol/messages.js';
-import { FEWEST_TO_GIVE_UP, hasRampedUp, isHopeless, isPrecise, isWarm } from '../../stats/stopping.js';
-import type { Round, StopReason } from '../../stored/journal.js';
-import { usableTimes } from '../../stored/measurement.js';
+import type { Job } from '../../core/protocol/job.js';
+import type { SamplingPlan } from '../../core/protocol/messages.js';
+import { FEWEST_TO_GIVE_UP, hasRampedUp, isHopeless, isPrecise, isWarm } from '../../core/stats/stopping.js';
+import type { Round, StopReason } from '../../core/stored/journal.js';
+import { usableTimes } from '../../core/stored/measurement.js';
 import { watchCores } from './driver-threads.js';
 import { nanosecondsSince, type Sample } from './stopwatch.js';
 

@@ -1,9 +1,9 @@
 // Takes one sample: a batch of runs, with one wait at the end.
 
-import { hasCode } from '../../opencl/errors.js';
-import type { EventSlot } from '../../opencl/event.js';
-import type { Command, Queue } from '../../opencl/queue.js';
-import { NO_EVENT_TIME, type Timer } from '../../stored/measurement.js';
+import { NO_EVENT_TIME, type Timer } from '../../core/stored/measurement.js';
+import { hasCode } from '../opencl/errors.js';
+import type { EventSlot } from '../opencl/event.js';
+import type { Command, Queue } from '../opencl/queue.js';
 
 /** Nanoseconds per run. */
 export interface Sample {

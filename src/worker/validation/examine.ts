@@ -1,8 +1,8 @@
 // Makes the checks on what a run has left. In a sweep most cases leave the same bits as an earlier one, and
 // then that case's examination serves.
 
-import { joinPasses, type Pass, resultOf } from '../../expression/checks/pass.js';
-import type { CheckPlan } from '../../protocol/job.js';
+import { joinPasses, type Pass, resultOf } from '../../core/expression/checks/pass.js';
+import type { CheckPlan } from '../../core/protocol/job.js';
 import type { CheckedRun, Doubts, Examination } from '../findings.js';
 import { intermediatesOf, meaningOfCheck } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';

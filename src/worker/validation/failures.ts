@@ -1,7 +1,7 @@
 // What is said of checks that are false.
 
-import { quoteCheck } from '../../protocol/wording.js';
-import type { CheckResult, Mismatch } from '../../stored/measurement.js';
+import { quoteCheck } from '../../core/protocol/wording.js';
+import type { CheckResult, Mismatch } from '../../core/stored/measurement.js';
 import { CaseFailure } from '../case-failure.js';
 
 function describeMismatch({ index, actual, expected, operator, nan }: Mismatch): string[] {

@@ -1,13 +1,13 @@
 // Results that are wrong on purpose. Checks that let one of them by prove little.
 
-import type { Pass } from '../../expression/checks/pass.js';
-import type { Page } from '../../expression/scope.js';
-import { parse } from '../../expression/syntax/parse.js';
-import { type Binary, equationsIn, plainlyRead } from '../../expression/syntax/tree.js';
-import { componentsOf, typeName } from '../../protocol/element.js';
-import { sourcesOf } from '../../protocol/fills.js';
-import type { CheckPlan } from '../../protocol/job.js';
-import { listNames } from '../../protocol/wording.js';
+import type { Pass } from '../../core/expression/checks/pass.js';
+import type { Page } from '../../core/expression/scope.js';
+import { parse } from '../../core/expression/syntax/parse.js';
+import { type Binary, equationsIn, plainlyRead } from '../../core/expression/syntax/tree.js';
+import { componentsOf, typeName } from '../../core/protocol/element.js';
+import { sourcesOf } from '../../core/protocol/fills.js';
+import type { CheckPlan } from '../../core/protocol/job.js';
+import { listNames } from '../../core/protocol/wording.js';
 import { MIXERS } from '../fills/random-data.js';
 import type { CheckedRun } from '../findings.js';
 import type { View } from '../memory/buffer-scope.js';

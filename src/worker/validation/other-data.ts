@@ -1,15 +1,15 @@
 // Checks a case again, untimed, on data that its first run did not have.
 
 import { createHash } from 'node:crypto';
-import { parse } from '../../expression/syntax/parse.js';
-import { equationsIn, isMagnitude } from '../../expression/syntax/tree.js';
-import { SuiteError } from '../../protocol/diagnostic.js';
-import { bytesOf, componentsOf, isFloat } from '../../protocol/element.js';
-import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../protocol/fills.js';
-import type { BufferPlan, CheckPlan, Job } from '../../protocol/job.js';
-import { usageOf } from '../../protocol/steps/index.js';
-import { listNames } from '../../protocol/wording.js';
-import type { Warning } from '../../stored/results.js';
+import { parse } from '../../core/expression/syntax/parse.js';
+import { equationsIn, isMagnitude } from '../../core/expression/syntax/tree.js';
+import { SuiteError } from '../../core/protocol/diagnostic.js';
+import { bytesOf, componentsOf, isFloat } from '../../core/protocol/element.js';
+import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../core/protocol/fills.js';
+import type { BufferPlan, CheckPlan, Job } from '../../core/protocol/job.js';
+import { usageOf } from '../../core/protocol/steps/index.js';
+import { listNames } from '../../core/protocol/wording.js';
+import type { Warning } from '../../core/stored/results.js';
 import { CaseFailure } from '../case-failure.js';
 import type { CheckedRun } from '../findings.js';
 import { dumpBuffers } from '../inspection/dump.js';

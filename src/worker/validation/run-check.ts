@@ -1,24 +1,24 @@
 // Runs one check over a view of a case's buffers.
 
-import { Coverage } from '../../expression/checks/coverage.js';
+import { Coverage } from '../../core/expression/checks/coverage.js';
 import {
   compilePass,
   compileVerification,
   joinPasses,
   type Pass,
   type PassOptions,
-} from '../../expression/checks/pass.js';
-import type { Scope } from '../../expression/scope.js';
-import type { Queue } from '../../opencl/queue.js';
-import { SuiteError } from '../../protocol/diagnostic.js';
-import { componentsOf } from '../../protocol/element.js';
-import type { CheckPlan } from '../../protocol/job.js';
-import { arrayOf, fullName } from '../../protocol/struct.js';
+} from '../../core/expression/checks/pass.js';
+import type { Scope } from '../../core/expression/scope.js';
+import { SuiteError } from '../../core/protocol/diagnostic.js';
+import { componentsOf } from '../../core/protocol/element.js';
+import type { CheckPlan } from '../../core/protocol/job.js';
+import { arrayOf, fullName } from '../../core/protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { keyOf, pointSampler } from '../fills/random-data.js';
 import { BufferScope, type View } from '../memory/buffer-scope.js';
 import { borrow, type Loan, lend } from '../memory/lending.js';
 import type { OpenCase } from '../open-case.js';
+import type { Queue } from '../opencl/queue.js';
 import { inRanges, type Parts, spreadOver } from '../threads/parts.js';
 import { plainView } from './views.js';
 

@@ -1,9 +1,9 @@
 // What a run writes, or is given to write, a check reads or a later step uses, or else the suite calls it scratch.
 
-import { bytesOf, componentsOf } from '../../protocol/element.js';
-import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
-import type { Validation } from '../../stored/journal.js';
-import type { Warning } from '../../stored/results.js';
+import { bytesOf, componentsOf } from '../../core/protocol/element.js';
+import { arrayOf, fieldsOf, fullName } from '../../core/protocol/struct.js';
+import type { Validation } from '../../core/stored/journal.js';
+import type { Warning } from '../../core/stored/results.js';
 import type { Examination } from '../findings.js';
 import { intermediatesOf } from '../inspection/problem.js';
 import type { OpenCase } from '../open-case.js';

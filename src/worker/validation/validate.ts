@@ -1,7 +1,7 @@
 // The checked run of a case: its reference, one run, and the checks.
 
-import { allSteps, effects } from '../../protocol/steps/index.js';
-import type { Validation } from '../../stored/journal.js';
+import { allSteps, effects } from '../../core/protocol/steps/index.js';
+import type { Validation } from '../../core/stored/journal.js';
 import { CaseFailure } from '../case-failure.js';
 import type { CheckedRun } from '../findings.js';
 import { dumpBuffers } from '../inspection/dump.js';

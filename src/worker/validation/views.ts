@@ -1,8 +1,8 @@
 // The contents that a check sees: as they are, as they started, or altered on purpose.
 
-import { PAGE, type Page, type PagedContents } from '../../expression/scope.js';
-import { componentsOf, isFloat } from '../../protocol/element.js';
-import { arrayOf, fieldsOf, fullName } from '../../protocol/struct.js';
+import { PAGE, type Page, type PagedContents } from '../../core/expression/scope.js';
+import { componentsOf, isFloat } from '../../core/protocol/element.js';
+import { arrayOf, fieldsOf, fullName } from '../../core/protocol/struct.js';
 import type { HostContext } from '../fills/context.js';
 import { writerFor } from '../fills/index.js';
 import { poisonOf } from '../fills/poison.js';

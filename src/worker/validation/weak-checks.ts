@@ -1,13 +1,13 @@
 // Finds checks that hold, but would hold for a wrong result too.
 
-import { isPoison } from '../../expression/poison.js';
-import { parse } from '../../expression/syntax/parse.js';
-import { equationsIn, presentNamesIn } from '../../expression/syntax/tree.js';
-import { isRandom } from '../../protocol/fills.js';
-import type { CheckPlan } from '../../protocol/job.js';
-import { fullName } from '../../protocol/struct.js';
-import { listNames, quoteCheck } from '../../protocol/wording.js';
-import type { Warning } from '../../stored/results.js';
+import { isPoison } from '../../core/expression/poison.js';
+import { parse } from '../../core/expression/syntax/parse.js';
+import { equationsIn, presentNamesIn } from '../../core/expression/syntax/tree.js';
+import { isRandom } from '../../core/protocol/fills.js';
+import type { CheckPlan } from '../../core/protocol/job.js';
+import { fullName } from '../../core/protocol/struct.js';
+import { listNames, quoteCheck } from '../../core/protocol/wording.js';
+import type { Warning } from '../../core/stored/results.js';
 import type { OpenCase } from '../open-case.js';
 import { namesRead, partsRead } from '../stages.js';
 import {

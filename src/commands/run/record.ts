@@ -1,0 +1,56 @@
+// A run on this machine, from its suites or its journal to the results and reports in its folder.
+
+import type { Results } from '../../core/stored/results.js';
+import { type RunOptions, runPlan } from '../../pipeline/execute/run.js';
+import { preparing } from '../../pipeline/execute/runner.js';
+import { Timings } from '../../pipeline/execute/timings.js';
+import type { Plan } from '../../pipeline/plan/plan.js';
+import { preloadReports } from '../../pipeline/report/preload.js';
+import { RESUME_HINT } from '../../pipeline/results/folder.js';
+import { hasJournal, readJournal } from '../../pipeline/results/journal.js';
+import { explain } from '../explain/explain.js';
+import { type ProbeOptions, withKeptLimits } from '../explain/limits.js';
+import { planOf, type RunRequest, startFolder } from './request.js';
+import { type StoredRun, storeRun } from './store.js';
+
+export interface LocalRequest extends RunRequest, Omit<RunOptions, 'resume' | 'folder' | 'meanwhile'> {}
+
+function missingEnergy({ devices, cases }: Results): string[] {
+  return devices.flatMap(({ id, name }) => {
+    const own = cases.filter((result) => result.status === 'ok').filter(({ device }) => device === id);
+    return own.length > 0 && own.every(({ energy }) => !energy)
+      ? `${name} does not tell its energy; only NVIDIA cards do, through NVML`
+      : [];
+  });
+}
+
+/** Plans the suites, has `measure` run the plan with a journal, and stores what it gives. */
+export async function recordRun<T extends { results: Results }>(
+  suites: string[],
+  request: LocalRequest,
+  measure: (plan: Plan, options: RunOptions) => Promise<T>,
+): Promise<T & StoredRun> {
+  const { resume: earlier, timings = new Timings() } = request;
+  const resume =
+    earlier && (suites.length === 0 || hasJournal(earlier))
+      ? await preparing(request, () => readJournal(earlier))
+      : undefined;
+  const plan = await timings.during('start-up', () => planOf(suites, request, resume?.header.order));
+  let started: string | undefined;
+  const folder = (): string => (started ??= startFolder(plan, request));
+  const measured = await measure(plan, { ...request, resume, folder, timings, meanwhile: preloadReports });
+  const stored = await timings.during('reports', () =>
+    storeRun(withKeptLimits(measured.results), folder(), request, RESUME_HINT),
+  );
+  if (plan.selection.energy)
+    for (const problem of missingEnergy(stored.results)) request.onProblem?.(problem);
+  return { ...measured, ...stored };
+}
+
+/** Measures every case. With `inspect`, it also says what bounds each one. */
+export function runSuites(suites: string[], request: LocalRequest & ProbeOptions): Promise<StoredRun> {
+  return recordRun(suites, request, async (plan, options) => {
+    const results = await runPlan(plan, options);
+    return { results: request.inspect ? await explain(results, plan, request) : results };
+  });
+}

@@ -1,0 +1,181 @@
+// `bench tune`: a search for each benchmark, device, and value of the `--per` parameters.
+
+import { InputError } from '../../core/protocol/errors.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import type { Bound, CaseResult, Results } from '../../core/stored/results.js';
+import { requireSameOptions } from '../../pipeline/execute/resume.js';
+import type { RunOptions } from '../../pipeline/execute/run.js';
+import { preparing, Runner } from '../../pipeline/execute/runner.js';
+import type { RoundProgress, Scheduler } from '../../pipeline/execute/scheduler.js';
+import { type Task, taskFor } from '../../pipeline/execute/task.js';
+import type { Case } from '../../pipeline/plan/case.js';
+import { asksForEnergy } from '../../pipeline/plan/energy.js';
+import type { Plan } from '../../pipeline/plan/plan.js';
+import { readResults } from '../../pipeline/results/read.js';
+import { loadSuites } from '../../pipeline/suite/load.js';
+import { type LocalRequest, recordRun } from '../run/record.js';
+import type { StoredRun } from '../run/store.js';
+import { requireMetrics } from './bounds.js';
+import { requireEqualWork } from './equal-work.js';
+import { type Objective, objectiveOf, TIME } from './objective.js';
+import { crossCheck } from './other-sizes.js';
+import { isUnsolved, outcomeOf, type SearchOutcome } from './outcome.js';
+import { seededRandom, shuffled, take } from './random.js';
+import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
+import { caseAt, neighboursOf, pointsOf, type Region, regionsOf } from './search-space.js';
+import { type Leaders, leadersIn, startsFor } from './starts.js';
+import type { StrategyName } from './strategies.js';
+
+/** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
+const DEFAULT_BUDGET = { cases: 100 };
+/** Before anything runs, this many cases and the first one's neighbours are checked for errors and unequal work. */
+const PREVIEWED = 100;
+
+export interface TuneSettings {
+  /** For each search. */
+  budget: Budget;
+  strategy: StrategyName;
+  metric?: string;
+  per: string[];
+  bound?: Bound[];
+  /** The paths of results to start from. */
+  from?: string[];
+  /** The best cases in those results, which a resumed search may no longer find there. */
+  leaders?: Leaders[];
+}
+
+export interface Tuned {
+  results: Results;
+  outcomes: SearchOutcome[];
+  /** Whether some search had figures, and yet no case could win. */
+  unsolved: boolean;
+}
+
+function readLeaders(path: string, { spaces }: Plan, per: string[], metric?: string): Leaders[] {
+  const names = spaces.map(({ benchmark }) => benchmark.name);
+  const leaders = leadersIn(readResults(path), per, metric).filter(
+    ({ benchmark, cases }) => names.includes(benchmark) && cases.length > 0,
+  );
+  if (leaders.length > 0) return leaders;
+  throw new InputError(
+    `--from ${path}: these results have no figure of a benchmark named ${names.join(' or ')}`,
+  );
+}
+
+function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: RunOptions): TuneSettings {
+  const earlier = resume?.header.order.command === 'tune' && resume.header.order.extra;
+  if (earlier) {
+    requireSameOptions(['budget', 'strategy', 'metric', 'per', 'bound', 'from'], given, earlier);
+    return earlier as unknown as TuneSettings;
+  }
+  const { budget = DEFAULT_BUDGET, strategy = 'bayesian', metric, per = [], bound, from } = given;
+  for (const { benchmark } of plan.spaces) requireMetrics(benchmark, bound ?? []);
+  const known = new Set(
+    plan.spaces.flatMap(({ benchmark }) =>
+      benchmark.axes.flatMap(({ names }) => names.map(({ name }) => name)),
+    ),
+  );
+  const unknown = per.find((name) => !known.has(name));
+  if (unknown !== undefined)
+    throw new InputError(
+      `--per ${unknown}: no benchmark has a parameter of this name\n  hint: they have ${[...known].join(', ') || 'none'}`,
+    );
+  const leaders = from?.flatMap((path) => readLeaders(path, plan, per, metric));
+  return { budget, strategy, metric, per, bound, from, leaders };
+}
+
+function previewOf(region: Region): Case[] {
+  const drawn = take(shuffled(region.points, seededRandom(0)), PREVIEWED);
+  const near = drawn.slice(0, 1).flatMap((point) => neighboursOf(point, region).slice(0, PREVIEWED));
+  return [...drawn, ...near].map((point) => caseAt(region, point));
+}
+
+/** An abort gives the trials so far, and no winner for the search under way. */
+async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOptions): Promise<Tuned> {
+  const settings = resolveSettings(given, plan, options);
+  const { budget, strategy, metric, per, bound: bounds = [], leaders = [] } = settings;
+  const outcomes: SearchOutcome[] = [];
+  let searcher: Searcher | undefined;
+  const onProgress = (progress: RoundProgress): void => {
+    const done = (outcomes.length + (searcher?.spent ?? 0)) / (regions.length * devices.length);
+    options.onProgress?.({ ...progress, done, cases: trials });
+  };
+  const runner = await Runner.prepare(
+    plan,
+    { command: 'tune', extra: { ...settings } },
+    { ...options, onProgress },
+  );
+  const devices = runner.devices.map(({ facts }) => facts);
+  const { seed, rounds } = runner.record;
+  const tasksOf = (some: Case[], device: DeviceFacts): Task[] =>
+    some.map((each) => taskFor(each, plan, device)).filter((task): task is Task => !('status' in task));
+
+  const previewed = (region: Region): { region: Region; preview: Case[]; objectives: Objective[] } => {
+    const preview = previewOf(region);
+    const objectives = devices.map((device) => {
+      const tasks = tasksOf(preview, device);
+      const objective = objectiveOf(region.space.benchmark, tasks[0], metric, bounds);
+      if (objective === TIME || (objective.reads === 'energy' && objective.unit === 'J'))
+        requireEqualWork(tasks);
+      return objective;
+    });
+    return { region, preview, objectives };
+  };
+  // With the search's own seed, it would draw the very cases that the sample of a large space took first.
+  const regions = await preparing(options, () =>
+    plan.spaces.flatMap((space) => regionsOf(space, per, seededRandom(seed + 2 ** 32))).map(previewed),
+  );
+  const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);
+  // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
+  // for the maximum.
+  const expected = 'cases' in budget ? trials : Math.min(trials, regions.length * DEFAULT_BUDGET.cases);
+  runner.begin(
+    regions.flatMap(({ preview }) => preview),
+    expected,
+  );
+
+  const searchOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<CaseResult[]> => {
+    const journaled = (options.resume?.entries ?? []).flatMap((entry) =>
+      'result' in entry && entry.key === scheduler.keyOf(entry.result, TRIAL) ? entry.result : [],
+    );
+    for (const { region, objectives } of regions) {
+      // A random search is left to its seed, so that it can be repeated.
+      const earlier = outcomes.filter(
+        ({ search }) => strategy !== 'random' && search.suite === region.space.benchmark.suite,
+      );
+      searcher = new Searcher({
+        region,
+        objective: objectives[devices.indexOf(device)] as Objective,
+        bounds,
+        strategy,
+        starts: startsFor(region, [...leaders, ...earlier.map((each) => each.leaders)]),
+        journaled: pointsOf(region, journaled),
+        budget,
+        seed,
+        rounds,
+        tasksOf: (some) => tasksOf(some, device),
+        scheduler,
+        log: runner.log,
+        signal: options.signal,
+      });
+      await searcher.explore();
+      if (searcher.trials.length > 0) outcomes.push(outcomeOf(searcher, await searcher.decide(), device));
+    }
+    const own = outcomes.filter((outcome) => outcome.device === device);
+    const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
+    return [...tried, ...(await crossCheck(own))];
+  };
+  const results = runner.results((await runner.onEachDevice(expected, searchOn)).flat());
+  const searches = outcomes.map(({ search }) => search);
+  return { results: { ...results, searches }, outcomes, unsolved: outcomes.some(isUnsolved) };
+}
+
+/** Searches the suites, and stores the run. An objective or a bound that needs energy has it measured. */
+export function tuneSuites(
+  suites: string[],
+  request: LocalRequest & Partial<TuneSettings>,
+): Promise<Tuned & StoredRun> {
+  const named = [request.metric ?? [], request.bound?.map(({ metric }) => metric) ?? []].flat();
+  const energy = asksForEnergy(named, () => loadSuites(suites).benchmarks) || request.energy;
+  return recordRun(suites, { ...request, energy }, (plan, options) => tunePlan(plan, request, options));
+}

@@ -1,0 +1,279 @@
+import { statSync } from 'node:fs';
+import { dirname, resolve } from 'node:path';
+import { fail, type Location } from '../../../core/protocol/diagnostic.js';
+import { parseType, typeName } from '../../../core/protocol/element.js';
+import { InputError } from '../../../core/protocol/errors.js';
+import type { ProgramPlan } from '../../../core/protocol/steps/launch.js';
+import { Files, hashOf, shown } from '../../suite/files.js';
+import { withLocation } from '../../suite/load.js';
+import type { Path, ProgramSpec, Text } from '../../suite/model-parts.js';
+import { unwrapped } from '../../suite/raw-string.js';
+import { allKnown, type Binder } from './binder.js';
+import {
+  hasPaths,
+  headersOf,
+  quotedPath,
+  reachedHeaders,
+  withHeaderPaths,
+  withPathsMoved,
+} from './headers.js';
+
+export interface BoundProgram {
+  plan: ProgramPlan;
+  /** Of the sources, headers and defines, whatever their paths. */
+  hash: string;
+  /** As the suite gives them. */
+  options: string;
+  defines: Define[];
+}
+
+export interface Define {
+  /** With its parameters, if it has any. */
+  name: string;
+  value: string;
+}
+
+interface Source {
+  text: string;
+  hash: string;
+  folders: string[];
+  /** The paths of the headers that `hash` covers. */
+  headers: Set<string>;
+  binary?: ProgramPlan['binary'];
+}
+
+/** Makes the compiler's messages point at the user's own file and line. */
+function placed(file: string, line: number, text: string): string {
+  return `#line ${line} ${JSON.stringify(file)}\n${text}\n`;
+}
+
+function assemble(
+  parts: { file: string; line: number; text: string }[],
+  folders: string[],
+  files: Files,
+): Source {
+  const texts = parts.map(({ text }) => text);
+  const headers = headersOf(texts.join('\n'), folders, files);
+  const text = parts
+    .map((part) => placed(part.file, part.line, withHeaderPaths(part.text, folders, files)))
+    .join('');
+  return {
+    text,
+    hash: hashOf(...texts, ...headers.values()),
+    headers: new Set(headers.keys()),
+    folders: /^[ \t]*#[ \t]*include/m.test(text) ? [...new Set(folders)] : [],
+  };
+}
+
+function joined(paths: string[], searched: string[], files: Files): Source {
+  const parts = paths.map((path) => ({
+    file: shown(path),
+    line: 1,
+    text: unwrapped(files.text(path, 'source')),
+  }));
+  return assemble(parts, [...paths.map(dirname), ...searched], files);
+}
+
+/** An entry of `source` that ends in a slash is a folder of headers. */
+function isFolder({ text }: Path): boolean {
+  return text.endsWith('/');
+}
+
+export function requireFolder(path: string): string {
+  if (statSync(path, { throwIfNoEntry: false })?.isDirectory()) return path;
+  throw new InputError(`there is no folder ${shown(path)}`);
+}
+
+/** Where a device is to choose among files, each of them is added to `candidates`. */
+function bindSource(
+  binder: Binder,
+  { source }: ProgramSpec,
+  at: Location,
+  candidates: Source[],
+): Source | undefined {
+  const { files } = binder.shared;
+  if (!source || ('files' in source && source.files.every(isFolder))) {
+    return binder.attempt(() =>
+      fail(at, 'this kernel has no source', 'give the benchmark or the step a `source`, `code` or `binary`'),
+    );
+  }
+  if ('binary' in source) {
+    return binder.file(source.binary, (path, reader) => {
+      const binary = { file: shown(path), bytes: reader.binary(path) };
+      return {
+        text: '',
+        hash: reader.hashes.get(path) as string,
+        folders: [],
+        headers: new Set<string>(),
+        binary,
+      };
+    });
+  }
+  if ('code' in source) {
+    const { file, line, column } = source.code.at;
+    const read = (): Source =>
+      assemble([{ file, line, text: source.code.text }], [dirname(resolve(file))], files);
+    return binder.attempt(() =>
+      files.once(`code ${file} ${line} ${column}`, () => withLocation(source.code.at, read)),
+    );
+  }
+  const searched = allKnown(
+    source.files.filter(isFolder).map((folder) => binder.file(folder, requireFolder)),
+  );
+  const paths = allKnown(
+    source.files
+      .filter((file) => !isFolder(file))
+      .map((file) =>
+        binder.file(file, (path, reader) => {
+          const text = reader.text(path, 'source');
+          // The headers of the files that are used are read below, when those are joined.
+          const folders = [dirname(path), ...(searched ?? [])];
+          const candidate = (): Source => {
+            const headers = new Set(headersOf(text, folders, reader).keys());
+            return { text: unwrapped(text), hash: hashOf(text), folders, headers };
+          };
+          if (reader !== files) candidates.push(reader.once(`headers ${path}`, candidate));
+          return path;
+        }),
+      ),
+  );
+  if (!paths || !searched) return undefined;
+  const read = (): Source => joined(paths, searched, files);
+  return binder.attempt(() =>
+    files.once(`source ${[...paths, ...searched].join('\n')}`, () => withLocation(at, read)),
+  );
+}
+
+/** All the options of a build, with the source's folders. */
+function optionsFor({ folders }: Source, options: string, files: Files): string {
+  return [...folders.map((folder) => `-I ${quotedPath(folder)}`), withPathsMoved(options, files)]
+    .join(' ')
+    .trim();
+}
+
+/** The hashes of the headers that the driver finds beyond the source's own, and whether macros name any. */
+function furtherHeaders(
+  source: Source,
+  defines: string,
+  options: string,
+  files: Files,
+): { hashes: string[]; hidden: boolean } {
+  // Most programs include nothing, and a search binds thousands of them.
+  if (source.binary || (source.folders.length === 0 && !hasPaths(options)))
+    return { hashes: [], hidden: false };
+  const build = { source, defines, options: optionsFor(source, options, files) };
+  const { paths, hidden } = reachedHeaders(build, files);
+  const further = paths.filter((path) => !source.headers.has(path));
+  return { hashes: further.map((path) => files.hashes.get(path) as string), hidden };
+}
+
+function lineOf({ name, value }: Define): string {
+  return `#define ${name} ${value.replaceAll('\n', '\\\n')}\n`;
+}
+
+function programOf(
+  source: Source,
+  defines: (Define & { file: string; line: number })[],
+  options: string,
+  files: Files,
+  target?: string,
+): BoundProgram {
+  const lines = defines.map(lineOf);
+  const { hashes, hidden } = furtherHeaders(source, lines.join(''), options, files);
+  // Stored results have this hash, so it must stay as it is for a program whose options name no path.
+  const hash = hashOf(
+    source.hash,
+    ...lines,
+    ...(target ? [target] : []),
+    ...(hasPaths(options) ? hashes : []),
+  );
+  // Drivers cache builds by source text, and would miss a changed header but for the hashes.
+  const stamp = `// ${[source.hash, ...hashes].join(' ')}\n`;
+  const text =
+    stamp + defines.map((each) => placed(each.file, each.line, lineOf(each))).join('') + source.text;
+  const allOptions = optionsFor(source, options, files);
+  const workingFolder = files.tree?.workingFolder;
+  // A header that a macro names may be missed, so the same text in another folder may be another program.
+  const key = [hash, ...hashes, ...(hidden ? [allOptions, workingFolder] : [options])].join(' ');
+  return {
+    plan: {
+      key,
+      source: text,
+      textHash: stamp,
+      options: allOptions,
+      workingFolder,
+      binary: source.binary,
+      target,
+    },
+    hash,
+    options,
+    defines,
+  };
+}
+
+/** The program that a benchmark with these sources, folders of headers, defines and options would have, and all its text. */
+export function programOfFiles(
+  paths: string[],
+  searched: string[],
+  defines: Map<string, string>,
+  options: string,
+): { program: ProgramPlan; text: string } {
+  const lines = [...defines].map(([name, value]) => ({ file: `-D${name}`, line: 1, name, value }));
+  const files = new Files();
+  const program = programOf(joined(paths, searched, files), lines, options, files).plan;
+  const headers = [...files.hashes.keys()].filter((path) => !paths.includes(path));
+  return { program, text: [...headers.map((path) => files.header(path)), program.source].join('\n') };
+}
+
+function bindTarget(binder: Binder, target: Text): string | undefined {
+  return binder.parsed(target, (name) =>
+    /^(sm_\d+[a-z]?)?$/.test(name)
+      ? name
+      : fail(target.at, `\`${name}\` is not a PTX target`, 'one looks like `sm_90a`'),
+  );
+}
+
+/** Reads the headers that a program may have on some device, so that the plan's hashes cover them. */
+function readPossibleHeaders(binder: Binder, sources: Source[], { defines, options }: ProgramSpec): void {
+  const { files, allBranches } = binder.shared;
+  if (allBranches) return;
+  const possible = ({ text }: Text): string[] => {
+    const spellings = binder.spellings(text);
+    return spellings.length > 0 ? spellings : [text];
+  };
+  const lines = [...defines].flatMap(([name, text]) =>
+    possible(text).map((value) => lineOf({ name, value })),
+  );
+  for (const source of sources) {
+    for (const each of options ? possible(options) : ['']) {
+      try {
+        furtherHeaders(source, lines.join(''), each, files.candidates);
+      } catch (error) {
+        // A header that cannot be read is a fault only on a device that reaches it.
+        if (!(error instanceof InputError)) throw error;
+      }
+    }
+  }
+}
+
+export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
+  const candidates: Source[] = [];
+  const source = bindSource(binder, spec, at, candidates);
+  const options = spec.options ? binder.text(spec.options)?.trim().replace(/\s+/g, ' ') : '';
+  const defines = allKnown(
+    [...spec.defines].map(([name, text]) =>
+      binder.parsed(text, (value) => {
+        const type = parseType(value);
+        return { ...text.at, name, value: type ? typeName(type) : value.trim().replaceAll('\\\n', '\n') };
+      }),
+    ),
+  );
+  const target = spec.target ? bindTarget(binder, spec.target) : '';
+  if (!source || !defines || options === undefined || target === undefined) {
+    readPossibleHeaders(binder, source ? [source] : candidates, spec);
+    return undefined;
+  }
+  const read = (): BoundProgram =>
+    programOf(source, defines, options, binder.shared.files, target || undefined);
+  return binder.attempt(() => withLocation(spec.options?.at ?? at, read));
+}

@@ -1,6 +1,0 @@
-import type { Argument } from '../../protocol/arguments.js';
-import type { NullSpec } from '../../suite/arguments/null.js';
-
-export function bind({ at }: NullSpec): Argument {
-  return { at, kind: 'null' };
-}
