@@ -106,3 +106,20 @@ kernel void sign_of_step(global const int *a, global float *out) {
   int k = get_global_id(0);
   out[k] = (a[k + 1] > a[k]) - (a[k + 1] < a[k]);
 }
+
+kernel void softmax_rows(global const float *a, global float *out, int length, int scanned) {
+  int first = get_global_id(0) * length;
+  float most = -INFINITY, total = 0;
+  for (int k = 0; k < scanned; k++) most = fmax(most, a[first + k]);
+  for (int k = 0; k < length; k++) total += exp(a[first + k] - most);
+  for (int k = 0; k < length; k++) out[first + k] = exp(a[first + k] - most) / total;
+}
+
+kernel void sort_rows(global const uint *a, global uint *out, int length, int ignored) {
+  int first = get_global_id(0) * length;
+  for (int k = first; k < first + length; k++) {
+    int place = k;
+    for (; place > first && out[place - 1] >> ignored > a[k] >> ignored; place--) out[place] = out[place - 1];
+    out[place] = a[k];
+  }
+}

@@ -328,3 +328,23 @@ benchmarks:
     buffers: { a: { type: int, length: n + 1, fill: random, access: read } }
     run: { kernel: sign_of_step, global: n, local: 1 }
     validate: { for: { k: n }, check: "out[k] == (a[k + 1] - a[k]) / abs(a[k + 1] - a[k])" }
+
+  a softmax whose maximum is of the first few:
+    description: "invalid: in patches"
+    let: { n: 32Ki, length: 128, scanned: "if(right, length, 16)" }
+    buffers: { a: { type: float, length: n, fill: { random: [-50, 50] }, access: read } }
+    run: { kernel: softmax_rows, global: n / length, local: 1 }
+    validate:
+      - for: { r: n / length, c: length }
+        check: out[r * length + c] == exp(a[r * length + c]) / sum(k, length, exp(a[r * length + k]))
+
+  a sort that leaves out the lowest bits:
+    description: "invalid: drawn anew"
+    let: { length: 64, ignored: "if(right, 0, 6)" }
+    buffers:
+      a: { type: uint, length: n, fill: random, access: read }
+      out: { type: uint, length: n }
+    run: { kernel: sort_rows, global: n / length, local: 1 }
+    validate:
+      - { for: { r: n / length, c: length - 1 }, check: "out[r * length + c] <= out[r * length + c + 1]" }
+      - sort(out) == sort(a)

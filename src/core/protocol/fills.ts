@@ -52,7 +52,7 @@ export interface FieldsFill {
 export interface Redraw {
   salt?: string;
   /** Default: evenly, over the whole range. `lower` and `upper` are its halves. */
-  spread?: 'uneven' | 'lower' | 'upper';
+  spread?: 'uneven' | 'patches' | 'lower' | 'upper';
 }
 
 export type Fill =

@@ -27,7 +27,7 @@ export function writer(
     const range: [number, number] = [mean - UNEVEN_REACH * deviation, mean + UNEVEN_REACH * deviation];
     return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
   }
-  const side = spread && (spread === 'lower' ? -1 : 1);
+  const side = Number(spread === 'upper') - Number(spread === 'lower');
   const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
   return (page, start) => {
     const [radii, angles] = draws.map((draw) => {

@@ -14,15 +14,22 @@ import type { Allocation } from '../memory/allocations.js';
 import type { FillContext, HostContext } from './context.js';
 import { keyOf, randomWriter, wordsOf } from './random-data.js';
 import { drawOnDevice, SMALLEST_ON_DEVICE } from './random-kernel.js';
-import { lopsidedWords, unevenBetween, unevennessOf, unevenWords } from './uneven.js';
+import { lopsidedWords, patchyWords, unevenBetween, unevennessOf, unevenWords } from './uneven.js';
 
 type Random = OfKind<Fill, 'random'>;
 
-function halfOf(scalar: ScalarName, spread: 'lower' | 'upper', range?: [Scalar, Scalar]): [Scalar, Scalar] {
+function boundsOf(scalar: ScalarName): [Scalar, Scalar] {
   const info = SCALARS[scalar];
-  const [low, high] = range ?? (info.kind === 'int' ? [info.min, info.max + 1n] : [0, 1]);
+  return info.kind === 'int' ? [info.min, info.max + 1n] : [0, 1];
+}
+
+function halfOf(
+  scalar: ScalarName,
+  spread: 'lower' | 'upper',
+  [low, high]: [Scalar, Scalar],
+): [Scalar, Scalar] {
   const middle =
-    info.kind === 'int'
+    SCALARS[scalar].kind === 'int'
       ? (BigInt(low) + BigInt(high)) >> 1n
       : ROUNDING[scalar as FloatName](Number(low) / 2 + Number(high) / 2);
   if (middle <= low || middle >= high) return [low, high];
@@ -34,14 +41,13 @@ export function writer(
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
-  const [words, { scalar }, count] = [
-    wordsOf(keyOf(request.seed, plan.name + salt)),
-    plan.type,
-    componentsOf(plan),
-  ];
+  const key = keyOf(request.seed, plan.name + salt);
+  const [words, { scalar }, count] = [wordsOf(key), plan.type, componentsOf(plan)];
   if (!spread) return randomWriter(words, scalar, range);
+  const bounds = range ?? boundsOf(scalar);
+  if (spread === 'patches') return randomWriter(patchyWords(words, key, scalar, bounds), scalar, bounds);
   if (spread !== 'uneven')
-    return randomWriter(lopsidedWords(words, spread, scalar, count), scalar, halfOf(scalar, spread, range));
+    return randomWriter(lopsidedWords(words, spread, scalar, count), scalar, halfOf(scalar, spread, bounds));
   return range
     ? unevenBetween(words, scalar, count, range)
     : randomWriter(unevenWords(words, unevennessOf(scalar, count)), scalar);

@@ -5,7 +5,7 @@ import { ROUNDING } from '../../core/expression/compiler/rounding.js';
 import type { PageWriter } from '../../core/expression/fill.js';
 import { isFloat, SCALARS, type ScalarName } from '../../core/protocol/element.js';
 import type { Scalar } from '../../core/protocol/expression.js';
-import { type Words, word } from './random-data.js';
+import { type Key, type Words, word } from './random-data.js';
 
 /**
  * Sizes as shares of 2³². A value starts from `large` below `large` + 1/4, and is then halved. Those at the ends are
@@ -138,5 +138,31 @@ export function lopsidedWords(
     }
     // Equal values of 64 bits need equal low words too.
     return stream === 0 ? high : high.map((bits) => word(bits, 0, 0));
+  };
+}
+
+/**
+ * Values in patches, as pictures and signals have them. A patch is 4 to 512 values from a narrow part of the range, which
+ * for one patch in two is at an end of it. Floats that lie much closer than their size cancel, which few right kernels bear.
+ */
+export function patchyWords(even: Words, key: Key, scalar: ScalarName, [low, high]: [Scalar, Scalar]): Words {
+  const span = Math.log2(Number(high) - Number(low));
+  const size = Math.log2(Math.max(-Number(low), Number(high)));
+  const most = Math.max(1, Math.round(isFloat(scalar) ? span - size + 2 : Math.min(span, 30) - 2));
+  return (stream, start, length) => {
+    const drawn = even(stream, start, length);
+    for (let at = 0; stream === 0 && at < length; at++) {
+      const index = start + at;
+      const patch = 4 << (word(Math.floor(index / 512), key[0], key[2]) & 7);
+      const dice = word(index - (index % patch), key[1], key[3]);
+      const place = dice & 2 ? dice : -(dice & 1);
+      const limit =
+        isFloat(scalar) && place === 0 && Number(low) === 0
+          ? (MOST_HALVINGS[scalar] ?? USUAL_HALVINGS)
+          : most;
+      const halvings = limit - (((dice >>> 2) & 0xff) % Math.ceil(limit / 2));
+      drawn[at] = (place & ~(-1 >>> halvings)) | ((drawn[at] as number) >>> halvings);
+    }
+    return drawn;
   };
 }

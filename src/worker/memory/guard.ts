@@ -59,7 +59,7 @@ function pattern({ ordinal, plan: { type, fill } }: Allocation): LastingBytes {
   const own = 1 + (ordinal % 255);
   let unit = Uint16Array.of(0xc300 + own, 0x255a);
   if (infinity) {
-    const half = 'spread' in fill && fill.spread !== 'uneven' && fill.spread;
+    const half = 'spread' in fill && (fill.spread === 'lower' || fill.spread === 'upper') && fill.spread;
     const words = SCALARS[type.scalar].bytes / 2;
     const upper = half
       ? infinity + (half === 'lower' ? 0x8000 : 0)

@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { parse } from '../../core/expression/syntax/parse.js';
-import { equationsIn, isMagnitude } from '../../core/expression/syntax/tree.js';
+import { equationsIn, isMagnitude, isOrder } from '../../core/expression/syntax/tree.js';
 import { SuiteError } from '../../core/protocol/diagnostic.js';
 import { bytesOf, componentsOf, isFloat } from '../../core/protocol/element.js';
 import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../core/protocol/fills.js';
@@ -22,8 +22,8 @@ import { firstPage, onlyValue } from './views.js';
 
 /** An input of fewer components may well be a setting, with one value on purpose. */
 const LARGE_INPUT = 1024;
-/** The host draws the halves of a range, which beyond these bytes takes longer than the case. */
-const MOST_HALVED = 2 ** 26;
+/** The host draws halves and patches, which beyond these bytes takes longer than the case. */
+const MOST_ON_HOST = 2 ** 26;
 /** Stands in for poison. Every type of float holds it, and no tolerance covers it. */
 const SOLID_POISON = -60000;
 
@@ -72,8 +72,8 @@ function requireRight(open: OpenCase, lead: string): number {
 }
 
 /**
- * With its random inputs drawn anew, a right kernel is still right: unevenly, and from each half of their range, which
- * gives all of them one sign.
+ * With its random inputs drawn anew, a right kernel is still right: unevenly, from each half of their range, which
+ * gives all of them one sign, and in patches.
  */
 const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
   const moved = new Set<string>();
@@ -82,17 +82,20 @@ const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
   for (const { uses, writes } of [usage.setup, usage.reference])
     if ([...uses].some((name) => moved.has(name))) for (const name of writes) moved.add(name);
   if (![...usage.run.uses].some((name) => moved.has(name))) return undefined;
-  // A check that reads no input holds its expected values itself, and those are for the first data.
+  // A check that reads no input, and asks for more than an order, holds expected values that are for the first data.
   const compares = usage.after.launches.length > 0;
-  const checks = job.checks.filter(({ reads }) =>
-    reads.some(
-      ({ name, old }) =>
-        (moved.has(name) && (old || !changed.has(name))) ||
-        (compares && !changed.has(name) && usage.after.writes.has(name)),
-    ),
+  const checks = job.checks.filter(
+    ({ condition, reads }) =>
+      isOrder(parse(condition)) ||
+      reads.some(
+        ({ name, old }) =>
+          (moved.has(name) && (old || !changed.has(name))) ||
+          (compares && !changed.has(name) && usage.after.writes.has(name)),
+      ),
   );
-  // One sign makes sums far larger, and their errors too. A bound that is written by hand does not grow with them.
-  const equations = checks.filter(({ condition }) => {
+  // One sign makes sums far larger, and their errors too. A bound on floats that is written by hand does not grow with them.
+  const scalable = checks.filter(({ condition, reads }) => {
+    if (!compares && reads.every(({ name }) => !isFloat(memory.get(name).plan.type.scalar))) return true;
     const found = equationsIn(parse(condition));
     return !compares && found.length > 0 && !found.some(({ left }) => isMagnitude(left));
   });
@@ -108,8 +111,11 @@ const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
         ),
       );
     const time = draw('uneven', 'and unevenly', checks);
-    for (const half of equations.length > 0 && bytes <= MOST_HALVED ? (['lower', 'upper'] as const) : [])
-      draw(half, `from the ${half} half of their range`, equations);
+    if (scalable.length > 0 && bytes <= MOST_ON_HOST) {
+      for (const half of ['lower', 'upper'] as const)
+        draw(half, `from the ${half} half of their range`, scalable);
+      draw('patches', 'in patches', scalable);
+    }
     return { time };
   };
 };

@@ -45,6 +45,13 @@ export function equationsIn(node: Node): Binary[] {
   return ['all', 'any'].includes(node.name) ? node.args.slice(2).flatMap(equationsIn) : [];
 }
 
+/** Whether a condition says that two elements of one buffer are in order, as `keys[k] <= keys[k + 1]` does. */
+export function isOrder(node: Node): boolean {
+  if (node.type === 'call' && node.name === 'all') return node.args.slice(2).some(isOrder);
+  if (node.type !== 'binary' || !['<=', '>='].includes(node.operator)) return false;
+  return node.left.type === 'index' && plainlyRead(node.left) === plainlyRead(node.right);
+}
+
 /** Whether a value is the size of something, as `abs(a - b)` or a sum of squares is. */
 export function isMagnitude(node: Node): boolean {
   return nodesIn(node).some((each) =>
