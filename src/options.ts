@@ -59,7 +59,11 @@ export const RULES = {
     type: 'array',
     items: { type: 'array', items: TEXT, minItems: 2, maxItems: 2 },
   }),
-  signal: rule('an AbortSignal', { type: 'object', required: ['addEventListener'] }),
+  signal: rule('an AbortSignal', {
+    type: 'object',
+    required: ['addEventListener'],
+    properties: { addEventListener: { class: ['Function'] } },
+  }),
   callback: rule('a function', { class: ['Function', 'AsyncFunction'] }),
 } satisfies Record<string, Rule>;
 

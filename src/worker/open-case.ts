@@ -41,7 +41,7 @@ export class OpenCase implements FillContext {
   readonly guards: Guards;
   readonly checksums: ContentsTracker;
   readonly start: StartingContents;
-  readonly turns = new IterationCounter();
+  readonly iterations = new IterationCounter();
   /** Whatever is set here reaches the journal, the results and the reports. */
   readonly facts: CaseFacts = {};
   /** The buffers that may no longer have their starting contents. */
@@ -97,8 +97,8 @@ export class OpenCase implements FillContext {
   }
 
   #commandContext(checked: boolean): CommandContext {
-    const { session, job, request, queue, memory, guards, turns } = this;
-    return { session, job, request, queue, memory, guards, turns, checked };
+    const { session, job, request, queue, memory, guards, iterations } = this;
+    return { session, job, request, queue, memory, guards, iterations, checked };
   }
 
   /** Notes that these buffers may have changed. */

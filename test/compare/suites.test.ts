@@ -12,7 +12,7 @@ async function versus(old: string, next: string, flags: string[] = [], script?: 
   return { cwd, ...(await compareIn(cwd, ['old.yaml', 'new.yaml', ...flags], script)) };
 }
 
-test('both sides are validated, take turns in a balanced order, and end with a late check', async () => {
+test('both sides are validated, are interleaved in a balanced order, and end with a late check', async () => {
   const { cases, code, calls } = await versus(costing(1), costing(1.1), ['--fail-on-regression', '5%']);
   expect([code, cases]).toMatchObject([
     1,

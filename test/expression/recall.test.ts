@@ -27,7 +27,7 @@ test('only the first point is recalled', () => {
   expect(failuresOnTwos('total[i] == sum(a)', [COUNT, COUNT, COUNT])).toBe(2);
 });
 
-test("a value that depends on a loop's index is not taken for another turn's", () => {
+test("a value that depends on a loop's index is not taken for another iteration's", () => {
   const text = 'all(t, 2, total[t] == sum(k, count(a), t * a[k]))';
   const { recalled } = verification(text, { total: ['uint', [0, COUNT]], a: all(1) });
   expect(recalled).toEqual([

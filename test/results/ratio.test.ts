@@ -80,7 +80,7 @@ test('interleaved cases are judged by their pairs, even where their own times sa
   const behind = { ratio: '1.10× slower', winner: false, share: '90.9' };
   expect([byRate, byTime]).toMatchObject([behind, behind]);
   expect(winners).toEqual(['base']);
-  expect(speedup.value).toBe(2 / 1.6);
+  expect(speedup.value).toBeCloseTo(1 / 1.1);
 });
 
 test.each([

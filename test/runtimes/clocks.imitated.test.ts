@@ -55,7 +55,7 @@ test("where only copies have no event times, only their cases have the host's", 
   expect(clockWarnings(cases.copy)).toEqual([expect.stringContaining('no event times')]);
 });
 
-test('cases that take turns have the same fallback', async () => {
+test('interleaved cases have the same fallback', async () => {
   const files = { 'old.yaml': `name: s${SUITE}`, 'new.yaml': `name: s${SUITE}` };
   const args = ['compare', 'old.yaml', 'new.yaml', '--filter', 'copy', '--json'];
   const { stdout, stderr } = await benchWith('untimed-copies', args, files);

@@ -111,12 +111,19 @@ benchmarks:
     validate:
       - { name: bounded, check: "abs(y[i] - i) < 0.3" }
       - { name: between, check: "y[i] > i && y[i] < i + 1" }
+      - { name: shifted, check: "abs(y[i] - i) - 0.3 <= 0" }
+      - { name: number, check: "y[i] == y[i] && y[i] > i" }
+      - { name: finite, check: "abs(y[i] - i) < 0.3 && abs(y[i]) < 100" }
     metrics:
       largest: { value: "max_error('bounded')" }
       norm: { value: "error_norm('bounded')" }
-      unknown: { value: "max_error('between')" }`);
+      unknown: { value: "max_error('between')" }
+      shifted: { value: "max_error('shifted')" }
+      number: { value: "max_error('number')" }
+      finite: { value: "max_error('finite')" }`);
   expect(Object.entries(cases[0].metrics).map(([name, { value }]) => [name, value])).toEqual([
     ['largest', 0.25],
     ['norm', 1],
+    ['finite', 0.25],
   ]);
 });

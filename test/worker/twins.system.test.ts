@@ -40,6 +40,10 @@ const DIFFERENT = {
   pasted: defined(`#define J(a, b) a##b\n#define K(a, b) J(a, b)\n${writing('K(1, X)')}`),
   quoted: defined(`#define S(a) #a\n#define T(a) S(a)\n${writing('T(X)[0]')}`),
   'through-another': { code: writing('F(1)'), defines: { X: '$X', 'F(a)': 'a + X' } },
+  unrolled: defined(
+    'kernel void k(global int *out) {\n#pragma unroll X\nfor (int k = 0; k < 4; k++) out[k] = k; }',
+  ),
+  'before-an-unused-one': { code: writing('X'), defines: { X: '$X', Y: 1 } },
   'used-option': { code: writing('X'), options: '-DX=$X' },
   argument: { code: writing('X', ', int X') },
   launch: { run: { kernel: 'k', global: 4, local: 'X' } },

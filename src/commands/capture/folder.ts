@@ -1,19 +1,16 @@
 // The files of a captured suite: its sources, their headers, and its data.
 
-import { appendFileSync, mkdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs';
+import { appendFileSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, dirname, join, parse, resolve } from 'node:path';
 import { numpyHeader } from '../../core/data/numpy.js';
+import { isFile } from '../../core/protocol/system.js';
+import { INCLUDE } from '../../pipeline/plan/bind/headers.js';
 import { type Contents, pagesOf } from './contents.js';
 
-const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
 /** Leaves room in a file's name for a number and an ending. */
 const LONGEST_STEM = 100;
 
 export const SUITE_FILE = 'suite.yaml';
-
-function isFile(path: string): boolean {
-  return statSync(path, { throwIfNoEntry: false })?.isFile() ?? false;
-}
 
 export class SuiteFolder {
   readonly path: string;

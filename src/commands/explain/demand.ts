@@ -24,7 +24,7 @@ function performed(steps: Step[], turns: MeasuredCase['turns']): Step[] {
   return steps.flatMap((step) => {
     const taken =
       step.kind === 'until' &&
-      step.turns.slice(0, turns?.[step.label] ?? 1).flatMap((iteration) => iteration.steps);
+      step.iterations.slice(0, turns?.[step.label] ?? 1).flatMap((iteration) => iteration.steps);
     const inner = taken || effects(step).inner?.certain;
     return inner ? performed(inner, turns) : step;
   });

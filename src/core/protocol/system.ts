@@ -1,4 +1,6 @@
-// What differs between operating systems.
+// The operating system, and what differs between systems.
+
+import { existsSync, statSync } from 'node:fs';
 
 /** Names the OpenCL library, where it is not in a usual place. */
 export const LIBRARY_VARIABLE = 'BENCH_OPENCL_LIBRARY';
@@ -24,4 +26,9 @@ export function libraryNames(): string[] {
 /** The files that the name of a program may mean, in order. */
 export function programFiles(path: string): string[] {
   return process.platform === 'win32' ? [`${path}.exe`, path] : [path];
+}
+
+/** False too for a text that is too long to be a path. */
+export function isFile(path: string): boolean {
+  return existsSync(path) && statSync(path).isFile();
 }

@@ -153,7 +153,9 @@ export function figuresOf(measurement: Measurement): MeasuredCase {
     warnings.push({
       code: 'metric',
       message: `\`${rule.name}\` is left out, since it is not a finite number`,
-      remedy: 'look for a division by a time of zero',
+      remedy: validation.checks.some(({ name, unmeasured }) => name && unmeasured)
+        ? 'a check has an error to measure only if it has `==`, or is written as `abs(a - b) < limit`'
+        : 'look for a division by a time of zero',
     });
     return [];
   });

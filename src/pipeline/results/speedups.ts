@@ -2,21 +2,20 @@
 
 import { caseKey } from '../../core/stored/identity.js';
 import type { CaseResult, MeasuredCase, Results, Speedup } from '../../core/stored/results.js';
-import { type Figure, intervalOf, ratioOf } from './ratio.js';
-import { roundTimes, timeOf } from './rounds.js';
+import { type Figure, intervalOf, ratioOf, sampledFigure } from './ratio.js';
+import { timeOf } from './rounds.js';
 import { areTwins } from './twins.js';
 import { TRUST, trustIn } from './warnings.js';
 
-/** A stored speed-up is the quotient of the two times, also where the cases were interleaved. */
-function unpairedTime(result: MeasuredCase): Figure {
-  return { value: timeOf(result), interval: result.time.interval, rounds: roundTimes(result) };
+function timeFigure(result: MeasuredCase): Figure {
+  return { ...sampledFigure(result), interval: result.time.interval };
 }
 
 function speedupOf(own: MeasuredCase, base: MeasuredCase): Speedup | undefined {
-  const ratio = ratioOf(unpairedTime(own), unpairedTime(base));
+  const ratio = ratioOf(timeFigure(own), timeFigure(base));
   if (!ratio || areTwins(own, base)) return undefined;
   if (trustIn(own) === TRUST.impossible || trustIn(base) === TRUST.impossible) return undefined;
-  const value = timeOf(base) / timeOf(own);
+  const value = ratio.paired ? Math.exp(ratio.overall) : timeOf(base) / timeOf(own);
   return own.time.interval?.low && base.time.interval?.low
     ? { value, interval: intervalOf(ratio) }
     : { value };

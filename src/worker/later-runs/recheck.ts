@@ -8,8 +8,8 @@ import { namesRead, performAfter, performReference, restoreInputs } from '../sta
 import { runCheck, wouldHold } from '../validation/run-check.js';
 import { type Alteration, altering, NotKept } from '../validation/views.js';
 
-/** A run that goes on from another's results is checked over this many operations, and this many bytes of what it found. */
-const GOING_ON = { budget: 2 ** 25, bytes: 2 ** 26 };
+/** Limits on checking a run that continues from the last one: operations, and bytes kept of its inputs. */
+const CONTINUING = { budget: 2 ** 25, bytes: 2 ** 26 };
 
 /** A later round leaves out the fills that only checks need. */
 export function fillAll(open: OpenCase): void {
@@ -26,22 +26,22 @@ export function checkAsLeft(open: OpenCase, outputs: string[]): CheckResult[] {
   return open.job.checks.map((check) => resultOf(check, runCheck(open, check, { outputs: all }) as Pass));
 }
 
-const lessWhatItFound: Alteration = (page, { old }) => {
+const minusStart: Alteration = (page, { old }) => {
   const before = old();
   for (let at = 0; at < page.length; at++) (page[at] as number) -= before[at] as number;
 };
 
 /**
- * Runs once more from what the buffers in `state` now hold, and says whether the checks hold with `old` meaning what
- * that run found. Of those in `sums`, which it adds to, the checks see only what it added.
+ * Runs once more, and says whether the checks hold with the present contents of `state` as `old`.
+ * For the accumulators in `sums`, the checks see only what this run added.
  */
-export function goesOnRightly(open: OpenCase, state: string[], sums: string[]): boolean {
+export function continuesRightly(open: OpenCase, state: string[], sums: string[]): boolean {
   const { usage, start, job } = open;
   fillAll(open);
   const whole = state.filter((name) => usage.reference.writes.has(name));
   const kept = state.filter((name) => [...whole, ...sums, ...namesRead(open, true)].includes(name));
   const found = kept.map(
-    (name) => [name, snapshotOf(name, open, whole.includes(name) ? Infinity : GOING_ON.bytes)] as const,
+    (name) => [name, snapshotOf(name, open, whole.includes(name) ? Infinity : CONTINUING.bytes)] as const,
   );
   return start.replacedBy(new Map(found), () => {
     const moved = state.some((name) => usage.reference.uses.has(name));
@@ -51,11 +51,11 @@ export function goesOnRightly(open: OpenCase, state: string[], sums: string[]): 
     open.requireGuardsIntact();
     performAfter(open);
     restoreInputs(open);
-    const view = altering(open, ({ name, old }) => !old && sums.includes(name), lessWhatItFound);
+    const view = altering(open, ({ name, old }) => !old && sums.includes(name), minusStart);
     const options = {
       outputs: [...usage.run.writes, ...usage.after.writes],
       allowances: true,
-      budget: GOING_ON.budget,
+      budget: CONTINUING.budget,
     };
     try {
       return job.checks.every((check) => wouldHold(open, check, view, options));

@@ -11,7 +11,7 @@ import { namesRead, performReference } from '../stages.js';
 import { nanosecondsSince } from '../timing/stopwatch.js';
 import { allHold, requireChecksHold } from '../validation/failures.js';
 import { countNonFinite, firstPage, onlyValue } from '../validation/views.js';
-import { checkAsLeft, fillAll, goesOnRightly } from './recheck.js';
+import { checkAsLeft, continuesRightly, fillAll } from './recheck.js';
 import { effectOfLeftovers, timesOver } from './time-effect.js';
 
 /** Leftovers excuse a wrong run only if half of this many runs go wrong with them, and none does without. */
@@ -23,8 +23,8 @@ interface Review {
   open: OpenCase;
   /** As the checked run left them. */
   buffers: CheckedBuffer[];
-  /** Those that a run changes, and of these the ones that are not put back before each run. */
   changed: string[];
+  /** The changed buffers that are not reset before each run. */
   carried: string[];
 }
 
@@ -88,7 +88,7 @@ function reviewResults(review: Review, drifting: string[]): Leftovers | undefine
   const nextRun = (): 'goes on' | 'repeats' | 'wrong' => {
     start.restore(results);
     if (!inPlace && sums.length === 0 && !unknowable) open.timeRun();
-    else if (goesOnRightly(open, state, sums)) return 'goes on';
+    else if (continuesRightly(open, state, sums)) return 'goes on';
     if (inPlace) return 'wrong';
     open.requireGuardsIntact();
     const checks = checkLastRun(review);

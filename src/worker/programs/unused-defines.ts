@@ -2,7 +2,8 @@
 // Intel's and PoCL's differ wherever the texts of two sources do.
 //
 // Each value goes into a macro of its own, for which the define then stands. Clang names every macro that was never
-// expanded. The build is made to fail, so it stops early and no driver answers from its cache.
+// expanded. The build is made to fail, so it stops early and no driver answers from its cache. It must get as far as the
+// parser, since only that expands the argument of `#pragma unroll`.
 
 import { keep, recall } from '../../core/cache/user-cache.js';
 import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
@@ -14,7 +15,7 @@ import { silently } from '../opencl/silence.js';
 
 type Text = Pick<ProgramPlan, 'source' | 'options'>;
 
-const KIND = 'unused-defines';
+const KIND = 'unused-values';
 
 /** The defines that the planner puts ahead of a source, after the line with its hash. */
 const IN_SOURCE = /(^\/\/ .*\n)?#line \d+ ".*"\n#define (\w+)((?:.*\\\n)*.*)\n\n/gy;
@@ -22,7 +23,7 @@ export const IN_OPTIONS = /(?<=^|\s)-D\s*(\w+)=([^\s"'\\]*)(?=\s|$)/g;
 const SILENCES_WARNINGS = /(?<=^|\s)-w(?=\s|$)/g;
 
 const HOLDER = 'bench_value_';
-const UNUSED = new RegExp(`${HOLDER}\\d+(?=:.*macro is not used)`, 'g');
+const UNUSED = new RegExp(`${HOLDER}\\d+(?=:1:.*macro is not used)`, 'g');
 
 function holding(holder: string, definition: string): string {
   return `#line 1 "${holder}"\n#define ${definition}\n`;
@@ -49,17 +50,21 @@ function withHolders({ source, options }: Text, emptied: string[] = []): Text & 
   return { source: ahead + body, options: flags, holders };
 }
 
-function askPreprocessor({ source, options }: Text, context: Context): string[] {
+function askCompiler({ source, options, holders }: Text & { holders: number }, context: Context): string[] {
+  // PoCL reports on each of two passes, and a value may be used in only one. A macro that nothing uses counts them.
+  const spare = `${HOLDER}${holders}`;
   const program = Program.fromSource(
     context,
-    `#pragma clang diagnostic error "-Wunused-macros"\n${source}\n#error the preprocessor is done\n`,
+    `#pragma clang diagnostic warning "-Wunused-macros"\n${holding(spare, spare)}${source}\nconstant int bench_end = bench_undeclared;\n`,
   );
   try {
     silently(() => program.build(options.replace(SILENCES_WARNINGS, '')));
     return [];
   } catch (error) {
     if (!(error instanceof OpenCLError)) throw error;
-    return program.log().match(UNUSED) ?? [];
+    const named: string[] = program.log().match(UNUSED) ?? [];
+    const reports = (holder: string): number => named.filter((each) => each === holder).length;
+    return named.filter((holder) => reports(holder) === reports(spare));
   } finally {
     program.release();
   }
@@ -72,7 +77,7 @@ export function withoutUnusedValues(plan: ProgramPlan, context: Context, device:
   const key = [device.name, device.driver, plan.options, plan.source];
   // The source holds a hash of its headers, but not of one that a macro names.
   const kept = /#\s*include\s+\w/.test(plan.source) ? undefined : recall<string[]>(KIND, key);
-  const unused = kept ?? askPreprocessor(asked, context);
+  const unused = kept ?? askCompiler(asked, context);
   if (!kept) keep(KIND, key, unused);
   return withHolders(plan, unused);
 }

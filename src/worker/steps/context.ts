@@ -22,7 +22,7 @@ export interface CommandContext extends FillContext {
   guards: Guards;
   /** Set for a run that is checked and not timed, which can afford extra work. */
   checked: boolean;
-  turns: IterationCounter;
+  iterations: IterationCounter;
 }
 
 export interface PreparedStep {

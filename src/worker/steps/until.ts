@@ -25,10 +25,10 @@ import {
 } from './context.js';
 import { once } from './once.js';
 
-function outOfIterations({ turns }: Until, { expression: { at, text } }: Formula): CaseFailure {
+function outOfIterations({ iterations }: Until, { expression: { at, text } }: Formula): CaseFailure {
   const message = formatDiagnostic({
     at,
-    message: `${quoteCheck(text)} is still false after the last of ${turns.length} iterations`,
+    message: `${quoteCheck(text)} is still false after the last of ${iterations.length} iterations`,
     hint: 'raise the count of `for`, or see that each iteration clears what the condition reads',
   });
   return new CaseFailure({ status: 'invalid', message, effect: 'makes a later run use up its iterations' });
@@ -42,7 +42,7 @@ export function prepare(written: Until, build: BuildContext): PreparedStep {
     ...iteration,
     steps: stepsOf(iteration).map(({ step }) => step),
   }));
-  const step = { ...written, turns: written.turns.map(resolved) };
+  const step = { ...written, iterations: written.iterations.map(resolved) };
 
   const hostCopyOf = once((name: string): Storage => {
     const copy = allocate(session.context, session.queues.host, { ...planOf(name), memory: 'host' });
@@ -76,16 +76,16 @@ export function prepare(written: Until, build: BuildContext): PreparedStep {
       const list = [...innerCommands(stepsOf(iteration), context), ...fromDevice];
       return { list, fromHost, holds: testOf(iteration.condition) };
     });
-    const iterations = written.turns.map(ready);
+    const iterations = written.iterations.map(ready);
     const loop: Command = (event) => {
       for (const [done, { list, fromHost, holds }] of iterations.entries()) {
         for (let place = 0; place < list.length; place++) enqueueInner(list, place, event);
         context.queue.finish();
         for (const { command: copy } of fromHost) copy();
         buffers.forget();
-        if (holds()) return context.turns.add(step.label, done + 1);
+        if (holds()) return context.iterations.add(step.label, done + 1);
       }
-      throw outOfIterations(step, (step.turns.at(-1) as Iteration).condition);
+      throw outOfIterations(step, (step.iterations.at(-1) as Iteration).condition);
     };
     loop.wantsEvent = iterations.some(({ list }) => list.some(isTimedApart));
     return loop;

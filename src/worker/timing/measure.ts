@@ -31,7 +31,7 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     names: job.run.map(({ name }) => name),
     batch: job.batch,
   });
-  const counted = (): Sample => open.turns.watch(sample);
+  const counted = (): Sample => open.iterations.watch(sample);
   const threads = open.request.bare || programsOf(job).length === 0 ? [] : pinnedThreads(session);
   const isAtFullClock = (): boolean => {
     const { clockMHz = 0, maxClockMHz = Infinity } = session.sensors.read() ?? {};
@@ -43,7 +43,7 @@ export function measure(open: OpenCase, resets: string[], plan: SamplingPlan): R
     plan,
     !session.warm,
   );
-  const turns = open.turns.takeMedians();
+  const turns = open.iterations.takeMedians();
   if (turns) open.facts.turns = turns;
   session.warm ||= !job.warmup;
   open.requireGuardsIntact();

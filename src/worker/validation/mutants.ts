@@ -32,7 +32,7 @@ export interface Subject extends CheckedRun {
   checks: CheckPlan[];
 }
 
-/** `cause` follows the text of a check that reads `about` in a sentence. */
+/** The warning quotes a check that reads the buffers in `about`, and `cause` completes that sentence. */
 export interface Weakness {
   about: string[];
   cause: string;
@@ -94,7 +94,7 @@ function withOutputs({ open }: Subject, outputs: string[], alter: Alteration, vi
   return altering(open, ({ name, old }) => !old && outputs.includes(name), alter, view);
 }
 
-/** All that the checks read of what the run found is other than it was. Their long sums must then be computed anew. */
+/** A view with every input scrambled. Sums that were kept from the real pass no longer apply. */
 export function withOtherInputs(subject: Subject, how: 'wildly' | 'positively'): [Subject, View] {
   const { open, changed, passes } = subject;
   const view = altering(open, ({ name, old }) => old || !changed.has(name), scrambling(how));
@@ -150,7 +150,7 @@ function isCopyOf(input: Page, written: Page, before: Page): boolean {
   );
 }
 
-/** A copy is no mutant where it is the result, and the checks ask for it whatever goes in; unless that input is the answer. */
+/** Puts an input in place of the output. A real copy may pass, but not one of expected values that the run was handed. */
 const copyOfInput: Mutant = (subject, [output, another]) => {
   const { open, changed } = subject;
   const { usage, memory, start } = open;

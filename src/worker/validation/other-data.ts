@@ -2,7 +2,7 @@
 
 import { createHash } from 'node:crypto';
 import { parse } from '../../core/expression/syntax/parse.js';
-import { equationsIn, isMagnitude, isOrder } from '../../core/expression/syntax/tree.js';
+import { equationsIn, isDistance, isOrder } from '../../core/expression/syntax/tree.js';
 import { SuiteError } from '../../core/protocol/diagnostic.js';
 import { bytesOf, componentsOf, isFloat } from '../../core/protocol/element.js';
 import { type Fill, isRandom, type Redraw, redrawn, sourcesOf } from '../../core/protocol/fills.js';
@@ -97,7 +97,7 @@ const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
   const scalable = checks.filter(({ condition, reads }) => {
     if (!compares && reads.every(({ name }) => !isFloat(memory.get(name).plan.type.scalar))) return true;
     const found = equationsIn(parse(condition));
-    return !compares && found.length > 0 && !found.some(({ left }) => isMagnitude(left));
+    return !compares && found.length > 0 && !found.some(({ left }) => isDistance(left));
   });
   const bytes = memory
     .all()

@@ -11,7 +11,7 @@ import { namesRead } from '../stages.js';
 import { coverageFor, runCheck } from './run-check.js';
 import { countUntouched, hasChanged, type Part } from './views.js';
 
-/** A part is large from this share on if it is in one piece, which a border is not, and else from this one. */
+/** The share of a buffer that counts as large: in one piece, or scattered as the border of a picture is. */
 const LARGE = { piece: 1 / 8, scattered: 1 / 3 };
 
 type Range = { covered: number; gap: number };

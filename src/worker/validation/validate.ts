@@ -83,9 +83,9 @@ export function validate(open: OpenCase): CheckedRun & { validation: Validation 
   const { request, facts } = open;
   const checked = performChecked(open, () => {
     const began = performance.now();
-    open.turns.watch(() => open.perform('run'));
+    open.iterations.watch(() => open.perform('run'));
     facts.firstLaunch = nanosecondsSince(began);
-    const turns = open.turns.takeMedians();
+    const turns = open.iterations.takeMedians();
     if (turns) facts.turns = turns;
   });
   const footprint = footprintOf(open);

@@ -55,12 +55,12 @@ export function plainView(context: HostContext): View {
 
 export type Part = Omit<Parameters<View>[0], 'old'>;
 
-/** The first page stands for a buffer or a field in all that is only asked of its kind of data. */
+/** Serves as a sample of a buffer or a field. */
 export function firstPage(open: OpenCase, part: Part, old: boolean): Page {
   return plainView(open)({ ...part, old }).load(0);
 }
 
-/** Nothing where a page has several. */
+/** The value of all of a page's components, if they are equal. */
 export function onlyValue(page: ArrayLike<number | bigint>): number | undefined {
   for (let at = 1; at < page.length; at++) if (!Object.is(page[at], page[0])) return undefined;
   return Number(page[0]);
@@ -77,7 +77,7 @@ export function countUntouched(open: OpenCase, part: Part): number {
   return untouched;
 }
 
-/** Values that grow from run to run do so all over a buffer. Only one that starts with data can have such. */
+/** The infinities and NaNs in the first page, which is enough to see values overflow from run to run. */
 export function countNonFinite(open: OpenCase, name: string): number {
   const { scalar, struct } = open.memory.get(name).plan.type;
   if (open.start.isPoison(name)) return 0;

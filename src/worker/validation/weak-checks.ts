@@ -26,7 +26,7 @@ import { firstPage, hasChanged, onlyValue, type Part, plainView } from './views.
 /** `outputs` are the changed buffers that checks read. */
 type Test = (subject: Subject, outputs: string[]) => Weakness | undefined;
 
-/** Honest cancellation leaves a few points that are all rounding error. */
+/** How many points may be lost in the tolerance before a check is weak. Cancellation loses a few in a right result too. */
 const LOST = { fewest: 4, share: 1 / 50 };
 
 /** A kernel in `after` may itself compare the output, and leave a flag as it was. */
@@ -87,7 +87,7 @@ const overwrittenInput: Test = ({ open, changed }) => {
   });
   for (const check of job.checks) {
     const [parts, stated] = [changedIn(check), statedBy(check)];
-    // An output that another check states is known here, and so it is the rest that this check is about.
+    // A buffer whose values another check verifies may serve as an input of this one.
     const isKnown = (path: string): boolean =>
       job.checks.some((other) => other !== check && statedBy(other).includes(path));
     if (stated.length > 0 ? stated.every(isKnown) : parts.length < 2) continue;

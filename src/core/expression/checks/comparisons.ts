@@ -7,7 +7,7 @@ import type { Watcher } from '../compiler/context.js';
 import { DEFAULT_RELATIVE, Perturbation, ROUNDING } from '../compiler/rounding.js';
 import { emit, emitBig, emitFloat, NEEDS, type Term } from '../compiler/term.js';
 import { type Node, parse } from '../syntax/parse.js';
-import { type Binary, equationsIn, isMagnitude, presentNamesIn } from '../syntax/tree.js';
+import { type Binary, equationsIn, isDistance, isReflexive, presentNamesIn } from '../syntax/tree.js';
 import { emitWithin, typicalSize } from './tolerance.js';
 
 export interface Judging {
@@ -64,7 +64,7 @@ export class Comparisons implements Watcher {
     code.line(`operator = ${code.refer(operator)}; actual = ${left}; expected = ${right}; missed = 0;`);
     if (!/[<>]/.test(operator) || code.perturbation) return;
     const [smaller, value] = operator.startsWith('<') ? [node.left, left] : [node.right, right];
-    if (!isMagnitude(smaller) || !this.#readsOutput(smaller)) return;
+    if (!isDistance(smaller) || !this.#readsOutput(smaller)) return;
     this.measures = true;
     const error = code.declare(`Number(${value})`);
     code.line(`if (${error} < Infinity) { ${this.tally(error)} }`);
@@ -84,7 +84,7 @@ export class Comparisons implements Watcher {
     const stated = precision || asserted ? this.#check.tolerance : undefined;
     const tolerance = stated ?? (precision && { rel: DEFAULT_RELATIVE[precision] }) ?? {};
     const judged = !code.perturbation && this.#readsOutput(node);
-    this.measures ||= judged;
+    this.measures ||= judged && !isReflexive(node);
     if (judged && asserted && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
 
     const same = code.declare('true');

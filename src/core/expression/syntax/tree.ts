@@ -52,11 +52,24 @@ export function isOrder(node: Node): boolean {
   return node.left.type === 'index' && plainlyRead(node.left) === plainlyRead(node.right);
 }
 
-/** Whether a value is the size of something, as `abs(a - b)` or a sum of squares is. */
-export function isMagnitude(node: Node): boolean {
-  return nodesIn(node).some((each) =>
-    each.type === 'binary'
-      ? each.operator === '**' && each.right.type === 'literal' && Number(each.right.value) === 2
-      : each.type === 'call' && ['abs', 'fabs', 'hypot'].includes(each.name),
-  );
+/** Whether a value is the size of a difference, as `abs(a - b) / b` and `sqrt(sum(k, n, (a[k] - b[k]) ** 2))` are. */
+export function isDistance(node: Node): boolean {
+  const subtracts = (outer: Node): boolean =>
+    nodesIn(outer).some((each) => each.type === 'binary' && each.operator === '-');
+  if (node.type === 'let') return isDistance(node.value);
+  if (node.type === 'call')
+    return ['abs', 'fabs', 'hypot'].includes(node.name)
+      ? subtracts(node)
+      : ['sqrt', 'sum', 'max'].includes(node.name) && node.args.some(isDistance);
+  if (node.type !== 'binary') return false;
+  const { operator, left, right } = node;
+  if (operator === '**') return right.type === 'literal' && Number(right.value) === 2 && subtracts(left);
+  if (operator === '+') return isDistance(left) && isDistance(right);
+  return operator === '*' ? isDistance(left) || isDistance(right) : operator === '/' && isDistance(left);
+}
+
+/** Whether both sides are written alike, as in the test for a NaN. */
+export function isReflexive({ left, right }: Binary): boolean {
+  const textOf = ({ source, start, end }: Node): string => source.text.slice(start, end).trim();
+  return textOf(left) === textOf(right);
 }

@@ -14,10 +14,10 @@ export interface Until extends StepBase {
   /** What its count of iterations is recorded under: its name, or else that of its first index. */
   label: string;
   /** The key is part of the fingerprints that results store. */
-  turns: Iteration[];
+  iterations: Iteration[];
 }
 
-export function effects({ turns: iterations }: Until): Effects {
+export function effects({ iterations }: Until): Effects {
   const distinct = [...new Set(iterations)];
   return {
     inputs: [...new Set(distinct.flatMap(({ condition }) => condition.reads))],

@@ -1,11 +1,12 @@
 // Finds the headers that a compiler may read. Conditions such as `#if` are not worked out, so every branch counts.
 
-import { existsSync, statSync } from 'node:fs';
+import { existsSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
+import { isFile } from '../../../core/protocol/system.js';
 import type { Files } from '../../suite/files.js';
 import { fileNamesOf, type Macro, macrosIn } from './macros.js';
 
-const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
+export const INCLUDE = /^([ \t]*#[ \t]*include[ \t]*)["<]([^">\n]+)[">]/gm;
 /** Any directive that reads a file, or asks whether there is one, in a text without comments. */
 const ANY_INCLUDE = /^[ \t]*#[ \t]*(include_next|include|import)\b(.*)|\b__has_include\s*\((.*?)\)/gm;
 const STRING_OR_COMMENT = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'\\?.')|\/\/.*|\/\*[\s\S]*?(?:\*\/|$)/g;
@@ -75,10 +76,6 @@ function scan(text: string): Scanned {
     next: word === 'include_next',
   }));
   return { directives, macros: macrosIn(bare) };
-}
-
-function isFile(path: string): boolean {
-  return existsSync(path) && statSync(path).isFile();
 }
 
 /** What a compiler is given. The options hold every folder to search, and `defines` is a text of `#define` lines. */

@@ -1,4 +1,3 @@
-import { statSync } from 'node:fs';
 import { isAbsolute, resolve } from 'node:path';
 import { suggest } from '../../../core/expression/fault.js';
 import { parse } from '../../../core/expression/syntax/parse.js';
@@ -6,7 +5,7 @@ import { namesIn } from '../../../core/expression/syntax/tree.js';
 import { fail, SuiteError } from '../../../core/protocol/diagnostic.js';
 import { spell, type Value } from '../../../core/protocol/expression.js';
 import { PARAMETERS_FILE, type ProgramStep } from '../../../core/protocol/steps/program.js';
-import { programFiles } from '../../../core/protocol/system.js';
+import { isFile, programFiles } from '../../../core/protocol/system.js';
 import { withLocation } from '../../suite/load.js';
 import type { Benchmark } from '../../suite/model.js';
 import type { Path } from '../../suite/model-parts.js';
@@ -23,15 +22,6 @@ export function refusePrograms(benchmarks: Benchmark[]): void {
   const hint = 'if you trust the suite, add --allow-programs; the library takes `allowPrograms: true`';
   if (step)
     throw new SuiteError([{ at: step.at, message: 'this step would run a program with your rights', hint }]);
-}
-
-function isFile(path: string): boolean {
-  try {
-    return statSync(path).isFile();
-  } catch {
-    // Most words are no path at all, and some are too long to be one.
-    return false;
-  }
 }
 
 /**

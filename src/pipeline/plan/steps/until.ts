@@ -67,5 +67,5 @@ export function bind(spec: UntilSpec, context: StepContext): Until[] | undefined
       'this condition reads no buffer that the loop writes',
       `the loop writes ${listNames(writes) || 'none'}`,
     );
-  return [{ ...base, kind: 'until', label: labelOf(spec), turns: iterations }];
+  return [{ ...base, kind: 'until', label: labelOf(spec), iterations }];
 }

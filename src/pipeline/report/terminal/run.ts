@@ -1,7 +1,7 @@
 import type { Device, Results } from '../../../core/stored/results.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { incompleteness, noiseNotice, tally } from '../lineup/doubts.js';
+import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, isMeasured } from '../lineup/group.js';
 import { lineUp } from '../lineup/lineup.js';
 import { methodOf } from '../view/cases.js';
@@ -36,10 +36,7 @@ export function renderTerminal(results: Results, options: { color?: boolean } = 
     return lineup.columns.map((column) => ({ lineup, column, cases: [...column.cases.values()] }));
   });
   const noisy = devices.filter(({ column }) => column.noise);
-  const notices = [
-    incompleteness(results) ?? '',
-    ...noiseNotice(noisy.map(({ column: { device, noise } }) => ({ name: device.name, noise }))),
-  ];
+  const notices = overviewOf(lineUp([results], {})).notices;
   return joinParagraphs([
     ...devices.flatMap(({ lineup, column }) => [
       [deviceLine(column.device, paint)],
@@ -50,7 +47,7 @@ export function renderTerminal(results: Results, options: { color?: boolean } = 
       new Set(noisy.flatMap(({ cases }) => cases.filter(isMeasured))),
       paint,
     ),
-    notices.filter(Boolean).map((notice) => paint(notice, 'yellow')),
+    notices.map((notice) => paint(notice, 'yellow')),
     devices.length === 0 ? ['No cases.'] : [],
     ...devices.map(({ lineup, column, cases }) => [
       `${paint(`Best on ${column.device.name}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
