@@ -133,3 +133,35 @@ test('sizes that were tuned apart, or on another device, count too', async () =>
   expect(await lookUp(cwd, ['a', 'later'])).toEqual([4, 3, 3, 3]);
   expect(await lookUp(cwd, ['a', 'b'])).toEqual([4, 3, 3, 3]);
 });
+
+const GROWING = (text: string) =>
+  text.replace('length: 1 }', 'length: k }').replace('out == [1]', 'out[0] == 1');
+const RATED = suite(undefined, 'items: k\n    defines: { STEP: $step }');
+
+/** One search over both sizes, in which the smaller has the better rate. */
+async function tunedTogether(fault, text: string) {
+  const cwd = scratch({ 's.yaml': text });
+  const backend = scripted(({ values }) => fault(values) || Number(values.k) ** 2 / Number(values.step));
+  const { stdout } = await bench(['tune', 's.yaml', '--metric', 'items', '-o', 'a'], { cwd, backend });
+  return { stdout, header: await bench(['report', 'a', '--format', 'header'], { cwd }) };
+}
+
+test.each([
+  ['buffers', GROWING(RATED)],
+  ['declared work alone', RATED],
+])('without --per, a build that is wrong at another size by its %s is not exported', async (_, text) => {
+  const { stdout, header } = await tunedTogether(wrongAt1000, text);
+  expect(header.stdout.match(/-DSTEP=\d/g)).toEqual(['-DSTEP=3', '-DSTEP=3']);
+  expect(stdout).toContain('is invalid at k=1000 step=4, so exports leave it out');
+  const sound = await tunedTogether(({ step }) => step === 1 && 'invalid', text);
+  expect(sound.header.stdout.match(/-DSTEP=\d/g)).toEqual(['-DSTEP=4', '-DSTEP=4']);
+  expect(sound.stdout).not.toContain('leave it out');
+});
+
+test('without --per, a size at which every build is wrong leaves nothing to export', async () => {
+  const { header } = await tunedTogether(({ k }) => k === 1000 && 'invalid', GROWING(RATED));
+  expect([header.code, header.stderr]).toEqual([
+    2,
+    expect.stringMatching(/k=1000 step=4 is invalid\n.*--per/),
+  ]);
+});

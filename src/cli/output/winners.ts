@@ -6,6 +6,7 @@ import type { Results } from '../../core/stored/results.js';
 import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../pipeline/report/lineup/figure.js';
 import { describeBounds } from '../../pipeline/report/text/bounds.js';
 import { describeIdle, ONE_CASE } from '../../pipeline/report/text/twins.js';
+import { failureAtOtherSize } from '../../pipeline/results/settings.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
   if (!standIn) return [];
@@ -35,6 +36,8 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     return { shown, flags };
   });
   const twins = [best.result, ...best.twins];
+  const results = outcome.searcher.trials.map(({ result }) => result);
+  const failure = failureAtOtherSize(results)(best.result);
   // Where every trial is the same program, naming a winner would suggest that its values are better.
   if (twins.length > 1 && twins.length === trials.length)
     return [
@@ -57,6 +60,12 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
         ]),
     `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${objective}: ${top?.shown}`,
     ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
+    ...(failure
+      ? [
+          `  The same build and work-group size is invalid at ${describeParameters(failure.parameters)}, so exports leave it out.`,
+          '  hint: tune each size apart with --per',
+        ]
+      : []),
     ...standInLines(outcome),
   ];
 }

@@ -1,9 +1,9 @@
 // The searches in some results, each with its cases' figures and with the settings that passed or failed.
 
 import { InputError } from '../../../core/protocol/errors.js';
-import { caseKey } from '../../../core/stored/identity.js';
+import { caseKey, type Parameters } from '../../../core/stored/identity.js';
 import type { Device, MeasuredCase, Search } from '../../../core/stored/results.js';
-import { settingKey, settingsHeld } from '../../results/settings.js';
+import { failureAtOtherSize, settingKey, settingsHeld } from '../../results/settings.js';
 import { benchmarkTitle, groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import type { Tried } from './fallback.js';
@@ -13,21 +13,30 @@ export type Measured = Tried & { result: MeasuredCase };
 export interface Searched {
   search: Search;
   device: Device;
-  /** By `settingKey`, without the cases that failed or are outside the bounds. */
+  /** By `settingKey`, without the cases that failed, are outside the bounds, or are wrong at another size of this search. */
   tried: Map<string, Measured>;
+  /** The best of those. */
   winner?: Measured;
+  /** Set where the search's own winner is not among them: the trial that shows it to be wrong. */
+  wrongAt?: Parameters;
   /** By `settingKey`. Empty where the device skipped every case, which says nothing of any setting. */
   held: Map<string, boolean>;
+}
+
+/** The search's winners, which were measured again, and then all of `tried` by value. */
+export function rankedKeys(search: Search, tried: Searched['tried']): string[] {
+  const sign = search.better === 'higher' ? -1 : 1;
+  const ranked = [...tried].sort(([, a], [, b]) => sign * (a.value - b.value)).map(([key]) => key);
+  return [...search.winners.map((each) => settingKey(search, each)), ...ranked];
 }
 
 export function searchesIn({ columns }: Lineup): Searched[] {
   return columns.flatMap(({ searches, device, cases }) =>
     searches.map((search) => {
       const tried: Searched['tried'] = new Map();
-      let ran = false;
-      for (const { parameters, launches } of search.trials) {
-        const result = cases.get(caseKey({ ...search, parameters }));
-        ran ||= result?.status !== 'skipped';
+      const results = search.trials.map(({ parameters }) => cases.get(caseKey({ ...search, parameters })));
+      for (const [at, { parameters, launches }] of search.trials.entries()) {
+        const result = results[at];
         if (!launches || result?.status !== 'ok') continue;
         const { time, statistic, metrics } = result;
         const value = search.objective === 'time' ? time[statistic] : metrics[search.objective]?.value;
@@ -40,7 +49,16 @@ export function searchesIn({ columns }: Lineup): Searched[] {
         throw new InputError(
           `the search of ${benchmarkTitle(search)} on ${device.name} does not hold its winner's defines, as those of release 0.1 do not\n  hint: \`bench tune --resume DIR\` adds them, and measures no trial again`,
         );
-      return { search, device, tried, winner, held: ran ? settingsHeld(search) : new Map() };
+      const held = results.some((result) => result?.status !== 'skipped') ? settingsHeld(search) : new Map();
+      const failureOf = failureAtOtherSize(results.flatMap((result) => result ?? []));
+      for (const [key, { result }] of tried) {
+        if (!failureOf(result)) continue;
+        tried.delete(key);
+        held.set(key, false);
+      }
+      const wrongAt = winner && failureOf(winner.result)?.parameters;
+      const next = rankedKeys(search, tried).find((key) => tried.has(key)) ?? '';
+      return { search, device, tried, winner: winner && tried.get(next), wrongAt, held };
     }),
   );
 }

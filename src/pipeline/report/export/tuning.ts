@@ -1,16 +1,24 @@
 // What a program needs of some searches: each device's winner at each size, and a fallback for other devices.
 
 import { InputError } from '../../../core/protocol/errors.js';
-import type { Parameters } from '../../../core/stored/identity.js';
+import { describeParameters, type Parameters } from '../../../core/stored/identity.js';
 import type { Bound, Search, TunedLaunch } from '../../../core/stored/results.js';
-import { familyKey, settingKey, sizeNames } from '../../results/settings.js';
+import { familyKey, sizeNames } from '../../results/settings.js';
 import { trustIn } from '../../results/warnings.js';
 import { marksOf } from '../lineup/doubts.js';
 import { benchmarkKey, benchmarkTitle, type Group, groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
 import { type Fallback, fallbackOf } from './fallback.js';
-import { failedIn, heldEverywhere, type Measured, type Searched, searchesIn, sizeKey } from './searches.js';
+import {
+  failedIn,
+  heldEverywhere,
+  type Measured,
+  rankedKeys,
+  type Searched,
+  searchesIn,
+  sizeKey,
+} from './searches.js';
 
 export interface Winner {
   device: string;
@@ -101,12 +109,8 @@ function sizeOf(all: Group<Searched>, holding: Holding): TunedSize {
     const tried = new Map([...own, best].flatMap((each) => [...each.tried]));
     return best.winner ? { name: best.device.name, winner: best.winner, tried, search: best.search } : [];
   });
-  const sign = search.better === 'higher' ? -1 : 1;
   const standIns = solved.flatMap(({ name, tried, search: own }) => {
-    const ranked = [...tried].sort(([, a], [, b]) => sign * (a.value - b.value)).map(([key]) => key);
-    const key = [...own.winners.map((each) => settingKey(own, each)), ...ranked].find((each) =>
-      holding.byDevice.get(name)?.has(each),
-    );
+    const key = rankedKeys(own, tried).find((each) => holding.byDevice.get(name)?.has(each));
     const setting = key && tried.get(key);
     return setting ? winnerOn(name, setting) : [];
   });
@@ -138,7 +142,13 @@ export function tuningOf(lineup: Lineup): TunedBenchmark[] {
     throw new InputError(
       'these results hold no search\n  hint: `bench tune` makes one, and tries every case if its --budget allows',
     );
-  if (!searches.some(({ winner }) => winner)) throw new InputError('no search in these results has a winner');
+  if (!searches.some(({ winner }) => winner)) {
+    const [wrongAt] = searches.flatMap((each) => each.wrongAt ?? []);
+    const why =
+      wrongAt &&
+      ` that holds at all its sizes: ${describeParameters(wrongAt)} is invalid\n  hint: tune each size apart with --per`;
+    throw new InputError(`no search in these results has a winner${why ?? ''}`);
+  }
   return groupBy(searches, ({ search }) => benchmarkKey(search)).map((all) => {
     requireAlike(all);
     const { suite, benchmark, objective, unit, better, bounds = [], fixed } = all[0].search;
