@@ -162,4 +162,5 @@ test('a search whose references disagree names no winner', async () => {
   });
   expect([searches()[0].winners, code]).toEqual([[], 1]);
   expect(stdout).toContain('No winner: `reference` expects other results');
+  expect(stdout).toMatch(/Best on .*\n.*its search has no winner/);
 });

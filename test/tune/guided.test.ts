@@ -54,6 +54,7 @@ test('a search climbs towards bounds that few cases meet, and says so where none
   const { searches, stdout, code } = await search(['--bound', 'error < 0', '--budget', '5']);
   expect([searches()[0].winners, code]).toEqual([[], 1]);
   expect(stdout).toContain('No winner: no case gave a figure within the bounds.');
+  expect(stdout).toMatch(/Best on .*\n.*its search has no winner/);
 });
 
 test('a search starts from a sweep of another device and size, and resumes without that', async () => {

@@ -63,3 +63,17 @@ test('twins that declare different work say that a rate is wrong, beside the bes
     /2\.00 GB\/s .*\(n makes no difference but to the declared work\)/,
   );
 });
+
+test.each([
+  ['time', '', true],
+  ['a metric that tells them apart', 'metrics: { cost: { value: "max(pad, 2)", better: lower } }', false],
+  ['a metric that does not', 'metrics: { cost: { value: 1 + mode, better: lower } }', true],
+])('the terminal and the report agree on whether twins have a winner by %s', async (_, more, oneCase) => {
+  const cwd = scratch({ 's.yaml': `${SUITE}    ${more}\n` });
+  const { stdout, results } = await tune(['--set', 'mode=0'], { cwd, backend: backendWith(1) });
+  const { text } = await render([results()], { format: 'markdown' });
+  expect([stdout.includes('No winner: all 10'), text.includes('There is no winner')]).toEqual([
+    oneCase,
+    oneCase,
+  ]);
+});

@@ -5,7 +5,7 @@ import { describeCase, describeParameters } from '../../core/stored/identity.js'
 import type { Results } from '../../core/stored/results.js';
 import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../pipeline/report/lineup/figure.js';
 import { describeBounds } from '../../pipeline/report/text/bounds.js';
-import { describeIdle, ONE_CASE } from '../../pipeline/report/text/twins.js';
+import { describeIdle, isOneCase, ONE_CASE } from '../../pipeline/report/text/twins.js';
 import { failureAtOtherSize } from '../../pipeline/results/settings.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
@@ -38,12 +38,11 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const twins = [best.result, ...best.twins];
   const results = outcome.searcher.trials.map(({ result }) => result);
   const failure = failureAtOtherSize(results)(best.result);
-  // Where every trial is the same program, naming a winner would suggest that its values are better.
-  if (twins.length > 1 && twins.length === trials.length)
+  if (isOneCase(search, results))
     return [
       head,
-      `  No winner: all ${twins.length} ${ONE_CASE}, at ${top?.shown}.`,
-      `  hint: ${describeIdle(twins, '`')}; look for a second \`#define\` in the source, or a misspelt name`,
+      `  No winner: all ${trials.length} ${ONE_CASE}, at ${top?.shown}.`,
+      `  hint: ${describeIdle(results, '`')}; look for a second \`#define\` in the source, or a misspelt name`,
       ...standInLines(outcome),
     ];
   return [

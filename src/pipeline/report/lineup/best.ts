@@ -6,11 +6,12 @@ import { trustIn } from '../../results/warnings.js';
 import { buffersDiffer } from '../../verdicts/conditions.js';
 import { describeIdle, workConflicts } from '../text/twins.js';
 import { figureOf, formatValue, isBetter, type Quantity } from './figure.js';
+import { benchmarkKey } from './group.js';
 
 export interface Best {
   result: MeasuredCase;
   figure: Figure;
-  /** Set where this figure may be the best only because its problem is the smallest, or is one of several of the same case. */
+  /** Set where this figure may be the best only because its problem is the smallest, is one of several of the same case, or won no search. */
   caveat?: string;
 }
 
@@ -56,6 +57,15 @@ function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Sear
   return keys.size > 0 ? cases.filter((result) => keys.has(result.device + caseKey(result))) : [];
 }
 
+function searchCaveat({ result }: Best, searches: Search[]): string | undefined {
+  const own = searches.find(
+    (search) =>
+      benchmarkKey(search) === benchmarkKey(result) &&
+      Object.entries(search.fixed).every(([name, value]) => result.parameters[name] === value),
+  );
+  return own?.winners.length === 0 ? 'its search has no winner' : undefined;
+}
+
 /** The best of one benchmark's cases on one device. */
 export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): Best | undefined {
   const winners = searchWinners(cases, quantity, searches);
@@ -63,6 +73,10 @@ export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Sear
   if (all.length === 0) return undefined;
   const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
   const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));
-  const caveats = [caveatOf(best, worst, all, quantity), twinCaveat(best, cases)];
+  const caveats = [
+    searchCaveat(best, searches),
+    caveatOf(best, worst, all, quantity),
+    twinCaveat(best, cases),
+  ];
   return { ...best, caveat: caveats.filter(Boolean).join('; ') || undefined };
 }

@@ -1,13 +1,12 @@
 import { caseKey } from '../../../core/stored/identity.js';
 import type { Search } from '../../../core/stored/results.js';
-import { twinSets } from '../../results/twins.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { figureOf, type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
 import { benchmarkKey } from '../lineup/group.js';
 import { describeBounds } from '../text/bounds.js';
 import { formatParameters } from '../text/parameters.js';
-import { ONE_CASE } from '../text/twins.js';
+import { isOneCase, ONE_CASE } from '../text/twins.js';
 import { counted, formatCount } from '../text/units.js';
 import type { SearchView } from './model.js';
 
@@ -30,7 +29,7 @@ function titled(search: Search, { name, cases }: Column): TitledSearch {
   );
   return {
     ...search,
-    oneCase: search.winners.length > 1 && twinSets(trials, (each) => each).length === 1,
+    oneCase: isOneCase(search, trials),
     title: `${formatParameters(search.fixed)} on ${name}`.trim(),
     quantity,
     final: winner?.status === 'ok' ? figureOf(winner, quantity)?.value : undefined,
