@@ -130,6 +130,18 @@ test('runs whose parameter has another value are runs of their own', () => {
     'suite/kernel now missing at run 4 n=1',
     'suite/kernel 3.00× slower at run 2 n=1',
   ]);
+  const { cells } = viewOf(files).summary[0];
+  expect(cells.map(({ ratio }) => ratio)).toEqual([
+    undefined,
+    '3.00× slower',
+    '3.00× slower',
+    undefined,
+    undefined,
+  ]);
+  expect(cells[3]).toMatchObject({
+    share: undefined,
+    note: 'no ratio, since the baseline has none of these cases',
+  });
 });
 
 test.each(['html', 'markdown', 'terminal'] as const)(
@@ -192,4 +204,48 @@ test.each([
   ],
 ])('large steps do not hide each other: %j', (times, shifts) => {
   expect(shiftsOf(nights(times, (time) => [timed({}, time)]))).toEqual(shifts);
+});
+
+test.each([[[100, 115, 132, 152, 300]], [[100, 120, 144, 173, 207]], [[100, 120, 144, 173, 207, 206.9]]])(
+  'steps that go one way are no scatter: %j',
+  (times) => {
+    expect(shiftsOf(nights(times, (time) => [timed({}, time)]))).toEqual(
+      [1, 2, 3, 4].map((at) => `slower at ${at}`),
+    );
+  },
+);
+
+test('a rate, or a time under the same checks, keeps its ratio to another case, and says so', () => {
+  const problem = { checks: [], given: {}, expected: {}, outputs: [], setup: [] };
+  for (const caseOf of [(n) => rated({ n }, 3 / n), (n) => timed({ n }, 100 * n, { problem })]) {
+    const { summary } = reportView(
+      lineUp(
+        nights([1, 3], (n) => [caseOf(n)]),
+        { labels: ['a', 'b'] },
+      ),
+    );
+    expect(summary[0].cells[1]).toMatchObject({
+      ratio: '3.00× slower',
+      note: expect.stringContaining('another case'),
+    });
+  }
+});
+
+test.each([
+  [['', '', '--filter k'], []],
+  [['', '', '--filter=k'], []],
+  [['', '', '--shard 1/2'], []],
+  [['', '', 'interrupted'], []],
+  [['', '', '--filter k', ''], ['missing at run 4']],
+  [['--filter *', '--filter *', '--filter=*'], ['missing at run 3']],
+])('a run lacks only what it was asked for: %j', (flags, changes) => {
+  for (const lost of [timed({}, 100, { benchmark: 'x' }), timed({ n: 2 }, 100)]) {
+    const files = nights([...flags.keys()], (at) => [timed({ n: 1 }, 100), ...(at < 2 ? [lost] : [])]);
+    for (const [at, { run }] of files.entries())
+      Object.assign(run, {
+        command: ['bench', 'run', ...flags[at].split(' ')],
+        complete: flags[at] !== 'interrupted',
+      });
+    expect(viewOf(files).histories[0].changes.map(({ kind, run }) => `${kind} at ${run}`)).toEqual(changes);
+  }
 });

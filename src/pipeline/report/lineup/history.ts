@@ -11,7 +11,7 @@ import type { Column, Source } from './columns.js';
 import { isFailure } from './doubts.js';
 import { benchmarkKey, groupBy } from './group.js';
 import type { Lineup } from './lineup.js';
-import { inOrderOfTime } from './runs.js';
+import { covers, inOrderOfTime } from './runs.js';
 
 /** Two runs show no trend, and `bench compare` serves for them. */
 export const FEWEST_RUNS = 3;
@@ -94,16 +94,20 @@ function stepsOf(runs: PastRun[], key: string, counts: (result: CaseResult) => b
 
 /**
  * A case can be steady within each run and still differ from day to day. Its other steps without a change of
- * code show by how much, and a step is held to be at least that uncertain.
+ * code show by how much, and a step is held to be at least that uncertain. Scatter goes both ways, so it is no
+ * larger than the largest rise, nor than the largest fall.
  */
 function withScatter(steps: Estimated[]): Estimated[] {
   const isLarge = ({ change }: Estimated): boolean => Math.abs(change.value) > LARGE_STEP;
   return steps.map((step, at) => {
-    const sizes = steps
+    const near = steps
       .slice(Math.max(0, at - NEIGHBOURS), at + NEIGHBOURS + 1)
-      .filter((other) => other !== step && isSameCode(other.before, other.after))
-      .filter((other) => !(isLarge(step) && isLarge(other)))
-      .map(({ change }) => Math.abs(change.value));
+      .filter(({ before, after }) => isSameCode(before, after));
+    const values = near.map(({ change }) => change.value);
+    const most = Math.min(Math.max(0, ...values), -Math.min(0, ...values));
+    const sizes = near
+      .filter((other) => other !== step && !(isLarge(step) && isLarge(other)))
+      .map(({ change }) => Math.min(most, Math.abs(change.value)));
     const error = sizes.length < FEWEST_STEPS_FOR_NOISE ? 0 : median(sizes) / MEDIAN_DEVIATION;
     if (error <= step.change.error) return step;
     return { ...step, change: { ...step.change, error, degreesOfFreedom: sizes.length } };
@@ -145,13 +149,16 @@ function runsOfNewCases(runs: PastRun[], keys: string[]): Gap[] {
   });
 }
 
-/** Where the latest run did not run a case that an earlier one did. Searches try other cases each time. */
+/** The first run that should have had a case, after the last that ran it. Searches try other cases each time. */
 function lossOf(runs: PastRun[], key: string, benchmark: Benchmark): Shift[] {
   const from = runs.findLastIndex(({ column }) => (column.cases.get(key)?.status ?? 'skipped') !== 'skipped');
-  const [before, next] = [runs[from]?.column.cases.get(key), runs[from + 1]?.column];
+  const at = runs.findIndex(
+    ({ column, run }, place) => place > from && (column.cases.has(key) || covers(run, runs[from]?.run)),
+  );
+  const [before, next] = [runs[from]?.column.cases.get(key), runs[at]?.column];
   if (!before || !next || next.searches.some((search) => benchmarkKey(search) === benchmarkKey(benchmark)))
     return [];
-  return [{ kind: 'missing', key, from, at: from + 1, before, after: next.cases.get(key) }];
+  return [{ kind: 'missing', key, from, at, before, after: next.cases.get(key) }];
 }
 
 function statusShifts(runs: PastRun[], key: string): Shift[] {
@@ -164,7 +171,7 @@ function pastRun(column: Column, { origin, run }: Source): PastRun {
   return { name: column.label ? column.name : origin, column, run };
 }
 
-/** The runs that have a benchmark. The next run follows if it lacks the benchmark but has a suite that ran with it. */
+/** The runs that have a benchmark. The next that should have had it follows, if it has a suite that ran with it. */
 function runsOf(benchmark: Benchmark, columns: Column[]): PastRun[] {
   const key = benchmarkKey(benchmark);
   const inOrder = (runs: PastRun[]): PastRun[] => inOrderOfTime(runs, ({ run }) => run);
@@ -181,7 +188,7 @@ function runsOf(benchmark: Benchmark, columns: Column[]): PastRun[] {
   const lacking = columns.flatMap((column) => {
     if (column === last.column) return last;
     const source = [...column.sources.values()].find(({ suite }) => suites.has(suite));
-    return source && !column.sources.has(key) ? pastRun(column, source) : [];
+    return source && !column.sources.has(key) && covers(source.run, last.run) ? pastRun(column, source) : [];
   });
   const next = inOrder(lacking).indexOf(last) + 1;
   return [...inOrder(own), ...inOrder(lacking).slice(next, next + 1)];

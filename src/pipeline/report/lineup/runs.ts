@@ -16,6 +16,21 @@ export function inOrderOfTime<T>(items: T[], runOf: (item: T) => RunRecord | und
   return items.map(startOf).some(Number.isNaN) ? items : items.toSorted((a, b) => startOf(a) - startOf(b));
 }
 
+/** The flags with which a run left cases out. */
+function selectionOf({ command }: RunRecord): string[] {
+  return command.flatMap((word, at) => {
+    if (!/^--(filter|set|shard)(=|$)/.test(word)) return [];
+    return word.includes('=') ? word : `${word}=${command[at + 1]}`;
+  });
+}
+
+/** Whether a run would have had all that an earlier one had: it ended, and chose all cases or chose them alike. */
+export function covers(later?: RunRecord, earlier?: RunRecord): boolean {
+  if (!later) return true;
+  const [now, before] = [later, earlier ?? later].map((run) => selectionOf(run).sort().join(' '));
+  return later.complete && (now === '' || now === before);
+}
+
 /** The suites of which some case was run more than once. */
 function repeatedSuites(parts: Part[]): Set<string> {
   const twice = groupBy(

@@ -2,6 +2,7 @@ import { caseKey } from '../../../core/stored/identity.js';
 import type { CaseResult } from '../../../core/stored/results.js';
 import { trustIn } from '../../results/warnings.js';
 import { methodDifferences } from '../../verdicts/conditions.js';
+import { meetSameChecks } from '../../verdicts/problem.js';
 import type { Benchmark } from './benchmarks.js';
 import { type Best, bestOf } from './best.js';
 import type { Column } from './columns.js';
@@ -35,12 +36,23 @@ export function hasFigures({ standings }: Ranking): boolean {
   return standings.some(({ best }) => best);
 }
 
+function shareCase(own: Standing, other: Standing): boolean {
+  return own.cases.some((result) => other.column.cases.has(caseKey(result)));
+}
+
+/** Where two columns share no case, a parameter may set the work. Only their checks can show that it does not. */
+function mayDifferInWork(own: Standing, other: Standing, { kind }: Quantity): boolean {
+  if (kind !== 'time' || !own.best || !other.best) return false;
+  return !shareCase(own, other) && !meetSameChecks(other.best.result, own.best.result);
+}
+
 /**
  * The speed-up over another column: between the two best cases if they can be compared, and otherwise over
  * the same case in that column.
  */
-export function speedupOver({ best }: Standing, other: Standing, quantity: Quantity): Speedup | undefined {
-  if (!best || !other.best) return undefined;
+export function speedupOver(own: Standing, other: Standing, quantity: Quantity): Speedup | undefined {
+  const { best } = own;
+  if (!best || !other.best || mayDifferInWork(own, other, quantity)) return undefined;
   for (const rival of [other.best.result, other.column.cases.get(caseKey(best.result))]) {
     if (rival?.status !== 'ok') continue;
     const speedup = speedupOf(best.result, rival, quantity);
@@ -74,7 +86,11 @@ export function rankingOf(benchmark: Benchmark, { columns, baseline }: Lineup): 
   );
   const toLeader = ({ result }: Best): Speedup | undefined =>
     leader && speedupOf(result, leader.result, headline);
-  const rankable = ranked.length > 1 && ranked.every(toLeader);
+  const first = standings.find(({ best }) => best === leader) as Standing;
+  const rankable =
+    ranked.length > 1 &&
+    ranked.every(toLeader) &&
+    !standings.some((each) => mayDifferInWork(each, first, headline));
   for (const standing of standings) {
     const { best } = standing;
     if (!best) continue;
@@ -84,6 +100,10 @@ export function rankingOf(benchmark: Benchmark, { columns, baseline }: Lineup): 
     if (!base?.best || base === standing) continue;
     standing.toBaseline = speedupOver(standing, base, headline);
     standing.notes = notesOf(best, base.best, standing.toBaseline, headline);
+    if (shareCase(standing, base)) continue;
+    if (standing.toBaseline)
+      standing.notes.push('the ratio is to another case, since the baseline has none of these');
+    else standing.notes = ['no ratio, since the baseline has none of these cases'];
   }
   return { benchmark, standings };
 }
