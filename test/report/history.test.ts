@@ -4,6 +4,7 @@ import { historiesOf } from '../../src/pipeline/report/lineup/history.js';
 import { lineUp } from '../../src/pipeline/report/lineup/lineup.js';
 import { render } from '../../src/pipeline/report/render.js';
 import { reportView } from '../../src/pipeline/report/view/report.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { buffers, failed, matrix, nights, rated, sampled, timed } from './made-up.js';
 
 const viewOf = (files) => reportView(lineUp(files, {}));
@@ -248,4 +249,14 @@ test.each([
       });
     expect(viewOf(files).histories[0].changes.map(({ kind, run }) => `${kind} at ${run}`)).toEqual(changes);
   }
+});
+
+test('a history and a comparison both name a change in the number of compute units', () => {
+  const files = nights([100, 100, 200], (time) => [timed({}, time)]);
+  for (const [at, { devices }] of files.entries()) devices[0].computeUnits = at < 2 ? 2 : 1;
+  expect(linesOf(files)).toEqual(['suite/kernel 2.00× slower at run 3 another number of compute units']);
+  expect([compare(files[0], files[1]).notes, compare(files[1], files[2]).notes]).toEqual([
+    [],
+    ['The number of compute units of Device a changed (2 → 1).'],
+  ]);
 });

@@ -1,4 +1,4 @@
-import type { CaseResult, MeasuredCase, Results, Warning } from '../../core/stored/results.js';
+import type { CaseResult, Device, MeasuredCase, Results, Warning } from '../../core/stored/results.js';
 import { arePaired } from '../results/rounds.js';
 import type { Comparison } from './comparison.js';
 import { declaredWorkDiffers, problemsDiffer, sizeDifferences } from './conditions.js';
@@ -11,7 +11,7 @@ function warningsOf(base: MeasuredCase, next: MeasuredCase): Warning[] {
   return arePaired(base, next) ? all.filter(({ code }) => !CANCELLED_BY_PAIRING.includes(code)) : all;
 }
 
-function changed(before: string | undefined, after: string | undefined): boolean {
+function changed<T>(before: T | undefined, after: T | undefined): boolean {
   return before !== undefined && after !== undefined && before !== after;
 }
 
@@ -55,15 +55,24 @@ export function caseNotes(base: MeasuredCase, next: MeasuredCase): string[] {
   ];
 }
 
+/** A CPU device has a compute unit for each core that its process was given. */
+function deviceNotes(base: Device, next: Device): string[] {
+  const facts = [
+    ['driver', 'driver'],
+    ['number of compute units', 'computeUnits'],
+  ] as const;
+  return facts
+    .filter(([, name]) => base.id === next.id && changed(base[name], next[name]))
+    .map(([title, name]) => `The ${title} of ${next.name} changed (${base[name]} → ${next[name]}).`);
+}
+
 export function runNotes(base: Results, next: Results, pairs: Comparison['devices']): string[] {
   const [before, after] = [base.run?.host.name, next.run?.host.name];
   return [
     ...(base.run?.complete === false ? ['The base run is incomplete.'] : []),
     ...(next.run?.complete === false ? ['The new run is incomplete.'] : []),
     ...(changed(before, after) ? [`The runs are from different hosts (${before} → ${after}).`] : []),
-    ...pairs
-      .filter((pair) => pair.base.id === pair.new.id && pair.base.driver !== pair.new.driver)
-      .map((pair) => `The driver of ${pair.new.name} changed (${pair.base.driver} → ${pair.new.driver}).`),
+    ...pairs.flatMap((pair) => deviceNotes(pair.base, pair.new)),
   ];
 }
 

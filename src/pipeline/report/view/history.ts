@@ -29,13 +29,14 @@ export function describeShifts(shifts: Group<Shift>): string {
 
 /** What else is different in the later run, and may be the cause. */
 function causesOf(shifts: Group<Shift>, { runs }: History): string[] {
-  const differs = (factOf: (run: PastRun) => string | undefined): boolean =>
+  const differs = (factOf: (run: PastRun) => unknown): boolean =>
     shifts.some(({ from, at }) => factOf(runs[from] as PastRun) !== factOf(runs[at] as PastRun));
   const edited = ({ before, after }: Shift): boolean =>
     !!before.sourceHash && !!after?.sourceHash && !isSameCode(before, after);
   return [
     ...(shifts.some(edited) ? ['the kernel changed'] : []),
     ...(differs(({ column }) => column.device.driver) ? ['another driver'] : []),
+    ...(differs(({ column }) => column.device.computeUnits) ? ['another number of compute units'] : []),
     ...(differs(({ run }) => run?.host.name) ? ['another host'] : []),
   ];
 }
