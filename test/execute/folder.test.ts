@@ -1,4 +1,4 @@
-import { appendFileSync, readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
+import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { requireRoom } from '../../src/pipeline/results/folder.js';
@@ -60,7 +60,7 @@ test("--force leaves a user's own reports, and the pictures that they show", asy
   const { read, run } = project(files);
   const { code, stdout, stderr } = await run(...RUN, '--force');
   expect([code, Object.keys(files).map(read)]).toEqual([0, Object.values(files)]);
-  expect(stderr).toContain("out/report.md is not a run's own report, and is left as it is");
+  expect(stderr).toContain("out/report.md was edited or is not a run's own report, and is left as it is");
   expect([stdout.includes('Report:'), stdout.split('\n').at(-2)]).toEqual([
     false,
     'Results: out/results.json',
@@ -76,17 +76,41 @@ test.each([
   expect(stdout.split('\n').at(-2)).toBe(`Report: out/${named}`);
 });
 
-test("a picture that was added to a run's report, or has the name of a chart, stays", async () => {
+test("a picture of the user's stays, even under the name of a chart", async () => {
   const { path, read, run, charts } = project({ 'out/report-photo.svg': '<svg/>' });
   await run(...RUN);
   const chart = charts().find((name) => name !== 'report-photo.svg') as string;
   writeFileSync(path(`out/${chart}`), '<svg>mine</svg>');
-  appendFileSync(path('out/report.md'), '![](report-photo.svg)');
   expect((await run(...RUN, '--force')).code).toBe(0);
   expect(read('out/report.md')).toContain(chart.replace('report-', 'report-2-'));
   const refused = await run('report', 'out', '--out', 'out/report.md');
   expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining(`would replace out/${chart}`)]);
   expect([read('out/report-photo.svg'), read(`out/${chart}`)]).toEqual(['<svg/>', '<svg>mine</svg>']);
+});
+
+test.each([
+  ['report.md', (text) => `${text}\nMy notes`],
+  ['report.md', (text) => text.replace('## Best', 'My notes\n\n## Best')],
+  ['report.html', (text) => text.replace('</h1>', '</h1>My notes')],
+])('an edited %s stays with its charts', async (name, edit) => {
+  const { path, read, run, charts } = project();
+  await run(...RUN);
+  const [text, before] = [edit(read(`out/${name}`)), charts()];
+  writeFileSync(path(`out/${name}`), text);
+  for (const args of [
+    ['run', '--resume', 'out'],
+    [...RUN, '--force'],
+  ]) {
+    const { code, stderr } = await run(...args);
+    expect([code, read(`out/${name}`), charts()]).toEqual([0, text, before]);
+    expect(stderr).toContain(`out/${name} was edited`);
+  }
+});
+
+test('a report without a checksum, as release 0.1 wrote it, is replaced', async () => {
+  const { read, run } = project({ 'out/report.md': '# OpenCL benchmarks: earlier\n' });
+  await run(...RUN, '--force');
+  expect(read('out/report.md')).toContain('# OpenCL benchmarks: suite');
 });
 
 test.each(['results.json', 'journal.jsonl', 'slurm.json'])(

@@ -1,6 +1,6 @@
 import { dirname, join } from 'node:path';
 import { makeFolder, replaceFile } from '../results/folder.js';
-import { isFreeFor } from '../results/own-files.js';
+import { isFreeFor, withChecksum } from '../results/own-files.js';
 import type { Rendered } from './markdown.js';
 
 /** A user's file that has the name of one of the report's charts. */
@@ -20,5 +20,5 @@ export function save(rendered: Rendered, path: string): void {
       `a chart would replace ${other}, which bench did not write\n  hint: move that file, or give the report another name`,
     );
   for (const [name, content] of Object.entries(rendered.files)) replaceFile(join(folder, name), content);
-  replaceFile(path, rendered.text);
+  replaceFile(path, withChecksum(rendered.text));
 }

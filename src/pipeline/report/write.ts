@@ -13,7 +13,7 @@ export function writeRunReports(results: Results, folder: string): void {
   const isFree = (kind: FileKind, path: string): boolean => {
     if (isFreeFor(kind, path)) return true;
     console.error(
-      `warning: ${path} is not a run's own report, and is left as it is; \`bench report --out\` writes this run's under another name`,
+      `warning: ${path} was edited or is not a run's own report, and is left as it is; \`bench report --out\` writes this run's under another name`,
     );
     return false;
   };

@@ -100,7 +100,7 @@ export function requireRoom(folder: string, cases: number): void {
   }
 }
 
-/** The charts that a run's Markdown report shows. A user may have added pictures to it. */
+/** The charts that a run's Markdown report shows. A user may have put a picture in the place of one. */
 function chartsIn(folder: string, names: string[]): string[] {
   const report = readFileSync(join(folder, 'report.md'), 'utf8');
   const linked = new Set(Array.from(report.matchAll(/[("](report-[^()"\s]+\.svg)[)"]/g), ([, link]) => link));
