@@ -152,3 +152,14 @@ test.each([
   const macros = macrosIn(text);
   expect(fileNamesOf(operand, (name) => macros.get(name) ?? [])).toEqual(expect.arrayContaining(names));
 });
+
+test('a resume from another folder names that as a cause, and one after an edit does not', async () => {
+  const { cwd, command, run, edit } = project('#include <v.h>', 'options: -I inc');
+  await run('-o', 'out');
+  const moved = await bench(['run', '--resume', '../out'], { cwd: join(cwd, 'suite'), backend: scripted() });
+  expect(moved.stderr).toMatch(/not read now: .*v\.h.*\n.*the working folder, which is now .*suite;/);
+  edit('inc/v.h');
+  expect((await command('run', '--resume', 'out')).stderr).toMatch(
+    /has changed.*\n.*so far; start a new run/,
+  );
+});

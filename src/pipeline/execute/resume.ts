@@ -16,10 +16,11 @@ export function hashesOf({ hash, deviceFiles, headers }: Plan): PlanHashes {
   return { plan: hash, deviceFiles, headers };
 }
 
-function refuse(why: string): never {
-  throw new InputError(
-    `cannot resume: ${why}\n  hint: its results would not belong with those so far; start a new run`,
-  );
+function refuse(
+  why: string,
+  hint = 'its results would not belong with those so far; start a new run',
+): never {
+  throw new InputError(`cannot resume: ${why}\n  hint: ${hint}`);
 }
 
 /** Refuses a setting that was given again, with another value. */
@@ -48,6 +49,12 @@ export function requireSameFiles({ files, run }: JournalHeader, plan: Plan): voi
   const now = new Set(plan.files.hashes.values());
   // A checkout may have moved, so contents count and paths do not.
   const changed = files.filter(([, hash]) => !now.has(hash)).map(([path]) => path);
+  const unread = changed.filter((path) => !plan.files.hashes.has(path));
+  if (run.headers && unread.length > 0 && unread.length === changed.length)
+    refuse(
+      `the run began with files that are not read now: ${unread.join(', ')}`,
+      `a relative \`-I\` is followed from the working folder, which is now ${process.cwd()}; resume from the one in which the run began, or start a new run`,
+    );
   if (changed.length > 0) refuse(`a suite or source has changed since the run began: ${changed.join(', ')}`);
   requireSamePlan(run, plan);
 }
