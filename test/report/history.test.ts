@@ -4,6 +4,7 @@ import { historiesOf } from '../../src/pipeline/report/lineup/history.js';
 import { lineUp } from '../../src/pipeline/report/lineup/lineup.js';
 import { render } from '../../src/pipeline/report/render.js';
 import { reportView } from '../../src/pipeline/report/view/report.js';
+import { compare } from '../../src/pipeline/verdicts/compare.js';
 import { buffers, failed, matrix, nights, rated, sampled, timed } from './made-up.js';
 
 const viewOf = (files) => reportView(lineUp(files, {}));
@@ -130,6 +131,18 @@ test('runs whose parameter has another value are runs of their own', () => {
     'suite/kernel now missing at run 4 n=1',
     'suite/kernel 3.00× slower at run 2 n=1',
   ]);
+  const { cells } = viewOf(files).summary[0];
+  expect(cells.map(({ ratio }) => ratio)).toEqual([
+    undefined,
+    '3.00× slower',
+    '3.00× slower',
+    undefined,
+    undefined,
+  ]);
+  expect(cells[3]).toMatchObject({
+    share: undefined,
+    note: 'no ratio, since the baseline has none of these cases',
+  });
 });
 
 test.each(['html', 'markdown', 'terminal'] as const)(
@@ -192,4 +205,58 @@ test.each([
   ],
 ])('large steps do not hide each other: %j', (times, shifts) => {
   expect(shiftsOf(nights(times, (time) => [timed({}, time)]))).toEqual(shifts);
+});
+
+test.each([[[100, 115, 132, 152, 300]], [[100, 120, 144, 173, 207]], [[100, 120, 144, 173, 207, 206.9]]])(
+  'steps that go one way are no scatter: %j',
+  (times) => {
+    expect(shiftsOf(nights(times, (time) => [timed({}, time)]))).toEqual(
+      [1, 2, 3, 4].map((at) => `slower at ${at}`),
+    );
+  },
+);
+
+test('a rate, or a time under the same checks, keeps its ratio to another case, and says so', () => {
+  const problem = { checks: [], given: {}, expected: {}, outputs: [], setup: [] };
+  for (const caseOf of [(n) => rated({ n }, 3 / n), (n) => timed({ n }, 100 * n, { problem })]) {
+    const { summary } = reportView(
+      lineUp(
+        nights([1, 3], (n) => [caseOf(n)]),
+        { labels: ['a', 'b'] },
+      ),
+    );
+    expect(summary[0].cells[1]).toMatchObject({
+      ratio: '3.00× slower',
+      note: expect.stringContaining('another case'),
+    });
+  }
+});
+
+test.each([
+  [['', '', '--filter k'], []],
+  [['', '', '--filter=k'], []],
+  [['', '', '--shard 1/2'], []],
+  [['', '', 'interrupted'], []],
+  [['', '', '--filter k', ''], ['missing at run 4']],
+  [['--filter *', '--filter *', '--filter=*'], ['missing at run 3']],
+])('a run lacks only what it was asked for: %j', (flags, changes) => {
+  for (const lost of [timed({}, 100, { benchmark: 'x' }), timed({ n: 2 }, 100)]) {
+    const files = nights([...flags.keys()], (at) => [timed({ n: 1 }, 100), ...(at < 2 ? [lost] : [])]);
+    for (const [at, { run }] of files.entries())
+      Object.assign(run, {
+        command: ['bench', 'run', ...flags[at].split(' ')],
+        complete: flags[at] !== 'interrupted',
+      });
+    expect(viewOf(files).histories[0].changes.map(({ kind, run }) => `${kind} at ${run}`)).toEqual(changes);
+  }
+});
+
+test('a history and a comparison both name a change in the number of compute units', () => {
+  const files = nights([100, 100, 200], (time) => [timed({}, time)]);
+  for (const [at, { devices }] of files.entries()) devices[0].computeUnits = at < 2 ? 2 : 1;
+  expect(linesOf(files)).toEqual(['suite/kernel 2.00× slower at run 3 another number of compute units']);
+  expect([compare(files[0], files[1]).notes, compare(files[1], files[2]).notes]).toEqual([
+    [],
+    ['The number of compute units of Device a changed (2 → 1).'],
+  ]);
 });
