@@ -261,6 +261,18 @@ test("the driver finds the revision's headers, although it looks in the working 
   expect(cases).toMatchObject(benchmarks.map(() => ({ base: { status: 'ok' }, new: { status: 'invalid' } })));
 });
 
+test('a relative -I from outside the repository reaches a copy whose path has a space', async () => {
+  const top = repository({ 'inc/v.h': '#define V 1\n' });
+  commit(top, {
+    's.yaml': suite(`code: ${JSON.stringify(`#include <v.h>\n${KERNEL}`)}\noptions: -I ${basename(top)}/inc`),
+  });
+  write(top, { 'inc/v.h': '#define V 2\n' });
+  const env = { TMPDIR: join(scratch({ 'a b/file': '' }), 'a b') };
+  const args = ['compare', '--against', 'HEAD', join(top, 's.yaml'), '--json', '--time', '1ms', ...DEVICE];
+  const { cases } = JSON.parse((await start(args, { cwd: dirname(top), env }).done).stdout);
+  expect(cases).toMatchObject([{ base: { status: 'ok' }, new: { status: 'invalid' } }]);
+});
+
 test.each(['SIGHUP', 'SIGTERM', 'SIGUSR2', 'SIGKILL'] as const)(
   '%s leaves no copy behind',
   async (signal) => {

@@ -104,11 +104,15 @@ export class Revision implements FileTree {
     return isWithin(this.#top, real) ? join(this.#copy, relative(this.#top, real)) : path;
   }
 
-  /** The copy of the working folder, where the copy can have one. */
+  /**
+   * The copy of the working folder, where the copy can have one. Some drivers take no `-I` with a space, so failing
+   * that, a copy whose path has one is reached from its own top.
+   */
   get workingFolder(): string {
     const folder = this.#inCopy(process.cwd());
     this.provide(folder);
-    return existsSync(folder) ? folder : process.cwd();
+    if (this.holds(folder) && existsSync(folder)) return folder;
+    return /\s/.test(this.#copy) ? this.#copy : process.cwd();
   }
 
   provide(path: string): void {

@@ -143,7 +143,7 @@ export function tuningOf(lineup: Lineup): TunedBenchmark[] {
       'these results hold no search\n  hint: `bench tune` makes one, and tries every case if its --budget allows',
     );
   if (!searches.some(({ winner }) => winner)) {
-    const [wrongAt] = searches.flatMap((each) => each.wrongAt ?? []);
+    const wrongAt = searches.find((each) => each.wrongAt)?.wrongAt;
     const why =
       wrongAt &&
       ` that holds at all its sizes: ${describeParameters(wrongAt)} is invalid\n  hint: tune each size apart with --per`;
