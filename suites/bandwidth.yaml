@@ -30,7 +30,16 @@ defaults:
 benchmarks:
   read:
     description: Sums 32-bit words. The check is exact, so one word left unread fails it.
-    let: { arrays: 1, depth: 16 }
+    source: ../kernels/$file.cl
+    parameters:
+      group: [1, 256, 1024]
+    # A CPU reads fastest where each work-item follows long streams of its own.
+    where: if(group == 1, width == 16, width < 16 || group == 256)
+    requires: group > 1 || device.type == 'cpu'
+    let:
+      arrays: 1
+      file: if(group == 1, 'streams', 'bandwidth')
+      depth: if(group == 1, min(16Ki, div(n, width)), 16)
     buffers:
       words: { type: uint, length: n, fill: random, access: read }
       sums: { type: uint, length: n / block, access: write }

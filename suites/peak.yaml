@@ -46,12 +46,9 @@ x-transfer: &transfer { timer: host, warmup: 1, expect: null }
 
 benchmarks:
   read:
-    source: ../kernels/$file.cl
     let:
       wanted: if(cpu, max(192Mi, 4 * device.cacheSize), 4Gi)
       group: if(cpu, 1, 256)
-      depth: if(cpu, min(16Ki, div(n, width)), 16)
-      file: if(group == 1, 'streams', 'bandwidth')
   copy:
     let: { group: "if(cpu, 64, min(1024, device.maxWorkGroupSize))" }
   triad:
