@@ -74,7 +74,11 @@ function examineAnew(open: OpenCase, changed: Set<string>, uneven: boolean): Exa
     return found?.failures ? joinPasses(pass, { ...found, points: found.failures }) : pass;
   });
   const ranges = new Map(
-    [...coverage].map(([name, bits]) => [name, { covered: bits.count(), gap: bits.longestGap() }]),
+    [...coverage].map(([name, bits]) =>
+      shares[name] === 1
+        ? [name, { covered: bits.length, gap: 0 }]
+        : [name, { covered: bits.count(), gap: bits.longestGap() }],
+    ),
   );
   const checks = passes.map((pass, place) => resultOf(job.checks[place] as CheckPlan, pass));
   return { checks, passes, shares, ranges, points, doubts: new Map() };

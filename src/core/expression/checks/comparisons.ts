@@ -88,7 +88,8 @@ export class Comparisons implements Watcher {
     if (judged && asserted && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
 
     const same = code.declare('true');
-    code.block(`if (${a} != ${e})`, () => {
+    // Rounded floats are equal about as often as not, and a branch on that would be mispredicted.
+    code.block(`if (${precision && right.rounds ? 'true' : `${a} != ${e}`})`, () => {
       const error = code.declare(`Math.abs(${emitDifference(code, left, right)})`);
       const size = code.declare(`Math.abs(${emitFloat(code, right)})`);
       // A value past the type's range is nearest to an infinity.
