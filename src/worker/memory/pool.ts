@@ -5,7 +5,7 @@ export interface Pooled {
   /** Equal where allocations can stand in for each other. */
   key: string;
   storage: Storage;
-  /** The buffer that it last was. */
+  /** The buffer that it last was. A copy of contents has none. */
   name: string;
   /** Describes contents that are known to be intact. */
   holds?: string;
@@ -15,8 +15,12 @@ export interface Pooled {
 const SPARE = { count: 64, hostBytes: 3 * 2 ** 28, besideUnifiedMemory: 2 ** 25 };
 /** Of the device's memory, the share that spare allocations may take, and the share that they always leave free. */
 const SHARES = { spare: 1 / 8, free: 1 / 2 };
-/** A case has two draws of each input, and a copy that is dropped before its next use was made in vain. */
-const COPIES = 4;
+/** A case has so many draws of each input, and a copy that is dropped before its next use was made in vain. */
+const DRAWS = 5;
+/** Where the device's memory is the host's, copies have this room of their own: all draws of 64 MiB of inputs. */
+const COPIES_BYTES = DRAWS * 2 ** 26;
+
+type Place = 'host' | 'device' | 'copies';
 
 /**
  * The allocations of recent cases. Neighbouring cases and later rounds mostly want the same ones, and first
@@ -39,17 +43,20 @@ export class Pool {
   }
 
   /** The bytes that spare allocations may take beside a case of this many. */
-  #room(needed: number): Record<'host' | 'device', number> {
+  #room(needed: number): Record<Place, number> {
     const { unifiedMemory, globalMemory } = this.#device;
+    // A reset or a check of later runs may copy each of a case's buffers.
+    const device = Math.min(SHARES.spare * globalMemory, (1 - SHARES.free) * globalMemory - 2 * needed);
     return {
       host: unifiedMemory ? SPARE.besideUnifiedMemory : SPARE.hostBytes,
-      // A reset or a check of later runs may copy each of a case's buffers.
-      device: Math.min(SHARES.spare * globalMemory, (1 - SHARES.free) * globalMemory - 2 * needed),
+      device,
+      copies: needed > COPIES_BYTES ? 0 : Math.min(COPIES_BYTES, device),
     };
   }
 
-  #placeOf({ kind }: Storage): 'host' | 'device' {
-    return this.#device.unifiedMemory || kind === 'host' ? 'host' : 'device';
+  #placeOf({ kind }: Storage, isCopy: boolean): Place {
+    if (this.#device.unifiedMemory) return isCopy ? 'copies' : 'host';
+    return kind === 'host' ? 'host' : 'device';
   }
 
   /** Releases the oldest, until the rest leave room for the case at hand. */
@@ -58,7 +65,7 @@ export class Pool {
     const spared: Pooled[] = [];
     for (const entry of this.#kept.toReversed()) {
       const { storage } = entry;
-      const where = this.#placeOf(storage);
+      const where = this.#placeOf(storage, entry.name === '');
       if (spared.length < SPARE.count && storage.bytes <= room[where]) {
         room[where] -= storage.bytes;
         spared.unshift(entry);
@@ -86,7 +93,7 @@ export class Pool {
 
   /** Keeps a copy of a buffer's contents, if there is room for several of its size. */
   keepCopy(contents: string, of: Storage, copy: () => Storage): void {
-    if (COPIES * of.bytes <= this.#room(this.#needed)[this.#placeOf(of)])
+    if (DRAWS * of.bytes <= this.#room(this.#needed)[this.#placeOf(of, true)])
       this.keep({ key: contents, name: '', storage: copy() });
   }
 
