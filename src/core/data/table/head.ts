@@ -1,20 +1,20 @@
-// Where a table's data begin. The header is the last row of words ahead of the first row of numbers, and what
-// stands above it is a title. Every row below it is data.
+// Where a table's data begin. The first line with a cell for each column is the header, or else the first row.
+// What stands above it is a title, and every line below it is data.
 
 import type { TableOptions } from '../../protocol/fills.js';
 import type { Refuse } from '../decoded.js';
 import { isMissing, isNumber, isValue } from './numbers.js';
-import { equallyLong, type Row, type Rows, TITLE_CURE } from './rows.js';
+import { equallyLong, mayBeRow, type Row, type Rows, TITLE_CURE } from './rows.js';
 
-/** The data must begin within this many rows, not counting comments and empty ones. */
-const MOST_ROWS = 1000;
+/** A number with commas or spaces between its thousands. */
+const GROUPED = /^[-+−]?\d{1,3}([, ]\d{3})+([.,]\d+)?$/;
 
 export interface Head {
-  /** The title and the header, and the comments among them. */
-  above: Row[];
-  comments: Row[];
-  /** The first rows of data. */
-  data: [Row, ...Row[]];
+  header?: Row;
+  /** A row of data, whose length all must have. */
+  model: Row;
+  /** Where the data begin in the table's text. */
+  from: number;
 }
 
 /** A column is chosen by its heading, or by its number. */
@@ -23,12 +23,7 @@ export function isName(column: string): boolean {
 }
 
 /** The headings in `row`, if it has exactly one for each cell of `data`. */
-export function headingsIn(
-  row: Row | undefined,
-  data: Row | undefined,
-  { spaced }: Rows,
-): string[] | undefined {
-  if (!row || !data) return undefined;
+export function headingsIn(row: Row, data: Row, { spaced }: Rows): string[] | undefined {
   const bare = (text: string): string => (row.comment ? text.replace(/^#+\s*/, '') : text);
   const cells = row.cells.map((cell, at) => (at === 0 ? bare(cell) : cell).replace(/^"(.*)"$/, '$1'));
   // Between spaces a comment's `#` is no heading, and aligned headings may have single spaces in them.
@@ -42,73 +37,90 @@ export function headingsIn(
     ?.map((heading) => heading.normalize());
 }
 
-/** Where columns are chosen, some hold text, so a row with a gap under a full one is data that lack a value. */
-function isWords({ cells }: Row, above: Row | undefined, { columns }: TableOptions): boolean {
-  const gap = cells.length === above?.cells.length && cells.some(isMissing) && !above.cells.some(isMissing);
-  return !cells.some(isValue) && !cells.every(isMissing) && !(columns && gap);
-}
-
-/** Whether a line such as `Results of run 7` has a word, and too few values to be a faulty row like `numbers`. */
-function isProse({ cells, length, text }: Row, numbers: Row): boolean {
-  const values = cells.filter(isValue).length;
-  return (
-    length !== numbers.length &&
-    values < numbers.length &&
-    /\p{L}{3}/u.test(text) &&
-    !cells.slice(0, length).some(isMissing)
-  );
-}
-
-/** The index of the first row of data. */
-function dataIn(rows: Row[], table: Rows, options: TableOptions): number {
-  const { columns, header } = options;
-  const words = rows.map((row, at) => isWords(row, rows[at - 1], options));
-  const headings = (at: number): string[] | undefined => headingsIn(rows[at], rows[at + 1], table);
-  if (header) {
-    const several = rows.slice(-2).some(({ length }) => length > 1);
-    const isTitle = ({ length }: Row, at: number): boolean =>
-      words[at + 1] || (length === 1 && several && headings(at)?.[0] !== '');
-    return rows.findIndex((row, at) => !isTitle(row, at)) + 1;
+/** The line that has all these headings. It may be a comment, as `numpy.savetxt` writes it. */
+function headByNames(names: string[], table: Rows): Head | undefined {
+  for (const header of [...table.top, ...table.comments.toReversed()]) {
+    const model = table.top.find(({ start }) => start > header.start);
+    const isNamed = (name: string): boolean =>
+      model !== undefined &&
+      !model.cells.includes(name) &&
+      !!headingsIn(header, model, table)?.includes(name);
+    if (model && names.every(isNamed)) return { header, model, from: header.end };
   }
-  const names = columns?.filter(isName) ?? [];
-  const hasNames = (at: number): boolean => names.every((name) => words[at] && headings(at)?.includes(name));
-  const named = rows.findIndex((_, at) => hasNames(at) && !hasNames(at + 1));
-  if (named >= 0) return named + 1;
-  const allNumbers = ({ cells, length }: Row): boolean => cells.slice(0, length).every(isNumber);
-  const first = rows.findIndex((row) =>
-    columns && names.length === 0
-      ? columns.every((column) => isNumber(row.cells[Number(column) - 1] ?? ''))
-      : allNumbers(row),
+  return undefined;
+}
+
+function headByShape(table: Rows, { columns, header }: TableOptions, refuse: Refuse): Head {
+  const { top, comments } = table;
+  const wanted = ({ cells, length }: Row): string[] =>
+    columns?.some(isName) === false
+      ? columns.map((column) => cells[Number(column) - 1] ?? '')
+      : cells.slice(0, length);
+  const isWords = (row: Row): boolean => !row.cells.some(isValue) && !wanted(row).every(isMissing);
+  const model =
+    top.find((row) => wanted(row).every(isNumber)) ??
+    top.findLast(({ cells }) => cells.some(isNumber)) ??
+    top.at(-1) ??
+    refuse('has no row of numbers');
+  const isFull = (row: Row): boolean =>
+    row === model || (headingsIn(row, model, table)?.findLastIndex(Boolean) ?? -1) + 1 >= model.length;
+  // Words between an empty line and the data are the header, however many cells the title above them has.
+  const above = top[top.indexOf(model) - 1];
+  const first = above?.afterGap && isWords(above) && isFull(above) ? above : (top.find(isFull) as Row);
+  const remarks = isWords(first) ? [] : comments.filter(({ start }) => start < first.start);
+  if (!header && !isWords(first))
+    return {
+      model,
+      from: (remarks.find((row) => mayBeRow(row, model) && row.cells.some(isNumber)) ?? first).start,
+    };
+  // `header: true` says that the header holds numbers, so a phrase above numbers may be a title.
+  const isPhrase = first === top[0] && table.spaced && (/^\S+( \S+)+$/.test(first.text) || model.afterGap);
+  const [upper, lower] = isWords(first)
+    ? [isPhrase && first === above && first, model]
+    : [remarks.findLast((row) => headingsIn(row, model, table)), first];
+  if (header && upper && !columns?.some(isName))
+    refuse(
+      `may have its header in ${table.lineOf(upper)} or in ${table.lineOf(lower)}: leave out \`header: true\` for the first, or delete the first for the second`,
+    );
+  return { header: first, model, from: first.end };
+}
+
+/** Refuses a title that may be a faulty row, or a header with too few or too many headings. */
+function requireTitle(table: Rows, head: Head, { columns, header }: TableOptions, refuse: Refuse): void {
+  const { model, from } = head;
+  const title = table.top.filter(({ start }) => start < (head.header?.start ?? from));
+  const stray = title.find(
+    (row) =>
+      (!head.header || equallyLong(row, model)) &&
+      row.cells.slice(0, 1).some((cell) => isNumber(cell) || /^\P{L}*\d\P{L}*$/u.test(cell)),
   );
-  const numbers = rows[first];
-  if (!numbers) return words.indexOf(false);
-  if (allNumbers(numbers)) for (let at = 0; isProse(rows[at] as Row, numbers); at++) words[at] = true;
-  return words.lastIndexOf(true, first) + 1;
+  if (stray)
+    refuse(
+      `has a number in ${table.lineOf(stray)}, above the table: make it a row like ${table.lineOf(model)}, or ${TITLE_CURE}`,
+    );
+  const last = title.at(-1);
+  // Under a header of words, or with the columns counted and no header to leave out, a title does no harm.
+  if (!last || (head.header ? !header || !head.header.cells.some(isValue) : columns)) return;
+  const data = table.top.filter(({ start }) => start >= from);
+  const numbered =
+    last.cells.length === model.length - 1 && data.every(({ cells }) => /^[-+−]?\d+$/.test(cells[0] ?? ''));
+  const grouped = !equallyLong(last, model) && data.every(({ text }) => GROUPED.test(text));
+  if (!numbered && !grouped && (last.length === 1 || (table.spaced && !header))) return;
+  const cures = [
+    `give each column one heading, or ${TITLE_CURE}`,
+    numbered &&
+      `if the first column numbers the rows, choose the other \`columns\` by number${header ? ', without `header: true`' : ''}`,
+    (grouped || (numbered && last.length === 1)) &&
+      'if commas or spaces stand before decimals or thousands, save it with plain numbers and points',
+  ];
+  refuse(
+    `has ${last.length} heading${last.length > 1 ? 's' : ''} in ${table.lineOf(last)}, but ${model.length} cells in ${table.lineOf(model)}: ${cures.filter(Boolean).join('; ')}`,
+  );
 }
 
 export function headOf(table: Rows, options: TableOptions, refuse: Refuse): Head {
-  const [rows, comments]: [Row[], Row[]] = [[], []];
-  table.each(0, (row) => {
-    if (!row.comment && row.length > 0) rows.push(row);
-    if (row.comment && comments.length < MOST_ROWS) comments.push(row);
-    return rows.length < MOST_ROWS;
-  });
-  const start = dataIn(rows, table, options);
-  const first = rows[start] ?? refuse('has no row of numbers');
-  const above = rows.slice(0, start);
-  const stray = above
-    .slice(0, -1)
-    .find(
-      ({ cells, length }) =>
-        length === first.length && cells.every((cell) => isValue(cell) || isMissing(cell)),
-    );
-  if (stray && !options.header)
-    refuse(
-      `has values in ${table.lineOf(stray)}, above the words in ${table.lineOf(above.at(-1) as Row)}: write numbers in every row, or ${TITLE_CURE}`,
-    );
-  return {
-    above,
-    comments: comments.filter(({ start }) => start < first.start),
-    data: [first, ...rows.slice(start + 1)],
-  };
+  const names = options.columns?.filter((column) => !isNumber(column)) ?? [];
+  const head = (names.length > 0 && headByNames(names, table)) || headByShape(table, options, refuse);
+  requireTitle(table, head, options, refuse);
+  return head;
 }

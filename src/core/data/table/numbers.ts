@@ -30,7 +30,7 @@ export function faultOf(cell: string, where: string): string {
     return `has ${cell ? `\`${cell}\`` : 'an empty cell'} in ${where}: write a number there, or \`nan\``;
   const cure = isValue(cell)
     ? 'write plain numbers, without units or thousands separators'
-    : 'choose the `columns` that hold numbers';
+    : 'write one there, or choose the `columns` that hold numbers';
   return `has \`${cell.slice(0, 40)}\` in ${where}, which is not a number: ${cure}`;
 }
 
