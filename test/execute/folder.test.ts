@@ -110,7 +110,7 @@ test.each([
 test('a report without a checksum, as release 0.1 wrote it, is replaced', async () => {
   const { read, run } = project({ 'out/report.md': '# OpenCL benchmarks: earlier\n' });
   await run(...RUN, '--force');
-  expect(read('out/report.md')).toContain('# OpenCL benchmarks: suite');
+  expect(read('out/report.md')).toContain('# OpenCL benchmarks: counting');
 });
 
 test.each(['results.json', 'journal.jsonl', 'slurm.json'])(

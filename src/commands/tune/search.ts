@@ -10,6 +10,7 @@ import type { Pass, Scheduler } from '../../pipeline/execute/scheduler.js';
 import type { Task } from '../../pipeline/execute/task.js';
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { MAX_CASES } from '../../pipeline/plan/plan.js';
+import { groupBy } from '../../pipeline/report/lineup/group.js';
 import { twinSets } from '../../pipeline/results/twins.js';
 import { TRUST, trustIn } from '../../pipeline/results/warnings.js';
 import { missOf } from './bounds.js';
@@ -212,7 +213,7 @@ export class Searcher {
   }
 
   /** The trials that have a figure, ordered by trust and then by score. */
-  #ranked(): { trial: Trial; trust: number; givenUp: boolean }[] {
+  #ranked(): { trial: Trial; trust: number; score: number; givenUp: boolean }[] {
     return this.trials
       .flatMap((trial) => {
         const { result } = trial;
@@ -238,10 +239,10 @@ export class Searcher {
     this.refusal = [...marked.values()][0]?.warnings[0];
     if (this.refusal) return [];
     // A figure that reads no clock comes from the parameters or the checks, in which twins may differ.
-    const sets =
-      objective.reads === 'nothing'
-        ? this.#ranked().map((each) => [each] as const)
-        : twinSets(this.#ranked(), ({ trial }) => trial.result);
+    const alike = groupBy(this.#ranked(), ({ trust, score }) =>
+      objective.reads === 'nothing' ? `${trust} ${score}` : '',
+    );
+    const sets = alike.flatMap((group) => twinSets(group, ({ trial }) => trial.result));
     const ranked = sets.map(([first]) => first);
     const twinsOf = new Map(
       sets.map(([first, ...rest]) => [
