@@ -123,3 +123,15 @@ kernel void sort_rows(global const uint *a, global uint *out, int length, int ig
     out[place] = a[k];
   }
 }
+
+kernel void distance_rows(global const float *a, global const float *b, global float *out, int length, int last) {
+  int first = get_global_id(0) * length;
+  float total = 0;
+  for (int k = first; k < min(first + length, last); k++) total += (a[k] - b[k]) * (a[k] - b[k]);
+  out[get_global_id(0)] = total;
+}
+
+kernel void least_of_pair(global const int *a, global int *out, int last) {
+  int k = get_global_id(0);
+  out[k] = min(a[k], a[min(k + 1, last)]);
+}

@@ -31,6 +31,24 @@ benchmarks:
     run: { kernel: add_rows, global: count(out), local: 1 }
     validate: sum(out) == sum(a)
 
+  a distance without its last terms:
+    description: "invalid: drawn anew and unevenly"
+    let: { n: 256Ki, length: 1Ki, last: n - 3 * wrong }
+    buffers:
+      b: { type: float, length: n, fill: random, access: read }
+      out: { type: float, length: n / length }
+    run: { kernel: distance_rows, global: count(out), local: 1 }
+    validate: { check: "sum(out) == sum(k, n, (a[k] - b[k]) ** 2)", tolerance: { rel: 1e-4 } }
+
+  a minimum of integers that reads past the end:
+    description: "invalid: from the lower half"
+    let: { last: n - 1 + wrong }
+    buffers:
+      a: { type: int, length: n, fill: { random: [0, 1000] }, access: read }
+      out: { type: int, length: n }
+    run: { kernel: least_of_pair, global: n }
+    validate: out[i] == min(a[i], a[min(i + 1, n - 1)])
+
   a product in less precision than its type:
     <<: *product
     description: "invalid: drawn anew and unevenly"

@@ -53,6 +53,8 @@ export interface Redraw {
   salt?: string;
   /** Default: evenly, over the whole range. `lower` and `upper` are its halves. */
   spread?: 'uneven' | 'patches' | 'lower' | 'upper';
+  /** How often all values of an uneven draw are halved. */
+  halved?: number;
 }
 
 export type Fill =

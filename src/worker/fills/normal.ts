@@ -17,7 +17,7 @@ const PLATEAU = 2;
 
 /** By the Box–Muller transform, from two uniform draws for each index. */
 export function writer(
-  { mean, deviation, salt = '', spread }: Normal,
+  { mean, deviation, salt = '', spread, halved }: Normal,
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
@@ -25,7 +25,7 @@ export function writer(
   const words = (part: string): Words => wordsOf(keyOf(request.seed, `${plan.name}${salt} ${part}`));
   if (spread === 'uneven') {
     const range: [number, number] = [mean - UNEVEN_REACH * deviation, mean + UNEVEN_REACH * deviation];
-    return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, mean);
+    return unevenBetween(words('radius'), plan.type.scalar, componentsOf(plan), range, halved, mean);
   }
   const side = Number(spread === 'upper') - Number(spread === 'lower');
   const draws = ['radius', 'angle'].map((part) => randomWriter(words(part), 'double'));
@@ -44,9 +44,9 @@ export function writer(
 }
 
 export function contentsName(
-  { mean, deviation, salt, spread }: Normal,
+  { mean, deviation, salt, spread, halved }: Normal,
   _: Allocation,
   { request }: HostContext,
 ): string {
-  return `normal ${request.seed} ${mean} ${deviation} ${salt} ${spread}`;
+  return `normal ${request.seed} ${mean} ${deviation} ${salt} ${spread} ${halved}`;
 }

@@ -37,7 +37,7 @@ function halfOf(
 }
 
 export function writer(
-  { range, salt = '', spread }: Random,
+  { range, salt = '', spread, halved }: Random,
   { plan }: Allocation,
   { request }: HostContext,
 ): PageWriter {
@@ -49,12 +49,12 @@ export function writer(
   if (spread !== 'uneven')
     return randomWriter(lopsidedWords(words, spread, scalar, count), scalar, halfOf(scalar, spread, bounds));
   return range
-    ? unevenBetween(words, scalar, count, range)
-    : randomWriter(unevenWords(words, unevennessOf(scalar, count)), scalar);
+    ? unevenBetween(words, scalar, count, range, halved)
+    : randomWriter(unevenWords(words, unevennessOf(scalar, count, halved)), scalar);
 }
 
 export function fillOnDevice(
-  { range, salt = '', spread }: Random,
+  { range, salt = '', spread, halved }: Random,
   { plan, storage }: Allocation,
   context: FillContext,
 ): boolean {
@@ -65,15 +65,15 @@ export function fillOnDevice(
   const able = scalar !== 'double' || session.facts.doubles;
   if (range || (spread && spread !== 'uneven') || layoutOf(plan.type).padding > 0 || !worthwhile || !able)
     return false;
-  const unevenness = spread ? unevennessOf(scalar, componentsOf(plan)) : undefined;
+  const unevenness = spread ? unevennessOf(scalar, componentsOf(plan), halved) : undefined;
   drawOnDevice(context, storage, scalar, keyOf(request.seed, plan.name + salt), unevenness);
   return true;
 }
 
 export function contentsName(
-  { range, salt, spread }: Random,
+  { range, salt, spread, halved }: Random,
   { plan: { type } }: Allocation,
   { request }: HostContext,
 ): string {
-  return `random ${request.seed} ${layoutOf(type).padding} ${range} ${salt} ${spread}`;
+  return `random ${request.seed} ${layoutOf(type).padding} ${range} ${salt} ${spread} ${halved}`;
 }

@@ -40,7 +40,7 @@ const QUIET_HALVINGS = 3;
 const FEW_VALUES = 2 ** 16;
 
 /** For a fill without a range. */
-export function unevennessOf(scalar: ScalarName, count: number): Unevenness {
+export function unevennessOf(scalar: ScalarName, count: number, halved = 0): Unevenness {
   const info = SCALARS[scalar];
   const signed = info.kind === 'int' && info.signed;
   return {
@@ -49,7 +49,7 @@ export function unevennessOf(scalar: ScalarName, count: number): Unevenness {
     ends: Math.min(4, Math.ceil(count / 64)),
     quiet: info.kind === 'float' && info.bytes > 2 ? QUIET_HALVINGS : 0,
     zeros: info.kind === 'int' && 2 ** (8 * info.bytes) <= FEW_VALUES,
-    shift: (info.kind === 'int' ? Math.max(0, 32 - 8 * info.bytes) : 0) + Number(signed),
+    shift: (info.kind === 'int' ? Math.max(0, 32 - 8 * info.bytes) : 0) + Number(signed) + halved,
     signed,
   };
 }
@@ -87,6 +87,7 @@ export function unevenBetween(
   scalar: ScalarName,
   count: number,
   [low, high]: [Scalar, Scalar],
+  halved = 0,
   centre: Scalar = low > 0 ? low : high < 0 ? high : 0,
 ): PageWriter {
   const distance = (from: Scalar, to: Scalar): number =>
@@ -97,7 +98,7 @@ export function unevenBetween(
   const halvings = Math.min(plain.halvings, fewest, Number(centre) === 0 ? Infinity : HALVINGS_OFF_ZERO);
   const quiet = Number(centre) === 0 ? plain.quiet : 0;
   const zeros = !isFloat(scalar) && below + above <= FEW_VALUES;
-  const words = unevenWords(even, { ...plain, halvings, quiet, zeros, shift: 1, signed: true });
+  const words = unevenWords(even, { ...plain, halvings, quiet, zeros, shift: 1 + halved, signed: true });
   const [down, up] = [below || -above, above || -below];
   const offsetOf = (word: number): number => (word < 0 ? down : up) * (word + 0.5) * 2 ** -31;
   const round = isFloat(scalar) ? ROUNDING[scalar] : Math.floor;

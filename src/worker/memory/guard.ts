@@ -7,6 +7,7 @@ import type { DeviceFacts } from '../../core/stored/device.js';
 import { CaseFailure } from '../case-failure.js';
 import { type LastingBytes, lastingBytes } from '../opencl/host-memory.js';
 import type { Queue } from '../opencl/queue.js';
+import { pageOf } from './pages.js';
 import type { Allocation, Margins, Storage } from './storage.js';
 
 /** A whole work-group of 1024 floats too many. It is also a page of the host's memory. */
@@ -52,14 +53,18 @@ const SPECIAL: Partial<Record<ScalarName, [infinity: number, nan: number]>> = {
 /**
  * It differs between buffers, so that copying one guard over another shows. Beside floats it is a NaN, so that a result
  * shows a read of it; and a signalling one, which any arithmetic in place changes. A minimum or a maximum passes over
- * a NaN, so beside values from one half of their range it is the infinity of that side.
+ * a NaN, so beside values from one half of their range it is the infinity of that side, or for integers that end of their type.
  */
 function pattern({ ordinal, plan: { type, fill } }: Allocation): LastingBytes {
   const [infinity, nan = 0] = SPECIAL[type.scalar] ?? [];
   const own = 1 + (ordinal % 255);
   let unit = Uint16Array.of(0xc300 + own, 0x255a);
-  if (infinity) {
-    const half = 'spread' in fill && (fill.spread === 'lower' || fill.spread === 'upper') && fill.spread;
+  const half = 'spread' in fill && (fill.spread === 'lower' || fill.spread === 'upper') && fill.spread;
+  const info = SCALARS[type.scalar];
+  if (half && info.kind === 'int') {
+    const extreme = pageOf(type.scalar, Array(2).fill(half === 'lower' ? info.min : info.max));
+    unit = new Uint16Array(extreme.buffer as ArrayBuffer);
+  } else if (infinity) {
     const words = SCALARS[type.scalar].bytes / 2;
     const upper = half
       ? infinity + (half === 'lower' ? 0x8000 : 0)

@@ -29,9 +29,10 @@ export function requireChecksHold(checks: CheckResult[], lead = ''): void {
   const lines = checks.flatMap(({ check, points, failures, maxError, mismatches }) => {
     if (failures === 0) return [];
     const extent = points > 1 ? ` at ${failures} of ${points} points` : '';
-    // A NaN has no error to measure, and the errors of the other points say nothing of it.
+    // A NaN or an infinity has no error to measure, and the errors of the other points say nothing of it.
     const error =
-      maxError > 0 && !mismatches.every(({ nan }) => nan)
+      maxError > 0 &&
+      !mismatches.every(({ nan, actual, expected }) => nan || `${actual}${expected}`.includes('Infinity'))
         ? `; its largest error is ${Number(maxError.toPrecision(3))}`
         : '';
     return [

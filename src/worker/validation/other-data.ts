@@ -24,6 +24,8 @@ import { firstPage, onlyValue } from './views.js';
 const LARGE_INPUT = 1024;
 /** The host draws halves and patches, which beyond these bytes takes longer than the case. */
 const MOST_ON_HOST = 2 ** 26;
+/** In an uneven draw, each of so many inputs in a row has values of half the size of the last. */
+const SIZES = 3;
 /** Stands in for poison. Every type of float holds it, and no tolerance covers it. */
 const SOLID_POISON = -60000;
 
@@ -43,7 +45,12 @@ export function drawnAnew({ buffers, run }: Job, { salt, spread }: Redraw): Buff
   const own = createHash('sha256')
     .update([...texts, salt, spread].join())
     .digest('base64url');
-  return buffers.map((plan) => ({ ...plan, fill: redrawn(plan.fill, { salt: own, spread }) }));
+  // Inputs of one size would have the same large values at their ends, which a difference of two cancels.
+  const random = buffers.filter(({ fill }) => isRandom(fill));
+  return buffers.map((plan) => ({
+    ...plan,
+    fill: redrawn(plan.fill, { salt: own, spread, halved: random.indexOf(plan) % SIZES }),
+  }));
 }
 
 function refilled({ buffers }: Job, fills: Map<string, Fill>): BufferPlan[] {
