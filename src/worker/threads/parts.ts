@@ -51,6 +51,27 @@ export function inRanges<T>(
   };
 }
 
+/** Rows of this many operations have loops of their own. So many calls have V8 optimise a function, in a job of so many operations. */
+const WARM_UP = { rowCost: 256, calls: 256, leastCost: 16 * PART_COST };
+
+/**
+ * Has `run` begin with single rows, whose results are dropped. V8 then optimises it between calls. In the midst of
+ * nested loops that takes three times as long, and every thread pays it.
+ */
+export function warmingUp<T>(
+  rows: number,
+  cost: number,
+  run: (from: number, to: number) => T,
+): (from: number, to: number) => T {
+  let cold = cost >= WARM_UP.leastCost && cost / rows >= WARM_UP.rowCost;
+  return (from, to) => {
+    if (cold && to - from > 1)
+      for (let row = from; row < Math.min(to, from + WARM_UP.calls); row++) run(row, row + 1);
+    cold = false;
+    return run(from, to);
+  };
+}
+
 /** About this share of the parts, evenly spaced, with the first and the last. */
 export function spreadOver<T>(parts: Parts<T>, share: number): Parts<T> {
   const count = Math.ceil(parts.count * share) + 1;

@@ -19,7 +19,7 @@ import { BufferScope, type View } from '../memory/buffer-scope.js';
 import { borrow, type Loan, lend } from '../memory/lending.js';
 import type { OpenCase } from '../open-case.js';
 import type { Queue } from '../opencl/queue.js';
-import { inRanges, type Parts, spreadOver } from '../threads/parts.js';
+import { inRanges, type Parts, spreadOver, warmingUp } from '../threads/parts.js';
 import { plainView } from './views.js';
 
 /** On other data, a check of more operations than this visits as many in stretches, but at least this share of its points. */
@@ -58,7 +58,7 @@ export function partsOf({ loan, check, marks, ...options }: PassOrder, queue: Qu
   });
   const { rows, cost, run } = compileVerification(check, scope, { ...options, sampler });
   if (options.atPoison && cost > LONGEST_SEARCH) return { count: 1, run: () => undefined };
-  const parts = inRanges(rows, cost, run);
+  const parts = inRanges(rows, cost, warmingUp(rows, cost, run));
   return options.uneven ? spreadOver(parts, Math.max(OTHER_DATA.share, OTHER_DATA.cost / cost)) : parts;
 }
 
