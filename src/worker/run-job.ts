@@ -106,6 +106,7 @@ async function runRound(open: OpenCase, programs: Built[], announce: Announce): 
 
 /** Adds the doubts that the experiments raise, unless the case has one already. */
 function tryOtherData(
+  { facts }: Session,
   job: Job,
   { validation, round }: Success,
   experiments: NonNullable<Sampled['experiments']>,
@@ -116,7 +117,7 @@ function tryOtherData(
   const fresh = findings.find(({ time }) => time)?.time;
   const doubt =
     findings.find((finding) => finding.doubt)?.doubt ??
-    (fresh && round && hiddenState(job, reopen, fresh, median(usableTimes(round.samples, job.timer))));
+    (fresh && round && hiddenState(job, facts, reopen, fresh, median(usableTimes(round.samples, job.timer))));
   if (doubt) validation.doubts = [doubt];
 }
 
@@ -173,7 +174,9 @@ export async function runJob(
     };
     if (sampled.outcome.status === 'ok' && experiments.length > 0) {
       await announce({ phase: 'check on other data' });
-      during('checks', () => tryOtherData(built.job, sampled.outcome as Success, experiments, reopen));
+      during('checks', () =>
+        tryOtherData(session, built.job, sampled.outcome as Success, experiments, reopen),
+      );
     }
   } catch (error) {
     outcome = failureOf(error);

@@ -24,6 +24,9 @@ kernel void sweep(global uint4 *data) {
   uint4 v = data[get_global_id(0)];
   if ((v.x | v.y | v.z | v.w) == 0) data[0] = v;
 }
+kernel void wipe(volatile local uint *words, uint count) {
+  for (uint at = get_local_id(0); at < count; at += get_local_size(0)) words[at] = ~0u;
+}
 kernel void mispredict(volatile global uint *out) {
   uint x = get_global_id(0);
   for (int iteration = 0; iteration < 1 << 17; iteration++) {

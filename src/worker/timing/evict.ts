@@ -8,6 +8,8 @@ const TIMES_REPORTED = 4;
 const SHARE_OF_MEMORY = 1 / 4;
 const GRANULE = 2 ** 16;
 const VECTOR_BYTES = 16;
+/** Drivers keep a little of a group's local memory for themselves. */
+const DRIVERS_LOCAL_BYTES = 256;
 
 /** Returns a function that pushes everything else out of the device's caches. */
 export function evictor(session: Session, queue: Queue): () => void {
@@ -36,4 +38,14 @@ export function clearBranchPredictors(session: Session, queue: Queue): void {
   const kernel = session.ownKernel('mispredict');
   kernel.setResource(0, session.ownBuffer('branches', 64 * groups));
   queue.perform(queue.launch(kernel, { global: [groups], local: [1] }));
+}
+
+/** Overwrites the local memory of every compute unit, and touches no other. */
+export function wipeLocalMemory(session: Session, queue: Queue): void {
+  const { computeUnits, localMemory, maxWorkGroupSize } = session.facts;
+  const [kernel, group] = [session.ownKernel('wipe'), Math.min(64, maxWorkGroupSize)];
+  const bytes = localMemory - DRIVERS_LOCAL_BYTES;
+  kernel.setLocal(0, bytes);
+  kernel.setValue(1, Uint32Array.of(bytes / 4));
+  queue.perform(queue.launch(kernel, { global: [16 * computeUnits * group], local: [group] }));
 }
