@@ -77,15 +77,21 @@ function isFloats(page: Page): boolean {
 function scrambling(how: 'slightly' | 'wildly' | 'positively'): Alteration {
   return (page, { start, name }) => {
     const salt = [...name].reduce((total, letter) => Math.imul(total, 31) + (letter.codePointAt(0) ?? 0), 0);
-    const float = isFloats(page);
+    const [float, slight, mask] = [
+      isFloats(page),
+      how === 'slightly',
+      how === 'positively' ? 0x7fffffff : -1,
+    ];
+    const first = (start + Math.imul(salt, MIXERS[1]) + 1) | 0;
+    const [golden, second] = [MIXERS[0] | 0, MIXERS[2] | 0];
     for (let at = 0; at < page.length; at++) {
-      const mixed = Math.imul(start + at + Math.imul(salt, MIXERS[1]) + 1, MIXERS[0]);
-      const noise = Math.imul(mixed ^ (mixed >>> 15), MIXERS[2]) & (how === 'positively' ? 0x7fffffff : -1);
-      const [value, step] = [page[at] as number | bigint, how === 'slightly' ? (noise >> 30) | 1 : noise];
+      const mixed = Math.imul(first + at, golden);
+      const noise = Math.imul(mixed ^ (mixed >>> 15), second) & mask;
+      const value = page[at] as number | bigint;
+      const step = slight ? (noise >> 30) | 1 : noise;
       if (typeof value === 'bigint') page[at] = value + BigInt(step);
       else if (!float) page[at] = value + step;
-      else
-        page[at] = how === 'slightly' ? value * (Math.sign(noise) * 2 + noise * 2 ** -31) : noise * 2 ** -16;
+      else page[at] = slight ? value * (((noise >> 31) | 1) * 2 + noise * 2 ** -31) : noise * 2 ** -16;
     }
   };
 }
@@ -143,11 +149,13 @@ const zeros: Mutant = (subject, outputs) => {
 
 /** Whether what the run wrote is this input, within the rounding of a way there and back. */
 function isCopyOf(input: Page, written: Page, before: Page): boolean {
-  const values = Array.from<unknown, number>(input, Number);
-  const margin = values.reduce((most, value) => Math.max(most, Math.abs(value) || 0), 0) / 100;
-  return values.every(
-    (value, at) => written[at] === before[at] || !(Math.abs(value - Number(written[at])) > margin),
-  );
+  let [largest, furthest] = [0, 0];
+  for (let at = 0; at < input.length; at++) {
+    const value = Number(input[at]);
+    largest = Math.max(largest, Math.abs(value) || 0);
+    if (written[at] !== before[at]) furthest = Math.max(furthest, Math.abs(value - Number(written[at])) || 0);
+  }
+  return furthest <= largest / 100;
 }
 
 /** Puts an input in place of the output. A real copy may pass, but not one of expected values that the run was handed. */
@@ -166,28 +174,26 @@ const copyOfInput: Mutant = (subject, [output, another]) => {
       (view: View): View =>
       (buffer) =>
         view(buffer.name === output && !buffer.old ? { ...buffer, name: input, old } : buffer);
-    if (!survives(subject, [output], copying(plainView(open)))) continue;
-    const values = firstPage(open, { name: input }, old);
-    if (onlyValue(values) === 0) continue;
-    const {
-      fill,
-      type: { struct },
-    } = memory.get(input).plan;
-    const [other, view] = withOtherInputs(subject, 'wildly');
-    const isCopy =
-      struct ||
-      isCopyOf(values, firstPage(open, { name: output }, false), firstPage(open, { name: output }, true));
+    const { fill, type } = memory.get(input).plan;
+    const values = (): Page => firstPage(open, { name: input }, old);
+    const isCopy = (): boolean =>
+      !!type.struct ||
+      isCopyOf(values(), firstPage(open, { name: output }, false), firstPage(open, { name: output }, true));
     const equates = ({ left, right }: Binary): boolean =>
       [left, right].map(plainlyRead).sort().join() === [input, output].sort().join();
     const isAsked = open.job.checks.some(({ condition }) => equationsIn(parse(condition)).some(equates));
-    if (!isCopy || !(isAsked || survives(other, [output], copying(view))))
+    const computed = fill.kind === 'file' || sourcesOf(fill).length > 0 || usage.setup.writes.has(input);
+    const isHanded = computed && given.length > 1;
+    if (isAsked && !isHanded && isCopy()) continue;
+    if (!survives(subject, [output], copying(plainView(open))) || onlyValue(values()) === 0) continue;
+    const [other, view] = withOtherInputs(subject, 'wildly');
+    if (!isCopy() || !(isAsked || survives(other, [output], copying(view))))
       return {
         cause: `also holds with a copy of \`${input}\` for \`${output}\``,
         remedy:
           'give the inputs values for which the result differs from them, as `fill: { random: [-1, 1] }` may',
       };
-    const computed = fill.kind === 'file' || sourcesOf(fill).length > 0 || usage.setup.writes.has(input);
-    if (computed && given.length > 1)
+    if (isHanded)
       return {
         cause: `takes its expected values from \`${input}\`, which the run is handed`,
         remedy: `keep \`${input}\` out of the kernel's arguments`,
