@@ -47,8 +47,8 @@ benchmarks:
 
 const callsIn = (cwd: string) =>
   existsSync(join(cwd, 'calls')) ? readFileSync(join(cwd, 'calls'), 'utf8').trim().split('\n') : [];
-/** The first data, an uneven draw, and one from each half of the range. */
-const DRAWS = 4;
+/** The first data, an uneven draw, one from each half of the range, and patches. */
+const DRAWS = 5;
 const ALLOWED = ['--allow-programs', ...DEVICE];
 
 async function casesOf(cwd: string, ...args: string[]) {
