@@ -31,6 +31,29 @@ test("`peak`'s fp32 is validated at its own size, within its own timeout", async
   expect(JSON.parse(stdout).cases).toMatchObject([{ status: 'ok', validated: true }]);
 });
 
+// Rusticl's private memory has no address that tells threads apart.
+test.skipIf(process.env.RUSTICL_ENABLE)('a thread for each compute unit takes work-groups', async () => {
+  const { cases } = await runSuite(
+    `
+benchmarks:
+  stacks:
+    code: |
+      kernel void stacks(global ulong *stack) {
+        volatile uint spun = 0;
+        while (spun < 1 << 20) spun = spun + 1;
+        stack[get_global_id(0)] = (ulong)&spun >> 21;
+      }
+    let: { n: 64 * device.computeUnits }
+    buffers: { stack: { type: ulong, length: n } }
+    setup: &launch { kernel: stacks, global: n, local: 1 }
+    run: *launch
+    iterations: 2
+    validate: sum(j, n, if(sum(k, j, if(stack[k] == stack[j], 1, 0)) == 0, 1, 0)) >= device.computeUnits`,
+    { args: ONE_ROUND },
+  );
+  expect(cases).toMatchObject([{ status: 'ok' }]);
+});
+
 test('too much local memory skips only the kernels that need it', async () => {
   const { cases } = await runSuite(LOCAL_SUITE, {
     files: { 'local.cl': localKernels('(1 << 23)') },

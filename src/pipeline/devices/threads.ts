@@ -1,4 +1,4 @@
-// PoCL starts a thread for each core of the machine, even where the process may use only a few.
+// A CPU's driver may start more threads than the process has cores.
 
 import { existsSync, readFileSync } from 'node:fs';
 import { availableParallelism, cpus } from 'node:os';
@@ -15,11 +15,16 @@ export function usableCores(cgroup = '/sys/fs/cgroup'): number {
   return Math.min(availableParallelism(), quota > 0 ? Math.max(1, Math.floor(quota / period)) : Infinity);
 }
 
-/** For a worker's environment. PoCL 4 renamed the variable. */
-export function threadCount(
-  { POCL_MAX_PTHREAD_COUNT, POCL_CPU_MAX_CU_COUNT }: NodeJS.ProcessEnv = process.env,
-): NodeJS.ProcessEnv {
+/** For each driver, the variables that set its number of threads. PoCL 4 renamed its own. */
+const THREAD_COUNTS = [
+  ['POCL_MAX_PTHREAD_COUNT', 'POCL_CPU_MAX_CU_COUNT'],
+  ['CL_CONFIG_CPU_TBB_NUM_WORKERS'],
+];
+
+/** For a worker's environment. A driver for which the user has set a number keeps it. */
+export function threadCount(): NodeJS.ProcessEnv {
   const cores = usableCores();
-  if (POCL_MAX_PTHREAD_COUNT || POCL_CPU_MAX_CU_COUNT || cores >= cpus().length) return {};
-  return { POCL_MAX_PTHREAD_COUNT: `${cores}`, POCL_CPU_MAX_CU_COUNT: `${cores}` };
+  if (cores >= cpus().length) return {};
+  const unset = THREAD_COUNTS.filter((names) => !names.some((name) => process.env[name]));
+  return Object.fromEntries(unset.flat().map((name) => [name, `${cores}`]));
 }

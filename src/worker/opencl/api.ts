@@ -70,6 +70,11 @@ function firstLibrary(): ReturnType<typeof koffi.load> {
   throw errors[0];
 }
 
+/** For calls that koffi does not make itself. */
+export function addressOfFunction(name: keyof typeof cl): Pointer {
+  return firstLibrary().symbol(name, 'void *');
+}
+
 export function loadOpenCL(): void {
   if (Object.keys(cl).length > 0) return;
   const library = firstLibrary();

@@ -1,8 +1,9 @@
-import { addressOf, cl, type Pointer, sizes } from './api.js';
+import { addressOf, addressOfFunction, cl, type Pointer, sizes } from './api.js';
 import type { Context, Resource } from './context.js';
 import { hasCode } from './errors.js';
 import { EventSlot } from './event.js';
 import type { Kernel } from './program.js';
+import { onThreadStack } from './thread-stack.js';
 
 const PROFILING = 2;
 const MAP_FLAGS = { read: 1, both: 3, overwrite: 4 };
@@ -55,11 +56,15 @@ export class Queue {
   #eventsInUse = 0;
   /** Some drivers' faults are worked around. */
   readonly #platform: string | undefined;
+  readonly #workUntilFinished: ((queue: Pointer) => void) | undefined;
 
   /** From the handle of another thread's queue. */
   constructor(handle: Pointer, platform?: string) {
     this.handle = handle;
     this.#platform = platform;
+    if (platform === 'Intel(R) OpenCL' && process.platform === 'linux') {
+      this.#workUntilFinished = onThreadStack(addressOfFunction('clFinish'));
+    }
   }
 
   /** A device that refuses profiling gets a plain queue, whose events then give no times. */
@@ -90,6 +95,7 @@ export class Queue {
   }
 
   finish(): void {
+    this.#workUntilFinished?.(this.handle);
     cl.clFinish(this.handle);
   }
 

@@ -22,22 +22,20 @@ function timesOf(thread: number): Times {
   }
 }
 
-function otherThreads(): number[] {
-  return readdirSync('/proc/self/task')
-    .map(Number)
-    .filter((thread) => thread !== process.pid);
+function allThreads(): number[] {
+  return readdirSync('/proc/self/task').map(Number);
 }
 
-/** `occupy` gives every compute unit a few milliseconds of work. */
+/** `occupy` gives every compute unit a few milliseconds of work. With some drivers, the thread that waits is one of them. */
 export function findDriverThreads(units: number, occupy: () => void): number[] {
   if (process.platform !== 'linux') return [];
   const found = new Set<number>();
   // The first launch also compiles, on whichever thread.
   occupy();
   for (let launch = 0; launch < LAUNCHES && found.size < units; launch++) {
-    const before = new Map(otherThreads().map((thread) => [thread, timesOf(thread)[0]]));
+    const before = new Map(allThreads().map((thread) => [thread, timesOf(thread)[0]]));
     occupy();
-    const gains = otherThreads().map((thread) => ({
+    const gains = allThreads().map((thread) => ({
       thread,
       gain: timesOf(thread)[0] - (before.get(thread) ?? 0),
     }));
@@ -60,7 +58,10 @@ export function pin(threads: number[]): void {
   if (threads.length === 0 || process.env.POCL_AFFINITY !== undefined) return;
   const cores = coresOf(process.pid);
   if (threads.some((thread) => `${coresOf(thread)}` !== `${cores}`)) return;
-  for (const [place, own] of shareOut(cores, threads.length).entries()) keepTo(threads[place] as number, own);
+  for (const [place, own] of shareOut(cores, threads.length).entries()) {
+    // Threads inherit the cores of the main one, so its share is only left free.
+    if (threads[place] !== process.pid) keepTo(threads[place] as number, own);
+  }
 }
 
 /** Begins to count. The function that it gives tells what these threads have done since, per nanosecond of `busy` time. */
