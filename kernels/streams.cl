@@ -3,7 +3,7 @@
 
 #include "vector.h"
 
-#define STREAMS 4
+#define STREAMS 8
 
 kernel __attribute__((reqd_work_group_size(1, 1, 1)))
 void read(global const VECTOR(uint) *restrict words, global uint *restrict sums) {

@@ -108,6 +108,8 @@ export interface FactDisplay {
   title?: string;
   /** Reports scale `ns` and `B`, show a `share` as a percentage, and put any other unit after the number. */
   unit?: string;
+  /** For a number that is known only to so many places. */
+  decimals?: number;
   /** The normal value, which reports leave out. */
   usual?: number;
 }
@@ -117,7 +119,7 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   firstLaunch: { unit: 'ns' },
   coverage: { title: 'checked', unit: 'share', usual: 1 },
   problem: {},
-  cores: { title: 'cores' },
+  cores: { title: 'cores', decimals: 1 },
   turns: { title: 'turns' },
   workingSet: { unit: 'B' },
   kernels: {},

@@ -10,9 +10,10 @@ const BY_UNIT: Record<string, (value: number) => string> = {
 
 /** The value of a fact about a case: a number, a word, a list, or values by name. */
 export function formatFact(value: unknown, display: FactDisplay): string {
-  const { unit = '', usual } = display;
+  const { unit = '', decimals, usual } = display;
   if (value === usual) return '';
   if (typeof value === 'number') {
+    if (decimals !== undefined) return value.toFixed(decimals);
     const number = Number.isInteger(value) ? formatCount(value) : formatNumber(value);
     return BY_UNIT[unit]?.(value) ?? `${number} ${unit}`.trimEnd();
   }
