@@ -89,6 +89,20 @@ test('steady rounds on a busy machine are unclear, since some samples still ran 
   expect(compare(quiet, slower).cases).toMatchObject(Array(3).fill({ verdict: 'slower' }));
 });
 
+test("of two runs on a CPU, a change must be thrice the slower one's gap to its fastest sample, or 80%", () => {
+  const onCpu = (time: number, gap: number) => ({
+    ...sampled(
+      {},
+      [time, time * 1.001, time * 0.999].map((each) => [each, each / gap, each]),
+    ),
+    cores: 2,
+  });
+  const verdict = (time: number, gap: number) => judge(onCpu(1000, gap), onCpu(time, gap)).verdict;
+  expect([verdict(1140, 1.05), verdict(1180, 1.05)]).toEqual(['unclear', 'slower']);
+  expect([verdict(1750, 1.24), verdict(1850, 1.24)]).toEqual(['unclear', 'slower']);
+  expect(judge(onCpu(1140, 1.05), onCpu(1000, 1.01)).verdict).toBe('unclear');
+});
+
 test('two fast rounds do not carry the verdict by giving most of the samples', () => {
   const rounds = [1000, 990, 1010].map((time) => [time]).concat([Array(9).fill(400), Array(9).fill(405)]);
   expect(judge(base, sampled({}, rounds))).toMatchObject({ verdict: 'unclear', ratio: 0.405 });

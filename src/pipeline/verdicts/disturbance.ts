@@ -18,10 +18,14 @@ const OVERLOADED = Math.log(1.25);
 /** On an overloaded machine the true slowdown is assumed to be this many times the slack that can be seen. */
 const HIDDEN_SLACK = 1.5;
 
+/** A CPU shares its caches and its clock with the rest of the machine, which moves a whole run by up to this many times its slack, and this far. */
+const ON_CPU = { slacks: 3, most: Math.log(1.8) };
+
 /** How far each side's time lies above its own fastest sample, as a logarithm. */
 export interface Slack {
   base: number;
   next: number;
+  onCpu?: boolean;
 }
 
 export function slackOf(result: MeasuredCase): number {
@@ -40,6 +44,8 @@ export function disturbanceTest(all: Slack[]): (change: number, own: Slack) => b
   return (change, own) => {
     const ofSlower = change > 0 ? typical.next : typical.base;
     if (ofSlower > OVERLOADED && Math.abs(change) < HIDDEN_SLACK * ofSlower) return true;
+    const drift = Math.min(ON_CPU.slacks * (change > 0 ? own.next : own.base), ON_CPU.most);
+    if (own.onCpu && Math.abs(change) < drift) return true;
     return [excessOf(own), typicalExcess].some(
       (excess) => Math.abs(excess) > LEAST_EXCESS && excess / change > MOST_EXPLAINED,
     );

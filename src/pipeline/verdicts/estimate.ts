@@ -26,6 +26,7 @@ export function estimateChange(base: MeasuredCase, next: MeasuredCase): Change |
     if (paired) return 'fewer than two pairs were timed';
     return 'fewer than two rounds say nothing of the noise between runs; use `--rounds 5`';
   }
-  const slack = paired ? undefined : { base: slackOf(base), next: slackOf(next) };
+  const onCpu = (next.cores ?? base.cores) !== undefined;
+  const slack = paired ? undefined : { base: slackOf(base), next: slackOf(next), onCpu };
   return { ...ratio, slack, device: next.device };
 }
