@@ -1,4 +1,6 @@
 import { type Job, launchesOf, programsOf, STAGES, type Stage } from '../core/protocol/job.js';
+import { allSteps } from '../core/protocol/steps/index.js';
+import { sharingOf } from '../core/protocol/views.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
 import type { PreparedStep } from './steps/context.js';
@@ -12,7 +14,16 @@ export interface BuiltJob {
   steps: Record<Stage, PreparedStep[]>;
 }
 
-export function buildJob(session: Session, written: Job, onRelease: (release: () => void) => void): BuiltJob {
+/** From here on, the effects of each step are on the buffers that hold data. */
+function withViews(job: Job): Job {
+  const sharing = sharingOf(job);
+  if (!sharing) return job;
+  for (const step of allSteps(...STAGES.map((stage) => job[stage]))) step.aliases = sharing.aliases;
+  return { ...job, buffers: sharing.buffers };
+}
+
+export function buildJob(session: Session, planned: Job, onRelease: (release: () => void) => void): BuiltJob {
+  const written = withViews(planned);
   const programs = programsOf(written).map((plan) => session.programs.build(plan));
   const [job, steps] = [{ ...written }, {} as BuiltJob['steps']];
   for (const stage of STAGES) {

@@ -80,7 +80,7 @@ export class OpenCase implements FillContext {
     const needed = this.request.validate
       ? plans
       : withSources(job, [...usage.setup.uses, ...usage.run.uses, ...computed]);
-    for (const allocation of memory.all()) this.guards.write(allocation);
+    this.guards.writeAll(memory);
     const names = needed.map(({ name }) => name);
     this.start.skipFill(names.filter((name) => this.#isOverwritten(name)));
     this.start.fill(names);
@@ -133,7 +133,7 @@ export class OpenCase implements FillContext {
   }
 
   requireGuardsIntact(): void {
-    this.guards.requireIntact(this.memory.all());
+    this.guards.requireIntact(this.memory);
   }
 
   /** `intact` says that the case went well, so that the buffers that it did not change can serve the next. */

@@ -29,7 +29,11 @@ export default defineConfig({
       project('imitated', ['test/runtimes/*.imitated.test.ts'], '/etc/OpenCL/vendors/pocl.icd'),
       project('rusticl', REAL, '/etc/OpenCL/vendors/rusticl.icd', { RUSTICL_ENABLE: 'llvmpipe' }),
       ...fromConda('pocl-7', { TAKES_SPIRV: 'yes' }),
-      ...fromConda('intel', { TAKES_SPIRV: 'yes', LD_LIBRARY_PATH: `${CONDA}/intel/lib` }),
+      ...fromConda('intel', {
+        TAKES_SPIRV: 'yes',
+        TAKES_UNEVEN_GROUPS: 'yes',
+        LD_LIBRARY_PATH: `${CONDA}/intel/lib`,
+      }),
     ],
   },
 });

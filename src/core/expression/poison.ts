@@ -2,7 +2,7 @@
 
 import type { Context } from './compiler/context.js';
 import { computed, emitFloat, NEEDS, type Term } from './compiler/term.js';
-import { PAGE, type PagedContents, type Scope } from './scope.js';
+import { PAGE, type PagedContents } from './scope.js';
 
 /** The upper word of the NaN, whose other bits are zeros. It keeps its payload when it is converted, even to 16 bits. */
 export const POISON_WORDS = { float: 0x7fe50000, double: 0x7ffca000 };
@@ -20,10 +20,10 @@ export function isPoison(contents: PagedContents, position: number): boolean {
  * Whether any of a check's reads meets poison, whatever conditions guard them. Each is marked as covered. Where a read
  * stands in a loop or takes its index from data, its whole buffer is marked instead.
  */
-export function anyPoison(reads: Context['reads'], outermost: Scope): Term {
+export function anyPoison(reads: Context['reads']): Term {
   return computed('bool', { needs: NEEDS.contents, cost: reads.length }, (code) => {
     const found = code.declare('false');
-    for (const { source, index, scope } of reads) {
+    for (const { source, index, looping } of reads) {
       if (!source) continue;
       const [contents, { count }] = [source.contents(), source];
       const look = (position: number): boolean => {
@@ -31,7 +31,7 @@ export function anyPoison(reads: Context['reads'], outermost: Scope): Term {
         contents.coverage?.mark(position);
         return isPoison(contents, position);
       };
-      if (scope !== outermost || index.needs & NEEDS.contents) contents.coverage?.markRun(0, 1, count);
+      if (looping || index.needs & NEEDS.contents) contents.coverage?.markRun(0, 1, count);
       else code.line(`if (${code.refer(look)}(${emitFloat(code, index)})) ${found} = true;`);
     }
     return found;

@@ -94,6 +94,13 @@ export class Scope {
     return new Scope(environment ? { ...this.environment, ...environment } : this.environment, this);
   }
 
+  /** The benchmark's own names, without the indices of any loop. */
+  outermost(): Scope {
+    let root: Scope = this;
+    while (root.#parent) root = root.#parent;
+    return new Scope(this.environment, root);
+  }
+
   define(name: string, binding: Binding): this {
     this.#names.set(name, binding);
     return this;

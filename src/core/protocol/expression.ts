@@ -12,7 +12,16 @@ export interface Expression {
   at: Location;
   /** In a check, the `let` values that it may use. Each of them may use those before it. */
   lets?: [name: string, value: Expression][];
+  /** Those of the benchmark's functions that its text names. */
+  functions?: [name: string, definition: Definition][];
 }
+
+export interface Definition {
+  parameters: string[];
+  body: Expression;
+}
+
+export type Functions = Map<string, Definition>;
 
 export interface ValueRange {
   from: Expression;
@@ -34,6 +43,8 @@ export interface Tolerance {
   abs?: number;
   rel?: number;
   ulp?: number;
+  /** Bounds the 2-norm of the errors that meet no other part, as a share of that of all expected values. */
+  norm?: number;
 }
 
 export interface Check {

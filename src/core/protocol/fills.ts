@@ -63,6 +63,8 @@ export type Fill =
   | ({ kind: 'normal'; mean: number; deviation: number } & Redraw)
   | ({ kind: 'permutation' } & Redraw)
   | { kind: 'list'; values: Scalar[] }
+  /** Set by the worker for a view that has the bytes of the buffer in `reads`. */
+  | { kind: 'shared'; reads: string[] }
   | FileFill
   | FieldsFill
   | Formula;

@@ -1,7 +1,7 @@
 // A case bound to a device: plain data, with every size worked out and every loop of steps unrolled.
 
 import type { CacheState, Timer } from '../stored/measurement.js';
-import { fail } from './diagnostic.js';
+import { fail, type Location } from './diagnostic.js';
 import type { ElementArray, ElementType } from './element.js';
 import type { Check, Value } from './expression.js';
 import type { Fill } from './fills.js';
@@ -15,8 +15,19 @@ export function onHost(memory: Memory): boolean {
   return memory === 'host' || memory === 'pinned';
 }
 
+/** Where a buffer is part of another. */
+export interface View {
+  /** The buffer that has the memory, and the byte of it at which the view begins. */
+  root: string;
+  offset: number;
+  /** Set where kernels get an image. To all else, a view is a plain buffer. */
+  image?: BufferPlan['image'];
+  at: Location;
+}
+
 export interface BufferPlan extends ElementArray {
   name: string;
+  view?: View;
   image?: { shape: number[]; normalized: boolean };
   /** Set where a plain buffer has rows: one to three sizes, width first. */
   shape?: number[];

@@ -36,6 +36,8 @@ export interface DeviceProperties {
   /** Of event timestamps, in nanoseconds. */
   timerResolution: number;
   extensions: string[];
+  /** The sizes that a sub-group can have, where the device has sub-groups. */
+  subGroupSizes?: number[];
   /** Of an NVIDIA device, such as 8.6. */
   computeCapability?: number;
   /** Of an NVIDIA device: how many work-items run in step. */

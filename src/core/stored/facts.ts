@@ -34,6 +34,8 @@ export interface KernelFacts extends CompilerFacts {
   local?: number[];
   /** What the driver wants the size of a group to be a multiple of. */
   groupMultiple: number;
+  /** Where the device has sub-groups and the size of the work-groups is known. */
+  subGroupSize?: number;
   /** Bytes for each group, `local` arguments included. */
   localMemory: number;
   /** From `bench explain`: its innermost loop with the most arithmetic. */

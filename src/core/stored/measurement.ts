@@ -41,6 +41,8 @@ export interface CheckResult {
   errorNorm: number;
   /** Set where the check has neither, so that those two say nothing. */
   unmeasured?: boolean;
+  /** Where it fails by its `norm` alone: the norm of the errors, as a share of that of the expected values. */
+  missedNorm?: number;
   /** The first few points that are false. */
   mismatches: Mismatch[];
 }

@@ -6,7 +6,7 @@ function fits(base: BufferPlan, own: BufferPlan): boolean {
   const [was, is] = [base, own].map(({ type, length }) =>
     base.fill.kind === 'poison' ? type.scalar : `${typeName(type)} ${length}`,
   );
-  return was === is;
+  return was === is && base.view?.root === own.view?.root;
 }
 
 /**

@@ -22,7 +22,8 @@ export interface Task extends BoundCase {
 function sizesOf({ run, buffers }: Job): ResolvedSizes {
   const usage = usageOf(run);
   const launches = usage.launches.map(({ kernel, global, local }) => ({ kernel, global, local }));
-  const used = buffers.filter(({ name }) => usage.open || usage.uses.has(name));
+  const named = buffers.filter(({ name }) => usage.open || usage.uses.has(name));
+  const used = named.filter(({ view }) => !named.some(({ name }) => name === view?.root));
   return {
     buffers: Object.fromEntries(used.map((plan) => [plan.name, bytesOf(plan)])),
     launches: [...new Map(launches.map((launch) => [JSON.stringify(launch), launch])).values()].slice(

@@ -1,8 +1,10 @@
 import { dirname, resolve } from 'node:path';
-import type { Expression } from '../../core/protocol/expression.js';
+import type { Expression, Functions } from '../../core/protocol/expression.js';
 import type { Faults } from './faults.js';
 import type { Path, Text } from './model-parts.js';
 import { field, itemsOf, type Tree } from './yaml/tree.js';
+
+const CALLED = /(?<![\p{L}\p{M}\p{N}_])[\p{L}\p{M}\p{N}_]+(?=\s*\()/gu;
 
 /**
  * Reads the fields of suites. A missing or malformed field gives an empty or `broken` value, so that
@@ -10,9 +12,11 @@ import { field, itemsOf, type Tree } from './yaml/tree.js';
  */
 export class Fields {
   readonly faults: Faults;
+  readonly #functions: Functions;
 
-  constructor(faults: Faults) {
+  constructor(faults: Faults, functions: Functions = new Map()) {
     this.faults = faults;
+    this.#functions = functions;
   }
 
   expression = (node: Tree): Expression => {
@@ -21,7 +25,9 @@ export class Fields {
         ? node.text.trim().replace(/^(True|TRUE|False|FALSE)$/, (word) => word.toLowerCase())
         : '';
     if (node.kind === 'scalar' && text === '') this.faults.add(node.at, 'the expression is empty');
-    return { text, at: node.at };
+    const called = new Set(text.match(CALLED));
+    const functions = [...this.#functions].filter(([name]) => called.has(name));
+    return { text, at: node.at, ...(functions.length > 0 && { functions }) };
   };
 
   expressions = (node: Tree | undefined): Expression[] => itemsOf(node).map(this.expression);

@@ -3,7 +3,7 @@
 import type { Faults } from './faults.js';
 import { type Entry, entriesOf, field, type MapNode, type Tree } from './yaml/tree.js';
 
-const MERGED_BY_NAME = ['parameters', 'let', 'defines', 'structs', 'buffers', 'metrics'];
+const MERGED_BY_NAME = ['parameters', 'let', 'functions', 'defines', 'structs', 'buffers', 'metrics'];
 /** A program is given by one of these. */
 const RIVALS = ['source', 'code', 'binary'];
 

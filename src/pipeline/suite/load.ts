@@ -3,7 +3,6 @@ import { fail, type Location, SuiteError } from '../../core/protocol/diagnostic.
 import { InputError } from '../../core/protocol/errors.js';
 import { checkShape } from './check-shape.js';
 import { Faults } from './faults.js';
-import { Fields } from './fields.js';
 import { Files, type FileTree, MissingFile, shown } from './files.js';
 import { type Merged, takeBenchmarks } from './include.js';
 import { inherit } from './inherit.js';
@@ -158,7 +157,6 @@ export function loadSuites(given: (string | SuiteInMemory)[], tree?: FileTree): 
     return suite;
   };
 
-  const fields = new Fields(faults);
   const added = new Set<SuiteFile>();
   const add = (suite: SuiteFile): void => {
     if (added.has(suite)) return;
@@ -168,7 +166,7 @@ export function loadSuites(given: (string | SuiteInMemory)[], tree?: FileTree): 
       loaded.benchmarks.push({
         suite: suite.name,
         suiteDescription: suite.description,
-        ...readBenchmark(entry, entry.value, fields),
+        ...readBenchmark(entry, entry.value, faults),
       });
   };
 

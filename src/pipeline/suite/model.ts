@@ -1,6 +1,6 @@
 // A suite as read: shapes are settled, and expressions and texts wait for a case.
 
-import type { Expression, Value } from '../../core/protocol/expression.js';
+import type { Expression, Functions, Value } from '../../core/protocol/expression.js';
 import type { Stage } from '../../core/protocol/job.js';
 import type { FillSpec } from './fills/index.js';
 import type { Axis, LoopSpec, Named, Text } from './model-parts.js';
@@ -21,6 +21,9 @@ export interface StructSpec extends Named {
 
 export interface BufferSpec extends Named {
   type: Text;
+  view?: Expression;
+  /** Of a view, its `at`. */
+  first?: Expression;
   length?: Expression;
   shape?: Expression[];
   /** Empty for an image that has the sizes of its file. */
@@ -102,6 +105,8 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   /** The values of some parameters, which mark the cases that the others are measured against. */
   baseline: [string, Value][];
   lets: (Named & { value: Expression })[];
+  /** An expression carries those that it calls. */
+  functions: Functions;
   where: Expression[];
   requires: Requirement[];
   structs: StructSpec[];

@@ -1,10 +1,9 @@
-import { NAME } from '../../core/expression/syntax/names.js';
+import { CONSTANTS, NAME } from '../../core/expression/syntax/names.js';
 import type { Expression } from '../../core/protocol/expression.js';
-import type { Fields } from './fields.js';
-import { givesLength, readFill } from './fills/index.js';
+import type { Faults } from './faults.js';
+import { Fields } from './fields.js';
 import {
   type Benchmark,
-  type BufferSpec,
   type CheckSpec,
   type IterationsSpec,
   type MetricSpec,
@@ -12,54 +11,13 @@ import {
   type Requirement,
 } from './model.js';
 import type { Named } from './model-parts.js';
+import { readBuffer } from './read-buffer.js';
+import { readFunctions } from './read-functions.js';
 import { readLoops } from './read-loops.js';
 import { readAxes, readBaseline } from './read-parameters.js';
 import { readStructs } from './read-structs.js';
 import { flatten, StepReader, type StepSpec } from './steps/index.js';
 import { type Entry, entriesOf, field, itemsOf, type MapNode, type Tree, textOf } from './yaml/tree.js';
-
-function readBuffer({ name, key, value: node }: Entry, fields: Fields): BufferSpec {
-  const buffer: BufferSpec = {
-    name,
-    at: key,
-    type: fields.required(node, 'type', fields.text),
-    length: fields.optional(node, 'length', fields.expression),
-    shape: fields.optional(node, 'shape', fields.expressions),
-    image: fields.optional(node, 'image', (sizes) =>
-      sizes.kind === 'scalar' ? [] : fields.expressions(sizes),
-    ),
-    normalized: fields.optional(node, 'normalized', fields.expression),
-    memory: fields.optional(node, 'memory', fields.text),
-    access: fields.optional(node, 'access', fields.text),
-    fill: readFill(field(node, 'fill') ?? { kind: 'null', at: key }, fields),
-    reset: fields.optional(node, 'reset', fields.expression),
-    scratch: fields.optional(node, 'scratch', fields.expression),
-  };
-  const { image, fill, normalized } = buffer;
-  const [sizedBy, rival] = ['length', 'shape', 'image'].filter((part) => field(node, part));
-  const sizes = sizedBy && field(node, sizedBy);
-  if (sizes && rival)
-    fields.faults.add(sizes.at, `\`${name}\` has both \`${sizedBy}\` and \`${rival}\``, 'keep one');
-  const word = field(node, 'image');
-  if (word?.kind === 'scalar' && (fields.expression(word).text !== 'true' || fill.kind !== 'file'))
-    fields.faults.add(
-      word.at,
-      '`image` is a list of sizes, as in `[640, 480]`',
-      '`image: true` takes them from a `file` under `fill`',
-    );
-  if (normalized && !image) fields.faults.add(normalized.at, '`normalized` applies only to an image');
-  if (!sizes && !givesLength(fill)) {
-    buffer.length = { text: '', at: key };
-    const excused = node.kind !== 'map' || entriesOf(node).some((entry) => entry.value.kind === 'broken');
-    if (!excused)
-      fields.faults.add(
-        key,
-        `\`${name}\` has no \`length\``,
-        'only a `shape`, an `image`, or a `fill` that is a list or a file, needs none',
-      );
-  }
-  return buffer;
-}
 
 function readCheck(node: Tree, fields: Fields): CheckSpec {
   if (node.kind !== 'map') return { condition: fields.expression(node), lets: [], loops: [] };
@@ -136,9 +94,7 @@ function readLets(node: MapNode, fields: Fields, parameters: Named[]): Benchmark
   const names = new Set([
     'true',
     'false',
-    'pi',
-    'inf',
-    'nan',
+    ...CONSTANTS.keys(),
     ...[...parameters, ...entries].map(({ name }) => name),
   ]);
   return entries.map(({ name, key, value: tree }) => {
@@ -162,7 +118,9 @@ function withoutPrograms(steps: StepSpec[], { faults, expression }: Fields): Ste
 }
 
 /** `node` has the suite's defaults merged in. */
-export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Fields): Omit<Benchmark, 'suite'> {
+export function readBenchmark({ name, key }: Entry, node: MapNode, faults: Faults): Omit<Benchmark, 'suite'> {
+  const functions = readFunctions(field(node, 'functions'), faults);
+  const fields = new Fields(faults, functions);
   const axes = readAxes(node, fields);
   const steps = new StepReader(node, fields);
   if (!field(node, 'run')) {
@@ -188,6 +146,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, fields: Field
       fields,
       axes.flatMap(({ names }) => names),
     ),
+    functions,
     where: fields.expressions(field(node, 'where')),
     requires: itemsOf(field(node, 'requires')).map((each) => readRequirement(each, fields)),
     structs: readStructs(field(node, 'structs'), fields),

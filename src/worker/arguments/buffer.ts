@@ -22,8 +22,12 @@ function pointeeOf(type: string): string {
 
 /** Describes the buffer, if the parameter cannot take it. */
 function misfit(plan: BufferPlan, { type, space }: Parameter): string | undefined {
-  const { name, image, memory } = plan;
+  const { name, image, memory, view } = plan;
   if (onHost(memory)) return `\`${name}\`, which is in ${memory} memory that kernels cannot reach`;
+  if (view?.image) {
+    const own = view.image.shape.length === 1 ? 'image1d_buffer_t' : 'image2d_t';
+    return type === own ? undefined : `\`${name}\`, which is an \`${own}\``;
+  }
   if (image)
     return type === `image${image.shape.length}d_t`
       ? undefined
@@ -40,7 +44,14 @@ export function match(argument: BufferArgument, against: Match): Argument {
   const { parameter, job, refuse } = against;
   const plan = job.buffers.find(({ name }) => name === argument.name) as BufferPlan;
   const fault = misfit(plan, parameter);
-  if (fault) refuse(fault);
+  const overBuffer = parameter.type === 'image1d_buffer_t';
+  if (fault)
+    refuse(
+      fault,
+      overBuffer
+        ? 'give it a view with one size, as in `{ view: x, type: float4, image: n / 4 }`'
+        : undefined,
+    );
   // A kernel may take structs as bytes or as numbers, and then has no layout to compare them with.
   const pointee = pointeeOf(parameter.type);
   if (pointee !== 'void' && !parseType(pointee)) requireSameLayout(plan.type, pointee, argument.at, against);
@@ -48,6 +59,5 @@ export function match(argument: BufferArgument, against: Match): Argument {
 }
 
 export function attach({ name }: BufferArgument, { kernel, index }: Slot, memory: Allocations): void {
-  const { storage } = memory.get(name);
-  if (storage.kind !== 'host') kernel.setResource(index, storage.resource);
+  kernel.setResource(index, memory.resourceOf(name));
 }

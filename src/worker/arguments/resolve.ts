@@ -17,13 +17,16 @@ function declaration({ space, type, name }: Parameter): string {
 
 function byName(step: Launch, job: Job, parameter: Parameter): Argument {
   const { at, kernel } = step;
+  const given = step.named?.find(({ name }) => name === parameter.name);
+  if (given) return given.argument;
   if (job.buffers.some(({ name }) => name === parameter.name))
     return { at, kind: 'buffer', name: parameter.name };
   const values = new Map([...job.constants, ...step.indices]);
   const value = values.get(parameter.name);
   if (typeof value === 'bigint' || typeof value === 'number') return { at, kind: 'number', value };
   const known = [...values.keys(), ...job.buffers.map(({ name }) => name)];
-  const hint = (value === undefined && suggest(parameter.name, known)) || 'define it, or write `args`';
+  const hint =
+    (value === undefined && suggest(parameter.name, known)) || 'define it, or give it under `args`';
   return fail(
     at,
     `parameter \`${declaration(parameter)}\` of \`${kernel}\` has no buffer or number of its name`,
@@ -60,12 +63,20 @@ export function resolveArguments(
   session: Session,
 ): Argument[] {
   const { kernel, at } = step;
+  const names = parameters?.map(({ name }) => name);
+  const stray = names && step.named?.find(({ name }) => !names.includes(name));
+  if (stray)
+    fail(
+      stray.at,
+      `\`${kernel}\` has no parameter \`${stray.name}\``,
+      suggest(stray.name, names) ?? `it has ${names.join(', ') || 'none'}`,
+    );
   const args = step.args ?? parameters?.map((parameter) => byName(step, job, parameter)) ?? [];
   if (!parameters && count > 0 && (!step.args || args.some(({ kind }) => kind === 'number'))) {
     fail(
       at,
       `the driver does not describe the parameters of \`${kernel}\``,
-      'write `args`, and each number as `{ type, value }`',
+      'write `args` as a list, and each number as `{ type, value }`',
     );
   }
   if (args.length !== count) {

@@ -18,6 +18,7 @@ import * as normal from './normal.js';
 import * as permutation from './permutation.js';
 import * as poison from './poison.js';
 import * as random from './random.js';
+import * as shared from './shared.js';
 
 interface FillKind<F> {
   /** Computes any page of the contents on the host. Several threads may each have one, and take some pages. */
@@ -37,6 +38,7 @@ const KINDS: { [K in Fill['kind']]: FillKind<OfKind<Fill, K>> } = {
   file,
   fields,
   formula,
+  shared,
 };
 
 /** The poison of a struct is that of each of its fields. */

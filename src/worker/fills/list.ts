@@ -6,6 +6,7 @@ import type { Allocation } from '../memory/allocations.js';
 import { patternOf } from '../memory/copy.js';
 import { copyInto, pageOf } from '../memory/pages.js';
 import { inParts } from '../memory/staging.js';
+import { offsetIn } from '../memory/storage.js';
 import type { FillContext } from './context.js';
 import { SMALLEST_ON_DEVICE } from './random-kernel.js';
 
@@ -37,12 +38,12 @@ export function fillWithOne(value: Page, { plan, storage }: Allocation, context:
   const { queue, session } = context;
   // A CPU's driver is quickest with a long pattern, and NVIDIA's with one word.
   const patternFor = (bytes: number): Uint8Array =>
-    patternOf(plan.type.scalar, value, bytes).subarray(
+    patternOf(plan.type.scalar, value, bytes, offsetIn(storage)).subarray(
       0,
       session.facts.type === 'cpu' ? undefined : Math.max(4, SCALARS[plan.type.scalar].bytes),
     );
   if (storage.kind === 'buffer') {
-    queue.fill(storage.resource, patternFor(storage.bytes), storage.bytes)();
+    queue.fill(storage.resource, patternFor(storage.bytes), storage.bytes, offsetIn(storage))();
     return true;
   }
   if (storage.bytes < SMALLEST_ON_DEVICE) return false;

@@ -1,9 +1,13 @@
 import { bytesOf } from '../../core/protocol/element.js';
 import type { BufferPlan } from '../../core/protocol/job.js';
+import { ownersOf } from '../../core/protocol/views.js';
+import type { Resource } from '../opencl/context.js';
 import type { Queue } from '../opencl/queue.js';
 import type { Session } from '../session.js';
+import type { Arena } from './arena-gaps.js';
 import { marginsFor } from './guard.js';
-import { type Allocation, allocate, type Storage } from './storage.js';
+import { type Allocation, allocate, type DeviceBuffer, type Storage, windowOn } from './storage.js';
+import { viewResource } from './view-resource.js';
 
 export type { Allocation };
 
@@ -21,6 +25,9 @@ export class Allocations {
   readonly #declared: BufferPlan[];
   readonly #withGuards: boolean;
   readonly #byName = new Map<string, Allocation>();
+  /** The buffers of which the case follows only the views. */
+  readonly #arenas = new Map<string, Allocation>();
+  readonly #viewResources = new Map<string, Resource>();
 
   /** `declared` is all of the benchmark's buffers. None is allocated yet. */
   constructor(session: Session, queue: Queue, declared: BufferPlan[], withGuards: boolean) {
@@ -40,13 +47,14 @@ export class Allocations {
     );
   }
 
-  acquire(plans: BufferPlan[]): void {
+  acquire(wanted: BufferPlan[]): void {
+    const plans = ownersOf(wanted, this.#declared);
     const pooled = this.#session.pool.take(
       plans.map((plan) => ({ key: poolKey(plan), name: plan.name, bytes: bytesOf(plan) })),
     );
     for (const [place, plan] of plans.entries()) {
       const { storage, holds } = pooled[place] ?? { storage: this.#allocate(plan) };
-      this.#byName.set(plan.name, {
+      (wanted.includes(plan) ? this.#byName : this.#arenas).set(plan.name, {
         plan,
         ordinal: this.#declared.indexOf(plan),
         storage,
@@ -54,6 +62,34 @@ export class Allocations {
         reused: pooled[place] !== undefined,
       });
     }
+    for (const plan of wanted) {
+      if (!plan.view) continue;
+      const storage = windowOn(this.#memoryOf(plan.view.root), plan.view.offset, bytesOf(plan));
+      this.#byName.set(plan.name, { plan, ordinal: this.#declared.indexOf(plan), storage });
+    }
+  }
+
+  #memoryOf(name: string): Storage & DeviceBuffer {
+    return (this.#arenas.get(name) ?? this.get(name)).storage as Storage & DeviceBuffer;
+  }
+
+  /** What a kernel is given for a buffer. */
+  resourceOf(name: string): Resource {
+    const plan = this.#declared.find((each) => each.name === name) as BufferPlan;
+    if (!plan.view) return this.#memoryOf(name).resource;
+    const resource =
+      this.#viewResources.get(name) ??
+      viewResource(plan, plan.view, this.#memoryOf(plan.view.root), this.#session);
+    this.#viewResources.set(name, resource);
+    return resource;
+  }
+
+  arenas(): Arena[] {
+    return [...this.#arenas.keys()].map((name) => ({
+      name,
+      storage: this.#memoryOf(name),
+      views: this.all().filter(({ plan }) => plan.view?.root === name),
+    }));
   }
 
   get(name: string): Allocation {
@@ -88,9 +124,12 @@ export class Allocations {
   /** `holds` names what a buffer is now known to hold, so that the next case need not fill it again. */
   release(holds: (allocation: Allocation) => string | undefined): void {
     this.#queue.finish();
+    for (const resource of this.#viewResources.values()) resource.release();
+    for (const { plan, storage } of this.#arenas.values())
+      this.#session.pool.keep({ key: poolKey(plan), name: plan.name, storage });
     for (const each of this.#byName.values()) {
       const { plan, storage } = each;
-      if (each.plain) storage.release();
+      if (each.plain || plan.view) storage.release();
       else this.#session.pool.keep({ key: poolKey(plan), name: plan.name, storage, holds: holds(each) });
     }
   }

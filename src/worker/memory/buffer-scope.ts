@@ -3,7 +3,7 @@
 import { bufferValue } from '../../core/expression/buffer.js';
 import { type BufferValue, type PagedContents, Scope } from '../../core/expression/scope.js';
 import { parse } from '../../core/expression/syntax/parse.js';
-import { namesIn } from '../../core/expression/syntax/tree.js';
+import { definitionsIn, namesIn } from '../../core/expression/syntax/tree.js';
 import { typeName } from '../../core/protocol/element.js';
 import { type Expression, spell } from '../../core/protocol/expression.js';
 import { type Job, shapeOf } from '../../core/protocol/job.js';
@@ -52,7 +52,11 @@ export function meaningOf(
 ): string {
   const names = new Set(expressions.flatMap((expression) => namesIn(parse(expression))));
   return JSON.stringify([
-    expressions.map(({ text, lets }) => [text, lets?.map(([name, value]) => [name, value.text])]),
+    expressions.map((expression) => [
+      expression.text,
+      expression.lets?.map(([name, value]) => [name, value.text]),
+      ...definitionsIn(parse(expression)),
+    ]),
     structs?.map(({ struct }) => [struct?.name, struct?.size]),
     constants.filter(([name]) => names.has(name)).map(([name, value]) => [name, typeof value, spell(value)]),
     buffers.filter(({ name }) => names.has(name)).map((plan) => [plan.name, plan.type, shapeOf(plan)]),

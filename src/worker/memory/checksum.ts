@@ -12,7 +12,7 @@ import type { Allocation } from './allocations.js';
 import { patternOf } from './copy.js';
 import { decode } from './pages.js';
 import { inParts, type Part } from './staging.js';
-import { transfer } from './storage.js';
+import { offsetIn, transfer } from './storage.js';
 
 /** A buffer's checksum, and its components too if it is small. */
 export interface Reading {
@@ -93,7 +93,8 @@ function begin(
   const left = storage.bytes - onDevice;
   const rest = new Int32Array(Math.ceil(left / 4));
   const view = new Uint8Array(rest.buffer, 0, left);
-  if (left > 0 && storage.kind === 'buffer') queue.read(storage.resource, onDevice, left, view)();
+  if (left > 0 && storage.kind === 'buffer')
+    queue.read(storage.resource, offsetIn(storage) + onDevice, left, view)();
   else if (left > 0) transfer(queue, storage, 'read', onDevice, view);
   return () => {
     parts.push(sumOnHost(rest, onDevice / 4, poisonWord));

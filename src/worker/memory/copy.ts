@@ -8,14 +8,14 @@ import type { Pointer } from '../opencl/api.js';
 import { copyHost } from '../opencl/host-memory.js';
 import type { Command, Mapping, Queue } from '../opencl/queue.js';
 import { pack, pageOf } from './pages.js';
-import type { OnDevice, Storage } from './storage.js';
+import { type OnDevice, offsetIn, type Storage } from './storage.js';
 
 const ORIGIN = [0, 0, 0];
 
 /** An image is copied from and to the `whole` of a buffer, since PoCL 3 crashes where that end is a sub-buffer. */
 export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
   if (from.kind === 'host') {
-    if (to.kind === 'buffer') return queue.write(to.resource, 0, to.bytes, from.pointer);
+    if (to.kind === 'buffer') return queue.write(to.resource, offsetIn(to), to.bytes, from.pointer);
     if (to.kind === 'image')
       return queue.writeImage(to.resource, { origin: ORIGIN, size: to.extent }, from.pointer);
     return () => {
@@ -24,7 +24,7 @@ export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
     };
   }
   if (from.kind === 'buffer') {
-    if (to.kind === 'host') return queue.read(from.resource, 0, to.bytes, to.pointer);
+    if (to.kind === 'host') return queue.read(from.resource, offsetIn(from), to.bytes, to.pointer);
     if (to.kind === 'image')
       return queue.copyBufferToImage(
         from.whole,
@@ -32,7 +32,7 @@ export function copyCommand(queue: Queue, from: Storage, to: Storage): Command {
         { origin: ORIGIN, size: to.extent },
         from.front,
       );
-    return queue.copy(from.resource, to.resource, to.bytes);
+    return queue.copy(from.resource, to.resource, to.bytes, offsetIn(to), offsetIn(from));
   }
   if (to.kind === 'host')
     return queue.readImage(from.resource, { origin: ORIGIN, size: from.extent }, to.pointer);
@@ -45,7 +45,7 @@ function map(queue: Queue, storage: Storage, mode: 'read' | 'overwrite'): Mappin
     return { pointer: storage.pointer, rowPitch: 0, slicePitch: 0, unmap: () => {} };
   return storage.kind === 'image'
     ? queue.mapImage(storage.resource, storage.extent, mode)
-    : queue.map(storage.resource, storage.bytes, mode);
+    : queue.map(storage.resource, storage.bytes, mode, offsetIn(storage));
 }
 
 /** Always moves the bytes: a map alone may move nothing, and would give a rate for no work. */
@@ -64,9 +64,9 @@ export function mappedCopyCommand(queue: Queue, from: Storage, to: Storage): Com
   };
 }
 
-/** Some drivers fill one pattern at a time, so the longest that divides the bytes is the quickest. */
-export function patternOf(scalar: ScalarName, value: Page, bytes: number): Uint8Array {
-  const size = [128, 64, 32, 16, 8, 4, 2, 1].find((each) => bytes % each === 0) ?? 1;
+/** Some drivers fill one pattern at a time, so the longest that divides the bytes and their offset is the quickest. */
+export function patternOf(scalar: ScalarName, value: Page, bytes: number, offset = 0): Uint8Array {
+  const size = [128, 64, 32, 16, 8, 4, 2, 1].find((each) => bytes % each === 0 && offset % each === 0) ?? 1;
   return Buffer.alloc(size, pack(value, scalar));
 }
 
@@ -76,8 +76,10 @@ export function constantFillCommand(
   { type, image }: BufferPlan,
   value: Scalar,
 ): Command {
-  if (to.kind === 'buffer')
-    return queue.fill(to.resource, patternOf(type.scalar, pageOf(type.scalar, [value]), to.bytes), to.bytes);
+  if (to.kind === 'buffer') {
+    const pattern = patternOf(type.scalar, pageOf(type.scalar, [value]), to.bytes, offsetIn(to));
+    return queue.fill(to.resource, pattern, to.bytes, offsetIn(to));
+  }
   const info = SCALARS[type.scalar];
   const color = info.kind === 'float' || image?.normalized ? new Float32Array(4) : new Int32Array(4);
   return queue.fillImage(

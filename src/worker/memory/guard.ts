@@ -7,6 +7,7 @@ import type { DeviceFacts } from '../../core/stored/device.js';
 import { CaseFailure } from '../case-failure.js';
 import { type LastingBytes, lastingBytes } from '../opencl/host-memory.js';
 import type { Queue } from '../opencl/queue.js';
+import { type Arena, damagedGap, writeGaps } from './arena-gaps.js';
 import { pageOf } from './pages.js';
 import type { Allocation, Margins, Storage } from './storage.js';
 
@@ -76,6 +77,15 @@ function pattern({ ordinal, plan: { type, fill } }: Allocation): LastingBytes {
   return kept;
 }
 
+function patternBytes(allocation: Allocation): Uint8Array {
+  return pattern(allocation).view;
+}
+
+interface Guarded {
+  all(): Allocation[];
+  arenas(): Arena[];
+}
+
 /** The offset and the size of each guard, in the whole of the buffer. */
 function guardsOf({ front, bytes, back }: Storage & Margins): [offset: number, size: number][] {
   const ahead = Math.min(front, GUARD_BYTES);
@@ -109,17 +119,28 @@ export class Guards {
   }
 
   write(allocation: Allocation): void {
-    const { storage } = allocation;
-    if (storage.kind !== 'buffer') return;
+    const { storage, plan } = allocation;
+    if (storage.kind !== 'buffer' || plan.view) return;
     for (const [offset, size] of guardsOf(storage))
       this.#queue.write(storage.whole, offset, size, pattern(allocation).pointer)();
     this.#written.add(storage);
   }
 
+  writeAll(memory: Guarded): void {
+    for (const allocation of memory.all()) this.write(allocation);
+    for (const arena of memory.arenas()) writeGaps(this.#queue, arena, patternBytes, GUARD_BYTES);
+  }
+
   /** Makes the case invalid if a kernel has written to a guard. */
-  requireIntact(allocations: Allocation[]): void {
+  requireIntact(memory: Guarded): void {
+    for (const arena of memory.arenas()) {
+      const byte = damagedGap(this.#queue, arena, patternBytes, GUARD_BYTES);
+      if (byte === undefined) continue;
+      const message = `a kernel wrote to \`${arena.name}\` outside its views, at byte ${byte}`;
+      throw new CaseFailure({ status: 'invalid', message, tainted: true });
+    }
     let reads = 0;
-    const guards = allocations.flatMap((allocation) => {
+    const guards = memory.all().flatMap((allocation) => {
       const {
         plan: { name },
         storage,

@@ -7,7 +7,7 @@ import type { Resource } from '../opencl/context.js';
 import type { Queue } from '../opencl/queue.js';
 import type { Allocation } from './allocations.js';
 import { Mirror } from './mirror.js';
-import type { Storage } from './storage.js';
+import { offsetIn, type Storage } from './storage.js';
 
 /** Below this, one read is quicker than a map and an unmap. */
 const SMALLEST_MAPPED = 2 ** 22;
@@ -50,7 +50,12 @@ export function lend<T>(context: FillContext, accesses: Access[], work: (loan: L
     const { bytes } = storage;
     if (session.facts.type !== 'cpu' || storage.kind !== 'buffer' || bytes < SMALLEST_MAPPED)
       return borrowed(storage);
-    const { pointer, unmap } = queue.map(storage.resource, bytes, writes ? 'overwrite' : 'read');
+    const { pointer, unmap } = queue.map(
+      storage.resource,
+      bytes,
+      writes ? 'overwrite' : 'read',
+      offsetIn(storage),
+    );
     releases.push(() => queue.perform(unmap));
     return { kind: 'host', pointer, bytes } as Storage;
   };

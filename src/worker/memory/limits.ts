@@ -4,6 +4,7 @@ import { totalmem } from 'node:os';
 import { bytesOf, typeName } from '../../core/protocol/element.js';
 import { type BufferPlan, onHost } from '../../core/protocol/job.js';
 import { scalarsOf } from '../../core/protocol/struct.js';
+import { ownersOf } from '../../core/protocol/views.js';
 import { skip } from '../case-failure.js';
 import type { Session } from '../session.js';
 
@@ -28,10 +29,10 @@ function skipUnlessImageFits({ name, type, image, access }: BufferPlan, { facts,
   }
 }
 
-export function skipUnlessBuffersFit(plans: BufferPlan[], session: Session): void {
+export function skipUnlessBuffersFit(used: BufferPlan[], declared: BufferPlan[], session: Session): void {
   const { facts } = session;
   const totals = { host: 0, device: 0 };
-  for (const plan of plans) {
+  for (const plan of ownersOf(used, declared)) {
     const bytes = bytesOf(plan);
     totals[onHost(plan.memory) ? 'host' : 'device'] += bytes;
     if (plan.memory === 'host') continue;

@@ -1,4 +1,4 @@
-// The framework's kernels reach only buffers, so images and host memory pass through one.
+// The framework's kernels reach only buffers, and those in whole vectors. So images, host memory and some views pass through one.
 
 import type { Resource } from '../opencl/context.js';
 import type { Queue } from '../opencl/queue.js';
@@ -7,6 +7,7 @@ import { boxes, type Storage } from './storage.js';
 
 /** The most bytes of a part of a buffer, which keeps a kernel's counts within 32 bits. */
 const LARGEST_PART = 2 ** 30;
+const WIDEST_VECTOR = 64;
 const STAGING = 2 ** 25;
 
 /** A part of a storage that begins at `offset`, as it stands in `buffer` from `at` on. All are in bytes. */
@@ -21,6 +22,10 @@ function carry(queue: Queue, storage: Storage, direction: 'read' | 'write', part
   const { buffer, offset, bytes } = part;
   if (storage.kind === 'host')
     queue[direction === 'read' ? 'write' : 'read'](buffer, 0, bytes, storage.pointer + BigInt(offset))();
+  if (storage.kind === 'buffer' && direction === 'read')
+    queue.copy(storage.whole, buffer, bytes, 0, storage.front + offset)();
+  if (storage.kind === 'buffer' && direction === 'write')
+    queue.copy(buffer, storage.whole, bytes, storage.front + offset)();
   if (storage.kind !== 'image') return;
   const { resource, extent, pixel } = storage;
   for (const [box, done] of boxes(extent, offset / pixel, bytes / pixel)) {
@@ -37,15 +42,15 @@ export function inParts(
   total: number,
   enqueue: (part: Part) => void,
 ): void {
-  const step = storage.kind === 'buffer' ? LARGEST_PART : STAGING;
+  const inPlace = storage.kind === 'buffer' && storage.front % WIDEST_VECTOR === 0;
+  const step = inPlace ? LARGEST_PART : STAGING;
   for (let offset = 0; offset < total; offset += step) {
     const bytes = Math.min(step, total - offset);
-    const part =
-      storage.kind === 'buffer'
-        ? { buffer: storage.whole, at: storage.front + offset, offset, bytes }
-        : { buffer: session.ownBuffer('staging', STAGING), at: 0, offset, bytes };
-    if (direction === 'read') carry(queue, storage, direction, part);
+    const part = inPlace
+      ? { buffer: storage.whole, at: storage.front + offset, offset, bytes }
+      : { buffer: session.ownBuffer('staging', STAGING), at: 0, offset, bytes };
+    if (!inPlace && direction === 'read') carry(queue, storage, direction, part);
     enqueue(part);
-    if (direction === 'write') carry(queue, storage, direction, part);
+    if (!inPlace && direction === 'write') carry(queue, storage, direction, part);
   }
 }

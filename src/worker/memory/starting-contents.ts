@@ -44,7 +44,10 @@ export class StartingContents {
 
   /** Whether a buffer starts with nothing that a kernel could use. */
   isPoison(name: string): boolean {
-    return this.#context.memory.get(name).plan.fill.kind === 'poison' && !this.#setUp.has(name);
+    const { fill } = this.#context.memory.get(name).plan;
+    const blank =
+      fill.kind === 'shared' ? fill.reads.every((outer) => this.isPoison(outer)) : fill.kind === 'poison';
+    return blank && !this.#setUp.has(name);
   }
 
   isFilled(name: string): boolean {

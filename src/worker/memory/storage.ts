@@ -15,8 +15,10 @@ export interface Margins {
 
 export interface DeviceBuffer extends Margins {
   kind: 'buffer';
-  /** What the suite's kernels get. It begins with the contents, and has the suite's `access`. */
+  /** What the suite's kernels get. It begins with the contents, and has the suite's `access`. Of a view, it is `whole`. */
   resource: Resource;
+  /** Of a view: where its contents begin in `resource`. */
+  offset?: number;
   /** The same memory from the front margin on, which the framework's own kernels may read and write. */
   whole: Resource;
 }
@@ -83,6 +85,16 @@ export function allocate(context: Context, queue: Queue, plan: BufferPlan, margi
   };
 }
 
+/** A view's bytes, which stay its root's. They need no alignment, since they are no sub-buffer. */
+export function windowOn({ whole, front }: DeviceBuffer, start: number, bytes: number): Storage {
+  const offset = front + start;
+  return { kind: 'buffer', bytes, resource: whole, offset, whole, front: offset, back: 0, release: () => {} };
+}
+
+export function offsetIn(storage: Storage): number {
+  return (storage.kind === 'buffer' && storage.offset) || 0;
+}
+
 /** Covers a run of pixels, row by row, with few boxes. Each comes with its offset into the run. */
 export function* boxes(
   [width, height]: [number, number, number],
@@ -110,7 +122,8 @@ function transferDirectly(
   bytes: number,
   hostSide: (offset: number) => HostSide,
 ): void {
-  if (storage.kind === 'buffer') queue[direction](storage.resource, offset, bytes, hostSide(0))();
+  if (storage.kind === 'buffer')
+    queue[direction](storage.resource, offsetIn(storage) + offset, bytes, hostSide(0))();
   else {
     for (const [box, done] of boxes(storage.extent, offset / storage.pixel, bytes / storage.pixel))
       queue[`${direction}Image`](storage.resource, box, hostSide(done * storage.pixel))();

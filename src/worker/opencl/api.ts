@@ -1,4 +1,4 @@
-// The C API, bound through koffi. Only SPIR-V needs more than OpenCL 1.2, which every driver has.
+// The C API, bound through koffi. Only SPIR-V and sub-groups need more than OpenCL 1.2, which every driver has.
 
 import { libraryNames } from '../../core/protocol/system.js';
 import { OpenCLError } from './errors.js';

@@ -1,18 +1,26 @@
 import type { SamplerPlan } from '../../core/protocol/arguments.js';
 import type { ElementType, ScalarName } from '../../core/protocol/element.js';
 import type { Access } from '../../core/protocol/job.js';
-import { cl, type Pointer, queryText, sizes } from './api.js';
+import { cl, type Pointer, queryNumber, queryText, sizes } from './api.js';
 import { hasCode } from './errors.js';
 import { platformName } from './platform.js';
 
 const DEVICE_IL_VERSION = 0x105b;
+const DEVICE = {
+  BASE_ADDRESS_BITS: 0x1019,
+  IMAGE_BUFFER_SIZE: 0x1040,
+  IMAGE_PITCH: 0x104a,
+  IMAGE_BASE: 0x104b,
+};
 const CONTEXT_PLATFORM = 0x1084n;
 const ACCESS_FLAGS: Record<Access, number> = { 'read-write': 1, write: 2, read: 4 };
+const USE_HOST_PTR = 8;
 const ALLOC_HOST_PTR = 16;
 const REGION = 0x1220;
 
 /** By the number of dimensions. */
 const IMAGE_TYPES: Record<number, number> = { 1: 0x10f4, 2: 0x10f1, 3: 0x10f2 };
+const IMAGE_1D_BUFFER = 0x10f6;
 /** By the number of channels. */
 const CHANNEL_ORDERS: Record<number, number> = { 1: 0x10b0, 2: 0x10b2, 4: 0x10b5 };
 const CHANNEL_TYPES: Partial<Record<ScalarName, { plain: number; normalized?: number }>> = {
@@ -25,7 +33,7 @@ const CHANNEL_TYPES: Partial<Record<ScalarName, { plain: number; normalized?: nu
   half: { plain: 0x10dd },
   float: { plain: 0x10de },
 };
-/** A `cl_image_desc` is nine words: the type, the three sizes, and fields that stay 0. */
+/** A `cl_image_desc` is nine words: the type, the three sizes, fields that stay 0, and last the buffer. */
 const DESCRIPTION_WORDS = 9;
 
 const ADDRESSING = {
@@ -41,6 +49,7 @@ export interface ImageFormat {
   type: ElementType;
   shape: number[];
   normalized: boolean;
+  overBuffer?: boolean;
 }
 
 export interface Placement {
@@ -61,6 +70,10 @@ function memory(handle: Pointer): Resource {
 
 function flags({ access, inHost }: Placement): number {
   return ACCESS_FLAGS[access] | (inHost ? ALLOC_HOST_PTR : 0);
+}
+
+function imageType({ shape, overBuffer }: ImageFormat): number {
+  return overBuffer && shape.length === 1 ? IMAGE_1D_BUFFER : (IMAGE_TYPES[shape.length] ?? 0);
 }
 
 function encode({ type, normalized }: ImageFormat): [order: number, channel: number] {
@@ -104,21 +117,48 @@ export class Context {
     return memory(cl.clCreateBuffer(this.handle, flags(placement), bytes, null));
   }
 
+  /** Over memory of the host, which must outlast it. */
+  createBufferAt(pointer: Pointer, bytes: number): Resource {
+    return memory(cl.clCreateBuffer(this.handle, ACCESS_FLAGS['read-write'] | USE_HOST_PTR, bytes, pointer));
+  }
+
   /** A part of a buffer, as a buffer. `offset` must be a multiple of the device's base address alignment. */
   createSubBuffer(parent: Resource, offset: number, bytes: number, access: Access): Resource {
     return memory(cl.clCreateSubBuffer(parent.handle, ACCESS_FLAGS[access], REGION, sizes([offset, bytes])));
   }
 
-  createImage(format: ImageFormat, placement: Placement): Resource {
+  /** 0 for what the driver does not know. */
+  #number(name: keyof typeof DEVICE): number {
+    try {
+      return queryNumber((...tail) => cl.clGetDeviceInfo(this.device, DEVICE[name], ...tail));
+    } catch (error) {
+      if (hasCode(error, 'CL_INVALID_VALUE')) return 0;
+      throw error;
+    }
+  }
+
+  /** In bytes. */
+  subBufferAlignment(): number {
+    return this.#number('BASE_ADDRESS_BITS') / 8;
+  }
+
+  /** In pixels: the longest image over a buffer and, where those can have rows, what a row and their start are multiples of. */
+  imagesOverBuffers(): { longest: number; rows?: { pitch: number; base: number } } {
+    const [pitch, base] = [this.#number('IMAGE_PITCH'), this.#number('IMAGE_BASE') || 1];
+    return { longest: this.#number('IMAGE_BUFFER_SIZE'), rows: pitch > 0 ? { pitch, base } : undefined };
+  }
+
+  createImage(format: ImageFormat, placement: Placement, over?: Resource): Resource {
     const description = new BigUint64Array(DESCRIPTION_WORDS);
-    description.set(sizes([IMAGE_TYPES[format.shape.length] ?? 0, ...format.shape]));
+    description.set(sizes([imageType(format), ...format.shape]));
+    description[DESCRIPTION_WORDS - 1] = over?.handle ?? 0n;
     return memory(
       cl.clCreateImage(this.handle, flags(placement), Uint32Array.from(encode(format)), description, null),
     );
   }
 
   supportsImage(format: ImageFormat, access: Access): boolean {
-    const head = [this.handle, ACCESS_FLAGS[access], IMAGE_TYPES[format.shape.length] ?? 0] as const;
+    const head = [this.handle, ACCESS_FLAGS[access], imageType(format)] as const;
     const count = new Uint32Array(1);
     cl.clGetSupportedImageFormats(...head, 0, null, count);
     const pairs = new Uint32Array(2 * (count[0] ?? 0));

@@ -39,10 +39,13 @@ const DEVICE = {
   EXTENSIONS: 0x1030,
   DOUBLE_FP_CONFIG: 0x1032,
   HOST_UNIFIED_MEMORY: 0x1035,
+  MAX_NUM_SUB_GROUPS: 0x105c,
   UUID_KHR: 0x106a,
   COMPUTE_CAPABILITY_MAJOR_NV: 0x4000,
   COMPUTE_CAPABILITY_MINOR_NV: 0x4001,
   WARP_SIZE_NV: 0x4003,
+  WAVEFRONT_WIDTH_AMD: 0x4043,
+  SUB_GROUP_SIZES_INTEL: 0x4108,
   PCI_BUS_INFO_KHR: 0x410f,
 };
 const NVIDIA = 0x10de;
@@ -74,6 +77,11 @@ export function listDevices(platform: Pointer): Pointer[] {
   return handles((...tail) => cl.clGetDeviceIDs(platform, ALL_DEVICE_TYPES, ...tail));
 }
 
+/** They came with OpenCL 2.1. `version` is a device's. */
+export function hasSubGroupQueries(version: string): boolean {
+  return Number.parseFloat(version.replace('OpenCL', '')) >= 2.1;
+}
+
 export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceFacts, 'id'> {
   const query =
     (name: keyof typeof DEVICE): Query =>
@@ -83,6 +91,18 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
   const number = (name: keyof typeof DEVICE): number => queryNumber(query(name));
   const type = number('TYPE');
   const extensions = text('EXTENSIONS').split(/\s+/).filter(Boolean);
+  // The standard has no query for the sizes, but the most sub-groups in a work-group imply the smallest.
+  const subGroupSizes = (): number[] => {
+    if (extensions.includes('cl_intel_required_subgroup_size'))
+      return querySizes(query('SUB_GROUP_SIZES_INTEL'));
+    if (extensions.includes('cl_amd_device_attribute_query')) return [number('WAVEFRONT_WIDTH_AMD')];
+    return hasSubGroupQueries(text('VERSION'))
+      ? [Math.ceil(number('MAX_WORK_GROUP_SIZE') / number('MAX_NUM_SUB_GROUPS'))]
+      : [];
+  };
+  const subGroups = extensions.some((name) => /^cl_(khr|intel)_subgroups$/.test(name))
+    ? subGroupSizes().filter(Number.isFinite)
+    : [];
   return {
     name: text('NAME'),
     platform: platformName(platform),
@@ -108,6 +128,7 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
     maxImage3d: [number('IMAGE3D_MAX_WIDTH'), number('IMAGE3D_MAX_HEIGHT'), number('IMAGE3D_MAX_DEPTH')],
     timerResolution: number('PROFILING_TIMER_RESOLUTION'),
     extensions,
+    ...(subGroups.length > 0 && { subGroupSizes: subGroups }),
     ...(extensions.includes('cl_nv_device_attribute_query') && {
       computeCapability: Number(
         `${number('COMPUTE_CAPABILITY_MAJOR_NV')}.${number('COMPUTE_CAPABILITY_MINOR_NV')}`,

@@ -9,6 +9,7 @@ const PROGRAM_BINARY_SIZES = 0x1165;
 const PROGRAM_BINARIES = 0x1166;
 const PROGRAM_KERNEL_NAMES = 0x1168;
 const PROGRAM_BUILD_LOG = 0x1183;
+const KERNEL_MAX_SUB_GROUP_SIZE = 0x2033;
 const KERNEL_NUM_ARGS = 0x1191;
 const ARG = {
   ADDRESS_QUALIFIER: 0x1196,
@@ -191,6 +192,22 @@ export class Kernel {
   /** What the size of a work-group should be a multiple of. */
   groupMultiple(): number {
     return queryNumber(this.#group(GROUP.SIZE_MULTIPLE));
+  }
+
+  /** Of all but perhaps the last sub-group in a work-group of this size. */
+  subGroupSize(local: number[]): number {
+    const [given, size] = [sizes(local), sizes([0])];
+    cl.clGetKernelSubGroupInfo(
+      this.handle,
+      this.#device,
+      KERNEL_MAX_SUB_GROUP_SIZE,
+      given.byteLength,
+      given,
+      size.byteLength,
+      size,
+      null,
+    );
+    return Number(size[0]);
   }
 
   setValue(index: number, value: ArrayBufferView): void {

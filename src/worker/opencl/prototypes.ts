@@ -50,6 +50,7 @@ export const PROTOTYPES = [
   'cl_int clGetKernelInfo(cl_kernel kernel, cl_uint name, size_t size, void *value, size_t *size_ret)',
   'cl_int clGetKernelArgInfo(cl_kernel kernel, cl_uint index, cl_uint name, size_t size, void *value, size_t *size_ret)',
   'cl_int clGetKernelWorkGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t size, void *value, size_t *size_ret)',
+  'cl_int clGetKernelSubGroupInfo(cl_kernel kernel, cl_device_id device, cl_uint name, size_t input_size, const void *input, size_t size, void *value, size_t *size_ret)',
   'cl_int clSetKernelArg(cl_kernel kernel, cl_uint index, size_t size, const void *value)',
   'cl_int clReleaseKernel(cl_kernel kernel)',
 

@@ -141,17 +141,25 @@ export class Queue {
       cl.clEnqueueWriteBuffer(this.handle, to.handle, blocking(from), offset, bytes, from, ...tail(event));
   }
 
-  copy(from: Resource, to: Resource, bytes: number, toOffset = 0): Command {
+  copy(from: Resource, to: Resource, bytes: number, toOffset = 0, fromOffset = 0): Command {
     return (event) =>
-      cl.clEnqueueCopyBuffer(this.handle, from.handle, to.handle, 0, toOffset, bytes, ...tail(event));
+      cl.clEnqueueCopyBuffer(
+        this.handle,
+        from.handle,
+        to.handle,
+        fromOffset,
+        toOffset,
+        bytes,
+        ...tail(event),
+      );
   }
 
-  fill(to: Resource, pattern: ArrayBufferView, bytes: number): Command {
+  fill(to: Resource, pattern: ArrayBufferView, bytes: number, offset = 0): Command {
     const size = pattern.byteLength;
     return (event) => {
       // Apple's driver may leave the buffer unfilled unless the command has an event.
       const own = !event && this.#platform === 'Apple' ? new EventSlot() : undefined;
-      cl.clEnqueueFillBuffer(this.handle, to.handle, pattern, size, 0, bytes, ...tail(event ?? own));
+      cl.clEnqueueFillBuffer(this.handle, to.handle, pattern, size, offset, bytes, ...tail(event ?? own));
       own?.release();
     };
   }
@@ -219,13 +227,13 @@ export class Queue {
   }
 
   /** Waits until the buffer is mapped. */
-  map(buffer: Resource, bytes: number, mode: keyof typeof MAP_FLAGS): Mapping {
+  map(buffer: Resource, bytes: number, mode: keyof typeof MAP_FLAGS, offset = 0): Mapping {
     const pointer = cl.clEnqueueMapBuffer(
       this.handle,
       buffer.handle,
       1,
       MAP_FLAGS[mode],
-      0,
+      offset,
       bytes,
       0,
       null,

@@ -4,6 +4,7 @@ import { type Job, mainLaunches } from '../../core/protocol/job.js';
 import type { Launch } from '../../core/protocol/steps/launch.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { KernelFacts } from '../../core/stored/facts.js';
+import { hasSubGroupQueries } from '../opencl/platform.js';
 import type { Session } from '../session.js';
 import { fingerprintOf } from './fingerprint.js';
 import type { Built } from './program-cache.js';
@@ -27,16 +28,33 @@ function askDriver(built: Built, name: string, device: DeviceFacts): Fixed {
   return fixed;
 }
 
+function subGroupSize(
+  { program }: Built,
+  name: string,
+  local: number[] | undefined,
+  device: DeviceFacts,
+): number | undefined {
+  if (!local || !device.subGroupSizes || !hasSubGroupQueries(device.version)) return undefined;
+  const kernel = program.createKernel(name);
+  try {
+    return kernel.subGroupSize(local);
+  } finally {
+    kernel.release();
+  }
+}
+
 function factsOf({ kernel: name, program, global, local, args = [] }: Launch, session: Session): KernelFacts {
   const built = session.programs.build(program);
   const known = asked.get(built) ?? new Map<string, Fixed>();
   const fixed = known.get(name) ?? askDriver(built, name, session.facts);
   asked.set(built, known.set(name, fixed));
+  const group = local ?? fixed.local?.slice(0, global.length);
   return {
     name,
     global,
     ...fixed,
-    local: local ?? fixed.local?.slice(0, global.length),
+    local: group,
+    subGroupSize: subGroupSize(built, name, group, session.facts),
     localMemory: args.reduce(
       (total, arg) => total + (arg.kind === 'local' ? arg.bytes : 0),
       fixed.localMemory,

@@ -5,7 +5,7 @@ import type { CommandContext, PreparedStep } from './context.js';
 /** In a checked run the new memory is poisoned and guarded, which a timed run cannot afford. */
 function reallocate(name: string, context: CommandContext): void {
   const { memory, guards, checked } = context;
-  if (checked) guards.requireIntact(memory.all());
+  if (checked) guards.requireIntact(memory);
   const fresh = memory.reallocate(name, !checked);
   if (!checked) return;
   fillBuffer({ kind: 'poison' }, fresh, context);

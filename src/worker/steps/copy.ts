@@ -11,7 +11,7 @@ import type { CommandContext, PreparedStep } from './context.js';
 /** Within the device a buffer is reached through its `whole`, since PoCL 3 crashes in such copies of sub-buffers. */
 function endOf({ storage, plan }: Allocation, area: Area, other: Allocation): End {
   if (storage.kind === 'image') return { ...storage, area, dimensions: shapeOf(plan).length };
-  if (storage.kind === 'host' || other.storage.kind === 'host') return { ...storage, area };
+  if (storage.kind === 'host' || (other.storage.kind === 'host' && !plan.view)) return { ...storage, area };
   return { kind: 'buffer', resource: storage.whole, area: { ...area, offset: storage.front + area.offset } };
 }
 

@@ -4,7 +4,7 @@ import { suggest } from '../../core/expression/fault.js';
 import type { Argument } from '../../core/protocol/arguments.js';
 import { fail } from '../../core/protocol/diagnostic.js';
 import type { Signature } from '../../core/protocol/messages.js';
-import { type Launch, unevenGroups } from '../../core/protocol/steps/launch.js';
+import { type Launch, mayBeUneven, unevenGroups } from '../../core/protocol/steps/launch.js';
 import { kindOf } from '../arguments/index.js';
 import type { Slot } from '../arguments/parameter.js';
 import { resolveArguments } from '../arguments/resolve.js';
@@ -29,7 +29,8 @@ function signatureOf({ at, kernel }: Launch, { kernels }: Built): Signature {
 }
 
 /** The launch's local size, or else the one that the kernel requires. Skips a case that cannot have it. */
-function groupOf({ kernel: name, global, local }: Launch, kernel: Kernel): number[] | undefined {
+function groupOf(step: Launch, kernel: Kernel): number[] | undefined {
+  const { kernel: name, global, local } = step;
   const required = kernel.requiredGroup();
   if (
     required?.some(
@@ -42,7 +43,7 @@ function groupOf({ kernel: name, global, local }: Launch, kernel: Kernel): numbe
   }
   const group = local ?? required?.slice(0, global.length);
   const uneven = unevenGroups({ global, local: group });
-  return uneven ? skip(uneven) : group;
+  return uneven && !mayBeUneven(step) ? skip(uneven) : group;
 }
 
 /** Call it before the arguments are set, since drivers differ in whether they count those. */
@@ -55,10 +56,17 @@ function skipUnlessLocalMemoryFits(name: string, kernel: Kernel, args: Argument[
 }
 
 /** Larger groups than a kernel's reported limit often run, so a case is skipped only if the launch is refused. */
-function attempt(launch: Command, name: string, kernel: Kernel, group: number[] | undefined): void {
+function attempt(
+  launch: Command,
+  { kernel: name, global }: Launch,
+  kernel: Kernel,
+  group: number[] | undefined,
+): void {
   try {
     launch();
   } catch (error) {
+    const uneven = hasCode(error, 'CL_INVALID_WORK_GROUP_SIZE') && unevenGroups({ global, local: group });
+    if (uneven) skip(`${uneven}, which the driver does not allow for \`${name}\``);
     const largest = kernel.largestGroup();
     const items = group?.reduce((a, b) => a * b) ?? 0;
     if (
@@ -96,7 +104,7 @@ export function prepare(step: Launch, { session, job, onRelease }: BuildContext)
     for (const [index, argument] of args.entries())
       kindOf(argument).attach?.(argument, slotOf(index), memory);
     const launch = queue.launch(kernel, { global, offset, local });
-    return checked ? () => attempt(launch, name, kernel, local) : launch;
+    return checked ? () => attempt(launch, step, kernel, local) : launch;
   };
-  return { step: { ...step, args }, command };
+  return { step: { ...step, args, named: undefined }, command };
 }

@@ -26,8 +26,10 @@ export function allHold(checks: CheckResult[]): boolean {
 }
 
 export function requireChecksHold(checks: CheckResult[], lead = ''): void {
-  const lines = checks.flatMap(({ check, points, failures, maxError, mismatches }) => {
+  const lines = checks.flatMap(({ check, points, failures, maxError, mismatches, missedNorm }) => {
     if (failures === 0) return [];
+    if (missedNorm !== undefined)
+      return `${quoteCheck(check)} is off by a norm of ${Number(missedNorm.toPrecision(3))} of the expected values', which is beyond its tolerance; its largest error is ${Number(maxError.toPrecision(3))}`;
     const extent = points > 1 ? ` at ${failures} of ${points} points` : '';
     // A NaN or an infinity has no error to measure, and the errors of the other points say nothing of it.
     const error =

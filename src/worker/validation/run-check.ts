@@ -5,6 +5,7 @@ import {
   compilePass,
   compileVerification,
   joinPasses,
+  missedNorm,
   type Pass,
   type PassOptions,
 } from '../../core/expression/checks/pass.js';
@@ -106,7 +107,8 @@ export function wouldHold(
   try {
     const { scope, sampler } = setting(open, check, view);
     const { rows, cost, run } = compilePass(check, scope, { ...options, sampler, stops: true, wary: true });
-    return (run(0, Math.ceil(rows * Math.min(1, budget / cost)))?.points ?? 0) > 0;
+    const pass = run(0, Math.ceil(rows * Math.min(1, budget / cost)));
+    return pass !== undefined && pass.points > 0 && missedNorm(check, pass) === undefined;
   } catch (error) {
     // Such contents may take an index out of range, which no result passes with.
     if (error instanceof SuiteError) return false;

@@ -29,6 +29,8 @@ const HOPELESS = { failures: 16, trials: 2 };
 export class Comparisons implements Watcher {
   /** The variables of a pass's totals. */
   readonly totals: Record<'failures' | 'squares' | 'maxError' | 'allowed' | 'lost', string>;
+  /** For a `norm`: how many errors it has to cover, the sum of their squares, and that of the expected values' squares. */
+  readonly norm: Record<'outside' | 'excess' | 'expected', string> | undefined;
   /** A variable that ends below 0 if expected values came from data, and none was finite and told apart from zero. */
   informative: string | undefined;
   /** Whether any comparison has an error to measure. */
@@ -43,6 +45,8 @@ export class Comparisons implements Watcher {
     this.#judging = judging;
     const [failures, squares, maxError] = [code.tally(), code.tally(), code.tally()];
     this.totals = { failures, squares, maxError, allowed: code.tally(), lost: code.tally() };
+    if (check.tolerance?.norm !== undefined)
+      this.norm = { outside: code.tally(), excess: code.tally(), expected: code.tally() };
   }
 
   /** Declares what a point knows of its last comparison. `missed` is its error, if that made it false. */
@@ -87,6 +91,12 @@ export class Comparisons implements Watcher {
     this.measures ||= judged && !isReflexive(node);
     if (judged && asserted && right.needs & NEEDS.contents) this.#noteInformative(code, right, precision);
 
+    const norm = this.#equations.has(node) && !code.perturbation ? this.norm : undefined;
+    if (norm) {
+      const square = code.declare(`(${emitFloat(code, right)}) ** 2`);
+      code.line(`if (${square} < Infinity) ${norm.expected} += ${square};`);
+    }
+
     const same = code.declare('true');
     // Rounded floats are equal about as often as not, and a branch on that would be mispredicted.
     code.block(`if (${precision && right.rounds ? 'true' : `${a} != ${e}`})`, () => {
@@ -96,6 +106,10 @@ export class Comparisons implements Watcher {
       const rounded = precision ? `${code.refer(ROUNDING[precision])}(${emitFloat(code, right)})` : e;
       const within = emitWithin(code, error, size, tolerance, precision);
       code.line(`${same} = ${error} < Infinity ? ${within} : ${a} == ${rounded};`);
+      if (norm)
+        code.line(
+          `if (!${same} && ${error} < Infinity) { ${same} = true; ${norm.outside}++; ${norm.excess} += ${error} * ${error}; }`,
+        );
       if (!code.perturbation && this.#judging.allowances)
         code.block(`if (!${same})`, () => {
           // Other data may lead a formula to 0 / 0, where it says nothing of the result.
@@ -167,7 +181,8 @@ export class Comparisons implements Watcher {
       `${this.totals.failures} < ${HOPELESS.failures} ? ${TRIALS.count} : ${HOPELESS.trials}`,
     );
     code.line(`${code.refer(perturbation.restart)}();`);
-    code.loop(`(${same} ? 0 : ${trials})`, () => {
+    code.loop(`(${same} ? 0 : ${trials})`, (trial) => {
+      perturbation.trial = trial;
       code.block('try', () =>
         code.perturbedBy(perturbation, () => {
           this.emitPoint(code);

@@ -13,6 +13,7 @@ import { anyPoison } from '../poison.js';
 import type { Scope } from '../scope.js';
 import { parse } from '../syntax/parse.js';
 import { namesIn } from '../syntax/tree.js';
+import { hoisted } from './invariants.js';
 import { counting, type Dimension, dimension, extentOf } from './points.js';
 import type { Recall } from './recall.js';
 
@@ -67,22 +68,20 @@ function build(
     const points = dimensions.reduce((total, { length }) => total * likelyTrips(length), 1);
     const { reads } = context;
     const meetsPoison = (buffers?: string[]): Term =>
-      inner.lets.around(
-        anyPoison(
-          reads.filter(({ buffer }) => buffers?.includes(buffer.name) ?? true),
-          scope,
-        ),
-      );
+      inner.lets.around(anyPoison(reads.filter(({ buffer }) => buffers?.includes(buffer.name) ?? true)));
     return { dimensions, condition: inner.lets.around(condition), points, reads, meetsPoison };
   };
 
   for (const loop of check.loops) scope.define(loop.name, enter(loop.name, extentOf(loop, inner)));
   if (!scope.lookup('i') && namesIn(node).includes('i'))
     scope.define('i', enter('i', counting(rangeOfI(check, scope))));
-  // A loop inside the check has a scope of its own, and there a value depends on more than the point.
   const asserting: Context = {
     ...inner,
-    recall: recall && ((term, call, within) => (within === scope ? recall.around(term, call) : term)),
+    reuse: (term, call, { args }) => {
+      const kept = hoisted(term, call, dimensions, check.sample);
+      // Values are recalled by their text, which in a function's body is that of every call.
+      return recall && !args ? recall.around(kept, call) : kept;
+    },
   };
   if (dimensions.length === 0 && node.type === 'binary' && node.operator === '==') {
     const [left, right] = [node.left, node.right].map((side) => compile(side, contextFor(scope)));

@@ -28,6 +28,10 @@ export interface Pass {
   /** How many comparisons held only by an allowance, and how many of those are off by half of their value or more. */
   allowed: number;
   lost: number;
+  /** Only for a check with a `norm`, as `Comparisons` describes them. */
+  outside?: number;
+  excess?: number;
+  expected?: number;
   /** False where the expected values come from data, and none was finite and told apart from zero. */
   informative: boolean;
   measures: boolean;
@@ -115,7 +119,12 @@ export function compilePass(
     ? emitSampledPoints(code, dimensions, sampled, options.sampler, visited, visit)
     : emitAllPoints(code, dimensions, visited, visit);
   const { totals, informative = '1', measures } = comparisons;
-  const fields = Object.entries({ ...totals, points: visited, informative: `${informative} >= 0` });
+  const fields = Object.entries({
+    ...totals,
+    ...comparisons.norm,
+    points: visited,
+    informative: `${informative} >= 0`,
+  });
   code.line(`return { ${fields.map((field) => field.join(': '))} };`);
   const compiled =
     code.finish<(record: Recorder, from: number, to: number) => Totals | undefined>('record, from, to');
@@ -160,13 +169,28 @@ export function joinPasses(a: Pass, b: Pass): Pass {
     squares: a.squares + b.squares,
     allowed: a.allowed + b.allowed,
     lost: a.lost + b.lost,
+    ...(a.outside !== undefined && {
+      outside: a.outside + (b.outside ?? 0),
+      excess: (a.excess ?? 0) + (b.excess ?? 0),
+      expected: (a.expected ?? 0) + (b.expected ?? 0),
+    }),
     informative: a.informative || b.informative,
     mismatches: [...a.mismatches, ...b.mismatches].slice(0, MISMATCHES_SHOWN),
   };
 }
 
-export function resultOf({ condition }: Check, pass: Pass): CheckResult {
-  const { points, failures, maxError, squares, mismatches, measures } = pass;
+/** The errors' norm as a share of the expected values', where that is more than the check allows. */
+export function missedNorm({ tolerance }: Check, { excess = 0, expected = 0 }: Pass): number | undefined {
+  const share = Math.sqrt(excess / expected);
+  return excess > 0 && !(share <= (tolerance?.norm ?? 0)) ? Math.min(share, Number.MAX_VALUE) : undefined;
+}
+
+export function resultOf(check: Check, pass: Pass): CheckResult {
+  const { condition } = check;
+  const { points, maxError, squares, mismatches, measures, outside = 0 } = pass;
+  // Points that are false by themselves say more than the norm of the others.
+  const norm = pass.failures === 0 ? missedNorm(check, pass) : undefined;
+  const failures = norm === undefined ? pass.failures : outside;
   if (points === 0) fail(condition.at, 'this check has no points', 'a range of its `for` is empty');
   const errorNorm = Math.min(Math.sqrt(squares), Number.MAX_VALUE);
   return {
@@ -176,6 +200,7 @@ export function resultOf({ condition }: Check, pass: Pass): CheckResult {
     maxError,
     errorNorm,
     mismatches,
+    ...(norm !== undefined && { missedNorm: norm }),
     ...(!measures && { unmeasured: true }),
   };
 }

@@ -3,6 +3,8 @@ import type { FloatName } from '../../protocol/element.js';
 /** Emits values with rounding errors added. `rounding.ts` implements it, and describes its members. */
 interface Perturbation {
   head: string[];
+  trial: string;
+  apart(code: Code, body: () => void): void;
   variableFor(code: Code, key: object): string;
   operand(code: Code, value: string, source: FloatName | undefined, steps?: Steps): string;
   sum(

@@ -10,16 +10,12 @@ import { call } from '../operations/functions.js';
 import { isComponents } from '../operations/logic.js';
 import { binary, unary } from '../operations/operators.js';
 import type { Operand, Scope } from '../scope.js';
+import { CONSTANTS } from '../syntax/names.js';
 import type { Node } from '../syntax/parse.js';
+import { expanded } from '../syntax/tree.js';
 import { type Context, integerOf, KIND_NAMES, mismatch, numberOf } from './context.js';
 import { Lets } from './lets.js';
 import { constant } from './term.js';
-
-const CONSTANTS = new Map([
-  ['pi', Math.PI],
-  ['inf', Infinity],
-  ['nan', Number.NaN],
-]);
 
 const RESERVED_HINTS = new Map([
   ['i', '`i` is known only in fills and checks'],
@@ -28,6 +24,9 @@ const RESERVED_HINTS = new Map([
   ['turns', '`turns` is known only in rates and metrics, where `run` has a loop with `until`'],
   ['device', 'name one of its facts, such as `device.maxAlloc`'],
 ]);
+
+const FUNCTION_HINT =
+  "a function sees only its parameters and the benchmark's names, so pass it as an argument";
 
 /** A loop compiles its body more than once, so nested loops multiply the work. This limit keeps it short. */
 const MAX_NODES = 50_000;
@@ -51,9 +50,15 @@ export function compile(node: Node, context: Context): Operand {
       }
       return constant(node.value);
     case 'name':
-      return resolve(node, context.scope);
+      return resolve(node, context);
     case 'let':
       return context.lets.use(node, context);
+    case 'apply': {
+      const args = node.given.args.map((each) => compile(each, context));
+      return compile(node.value, { ...context, scope: context.scope.outermost(), args });
+    }
+    case 'argument':
+      return context.args?.[node.place] as Operand;
     case 'member': {
       if (node.object.type === 'name' && node.object.name === 'device') return deviceFact(node, context);
       const object = compile(node.object, context);
@@ -69,12 +74,13 @@ export function compile(node: Node, context: Context): Operand {
     case 'index': {
       const object = compile(node.object, context);
       if (!isComponents(object)) return mismatch(node.object, object, KIND_NAMES.buffer);
-      const byI = node.index.type === 'name' && node.index.name === 'i';
+      const index = node.index.type === 'let' ? node.index : expanded(node.index);
+      const byI = index.type === 'name' && index.name === 'i';
       return component(object, integerOf(node.index, context), node, context, byI);
     }
     case 'call': {
       const result = call(node, context);
-      return ('cost' in result && context.recall?.(result, node, context.scope)) || result;
+      return ('cost' in result && !context.looping && context.reuse?.(result, node, context)) || result;
     }
     case 'unary':
       return unary(node, context);
@@ -83,7 +89,7 @@ export function compile(node: Node, context: Context): Operand {
   }
 }
 
-function resolve(node: Node & { type: 'name' }, scope: Scope): Operand {
+function resolve(node: Node & { type: 'name' }, { scope, args }: Context): Operand {
   const { name } = node;
   const binding = scope.lookup(name);
   if (binding?.kind === 'unusable') throw new SuiteError(binding.faults ?? []);
@@ -92,9 +98,10 @@ function resolve(node: Node & { type: 'name' }, scope: Scope): Operand {
     parseType(name) || scope.environment.structs?.names.includes(name) ? name : CONSTANTS.get(name);
   if (value !== undefined) return constant(value);
   const hint =
-    RESERVED_HINTS.get(name) ??
-    scope.environment.explain?.(name) ??
-    suggest(name, scope.names()) ??
-    `a word is quoted, as in "x == '${name}'"`;
+    (args && !scope.environment.explain?.(name) && (suggest(name, scope.names()) ?? FUNCTION_HINT)) ||
+    (RESERVED_HINTS.get(name) ??
+      scope.environment.explain?.(name) ??
+      suggest(name, scope.names()) ??
+      `a word is quoted, as in "x == '${name}'"`);
   throw faultAt(node, `\`${name}\` is not defined here`, hint);
 }

@@ -19,12 +19,16 @@ export interface Context {
   scope: Scope;
   /** Set in a check. */
   watcher?: Watcher;
-  /** Set in a check. It may stand in for the term of a call, which is compiled in this scope. */
-  recall?(term: Term, node: Node, scope: Scope): Term;
+  /** Set in a check. It may stand in for the term of a call that is in no loop, so that it is not worked out again. */
+  reuse?(term: Term, node: Node, context: Context): Term;
+  /** Set inside a loop of the expression's own. */
+  looping?: boolean;
+  /** In the body of one of the benchmark's functions. */
+  args?: Operand[];
   /** Whether loop bodies are also compiled at their first and last index, to find errors before anything runs. */
   probing?: boolean;
   /** Collects the reads of buffers. `byI` says that plain `i` is the index. */
-  reads: { buffer: BufferValue; index: Term; byI: boolean; scope: Scope; source?: Source }[];
+  reads: { buffer: BufferValue; index: Term; byI: boolean; looping?: boolean; source?: Source }[];
   /** Compiles a use of one of a check's `let` values. */
   lets: { use(node: Node & { type: 'let' }, context: Context): Operand };
   /** Counts the nodes compiled. */

@@ -4,10 +4,7 @@
 import type { Operand, Scope } from '../scope.js';
 import type { Node } from '../syntax/parse.js';
 import type { Context } from './context.js';
-import { computed, emit, type Term } from './term.js';
-
-/** A value of fewer operations than this is cheaper to work out again than to keep. */
-const WORTH_KEEPING = 32;
+import { computed, emit, type Term, WORTH_KEEPING } from './term.js';
 
 export class Lets {
   readonly #scope: Scope;
@@ -23,7 +20,8 @@ export class Lets {
 
   use({ name, value }: Node & { type: 'let' }, context: Context): Operand {
     const operand =
-      this.#compiled.get(name) ?? this.#keep(context.compile(value, { ...context, scope: this.#scope }));
+      this.#compiled.get(name) ??
+      this.#keep(context.compile(value, { ...context, scope: this.#scope, looping: false }));
     this.#compiled.set(name, operand);
     return operand;
   }

@@ -61,6 +61,9 @@ class SerialSum {
 export class Perturbation {
   /** Lines at the start of each trial, for the variables that last through it. */
   readonly head: string[] = [];
+  /** The variable that numbers the trials of a point. */
+  trial = '0';
+  #parts = 0;
   readonly #variables = new Map<object, string>();
   readonly #precision: FloatName;
   readonly #ties: boolean;
@@ -81,6 +84,20 @@ export class Perturbation {
   readonly restart = (): void => {
     this.#state = 0x2545f491;
   };
+
+  /** Gives `body` signs of its own in each trial, so that it does not matter at which point it is worked out. */
+  apart(code: Code, body: () => void): void {
+    const part = ++this.#parts;
+    const swap = (state: number): number => {
+      const before = this.#state;
+      this.#state = state;
+      return before;
+    };
+    const seed = (trial: number): number => Math.imul(64 * part + trial, 0x9e3779b1);
+    const before = code.declare(`${code.refer(swap)}(${code.refer(seed)}(${this.trial}))`);
+    body();
+    code.line(`${code.refer(swap)}(${before});`);
+  }
 
   /** A variable that is undefined at the start of each trial. */
   variableFor(code: Code, key: object): string {

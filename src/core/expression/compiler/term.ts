@@ -10,6 +10,9 @@ export type Kind = 'int' | 'float' | 'bool' | 'word';
 /** Bit flags for what must be known before a term can be evaluated. */
 export const NEEDS = { device: 1, contents: 2, case: 4 } as const;
 
+/** A value of fewer operations than this is cheaper to work out again than to keep. */
+export const WORTH_KEEPING = 32;
+
 /** What a term inherits from its operands. */
 export interface Traits {
   needs: number;

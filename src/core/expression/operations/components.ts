@@ -68,7 +68,7 @@ export function component(
       ? item(components, index, position)
       : read(components, index, inside, position, at, context);
   if (components.kind === 'buffer')
-    context.reads.push({ buffer: components, index, byI, scope: context.scope, source: term.source });
+    context.reads.push({ buffer: components, index, byI, looping: context.looping, source: term.source });
   const certain = typeof index.constant === 'bigint' && !inside;
   return certain ? { ...term, fault: outside(index.constant as bigint) } : term;
 }

@@ -1,8 +1,19 @@
 // What expressions can ask about the device.
 
+import type { Value } from '../../protocol/expression.js';
 import type { DeviceFacts } from '../../stored/device.js';
 import type { Context } from '../compiler/context.js';
-import { computed, constant, emit, folded, inherit, NEEDS, type Term, unknown } from '../compiler/term.js';
+import {
+  computed,
+  constant,
+  emit,
+  folded,
+  inherit,
+  type Kind,
+  NEEDS,
+  type Term,
+  unknown,
+} from '../compiler/term.js';
 import { faultAt, suggest } from '../fault.js';
 import type { Node } from '../syntax/parse.js';
 
@@ -18,16 +29,22 @@ const NUMBERS = [
   'warpSize',
 ] as const satisfies (keyof DeviceFacts)[];
 
-/** A fact that only one vendor tells is 0 on the others' devices. */
+type Fact = [name: string, kind: Kind, valueOf: (device: DeviceFacts) => Value];
+
+/** A number that a device does not tell is 0. */
+const FACTS: Fact[] = [
+  ...WORDS.map((name): Fact => [name, 'word', (device) => device[name]]),
+  ...NUMBERS.map((name): Fact => [name, 'int', (device) => BigInt(device[name] ?? 0)]),
+  ['computeCapability', 'float', ({ computeCapability = 0 }) => computeCapability],
+  ['minSubGroupSize', 'int', ({ subGroupSizes = [0] }) => BigInt(Math.min(...subGroupSizes))],
+  ['maxSubGroupSize', 'int', ({ subGroupSizes = [0] }) => BigInt(Math.max(...subGroupSizes))],
+];
+
 export function deviceFact(node: Node & { type: 'member' }, { scope }: Context): Term {
   const { device } = scope.environment;
-  const word = WORDS.find((name) => name === node.name);
-  if (word) return device ? constant(device[word]) : unknown('word', NEEDS.device);
-  const number = NUMBERS.find((name) => name === node.name);
-  if (number) return device ? constant(BigInt(device[number] ?? 0)) : unknown('int', NEEDS.device);
-  if (node.name === 'computeCapability')
-    return device ? constant(device.computeCapability ?? 0) : unknown('float', NEEDS.device);
-  const known = [...WORDS, ...NUMBERS, 'computeCapability'];
+  const fact = FACTS.find(([name]) => name === node.name);
+  if (fact) return device ? constant(fact[2](device)) : unknown(fact[1], NEEDS.device);
+  const known = FACTS.map(([name]) => name);
   throw faultAt(
     node,
     `\`device\` has no \`${node.name}\``,

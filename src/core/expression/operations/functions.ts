@@ -15,8 +15,9 @@ import {
 import { computed, constant, emit, folded, inherit, NEEDS, type Term, unknown } from '../compiler/term.js';
 import { faultAt, type Span, suggest, textOf } from '../fault.js';
 import type { Measure, Operand } from '../scope.js';
-import { nameFault } from '../syntax/names.js';
+import { isDefined, nameFault } from '../syntax/names.js';
 import type { Node } from '../syntax/parse.js';
+import { namesIn } from '../syntax/tree.js';
 import { type Components, component, lengthOf } from './components.js';
 import { derive } from './derived.js';
 import { hasExtension } from './device.js';
@@ -24,7 +25,7 @@ import { floatOperation, fma, round, toFloat, toInteger } from './floats.js';
 import { isWide, roundedExactly, unperturbed, withAbsoluteFraction } from './fractions.js';
 import * as integers from './integers.js';
 import { branch, choose, failingOnNaN, isComponents } from './logic.js';
-import { fold, quantify, sum } from './loops.js';
+import { fold, quantify, sum, unlessEmpty } from './loops.js';
 import { FLOAT_FUNCTIONS } from './mathematics.js';
 import { add, multiply, power } from './operators.js';
 import { bfloat16round, e4m3, e5m2 } from './small-floats.js';
@@ -91,7 +92,21 @@ function binding(node: Node, value: Term, context: Context): Context {
   if (node.type !== 'name') throw faultAt(node, `\`${textOf(node)}\` stands where the loop needs a name`);
   const fault = nameFault(node.name, context.scope);
   if (fault) throw faultAt(node, fault, 'choose another name');
-  return { ...context, scope: context.scope.child().define(node.name, value) };
+  return { ...context, scope: context.scope.child().define(node.name, value), looping: true };
+}
+
+/** `max(k, n, e)` is a loop where `k` is a new name that `e` uses, and else the largest of three. */
+function isRange([k, , e, more]: Node[], { scope }: Context): boolean {
+  return k?.type === 'name' && !!e && !more && !isDefined(k.name, scope) && namesIn(e).includes(k.name);
+}
+
+function extremeOver(which: 'min' | 'max', [k, n, e]: [Node, Node, Node], call: Call): Term {
+  const count = integerOf(n, call);
+  const at = (index: Term): Term => numberOf(e, binding(k, index, call));
+  const empty = faultAt(call.at, `\`${textOf(call.at)}\` is over no values`, 'guard it with `if`');
+  const [first, one] = [at(constant(0n)), constant(1n)];
+  const next = (index: Term, best: Term): Term => extreme(which, best, at(integers.add(index, one)), call);
+  return unlessEmpty(count, fold(integers.subtract(count, one), first, next, call), empty);
 }
 
 function quantifier(which: 'all' | 'any'): Form {
@@ -241,19 +256,23 @@ const MAX_ARGUMENTS = 64;
 
 const FUNCTIONS = new Map(Object.entries(FORMS).map(([name, forms]) => [name, [forms].flat()]));
 
-function unknownFunctionHint(name: string): string | undefined {
+function unknownFunctionHint(name: string, { args }: Context): string | undefined {
   const exact = name.replace(/^(native|half|fast)_/, '');
   if (FUNCTIONS.has(exact)) return `expect the exact value, \`${exact}\`, and give the check a \`tolerance\``;
-  return suggest(name, [...FUNCTIONS.keys()]);
+  const hints = [suggest(name, [...FUNCTIONS.keys()]), args && 'a function may call only those before it'];
+  return hints.filter(Boolean).join(' Also, ') || undefined;
 }
 
 export function call(node: Node & { type: 'call' }, context: Context): Operand {
   const forms = FUNCTIONS.get(node.name);
-  if (!forms) throw faultAt(node, `there is no function \`${node.name}\``, unknownFunctionHint(node.name));
+  if (!forms)
+    throw faultAt(node, `there is no function \`${node.name}\``, unknownFunctionHint(node.name, context));
   const [first, second, ...more] = node.args;
   if (node.args.length > MAX_ARGUMENTS)
     throw faultAt(node, `a function takes at most ${MAX_ARGUMENTS} arguments`);
-  if ((node.name === 'min' || node.name === 'max') && first && second && more.length > 0) {
+  if ((node.name === 'min' || node.name === 'max') && first && second && more[0]) {
+    if (isRange(node.args, context))
+      return extremeOver(node.name, [first, second, more[0]], { ...context, at: node });
     const pair: Node = { ...node, args: [first, second] };
     return context.compile({ ...node, args: [pair, ...more] }, context);
   }

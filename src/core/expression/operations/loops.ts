@@ -1,5 +1,6 @@
 // sum, all, any and fold: the expressions that loop over an index of their own.
 
+import type { SuiteError } from '../../protocol/diagnostic.js';
 import type { Code } from '../compiler/code.js';
 import type { Context } from '../compiler/context.js';
 import { ANY, product, type Range, union, within } from '../compiler/range.js';
@@ -163,4 +164,18 @@ export function fold(
     },
     range,
   );
+}
+
+/** For a loop that has no value without an iteration. */
+export function unlessEmpty(count: Term, loop: Term, fault: SuiteError): Term {
+  if (count.constant !== undefined && likelyTrips(count) > 0) return loop;
+  const raise = (): never => {
+    throw fault;
+  };
+  const guarded = (code: Code): string => {
+    code.line(`if (${emit(code, count)} < 1) ${code.refer(raise)}();`);
+    return emit(code, loop);
+  };
+  const traits = { ...loop, fault: count.constant === undefined ? count.fault : fault };
+  return computed(loop.kind, traits, guarded, loop.range);
 }

@@ -3,6 +3,16 @@ import type { Scope } from '../scope.js';
 
 const RESERVED = new Set(['i', 'time', 'device', 'true', 'false']);
 
+export const CONSTANTS = new Map([
+  ['pi', Math.PI],
+  ['inf', Infinity],
+  ['nan', Number.NaN],
+]);
+
+export function isDefined(name: string, scope: Scope): boolean {
+  return CONSTANTS.has(name) || RESERVED.has(name) || scope.lookup(name) !== undefined;
+}
+
 export const NAME = /^[\p{L}_][\p{L}\p{M}\p{N}_]*$/u;
 
 /** Why a name cannot be given to a parameter, `let` value, buffer or index; undefined if it can. */

@@ -1,6 +1,6 @@
 import type jsep from 'jsep';
 import { messageOf } from '../../protocol/errors.js';
-import type { Expression, Value } from '../../protocol/expression.js';
+import type { Definition, Expression, Value } from '../../protocol/expression.js';
 import { alreadyReported, faultAt, type Span } from '../fault.js';
 import { MAX_DEPTH, ParseError, Reader } from './reader.js';
 
@@ -9,6 +9,9 @@ export type Node = Span &
     | { type: 'literal'; value: Value; suffix?: string }
     | { type: 'name'; name: string }
     | { type: 'let'; name: string; value: Node }
+    /** A call of one of the benchmark's functions. `value` is its body, in which each parameter is an `argument`. */
+    | { type: 'apply'; name: string; value: Node; parameters: string[]; given: { args: Node[] } }
+    | { type: 'argument'; place: number; value: Node }
     | { type: 'member'; object: Node; name: string }
     | { type: 'index'; object: Node; index: Node }
     | { type: 'list'; items: Node[] }
@@ -17,10 +20,53 @@ export type Node = Span &
     | { type: 'binary'; operator: string; left: Node; right: Node }
   );
 
-/** Each use of a check's `let` value brings in its whole tree, so a chain of them could grow without end. */
-const MAX_LET_USES = 2000;
+/** Each use of a check's `let` value, a function or an argument brings in its whole tree, so a chain of them could grow without end. */
+const MAX_USES = 2000;
 
-function convert(raw: jsep.Expression | null, outer: Span, level: number, uses = { count: 0 }): Node {
+interface Expansion {
+  uses: { count: number };
+  /** In a function's body: its parameters, and for each a way to the tree of its argument. */
+  parameters?: string[];
+  args?: ((level: number) => Node)[];
+}
+
+function countUse({ uses }: Expansion, at: Span): void {
+  if (++uses.count > MAX_USES)
+    throw faultAt(
+      at,
+      `\`let\` values and functions use each other more than ${MAX_USES} times here`,
+      'split the expression',
+    );
+}
+
+function application(
+  name: string,
+  { parameters, body }: Definition,
+  raws: jsep.Expression[],
+  span: Span,
+  level: number,
+  expansion: Expansion,
+): Node {
+  if (raws.length !== parameters.length)
+    throw faultAt(
+      span,
+      `\`${name}\` takes ${parameters.length} argument${parameters.length === 1 ? '' : 's'}, but is given ${raws.length}`,
+      `it is defined as \`${name}(${parameters.join(', ')})\``,
+    );
+  countUse(expansion, span);
+  const args = raws.map((raw) => (depth: number) => convert(raw, span, depth, expansion));
+  const value = convert(read(body), whole(body), level + 1, { uses: expansion.uses, parameters, args });
+  return {
+    ...span,
+    type: 'apply',
+    name,
+    value,
+    parameters,
+    given: { args: args.map((each) => each(level + 1)) },
+  };
+}
+
+function convert(raw: jsep.Expression | null, outer: Span, level: number, expansion: Expansion): Node {
   if (!raw) throw faultAt(outer, 'a list has a gap in it');
   if (level > MAX_DEPTH)
     throw faultAt(outer, `the expression nests deeper than ${MAX_DEPTH} levels`, 'split it with `let`');
@@ -29,7 +75,7 @@ function convert(raw: jsep.Expression | null, outer: Span, level: number, uses =
     start: Number(raw.start ?? outer.start),
     end: Number(raw.end ?? outer.end),
   };
-  const inner = (child: jsep.Expression | null): Node => convert(child, span, level + 1, uses);
+  const inner = (child: jsep.Expression | null): Node => convert(child, span, level + 1, expansion);
   const node = raw as jsep.CoreExpression | { type: 'Number'; token: { value: Value; suffix: string } };
   switch (node.type) {
     case 'Number':
@@ -41,15 +87,15 @@ function convert(raw: jsep.Expression | null, outer: Span, level: number, uses =
     case 'Identifier': {
       const { name } = node;
       const own = { ...span, end: raw.end ? span.end : span.start + name.length };
-      const source = outer.source.lets?.find(([other]) => other === name)?.[1];
+      const place = expansion.parameters?.indexOf(name) ?? -1;
+      const [argument, source] = [
+        expansion.args?.[place],
+        outer.source.lets?.find(([other]) => other === name)?.[1],
+      ];
+      if (argument || source) countUse(expansion, own);
+      if (argument) return { ...own, type: 'argument', place, value: argument(level + 1) };
       if (!source) return { ...own, type: 'name', name };
-      if (++uses.count > MAX_LET_USES)
-        throw faultAt(
-          own,
-          `the check's \`let\` values use each other more than ${MAX_LET_USES} times`,
-          'split the check',
-        );
-      return { ...own, type: 'let', name, value: convert(read(source), whole(source), level + 1, uses) };
+      return { ...own, type: 'let', name, value: convert(read(source), whole(source), level + 1, expansion) };
     }
     case 'ArrayExpression':
       return { ...span, type: 'list', items: node.elements.map(inner) };
@@ -61,10 +107,12 @@ function convert(raw: jsep.Expression | null, outer: Span, level: number, uses =
       return { ...both, type: 'binary', operator: node.operator, left, right };
     }
     case 'CallExpression': {
-      const callee = inner(node.callee);
-      if (callee.type === 'name' || callee.type === 'let')
-        return { ...span, type: 'call', name: callee.name, args: node.arguments.map(inner) };
-      throw faultAt(span, 'only a function, by its name, can be called');
+      if (node.callee.type !== 'Identifier')
+        throw faultAt(span, 'only a function, by its name, can be called');
+      const name = String(node.callee.name);
+      const definition = outer.source.functions?.find(([other]) => other === name)?.[1];
+      if (definition) return application(name, definition, node.arguments, span, level, expansion);
+      return { ...span, type: 'call', name, args: node.arguments.map(inner) };
     }
     case 'MemberExpression': {
       const object = inner(node.object);
@@ -89,7 +137,7 @@ function whole(source: Expression): Span {
 }
 
 export function parse(source: Expression): Node {
-  const tree = trees.get(source) ?? convert(read(source), whole(source), 0);
+  const tree = trees.get(source) ?? convert(read(source), whole(source), 0, { uses: { count: 0 } });
   trees.set(source, tree);
   return tree;
 }

@@ -25,18 +25,32 @@ export function presentNamesIn(node: Node): string[] {
   return namesIn(node, ['old', 'count', 'sizeof', 'width', 'height', 'depth']);
 }
 
+/** What a node stands for, where it is a `let` value, a call of the benchmark's function, or its argument. */
+export function expanded(node: Node): Node {
+  return node.type === 'let' || node.type === 'apply' || node.type === 'argument'
+    ? expanded(node.value)
+    : node;
+}
+
+/** The text of each of the benchmark's functions that an expression calls. */
+export function definitionsIn(node: Node): string[] {
+  return nodesIn(node).flatMap((each) =>
+    each.type === 'apply' ? `${each.name}(${each.parameters}): ${each.value.source.text}` : [],
+  );
+}
+
 /** The buffer or field that a node reads and does nothing with, as `a[k]` and `bodies.mass` do. */
-export function plainlyRead(node: Node): string | undefined {
+export function plainlyRead(written: Node): string | undefined {
+  const node = expanded(written);
   if (node.type === 'name') return node.name;
-  if (node.type === 'let') return plainlyRead(node.value);
   if (node.type !== 'index' && node.type !== 'member') return undefined;
   const object = plainlyRead(node.object);
   return object && node.type === 'member' ? `${object}.${node.name}` : object;
 }
 
 /** The `==` that a condition asserts: at its top, or under `&&`, `||`, `all`, `any` and the branches of `if`. */
-export function equationsIn(node: Node): Binary[] {
-  if (node.type === 'let') return equationsIn(node.value);
+export function equationsIn(written: Node): Binary[] {
+  const node = expanded(written);
   if (node.type === 'binary' && ['&&', '||'].includes(node.operator))
     return [node.left, node.right].flatMap(equationsIn);
   if (node.type === 'binary') return node.operator === '==' ? [node] : [];
@@ -46,17 +60,18 @@ export function equationsIn(node: Node): Binary[] {
 }
 
 /** Whether a condition says that two elements of one buffer are in order, as `keys[k] <= keys[k + 1]` does. */
-export function isOrder(node: Node): boolean {
+export function isOrder(written: Node): boolean {
+  const node = expanded(written);
   if (node.type === 'call' && node.name === 'all') return node.args.slice(2).some(isOrder);
   if (node.type !== 'binary' || !['<=', '>='].includes(node.operator)) return false;
-  return node.left.type === 'index' && plainlyRead(node.left) === plainlyRead(node.right);
+  return expanded(node.left).type === 'index' && plainlyRead(node.left) === plainlyRead(node.right);
 }
 
 /** Whether a value is the size of a difference, as `abs(a - b) / b` and `sqrt(sum(k, n, (a[k] - b[k]) ** 2))` are. */
-export function isDistance(node: Node): boolean {
+export function isDistance(written: Node): boolean {
+  const node = expanded(written);
   const subtracts = (outer: Node): boolean =>
     nodesIn(outer).some((each) => each.type === 'binary' && each.operator === '-');
-  if (node.type === 'let') return isDistance(node.value);
   if (node.type === 'call')
     return ['abs', 'fabs', 'hypot'].includes(node.name)
       ? subtracts(node)

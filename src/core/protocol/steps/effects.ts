@@ -3,10 +3,15 @@ import type { OfKind } from '../kinds.js';
 import type { Area } from './area.js';
 import type { Step } from './index.js';
 
+/** For each buffer that shares memory: the holders that a step reaches through it, and those of them that it may only read. */
+export type Aliases = { name: string; holders: string[]; readOnly: string[] }[];
+
 /** What every step has. */
 export interface StepBase {
   at: Location;
   name?: string;
+  /** Set by the worker, where the case has views. */
+  aliases?: Aliases;
 }
 
 /** What a step itself does, apart from the steps inside it, for the rules that apply to steps of any kind. */

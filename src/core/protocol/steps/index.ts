@@ -1,7 +1,7 @@
 import type { OfKind } from '../kinds.js';
 import * as allocate from './allocate.js';
 import * as copy from './copy.js';
-import type { Effects } from './effects.js';
+import type { Aliases, Effects } from './effects.js';
 import * as fill from './fill.js';
 import * as launch from './launch.js';
 
@@ -32,9 +32,24 @@ const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
   program,
 };
 
+/** A kernel that is given an arena may read any of its views, and write any that lacks `access: read`. */
+function throughViews(own: Effects, aliases: Aliases): Effects {
+  const reached = (names: string[], part: 'holders' | 'readOnly'): string[] =>
+    names.flatMap(
+      (name) => aliases.find((each) => each.name === name)?.[part] ?? (part === 'holders' ? name : []),
+    );
+  const spared = own.launches ? reached(own.writes, 'readOnly') : [];
+  const writes = reached(own.writes, 'holders').filter((name) => !spared.includes(name));
+  const inputs = [...reached(own.inputs, 'holders'), ...spared].filter(
+    (name) => own.inputs.includes(name) || !writes.includes(name),
+  );
+  return { ...own, inputs, writes };
+}
+
 export function effects(step: Step): Effects {
   const kind: StepKind<Step> = KINDS[step.kind];
-  return kind.effects(step);
+  const own = kind.effects(step);
+  return step.aliases ? throughViews(own, step.aliases) : own;
 }
 
 /** These steps and all that stand inside them. One that a loop repeats is listed once. */
@@ -58,7 +73,7 @@ export function certainSteps(steps: Step[]): Step[] {
 /** A text that is equal where two lists of steps do the same with the same buffers, wherever they were written. */
 export function meaningOfSteps(steps: Step[]): string {
   return JSON.stringify(steps, (key, value) => {
-    if (key === 'at') return undefined;
+    if (key === 'at' || key === 'aliases') return undefined;
     if (key === 'program') return value.key;
     return typeof value === 'bigint' ? `${value}` : value;
   });

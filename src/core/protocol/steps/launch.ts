@@ -1,4 +1,5 @@
 import type { Argument } from '../arguments.js';
+import type { Location } from '../diagnostic.js';
 import type { Value } from '../expression.js';
 import type { Effects, StepBase } from './effects.js';
 
@@ -25,6 +26,8 @@ export interface Launch extends StepBase {
   kernel: string;
   /** Absent where the kernel's parameters take the values of their names. */
   args?: Argument[];
+  /** Where `args` is absent, what some parameters take in place of the values of their names. */
+  named?: { name: string; at: Location; argument: Argument }[];
   /** The enclosing loops' values. */
   indices: [string, Value][];
   global: number[];
@@ -47,4 +50,9 @@ export function effects(launch: Launch): Effects {
 export function unevenGroups({ global, local }: Pick<Launch, 'global' | 'local'>): string | undefined {
   if (!local || global.every((size, dimension) => size % (local[dimension] ?? 1) === 0)) return undefined;
   return `the local size ${local.join('×')} does not divide the global size ${global.join('×')}`;
+}
+
+/** From OpenCL C 2.0 on, the last work-group may be a smaller one. Whether a device allows it shows at the launch. */
+export function mayBeUneven({ program: { options, binary } }: Launch): boolean {
+  return binary !== undefined || /-cl-std=CL(?:[2-9]|C\+\+)/i.test(options);
 }

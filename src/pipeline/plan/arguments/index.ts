@@ -2,7 +2,7 @@ import type { Argument } from '../../../core/protocol/arguments.js';
 import type { OfKind } from '../../../core/protocol/kinds.js';
 import type { ArgumentSpec } from '../../suite/arguments/index.js';
 import type { Binder } from '../bind/binder.js';
-import type { BufferPlans } from '../bind/buffers.js';
+import type { BufferPlans } from '../bind/views.js';
 import * as local from './local.js';
 import * as none from './null.js';
 import * as plain from './plain.js';

@@ -7,7 +7,7 @@ import type { Scalar } from '../../../core/protocol/expression.js';
 import { onHost } from '../../../core/protocol/job.js';
 import type { PlainSpec } from '../../suite/arguments/plain.js';
 import type { Binder } from '../bind/binder.js';
-import type { BufferPlans } from '../bind/buffers.js';
+import type { BufferPlans } from '../bind/views.js';
 
 export function bind(
   { value: expression }: PlainSpec,

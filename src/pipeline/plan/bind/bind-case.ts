@@ -3,8 +3,10 @@
 import { constant, kindOf, NEEDS, type Term, unknown } from '../../../core/expression/compiler/term.js';
 import { resultOf, termOf } from '../../../core/expression/evaluate.js';
 import { type Environment, Scope } from '../../../core/expression/scope.js';
+import { parse } from '../../../core/expression/syntax/parse.js';
 import type { Value } from '../../../core/protocol/expression.js';
 import { type Job, refuseBlindCheck } from '../../../core/protocol/job.js';
+import { sharingOf } from '../../../core/protocol/views.js';
 import type { DeviceFacts } from '../../../core/stored/device.js';
 import type { Warning } from '../../../core/stored/results.js';
 import { Faults } from '../../suite/faults.js';
@@ -23,6 +25,7 @@ import { checkRun } from './run-rules.js';
 import { bindSettings, type Settings } from './settings.js';
 import { StructTable } from './structs.js';
 import { explainer } from './undefined-names.js';
+import type { BufferPlans } from './views.js';
 
 /** A case that is ready to run on a device. */
 export interface BoundCase {
@@ -76,7 +79,8 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   const { faults } = binder.shared;
   const table = binder.scope.environment.structs;
   const structs = table && allKnown(table.names.map((name) => binder.attempt(() => table.get(name))));
-  const plans = new Map(benchmark.buffers.map((spec) => [spec.name, bindBuffer(binder, spec)]));
+  const plans: BufferPlans = new Map();
+  for (const spec of benchmark.buffers) plans.set(spec.name, bindBuffer(binder, spec, plans));
   const context: StepContext = {
     binder,
     benchmark,
@@ -97,7 +101,8 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   const metrics = allKnown(benchmark.metrics.map((spec) => bindMetric(binder, benchmark, spec, run)));
 
   if (run && settings) checkRun(benchmark, run, settings, plans, faults);
-  for (const check of eachCheck)
+  // What a kernel reaches through views is left to the worker, which knows all its arguments.
+  for (const check of benchmark.buffers.some(({ view }) => view) ? [] : eachCheck)
     if (check && run?.length && after) faults.attempt(() => refuseBlindCheck(check, { run, after }));
   const [buffers, checks] = [allKnown([...plans.values()]), allKnown(eachCheck)];
   if (
@@ -120,23 +125,26 @@ function bindBody(binder: Binder, benchmark: Benchmark, constants: [string, Valu
   );
   if ('flops' in work || 'ops' in work)
     settings.arithmetic = arithmetic ?? likelyArithmetic(work, run, buffers);
+  const job: Job = {
+    work,
+    energy: metrics.some(({ needsEnergy }) => needsEnergy) || undefined,
+    constants,
+    structs,
+    buffers,
+    setup,
+    reference,
+    run,
+    after,
+    checks,
+    timer,
+    batch,
+    cache,
+    warmup,
+  };
+  faults.attempt(() => sharingOf(job));
+  if (faults.count > 0) return undefined;
   return {
-    job: {
-      work,
-      energy: metrics.some(({ needsEnergy }) => needsEnergy) || undefined,
-      constants,
-      structs,
-      buffers,
-      setup,
-      reference,
-      run,
-      after,
-      checks,
-      timer,
-      batch,
-      cache,
-      warmup,
-    },
+    job,
     settings,
     metrics,
     warnings: binder.shared.warnings,
@@ -173,6 +181,7 @@ export function checkBenchmark(benchmark: Benchmark, files: Files): Faults {
       binder.define(named, kind && unknown(kind, NEEDS.case));
     }
   }
+  for (const { body } of benchmark.functions.values()) faults.attempt(() => parse(body));
   bindLets(binder, benchmark);
   for (const condition of benchmark.where) binder.condition(condition, true);
   for (const { condition, reason } of benchmark.requires) {

@@ -13,9 +13,7 @@ import type { BufferSpec } from '../../suite/model.js';
 import type { BoundFill } from '../fills/bound-fill.js';
 import { bindFill } from '../fills/index.js';
 import { allKnown, type Binder } from './binder.js';
-
-/** A case's buffers by name. One that is faulty or not known yet has no plan. */
-export type BufferPlans = Map<string, BufferPlan | undefined>;
+import { type BufferPlans, namedBuffer, placeView } from './views.js';
 
 /** Keeps every size in bytes exact in a double. */
 const MAX_LENGTH = 2 ** 45;
@@ -85,15 +83,20 @@ function shapeFrom(
   return written;
 }
 
-/** Also gives the buffer's name its meaning in the binder's scope. */
-export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undefined {
+/** Also gives the buffer's name its meaning in the binder's scope. `plans` has the buffers before it. */
+export function bindBuffer(binder: Binder, spec: BufferSpec, plans: BufferPlans): BufferPlan | undefined {
   const { name } = spec;
+  const parent = spec.view && namedBuffer(spec.view, binder, plans);
+  const first = spec.first ? binder.whole(spec.first, "a view's `at`", 0) : 0;
   const type = binder.type(spec.type);
-  const memory = binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
-  const access = binder.choice(spec.access, ['read-write', 'read', 'write']);
-  const [reset, scratch, normalized] = [spec.reset, spec.scratch, spec.normalized].map((flag) =>
-    binder.condition(flag, false),
-  );
+  const memory = parent?.memory ?? binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
+  const access =
+    (!spec.access && parent?.access) || binder.choice(spec.access, ['read-write', 'read', 'write']);
+  const [reset, scratch, normalized] = [
+    binder.condition(spec.reset, parent?.reset ?? false),
+    binder.condition(spec.scratch, parent?.scratch ?? false),
+    binder.condition(spec.normalized, false),
+  ];
   const what = spec.image ? "an image's size" : 'a size of a shape';
   const sides = spec.image?.length ? spec.image : spec.shape;
   const stated = allKnown(sides?.map((size) => binder.whole(size, what, 1, 2 ** 30)));
@@ -134,8 +137,24 @@ export function bindBuffer(binder: Binder, spec: BufferSpec): BufferPlan | undef
         },
   );
   if (!type || !memory || normalized === undefined) return undefined;
-  if (spec.image && !binder.attempt(() => checkImage(spec, type, normalized, memory))) return undefined;
+  if (spec.image && !binder.attempt(() => checkImage(spec, type, normalized, spec.view ? 'device' : memory)))
+    return undefined;
   if (!length || !fill || !access || reset === undefined || scratch === undefined) return undefined;
   const rows = spec.image ? { image: shape && { shape, normalized } } : { shape };
-  return { name, type, length, ...rows, memory, access, fill, reset, scratch };
+  if (!spec.view) return { name, type, length, ...rows, memory, access, fill, reset, scratch };
+  const view =
+    parent && first !== undefined && binder.attempt(() => placeView(spec, { type, length }, parent, first));
+  if (!view) return undefined;
+  return {
+    name,
+    type,
+    length,
+    shape,
+    view: { ...view, image: rows.image },
+    memory,
+    access,
+    fill,
+    reset,
+    scratch,
+  };
 }

@@ -2,6 +2,7 @@ import { compileCheck, inspectCheck } from '../../../core/expression/checks/comp
 import { NEEDS } from '../../../core/expression/compiler/term.js';
 import { nameFault } from '../../../core/expression/syntax/names.js';
 import { parse } from '../../../core/expression/syntax/parse.js';
+import { expanded } from '../../../core/expression/syntax/tree.js';
 import { fail } from '../../../core/protocol/diagnostic.js';
 import type { Check } from '../../../core/protocol/expression.js';
 import type { CheckPlan } from '../../../core/protocol/job.js';
@@ -27,6 +28,13 @@ export function bindCheck(binder: Binder, spec: CheckSpec): CheckPlan | undefine
       if (fault) fail(at, fault, 'choose another name');
     }
     for (const [, value] of condition.lets ?? []) parse(value);
+    const [top, norm] = [expanded(parse(condition)), spec.tolerance?.find(([part]) => part === 'norm')];
+    if (norm && (top.type !== 'binary' || top.operator !== '=='))
+      fail(
+        norm[1].at,
+        'a `norm` is that of one `==`, which must be the whole check',
+        'write a check for each `==`',
+      );
     const check: Check = { condition, loops, sample, tolerance };
     const scope = readingScope(binder.scope);
     const compiled = compileCheck(check, scope);

@@ -3,8 +3,8 @@
 import { allSteps, certainSteps, effects, type Step, usageOf } from '../../../core/protocol/steps/index.js';
 import type { Faults } from '../../suite/faults.js';
 import type { Benchmark } from '../../suite/model.js';
-import type { BufferPlans } from './buffers.js';
 import type { Settings } from './settings.js';
+import type { BufferPlans } from './views.js';
 
 /** Each enqueued command holds memory in the driver until the sample ends. */
 const MAX_COMMANDS = 1_000_000;

@@ -20,6 +20,7 @@ function namesOf({ axes, lets }: Benchmark): string[] {
 function mayBeWord(node: Node, named: (name: string) => boolean): boolean {
   if (node.type === 'literal') return typeof node.value === 'string';
   if (node.type === 'name') return named(node.name);
+  if (node.type === 'apply' || node.type === 'argument') return mayBeWord(node.value, named);
   if (node.type === 'call')
     return node.name === 'if' && node.args.slice(1).some((arg) => mayBeWord(arg, named));
   return node.type === 'member';

@@ -1,6 +1,3 @@
-import { requireWhole } from '../../../core/expression/buffer.js';
-import { operandOf } from '../../../core/expression/evaluate.js';
-import type { BufferValue } from '../../../core/expression/scope.js';
 import type { Location } from '../../../core/protocol/diagnostic.js';
 import type { Expression, Value } from '../../../core/protocol/expression.js';
 import type { BufferPlan } from '../../../core/protocol/job.js';
@@ -9,8 +6,8 @@ import type { Step } from '../../../core/protocol/steps/index.js';
 import type { Benchmark } from '../../suite/model.js';
 import type { StepSpec } from '../../suite/steps/index.js';
 import type { Binder } from '../bind/binder.js';
-import type { BufferPlans } from '../bind/buffers.js';
 import type { BoundProgram } from '../bind/program.js';
+import { type BufferPlans, namedBuffer } from '../bind/views.js';
 
 /** What the binder of a step is given. */
 export interface StepContext {
@@ -45,9 +42,5 @@ export function countStep({ shared }: Binder, at: Location, count = 1): boolean 
 
 /** The buffer that an expression names. */
 export function bufferOf(expression: Expression, { binder, plans }: StepContext): BufferPlan | undefined {
-  return binder.attempt(() => {
-    const buffer = operandOf(expression, binder.scope, 'buffer') as BufferValue;
-    requireWhole(buffer, expression);
-    return buffer.undecided ? undefined : plans.get(buffer.name);
-  });
+  return namedBuffer(expression, binder, plans);
 }

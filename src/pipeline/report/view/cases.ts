@@ -112,6 +112,9 @@ const INSPECTED: Field<Entry>[] = [
   countField('registers', ({ kernels = [] }) =>
     Math.max(0, ...kernels.map(({ registers = 0 }) => registers)),
   ),
+  countField('sub-group', ({ kernels = [] }) =>
+    Math.max(0, ...kernels.map(({ subGroupSize = 0 }) => subGroupSize)),
+  ),
   countField('MHz', ({ sensors }) => sensors?.clockMHz),
   countField('W', ({ sensors }) => (sensors?.sustained ? sensors.watts : undefined)),
   countField('°C', ({ sensors }) => sensors?.celsius),

@@ -35,6 +35,7 @@ const FACTS: Fact[] = [
   fact('Shares memory with the host', 'unifiedMemory', yesOrNo),
   fact('Largest work-group', 'maxWorkGroupSize', formatCount),
   fact('Work-item limits', 'maxWorkItemSizes', dimensions),
+  fact('Sizes of sub-groups', 'subGroupSizes', (sizes) => sizes.join(', ')),
   fact('Double precision', 'doubles', yesOrNo),
   fact('Images', 'images', yesOrNo),
   fact('Timer resolution', 'timerResolution', formatTime),

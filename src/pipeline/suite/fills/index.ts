@@ -29,7 +29,7 @@ interface FillKind<S> {
 }
 
 /** They are tried in this order. */
-const KINDS: { [K in (Fill | FillSpec)['kind']]: FillKind<OfKind<FillSpec, K>> } = {
+const KINDS: { [K in Exclude<(Fill | FillSpec)['kind'], 'shared'>]: FillKind<OfKind<FillSpec, K>> } = {
   poison,
   list,
   file,

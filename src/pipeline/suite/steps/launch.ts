@@ -3,7 +3,7 @@ import type { Expression } from '../../../core/protocol/expression.js';
 import { type ArgumentSpec, readArgument } from '../arguments/index.js';
 import type { Fields } from '../fields.js';
 import { inherit } from '../inherit.js';
-import type { ProgramSpec, Text } from '../model-parts.js';
+import type { Named, ProgramSpec, Text } from '../model-parts.js';
 import { entriesOf, field, itemsOf, type MapNode, type Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';
 
@@ -14,7 +14,10 @@ export interface LaunchSpec {
   kernel: Text;
   program: ProgramSpec;
   args?: ArgumentSpec[];
+  named?: (Named & { argument: ArgumentSpec })[];
+  /** Work-items or, with `inGroups`, work-groups. */
   global: Expression[];
+  inGroups: boolean;
   local?: Expression[];
   offset?: Expression[];
 }
@@ -39,13 +42,25 @@ function readProgram(node: MapNode, fields: Fields): ProgramSpec {
 
 export function read(node: Tree, { fields, benchmark }: StepContext): LaunchSpec {
   const kernel = fields.required(node, 'kernel', fields.text);
+  const [args, groups] = [field(node, 'args'), field(node, 'groups')];
+  if (groups && field(node, 'global'))
+    fields.faults.add(groups.at, '`global` and `groups` are both given', 'keep one');
   return {
     kind: 'launch',
     at: kernel.at,
     kernel,
     program: readProgram(inherit(benchmark, node, fields.faults), fields),
-    args: fields.optional(node, 'args', (args) => itemsOf(args).map((each) => readArgument(each, fields))),
-    global: fields.required(node, 'global', fields.expressions),
+    ...(args?.kind === 'map'
+      ? {
+          named: entriesOf(args).map(({ name, key, value }) => ({
+            name,
+            at: key,
+            argument: readArgument(value, fields),
+          })),
+        }
+      : { args: args && itemsOf(args).map((each) => readArgument(each, fields)) }),
+    global: fields.required(node, groups ? 'groups' : 'global', fields.expressions),
+    inGroups: groups !== undefined,
     local: fields.optional(node, 'local', fields.expressions),
     offset: fields.optional(node, 'offset', fields.expressions),
   };
