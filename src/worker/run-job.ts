@@ -152,14 +152,14 @@ export async function runJob(
   if (request.sampling) void session.sensors.open();
   try {
     // Asked before the build too, which would otherwise fail on what the device lacks without saying so.
-    if (request.validate) skipUnlessBuffersFit(buffersInUse(job), job.buffers, session);
+    if (request.validate) skipUnlessBuffersFit(buffersInUse(job), session, job.buffers);
     const builds = programsOf(job).some((plan) => !session.programs.has(plan));
     if (builds) await announce({ phase: 'build' });
     const built = buildJob(session, job, (release) => releases.push(release));
     if (builds) await announce({ phase: request.validate ? 'validation' : 'sampling' });
     if (request.validate) {
       for (const check of job.checks) refuseBlindCheck(check, built.job);
-      skipUnlessBuffersFit(buffersInUse(built.job), built.job.buffers, session);
+      skipUnlessBuffersFit(buffersInUse(built.job), session, built.job.buffers);
     }
     warnings = buildWarnings(built.programs);
     open = new OpenCase(session, built, request);

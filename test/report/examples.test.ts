@@ -11,9 +11,9 @@ test('the example results make one report, with a column for each of their four 
   expect(code, stderr).toBe(0);
   const head = /<thead>.*?<\/thead>/s.exec(readFileSync(join(cwd, 'examples.html'), 'utf8'))?.[0];
   expect(Array.from(head.matchAll(/<\/span> ([^<]*)/g), ([, name]) => name).sort()).toEqual([
-    'AMD EPYC',
+    'Intel Xeon Processor',
     'NVIDIA H100 80GB HBM3',
     'NVIDIA H200',
-    'pthread-skylake-avx512-AMD EPYC',
+    'pthread-skylake-avx512-Intel Xeon Processor',
   ]);
 });

@@ -43,7 +43,7 @@ test.each([
   ],
   ['a huge batch', benchmark('batch: 1G'), 'at most 1000000'],
   ['too many samples', benchmark('iterations: 1G'), 'at most 1000000'],
-  ['a costly check', benchmark(`${huge}\nvalidate: a[i] == sum(a)`), /hours.*`sample: 4096`/s],
+  ['a costly check', benchmark(`${huge}\nvalidate: a[i] == sum(k, 1Gi, a[k] * i)`), /hours.*`sample: 4096`/s],
   ['a costly check without `i`', benchmark(`${huge}\nvalidate: all(k, 1Gi, a[k] == sum(a))`), /hours/],
   [
     'a costly fill',
@@ -77,7 +77,9 @@ test('includes may not nest without end', () => {
 });
 
 test('`sample` makes a costly check affordable', () => {
-  expect(identities(benchmark(`${huge}\nvalidate: { check: "a[i] == sum(a)", sample: 4 }`))).toHaveLength(1);
+  expect(
+    identities(benchmark(`${huge}\nvalidate: { check: "a[i] == sum(k, 1Gi, a[k] * i)", sample: 4 }`)),
+  ).toHaveLength(1);
 });
 
 test.each(['innermost', 'outermost'])('structs nest 32 deep and no deeper, declared %s first', (first) => {

@@ -2,9 +2,9 @@
 
 import { quote } from 'shlex';
 import type { Capture, KernelOutcome } from '../../commands/capture/capture.js';
-import { groupBy } from '../../pipeline/report/lineup/group.js';
 import { grid, joinParagraphs, painter } from '../../pipeline/report/terminal/grid.js';
 import { formatCount, formatTime } from '../../pipeline/report/text/units.js';
+import { groupBy } from '../../pipeline/results/group-by.js';
 
 function totalOf({ time = 0, launches }: KernelOutcome): number {
   return time * launches;

@@ -10,7 +10,7 @@ import type { Pass, Scheduler } from '../../pipeline/execute/scheduler.js';
 import type { Task } from '../../pipeline/execute/task.js';
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { MAX_CASES } from '../../pipeline/plan/plan.js';
-import { groupBy } from '../../pipeline/report/lineup/group.js';
+import { groupBy } from '../../pipeline/results/group-by.js';
 import { twinSets } from '../../pipeline/results/twins.js';
 import { TRUST, trustIn } from '../../pipeline/results/warnings.js';
 import { missOf } from './bounds.js';

@@ -29,7 +29,7 @@ function skipUnlessImageFits({ name, type, image, access }: BufferPlan, { facts,
   }
 }
 
-export function skipUnlessBuffersFit(used: BufferPlan[], declared: BufferPlan[], session: Session): void {
+export function skipUnlessBuffersFit(used: BufferPlan[], session: Session, declared = used): void {
   const { facts } = session;
   const totals = { host: 0, device: 0 };
   for (const plan of ownersOf(used, declared)) {

@@ -1,5 +1,5 @@
 import type { CaseIdentity, MeasuredCase } from '../../../core/stored/results.js';
-import { groupBy } from '../lineup/group.js';
+import { groupBy } from '../../results/group-by.js';
 import { bufferTotal } from '../lineup/sizes.js';
 import { formatParameter, own, type ParameterValue, parameterNames } from '../text/parameters.js';
 

@@ -1,4 +1,4 @@
-import { type Group, groupBy } from '../lineup/group.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 import type { Key } from '../view/model.js';
 import { type Axis, axisTitle, settingOn, valueOn } from './axes.js';
 import { keyAt, MOST_SERIES } from './palette.js';

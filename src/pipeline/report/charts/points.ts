@@ -1,11 +1,11 @@
 import type { FailedCase, MeasuredCase } from '../../../core/stored/results.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 import type { Figure } from '../../results/ratio.js';
 import { trustIn } from '../../results/warnings.js';
 import type { Entry } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { marksOf } from '../lineup/doubts.js';
 import { caseMargin, figureOf, formatValue, isBetter, type Quantity } from '../lineup/figure.js';
-import { type Group, groupBy } from '../lineup/group.js';
 import { formatParameters } from '../text/parameters.js';
 
 /** A figure in a chart. */

@@ -1,7 +1,7 @@
 import type { ScaleOptions } from '@observablehq/plot';
 import { extent } from 'simple-statistics';
+import { groupBy } from '../../results/group-by.js';
 import { type Quantity, scaleOf, titleOf } from '../lineup/figure.js';
-import { groupBy } from '../lineup/group.js';
 import { formatParameter } from '../text/parameters.js';
 import { formatSize, timeScale } from '../text/units.js';
 import type { Axis } from './axes.js';

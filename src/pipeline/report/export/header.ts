@@ -2,7 +2,8 @@
 
 import { describeParameters, type Parameters } from '../../../core/stored/identity.js';
 import type { TunedLaunch } from '../../../core/stored/results.js';
-import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { groupBy } from '../../results/group-by.js';
+import { benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
 import { type Choice, type TunedBenchmark, type TunedSize, tuningOf } from './tuning.js';

@@ -1,11 +1,11 @@
 import { describeParameters } from '../../../core/stored/identity.js';
 import type { CaseResult } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { timeOf } from '../../results/rounds.js';
 import type { Entry } from '../lineup/benchmarks.js';
 import { doubtsOf } from '../lineup/doubts.js';
 import { figureOf, formatValue, metricsOf, TIME } from '../lineup/figure.js';
 import { describeGain } from '../lineup/gain.js';
-import { groupBy } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { fill } from '../templates.js';
 import { linesOf } from '../text/text.js';

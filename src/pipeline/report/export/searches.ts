@@ -3,8 +3,9 @@
 import { InputError } from '../../../core/protocol/errors.js';
 import { caseKey, type Parameters } from '../../../core/stored/identity.js';
 import type { Device, MeasuredCase, Search } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { failureAtOtherSize, settingKey, settingsHeld } from '../../results/settings.js';
-import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import type { Tried } from './fallback.js';
 

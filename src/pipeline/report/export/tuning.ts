@@ -3,10 +3,11 @@
 import { InputError } from '../../../core/protocol/errors.js';
 import { describeParameters, type Parameters } from '../../../core/stored/identity.js';
 import type { Bound, Search, TunedLaunch } from '../../../core/stored/results.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 import { familyKey, sizeNames } from '../../results/settings.js';
 import { trustIn } from '../../results/warnings.js';
 import { marksOf } from '../lineup/doubts.js';
-import { benchmarkKey, benchmarkTitle, type Group, groupBy } from '../lineup/group.js';
+import { benchmarkKey, benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
 import { type Fallback, fallbackOf } from './fallback.js';

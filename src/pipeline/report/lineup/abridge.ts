@@ -1,8 +1,8 @@
 // A long history has more runs than can stand side by side.
 
+import { groupBy } from '../../results/group-by.js';
 import type { Benchmark } from './benchmarks.js';
 import type { Column } from './columns.js';
-import { groupBy } from './group.js';
 import type { Lineup } from './lineup.js';
 import { inOrderOfTime } from './runs.js';
 

@@ -1,7 +1,8 @@
 import type { BenchmarkRecord, CaseResult, MeasuredCase, Results } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import type { Column } from './columns.js';
 import { headlineOf, type Quantity } from './figure.js';
-import { benchmarkKey, groupBy, isMeasured } from './group.js';
+import { benchmarkKey, isMeasured } from './group.js';
 
 /** A result, and where in the report it belongs. */
 export interface Entry {

@@ -9,8 +9,9 @@ import type {
   Search,
 } from '../../../core/stored/results.js';
 import { matchDevices } from '../../../core/stored/select-device.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 import { noiseOf } from './doubts.js';
-import { benchmarkKey, type Group, groupBy } from './group.js';
+import { benchmarkKey } from './group.js';
 import { bestLimits } from './limits.js';
 import { type Part, runsAmong } from './runs.js';
 

@@ -1,9 +1,9 @@
 // What a benchmark measures, for those whose suite does not say. Only metrics and steps decide, never names.
 
 import type { MeasuredCase } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { bestOf } from './best.js';
 import type { Quantity } from './figure.js';
-import { groupBy } from './group.js';
 import { bufferTotal } from './sizes.js';
 
 /** In the order of a report. Groups of other names follow these. */

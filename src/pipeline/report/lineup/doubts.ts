@@ -1,8 +1,9 @@
 import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../../core/stored/results.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 import { isAboutCode } from '../../results/warnings.js';
 import { listed } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
-import { type Group, groupBy, isMeasured } from './group.js';
+import { isMeasured } from './group.js';
 
 export const NOISY = 'noisy';
 

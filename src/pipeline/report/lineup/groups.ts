@@ -1,6 +1,6 @@
+import { groupBy } from '../../results/group-by.js';
 import { type Benchmark, measuredIn } from './benchmarks.js';
 import { deriveGroup, USUAL_GROUPS } from './derive-group.js';
-import { groupBy } from './group.js';
 
 /** Benchmarks that measure the same thing, so that one ratio can stand for them. */
 export interface BenchmarkGroup {

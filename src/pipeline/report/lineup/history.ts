@@ -2,6 +2,7 @@
 
 import { median } from '../../../core/stats/summary.js';
 import type { CaseResult, MeasuredCase, RunRecord } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { TRUST, trustIn } from '../../results/warnings.js';
 import { type Change, estimateChange } from '../../verdicts/estimate.js';
 import { problemChanges } from '../../verdicts/problem.js';
@@ -9,7 +10,7 @@ import { judgeAll } from '../../verdicts/verdict.js';
 import type { Benchmark } from './benchmarks.js';
 import type { Column, Source } from './columns.js';
 import { isFailure } from './doubts.js';
-import { benchmarkKey, groupBy } from './group.js';
+import { benchmarkKey } from './group.js';
 import type { Lineup } from './lineup.js';
 import { covers, inOrderOfTime } from './runs.js';
 

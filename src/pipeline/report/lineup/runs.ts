@@ -1,7 +1,7 @@
 // Which files of a device are parts of one run.
 
 import type { RunRecord } from '../../../core/stored/results.js';
-import { type Group, groupBy } from './group.js';
+import { type Group, groupBy } from '../../results/group-by.js';
 
 /** What one file has of one device. */
 export interface Part {

@@ -1,7 +1,8 @@
 import type { MeasuredCase } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { buffersDiffer, declaredWorkDiffers } from '../../verdicts/conditions.js';
 import type { Entry } from './benchmarks.js';
-import { groupBy, isMeasured } from './group.js';
+import { isMeasured } from './group.js';
 
 /** The bytes in all of a case's buffers, where the results record them. */
 export function bufferTotal({ sizes }: MeasuredCase): number | undefined {

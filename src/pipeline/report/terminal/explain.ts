@@ -2,9 +2,10 @@
 
 import { describeCase } from '../../../core/stored/identity.js';
 import type { MeasuredCase, Results } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { codesOf, doubtsOf, incompleteness } from '../lineup/doubts.js';
 import { formatMargin, timeFigure } from '../lineup/figure.js';
-import { groupBy, isMeasured } from '../lineup/group.js';
+import { isMeasured } from '../lineup/group.js';
 import {
   energyText,
   kernelsText,

@@ -1,5 +1,6 @@
 import { type CaseFacts, FACTS } from '../../../core/stored/facts.js';
 import type { CaseResult, MeasuredCase } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import type { Figure } from '../../results/ratio.js';
 import { timeOf } from '../../results/rounds.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
@@ -17,7 +18,6 @@ import {
   WIDEST_MARGIN,
 } from '../lineup/figure.js';
 import { formatGain, formatGainInterval, gainOf } from '../lineup/gain.js';
-import { groupBy } from '../lineup/group.js';
 import { bufferTotal, sizesDiffer } from '../lineup/sizes.js';
 import { formatSpeedup, speedupOf } from '../lineup/speedup.js';
 import { formatFact } from '../text/fact.js';

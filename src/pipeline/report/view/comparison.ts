@@ -1,7 +1,8 @@
 import type { CaseIdentity, Device, RunRecord, Warning } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../verdicts/comparison.js';
 import { isJudged } from '../../verdicts/gate.js';
-import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { benchmarkTitle } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';

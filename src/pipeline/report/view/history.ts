@@ -1,8 +1,9 @@
 // What changed over a device's runs, in words.
 
+import { type Group, groupBy } from '../../results/group-by.js';
 import { shortName } from '../lineup/columns.js';
 import { marksOf } from '../lineup/doubts.js';
-import { benchmarkTitle, type Group, groupBy, isMeasured } from '../lineup/group.js';
+import { benchmarkTitle, isMeasured } from '../lineup/group.js';
 import { type History, isSameCode, type PastRun, type Shift } from '../lineup/history.js';
 import { inOrderOfTime } from '../lineup/runs.js';
 import { formatParameters } from '../text/parameters.js';

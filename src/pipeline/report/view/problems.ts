@@ -1,7 +1,7 @@
 import type { CaseResult } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { type Entry, measuredIn } from '../lineup/benchmarks.js';
 import { groupDoubts, groupFailures, hasWideMargin, isFailure, NOISY } from '../lineup/doubts.js';
-import { groupBy } from '../lineup/group.js';
 import { formatParameters, listCases } from '../text/parameters.js';
 import { linesOf, listed } from '../text/text.js';
 import { counted } from '../text/units.js';

@@ -2,11 +2,11 @@
 
 import { FACTS } from '../../../core/stored/facts.js';
 import type { MeasuredCase } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import { twinSets } from '../../results/twins.js';
 import { type Benchmark, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
 import { lackOfGain } from '../lineup/gain.js';
-import { groupBy } from '../lineup/group.js';
 import { sizesDiffer } from '../lineup/sizes.js';
 import { formatFact } from '../text/fact.js';
 import { formatParameters, listCases } from '../text/parameters.js';

@@ -1,8 +1,9 @@
+import { groupBy } from '../../results/group-by.js';
 import { Gallery } from '../charts/gallery.js';
 import { abridgeRuns } from '../lineup/abridge.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import { tally } from '../lineup/doubts.js';
-import { benchmarkTitle, groupBy } from '../lineup/group.js';
+import { benchmarkTitle } from '../lineup/group.js';
 import { FEWEST_RUNS, historiesOf } from '../lineup/history.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { counted } from '../text/units.js';

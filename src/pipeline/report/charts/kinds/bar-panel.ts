@@ -1,7 +1,7 @@
 import { extent } from 'simple-statistics';
+import { groupBy } from '../../../results/group-by.js';
 import { TRUST, trustIn } from '../../../results/warnings.js';
 import { formatAmount, scaleOf } from '../../lineup/figure.js';
-import { groupBy } from '../../lineup/group.js';
 import { distinguish } from '../../text/text.js';
 import { formatTime } from '../../text/units.js';
 import { dots } from '../marks.js';

@@ -1,5 +1,5 @@
+import { groupBy } from '../../../results/group-by.js';
 import { titleOf } from '../../lineup/figure.js';
-import { groupBy } from '../../lineup/group.js';
 import { type Axis, axisTitle, labelOn, valueOn } from '../axes.js';
 import { facet, seriesOf } from '../facets.js';
 import { HOLLOW_NOTE } from '../marks.js';

@@ -1,7 +1,7 @@
 import { extent } from 'simple-statistics';
+import { type Group, groupBy } from '../../../results/group-by.js';
 import { trustIn } from '../../../results/warnings.js';
 import { formatAmount, formatValue, scaleOf, titleOf } from '../../lineup/figure.js';
-import { type Group, groupBy } from '../../lineup/group.js';
 import { formatParameter } from '../../text/parameters.js';
 import { distinguish } from '../../text/text.js';
 

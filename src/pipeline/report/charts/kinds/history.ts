@@ -1,8 +1,9 @@
 import { extent } from 'simple-statistics';
+import { groupBy } from '../../../results/group-by.js';
 import { problemsDiffer } from '../../../verdicts/conditions.js';
 import { shortName } from '../../lineup/columns.js';
 import { figureOf, type Quantity, titleOf } from '../../lineup/figure.js';
-import { groupBy, thin } from '../../lineup/group.js';
+import { thin } from '../../lineup/group.js';
 import type { History, PastRun, Shift } from '../../lineup/history.js';
 import { formatParameters } from '../../text/parameters.js';
 import { formatCommit, formatStart } from '../../text/runs.js';

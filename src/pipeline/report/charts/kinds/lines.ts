@@ -1,5 +1,6 @@
+import { groupBy } from '../../../results/group-by.js';
 import { titleOf } from '../../lineup/figure.js';
-import { groupBy, thinToExtremes } from '../../lineup/group.js';
+import { thinToExtremes } from '../../lineup/group.js';
 import { formatSize } from '../../text/units.js';
 import { type Axis, axisTitle, settingOn, valueOn } from '../axes.js';
 import { facet, seriesOf } from '../facets.js';

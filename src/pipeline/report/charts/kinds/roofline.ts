@@ -1,10 +1,11 @@
 import { extent } from 'simple-statistics';
 import type { DeviceLimits } from '../../../../core/stored/explanation.js';
+import { type Group, groupBy } from '../../../results/group-by.js';
 import { TRUST, trustIn } from '../../../results/warnings.js';
 import type { Benchmark } from '../../lineup/benchmarks.js';
 import type { Column } from '../../lineup/columns.js';
 import { figureOf, formatValue, type Quantity } from '../../lineup/figure.js';
-import { benchmarkTitle, type Group, groupBy, thin } from '../../lineup/group.js';
+import { benchmarkTitle, thin } from '../../lineup/group.js';
 import { formatParameters } from '../../text/parameters.js';
 import { dots, HOLLOW_NOTE } from '../marks.js';
 import { keyAt, MOST_SERIES } from '../palette.js';

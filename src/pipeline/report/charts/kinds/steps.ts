@@ -1,7 +1,8 @@
+import { groupBy } from '../../../results/group-by.js';
 import { type Benchmark, type Entry, measuredIn } from '../../lineup/benchmarks.js';
 import type { Column } from '../../lineup/columns.js';
 import { stepNames, TIME } from '../../lineup/figure.js';
-import { groupBy, thin } from '../../lineup/group.js';
+import { thin } from '../../lineup/group.js';
 import { bufferTotal, sizesDiffer } from '../../lineup/sizes.js';
 import { formatParameters } from '../../text/parameters.js';
 import { formatSize } from '../../text/units.js';
