@@ -104,6 +104,7 @@ export const OTHERS: Record<string, Mode> = {
       '--out': { value: 'mine.yaml', ...writes('mine.yaml') },
       '--define': { value: 'GAIN=3', ...writes('k.yaml', 'GAIN: 3') },
       '--include': { value: 'inc', ...writes('k.yaml', 'inc/') },
+      '--options': { value: '-cl-mad-enable', ...writes('k.yaml', 'options: -cl-mad-enable') },
       '--kernel': {
         value: 'two',
         sees: ({ file }) => file('k.yaml').match(/(?<=kernel: )\w+/g),
@@ -119,6 +120,7 @@ export const OTHERS: Record<string, Mode> = {
       '--out': { value: 'mine.yaml', ...writes('mine.yaml') },
       ...refused('--define', 'GAIN=3'),
       ...refused('--include', 'inc'),
+      ...refused('--options', '-cl-mad-enable'),
       ...refused('--kernel', 'two'),
       ...refused('--device', 'cpu'),
     },

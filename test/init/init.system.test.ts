@@ -29,19 +29,22 @@ test('kernels of every shape get a suite that runs, and stays within its buffers
       ' ',
     );
   expect(Object.keys(benchmarks)).toEqual(names);
-  expect(benchmarks.scalars.run.args).toEqual(['y', 'x', 0.5, 1, 'n']);
+  expect(Object.values(benchmarks.scalars.run.args)).toEqual(['y', 'x', 0.5, 1, 'n']);
   expect(benchmarks.typedefs.buffers).toMatchObject({
     out: { type: 'float' },
     in: { type: 'ushort' },
     totals: { type: 'long' },
   });
-  expect(benchmarks.typedefs.run.args.slice(2, 4)).toEqual([1, 0.5]);
-  expect(benchmarks.bounded.run.args).toEqual(['out', 'n', 'n - 1', 0, 1]);
+  expect(Object.values(benchmarks.typedefs.run.args).slice(2, 4)).toEqual([1, 0.5]);
+  expect(Object.values(benchmarks.bounded.run.args)).toEqual(['out', 'n', 'n - 1', 0, 1]);
   expect(benchmarks.structs).toMatchObject({
     structs: { point: { x: 'float', y: 'float', z: 'float' }, span: { from: 'int', to: 'int' } },
     buffers: { points: { type: 'point', length: 'n' } },
-    run: { args: ['points', { type: 'span', value: { from: 1, to: 1 } }] },
   });
+  expect(Object.values(benchmarks.structs.run.args)).toEqual([
+    'points',
+    { type: 'span', value: { from: 1, to: 1 } },
+  ]);
   expect(benchmarks.images.buffers).toMatchObject({
     from: { type: 'float4' },
     to: { type: 'uint4', image: ['n', 'n'] },
@@ -180,4 +183,39 @@ test.each([
   expect(
     Object.fromEntries(readdirSync(cwd).map((name) => [name, readFileSync(join(cwd, name), 'utf8')])),
   ).toEqual(files);
+});
+
+test('a pointer with an offset gets a view of signed data, and so does an image over a buffer', async () => {
+  const cwd = scratch({
+    'k.cl': `
+      #if __OPENCL_C_VERSION__ < 300
+      #error too old
+      #endif
+      kernel void k(global const char *src, ulong offset0, global float *dst, int dst_off, read_only image1d_buffer_t bias) {
+        int at = get_global_id(0);
+        dst[dst_off + at] = GAIN * ((global const float *)(src + offset0))[at] + read_imagef(bias, at).x;
+      }`,
+  });
+  const { code, stderr } = await bench(['init', 'k.cl', '--options', '-cl-std=CL3.0 -DGAIN=2', ...DEVICE], {
+    cwd,
+  });
+  expect(code, stderr).toBe(0);
+  const text = readFileSync(join(cwd, 'k.yaml'), 'utf8');
+  const { defaults, benchmarks } = parse(text);
+  expect(defaults).toMatchObject({ options: '-cl-std=CL3.0', parameters: { GAIN: 2 } });
+  expect(benchmarks.k).toMatchObject({
+    let: { offset0: 0, dst_off: 0 },
+    buffers: {
+      src_arena: { type: 'uchar' },
+      src: { view: 'src_arena', at: 'offset0', type: 'float', fill: { random: [-1, 1] } },
+      dst_arena: { type: 'float' },
+      bias: { view: 'bias_data', type: 'float4' },
+    },
+    run: {
+      args: { src: 'src_arena', offset0: 'offset0', dst: 'dst_arena', dst_off: 'dst_off', bias: 'bias' },
+    },
+  });
+  writeFileSync(join(cwd, 'k.yaml'), `${text}    validate: dst[i] == GAIN * src[i] + bias_data[4 * i]\n`);
+  const moved = ['n=256', 'group=64', 'offset0=12', 'dst_off=5'].flatMap((each) => ['--set', each]);
+  expect(await statuses('k.yaml', cwd, ...moved)).toMatchObject([{ validated: true }]);
 });

@@ -43,7 +43,7 @@ const ADDED: string[] = [
     .map((flag) => `bench explain ${flag} VALUE`),
   'bench run --timings',
   'bench tune --timings',
-  ...['-D', '--define', '-I', '--include', '--kernel'].map((flag) => `bench init ${flag} VALUE`),
+  ...['-D', '--define', '-I', '--include', '--options', '--kernel'].map((flag) => `bench init ${flag} VALUE`),
   'bench tune --bound VALUE',
   'bench tune --from VALUE',
   'report format header',

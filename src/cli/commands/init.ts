@@ -10,7 +10,7 @@ function macro(text: string, earlier: Map<string, string> = new Map()): Map<stri
 }
 
 async function action(files: string[], flags: InitOptions): Promise<void> {
-  const stray = (['define', 'include', 'kernel', 'device'] as const).find((name) => flags[name]);
+  const stray = (['define', 'include', 'options', 'kernel', 'device'] as const).find((name) => flags[name]);
   if (stray && files.length === 0)
     throw new InputError(
       `--${stray} is for files of kernels, and none is named\n  hint: name them, as in \`bench init mine.cl\``,
@@ -41,6 +41,7 @@ export function register(program: Command): void {
     )
     .option('-D, --define <macro>', 'a macro, as NAME or NAME=VALUE; repeatable', macro)
     .option('-I, --include <folder>', 'a folder of headers; repeatable', repeatable)
+    .option('--options <text>', 'options for the compiler, such as -cl-std=CL3.0')
     .option(...KERNEL)
     .option('--device <device>', 'the device that builds the files and tries the suite (default: the first)')
     .action(action);

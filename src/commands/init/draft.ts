@@ -24,6 +24,7 @@ export interface Program {
   /** The paths from the suite's folder to the files, and to the folders of headers. */
   sources: string[];
   macros: Map<string, string>;
+  options: string;
 }
 
 export interface DraftBenchmark {
@@ -80,8 +81,12 @@ export function draftBenchmark(
     : (GROUP_NAMES[shape.dimensions - 1] as string[]);
   const declarations = new Declarations(macros, OWN_NAMES);
   const guesses: DraftBenchmark['guesses'] = [];
-  for (const parameter of parameters) {
-    const guess = guessArgument(parameter, { shape, text, declarations, groupItems: group.join(' * ') });
+  const setting = { shape, text, declarations, groupItems: group.join(' * ') };
+  for (const [at, parameter] of parameters.entries()) {
+    const { offset } = guesses.at(-1) ?? {};
+    const guess = offset
+      ? { argument: offset, isInteger: true, said: 'is 0' }
+      : guessArgument(parameter, parameters[at + 1], setting);
     if (typeof guess === 'string') return leftOut(`for \`${parameter.name}\`, ${guess}`);
     guesses.push({ ...guess, name: parameter.name });
   }
@@ -93,19 +98,21 @@ export function draftBenchmark(
   const groups = (trial ? shape.groups.slice(-1) : shape.groups).map((sizes) =>
     group.length === 1 ? sizes[0] : Object.fromEntries(group.map((each, at) => [each, sizes[at]])),
   );
-  const args = parameters.map(
-    (each, at) => new Commented(guesses[at]?.argument, { beside: `${each.type} ${each.name}` }),
-  );
+  const args = parameters.map(({ name, type }, at): [string, Item] => [
+    name,
+    new Commented(guesses[at]?.argument, { beside: type }),
+  ]);
   const body = {
     parameters: new Commented(
       { n: sides, group: requiredGroup ? undefined : groups },
       { beside: 'every combination is a case' },
     ),
+    let: declarations.parts.let,
     structs: declarations.parts.structs,
-    buffers: section(buffers.map((each) => [each.name, each.keys])),
+    buffers: section(guesses.flatMap(({ entries = [] }) => entries)),
     run: {
       kernel: verbatim(name),
-      args: args.length > 0 ? args : undefined,
+      args: section(args),
       global: listed(global),
       local: new Commented(listed(group), { beside: requiredGroup && 'as the kernel requires' }),
     },
@@ -125,7 +132,7 @@ export function draftBenchmark(
 }
 
 export function draftSuite(
-  { sources, macros }: Program,
+  { sources, macros, options }: Program,
   benchmarks: DraftBenchmark[],
   settings?: ItemMap,
 ): ItemMap {
@@ -134,6 +141,7 @@ export function draftSuite(
     source: listed(sources.map(verbatim)),
     parameters: new Commented(parameters, { beside: 'macros; list more values to sweep them' }),
     defines,
+    options: verbatim(options) || undefined,
     ...settings,
   };
   return {

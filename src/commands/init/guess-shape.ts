@@ -33,7 +33,9 @@ const GROUPS = [
   ],
 ];
 
-const START_NAME = /(^|_)(off|offset|start|begin|first)(_|$)|[a-z](Offset|Start)$/;
+/** As in `x_off`, `offset0`, `offsetd` and `rowOffset`. */
+export const OFFSET_NAME = /(^|_)off(_|\d*$)|[oO]ffset/;
+const START_NAME = /(^|_)(start|begin|first)(_|$)|[a-z]Start$/;
 /** A second guess has this many times the elements, for rows with borders and records of several values. */
 const SLACK = 4;
 
@@ -50,7 +52,7 @@ export interface Shape {
 /** The value of an integer, as an expression. It is the size where it is named like one, or bounds an index. */
 export function guessInteger(name: string, { scalar }: ElementType, text: KernelText): string {
   const info = SCALARS[scalar];
-  if (START_NAME.test(name)) return '0';
+  if (OFFSET_NAME.test(name) || START_NAME.test(name)) return '0';
   const isNamed = SIZE_NAME.test(name) || LEADING_NAME.test(name);
   const limit = isNamed && info.bytes >= 4 ? 'below' : text.limit(name);
   if (!limit) return '1';

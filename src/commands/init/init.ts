@@ -12,6 +12,7 @@ import { Faults } from '../../pipeline/suite/faults.js';
 import { printSuite } from '../../pipeline/suite/yaml/print-yaml.js';
 import { readYaml } from '../../pipeline/suite/yaml/read-yaml.js';
 import { field } from '../../pipeline/suite/yaml/tree.js';
+import { parseBuildOptions } from './build-options.js';
 import { draftBenchmark, draftSuite, type Kernel } from './draft.js';
 import { EXAMPLE } from './example.js';
 import { KernelText } from './kernel-text.js';
@@ -25,6 +26,8 @@ export interface InitOptions {
   define?: Map<string, string>;
   /** Folders of headers. */
   include?: string[];
+  /** For the compiler. Macros and folders among them count as `define` and `include`. */
+  options?: string;
   /** Globs on the names of the kernels to take. Default: all. */
   kernel?: string[];
   /** The suite to write. Default: the last file's name with `.yaml`, in the working folder. */
@@ -71,7 +74,10 @@ function chosenKernels({ kernels, text }: Signatures, files: string[], globs: st
 }
 
 async function draftFor(files: string[], suite: string, options: InitOptions): Promise<Draft> {
-  const { define = new Map<string, string>(), include = [], kernel: globs, device: selector } = options;
+  const { kernel: globs, device: selector } = options;
+  const build = parseBuildOptions(options.options ?? '');
+  const define = new Map([...build.macros, ...(options.define ?? [])]);
+  const include = [...(options.include ?? []), ...build.folders];
   const paths = files.map((file) => resolve(file));
   const folders = include.map((folder) => requireFolder(resolve(folder)));
   const sources = [
@@ -82,15 +88,21 @@ async function draftFor(files: string[], suite: string, options: InitOptions): P
     await surveyDevices(),
     selector === undefined ? [] : [selector],
   )[0] as FoundDevice;
-  const signatures = await readSignatures(paths, folders, define, device, (name) => matches(name, globs));
+  const signatures = await readSignatures(
+    paths,
+    { macros: define, folders, rest: build.rest },
+    device,
+    (name) => matches(name, globs),
+  );
   const macros = new Map([...define, ...signatures.guessed]);
   const kernels = chosenKernels(signatures, files, globs);
   const usable = kernels.filter((kernel) => draftBenchmark(kernel, macros).body);
-  const failures = await tryDraft(usable, { sources, macros }, dirname(suite), device.facts.id);
+  const program = { sources, macros, options: build.rest };
+  const failures = await tryDraft(usable, program, dirname(suite), device.facts.id);
   const benchmarks = kernels.map((kernel) => draftBenchmark(kernel, macros));
   const notes = benchmarks.flatMap((each) => each.notes);
   if (usable.length === 0) throw new InputError(notes.join('\n'));
-  const text = schemaLine(suite) + printSuite(draftSuite({ sources, macros }, benchmarks));
+  const text = schemaLine(suite) + printSuite(draftSuite(program, benchmarks));
   const written = field(readYaml(suite, text, new Faults()), 'benchmarks');
   return {
     text,

@@ -97,11 +97,24 @@ export class KernelText {
     return count('') > 0 && count('') === count(String.raw`\s*\[[^;=]*\]\s*=(?!=)`);
   }
 
+  /** The first wider type that a pointer to bytes is cast to. */
+  castOf(name: string): string | undefined {
+    const casts = new RegExp(
+      String.raw`\(\s*(?:(?:_*global|const)\s+)+(?!u?char\b|void\b)(\w+)(?:\s+const)?\s*\*\s*\)[^;,=]*?\b${name}\b`,
+    );
+    return casts.exec(this.#body)?.[1];
+  }
+
+  /** Whether a pointer is cast to bytes, as it is to add an offset in those. */
+  isCastToBytes(name: string): boolean {
+    return new RegExp(String.raw`char\s*\*\s*\)\s*${name}\b`).test(this.#body);
+  }
+
   /** The kind of channel that an image is read or written as. */
-  channelOf(name: string): 'float' | 'int' | 'uint' {
+  channelOf(name: string): string {
     const use = (of: string): string | undefined =>
-      new RegExp(String.raw`(?:read|write)_image(f|i|ui)\s*\(\s*${of}`).exec(this.#body)?.[1];
+      new RegExp(String.raw`(?:read|write)_image(f|h|i|ui)\s*\(\s*${of}`).exec(this.#body)?.[1];
     const suffix = use(`${name}\\b`) ?? use('');
-    return suffix === 'ui' ? 'uint' : suffix === 'i' ? 'int' : 'float';
+    return { ui: 'uint', i: 'int', h: 'half' }[suffix ?? ''] ?? 'float';
   }
 }

@@ -6,6 +6,7 @@ import { DeviceWorker } from '../../pipeline/devices/device-worker.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
 import { programOfFiles } from '../../pipeline/plan/bind/program.js';
 import { shown } from '../../pipeline/suite/files.js';
+import type { BuildOptions } from './build-options.js';
 import { declaredStructs } from './structs.js';
 
 /** The timeout is long because resolving each typedef takes one or two builds of the whole file. */
@@ -41,19 +42,18 @@ function missingMacros(log: string, text: string): [string, string][] {
 function hintFor(log: string): string {
   if (/file not found|could not open source/.test(log)) return "\n  hint: name the header's folder with -I";
   return /unknown type name|undeclared identifier|#error|implicit declaration/.test(log)
-    ? '\n  hint: give a macro with -D NAME=VALUE, and name the files that this one builds on ahead of it'
+    ? '\n  hint: give a macro with -D NAME=VALUE or a later language with --options=-cl-std=CL3.0, and name the files that this one builds on ahead of it'
     : '';
 }
 
 /** Only the kernels that `isChosen` get parameters. Throws an `InputError` with the compiler's log where the files do not build. */
 export async function readSignatures(
   paths: string[],
-  folders: string[],
-  macros: Map<string, string>,
+  { macros, folders, rest: options }: BuildOptions,
   device: FoundDevice,
   isChosen: (kernel: string) => boolean,
 ): Promise<Signatures> {
-  const { text } = programOfFiles(paths, folders, macros, '');
+  const { text } = programOfFiles(paths, folders, macros, options);
   const structs = declaredStructs(text);
   const compiler = new DeviceWorker(device);
   const guessed = new Map<string, string>();
@@ -61,7 +61,7 @@ export async function readSignatures(
   try {
     const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
-      const { program } = programOfFiles(paths, folders, new Map([...macros, ...guessed]), '');
+      const { program } = programOfFiles(paths, folders, new Map([...macros, ...guessed]), options);
       const describe = (chosen: string[]): Promise<KernelDescription[] | Failure> =>
         worker.ask('describe', { program, structs, chosen }, DESCRIBING);
       const all = await describe([]);

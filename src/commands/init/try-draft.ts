@@ -4,7 +4,7 @@ import type { FailedCase } from '../../core/stored/results.js';
 import { runPlan } from '../../pipeline/execute/run.js';
 import { makePlan } from '../../pipeline/plan/plan.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
-import { entriesOf, field, itemsOf, type Tree } from '../../pipeline/suite/yaml/tree.js';
+import { entriesOf, field, type Tree } from '../../pipeline/suite/yaml/tree.js';
 import { type DraftBenchmark, draftBenchmark, draftSuite, type Kernel, type Program } from './draft.js';
 
 const MOST_RETRIES = 3;
@@ -57,7 +57,7 @@ export function describeFailure(
   const at = (...path: string[]): Tree | undefined => path.reduce(field, written);
   // A place in the trial's suite is none in the file.
   const [cause = ''] = message.replace(/^.*draft\.yaml:\d+:\d+: error: /, '').split('\n');
-  const args = itemsOf(at('run', 'args'));
+  const args = entriesOf(at('run', 'args')).map(({ value }) => value);
   const named = guesses.flatMap(({ name, buffer }, place) =>
     [name, buffer?.name].some((each) => cause.includes(`\`${each}\``))
       ? [buffer && at('buffers', buffer.name), args[place]]
