@@ -3,7 +3,8 @@
 import type { Faults } from './faults.js';
 import { type Entry, entriesOf, field, type MapNode, type Tree } from './yaml/tree.js';
 
-const MERGED_BY_NAME = ['parameters', 'let', 'functions', 'defines', 'structs', 'buffers', 'metrics'];
+export const MACROS = ['defines', 'redefines'];
+const MERGED_BY_NAME = ['parameters', 'let', 'functions', ...MACROS, 'structs', 'buffers', 'metrics'];
 /** A program is given by one of these. */
 const RIVALS = ['source', 'code', 'binary'];
 
@@ -18,12 +19,12 @@ function namedEntries(node: Tree | undefined): Entry[] {
 }
 
 function mergeByName(base: Tree | undefined, { name: key, value: own }: Entry, faults: Faults): Tree {
-  if (own.kind !== 'map' && !(own.kind === 'list' && key === 'defines')) return own;
+  if (own.kind !== 'map' && !(own.kind === 'list' && MACROS.includes(key))) return own;
   const entries = new Map(namedEntries(base).map((entry) => [entry.name, entry]));
   for (const entry of namedEntries(own)) {
     if (entry.value.kind !== 'null') entries.set(entry.name, entry);
     else if (!entries.delete(entry.name)) {
-      const hint = key === 'defines' ? 'write `""` to define it as nothing' : undefined;
+      const hint = MACROS.includes(key) ? 'write `""` to define it as nothing' : undefined;
       faults.add(
         entry.key,
         `\`${entry.name}\` has no value, and there is no inherited entry for \`null\` to remove`,

@@ -30,7 +30,8 @@ export interface Axis {
 
 export interface ProgramSpec {
   source?: { files: Path[] } | { code: Text } | { binary: Path };
-  defines: Map<string, Text>;
+  /** With `replaces`, the source's own definitions of the macro are left out. */
+  defines: Map<string, Text & { replaces?: boolean }>;
   options?: Text;
   target?: Text;
 }

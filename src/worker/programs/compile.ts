@@ -7,6 +7,7 @@ import type { Context } from '../opencl/context.js';
 import { hasCode, OpenCLError } from '../opencl/errors.js';
 import { Program } from '../opencl/program.js';
 import { type Logged, notesOn, withVerboseLog } from './build-notes.js';
+import { withoutForeignKernels } from './foreign-builtins.js';
 import { hideAssembly, retarget } from './ptx-target.js';
 import {
   isEmptied,
@@ -111,14 +112,16 @@ export class Compiler {
     return new Map(names.map((name) => [name, signatureOf(name)]));
   }
 
-  /** Where some kernels need too much local memory, the others are built without them. */
+  /** Where some kernels need too much local memory, or names that the compiler lacks, the others are built without them. */
   #fromSource(source: string, options: string): Compiled | Failure {
     const whole = this.#described(source, options);
     if (!('status' in whole)) return whole;
     const { oversized = [], ...failure } = whole;
-    const emptied = oversized.length > 0 && withKernelsEmptied(source, oversized);
+    const foreign = withoutForeignKernels(source, failure.message);
+    const emptied = oversized.length > 0 ? withKernelsEmptied(source, oversized) : foreign?.source;
     const rest = emptied ? this.#fromSource(emptied, options) : failure;
     if ('status' in rest) return failure;
+    for (const name of foreign?.kernels ?? []) rest.kernels.set(name, { count: 0, refusal: failure });
     for (const name of oversized)
       rest.kernels.set(name, { count: 0, refusal: lackOfLocalMemory([name], this.#facts) });
     return rest;

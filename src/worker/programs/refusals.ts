@@ -16,7 +16,7 @@ const TOO_MUCH_LOCAL_MEMORY = [
   /local memory \(\d+\) exceeds limit \(\d+\) in (?:function )?'?(\w+)/g,
 ];
 
-const EMPTIED = '_opencl_bench_emptied';
+export const EMPTIED = '_opencl_bench_emptied';
 
 /** The kernels for whose local memory a build failed. */
 export function oversizedKernels(log: string): string[] {

@@ -1,4 +1,4 @@
-// The file names that `#include MACRO` may stand for.
+// A source's macros, and the file names that `#include MACRO` may stand for.
 
 export interface Macro {
   /** Absent where it takes no arguments. */
@@ -30,6 +30,12 @@ export function macrosIn(text: string): Map<string, Macro[]> {
     if (!macros.get(name)?.push(macro)) macros.set(name, [macro]);
   }
   return macros;
+}
+
+/** The text with every `#define` and `#undef` of a macro blanked, so that its lines keep their numbers. */
+export function withoutMacro(text: string, name: string): string {
+  const lines = new RegExp(String.raw`^[ \t]*#[ \t]*(?:define|undef)[ \t]+${name}\b(?:\\\n|(?!/\*).)*`, 'gm');
+  return text.replace(lines, (found) => found.replace(/.+/g, ''));
 }
 
 /** The texts that one paste, or the expansion of one macro, makes of this one. */

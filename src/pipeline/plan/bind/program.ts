@@ -17,6 +17,7 @@ import {
   withHeaderPaths,
   withPathsMoved,
 } from './headers.js';
+import { withoutMacro } from './macros.js';
 
 export interface BoundProgram {
   plan: ProgramPlan;
@@ -256,6 +257,22 @@ function readPossibleHeaders(binder: Binder, sources: Source[], { defines, optio
   }
 }
 
+function redefined(source: Source, { defines }: ProgramSpec): Source {
+  let { text, hash } = source;
+  for (const [macro, { replaces, at }] of defines) {
+    if (!replaces) continue;
+    const [before, [name = '']] = [text, macro.split('(')];
+    [text, hash] = [withoutMacro(text, name), hashOf(hash, name)];
+    if (text === before)
+      fail(
+        at,
+        `the source has no \`#define ${name}\` to replace`,
+        'move it to `defines`; or if a header defines it, name that header under `source`',
+      );
+  }
+  return { ...source, text, hash };
+}
+
 export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): BoundProgram | undefined {
   const candidates: Source[] = [];
   const source = bindSource(binder, spec, at, candidates);
@@ -274,6 +291,6 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
     return undefined;
   }
   const read = (): BoundProgram =>
-    programOf(source, defines, options, binder.shared.files, target || undefined);
+    programOf(redefined(source, spec), defines, options, binder.shared.files, target || undefined);
   return binder.attempt(() => withLocation(spec.options?.at ?? at, read));
 }

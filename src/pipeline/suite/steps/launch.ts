@@ -2,7 +2,7 @@ import type { Location } from '../../../core/protocol/diagnostic.js';
 import type { Expression } from '../../../core/protocol/expression.js';
 import { type ArgumentSpec, readArgument } from '../arguments/index.js';
 import type { Fields } from '../fields.js';
-import { inherit } from '../inherit.js';
+import { inherit, MACROS } from '../inherit.js';
 import type { Named, ProgramSpec, Text } from '../model-parts.js';
 import { entriesOf, field, itemsOf, type MapNode, type Tree } from '../yaml/tree.js';
 import type { StepContext } from './context.js';
@@ -27,10 +27,12 @@ export const keys = ['kernel'];
 const MACRO = /^[\p{L}_][\p{L}\w]*(\([\w\s,.]*\))?$/u;
 
 function readProgram(node: MapNode, fields: Fields): ProgramSpec {
-  const defines = new Map<string, Text>();
-  for (const { name, key, value } of entriesOf(field(node, 'defines'))) {
-    if (MACRO.test(name)) defines.set(name, fields.text(value));
-    else fields.faults.add(key, `\`${name}\` is not a macro's name`);
+  const defines: ProgramSpec['defines'] = new Map();
+  for (const part of MACROS) {
+    for (const { name, key, value } of entriesOf(field(node, part))) {
+      if (MACRO.test(name)) defines.set(name, { ...fields.text(value), replaces: part === 'redefines' });
+      else fields.faults.add(key, `\`${name}\` is not a macro's name`);
+    }
   }
   const source =
     fields.optional(node, 'code', (code) => ({ code: fields.text(code) })) ??
