@@ -35,6 +35,23 @@ test.each([
   ['sort', ['bitonic'], 'kernels/examples/sort.cl', 'stride /= 2', 'stride /= 4'],
   ['fft', ['forward'], 'kernels/examples/fft.cl', 'span *= 2', 'span *= 4'],
   ['blur', ['box'], 'kernels/examples/blur.cl', 'down <= RADIUS;', 'down <= 0;'],
+  [
+    'instructions',
+    ['int64', '*-division', 'divergence'],
+    'kernels/instructions.cl',
+    'k < steps;',
+    'k < steps / 2;',
+  ],
+  ['access', ['local', 'constant', 'image'], 'kernels/access.cl', 'hop < hops;', 'hop < hops / 2;'],
+  ['inference', ['product'], 'kernels/inference.cl', 'load < loads;', 'load < loads / 2;'],
+  [
+    'inference',
+    ['rms-norm', 'softmax'],
+    'kernels/inference.cl',
+    'stride = GROUP / 2;',
+    'stride = GROUP / 4;',
+  ],
+  ['inference', ['attention'], 'kernels/inference.cl', 'span < spans;', 'span < spans / 2;'],
   ['overlap', ['pipeline'], 'suites/overlap.yaml', 'k < rounds;', 'k < rounds / 2;'],
 ])('%s fails a kernel that does half the work', async (name, benchmarks, ...edit) => {
   const { code, cases } = await run(

@@ -6,6 +6,7 @@ import { TWO_SAMPLES } from '../support/workers.js';
 
 /** Small sizes, and one shape of each benchmark. */
 const SMALL = {
+  access: 'size=64Ki shift=1',
   atomics: 'n=4Ki targets=32',
   bandwidth: 'size=1Mi width=4 group=256',
   bfs: 'n=4Ki degree=2',
@@ -16,6 +17,8 @@ const SMALL = {
   fft: 'n=1Ki size=128',
   image: 'w=64 h=64',
   'image-vs-buffer': 'side=32',
+  inference: 'tokens=4 rows=16 context=1Ki group=128',
+  instructions: 'n=256 steps=64 ways=4',
   latency: 'size=4Ki,1Mi',
   'launch-overhead': 'batch=1,8 per_item=4',
   limits: 'n=16Ki size=64Ki total=1Mi',
