@@ -84,7 +84,7 @@ export class OpenCase implements FillContext {
     const names = needed.map(({ name }) => name);
     this.start.skipFill(names.filter((name) => this.#isOverwritten(name)));
     this.start.fill(names);
-    this.perform('setup');
+    this.start.setUp(() => this.perform('setup'));
     this.dirty.clear();
   }
 

@@ -89,6 +89,17 @@ benchmarks:
     parameters: { wrong: [0, 1, 2] }
     validate: { check: "y[i] == 3 * x[i]", tolerance: { norm: 1e-3 } }
 
+  a norm is held on data of one sign too:
+    code: |
+      kernel void top(global const float *x, global float *y, int D, int wrong) {
+        float most = wrong ? 0 : -INFINITY;
+        for (int k = 0; k < D; k++) most = fmax(most, x[get_global_id(0) * D + k]);
+        y[get_global_id(0)] = most;
+      }
+    buffers: { x: { type: float, length: T * D, fill: normal }, y: { type: float, length: T } }
+    run: { kernel: top, global: T }
+    validate: { check: "y[i] == max(k, D, x[i * D + k])", tolerance: { norm: 1e-6 } }
+
   a norm that is missed is stated:
     <<: *half
     description: "invalid: is off by a norm of 0.002 of the expected values'"

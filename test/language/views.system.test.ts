@@ -23,13 +23,34 @@ benchmarks:
     validate: y[i] == 2 * x[i]
     ${rest}`;
 
-test('an output in an arena that no check reads is named, although the arena is an input too', async () => {
-  const { cases } = await runSuite(arenaSuite('z: { view: arena, at: 128, type: float, length: 64 }'));
-  expect(cases[0].validated).toBe(false);
-  expect(cases[0].warnings).toContainEqual(
-    expect.objectContaining({ message: 'no check reads `z`, which the run writes' }),
-  );
-  expect(cases[0].sizes.buffers).toEqual({ arena: 1024 });
+const IDLE = '{ kernel: idle, code: "kernel void idle(global float *arena) {}", global: 1 }';
+
+test.each(['', `setup: ${IDLE}`, `after: ${IDLE}`])(
+  'an output in an arena that no check reads is named, with %j',
+  async (step) => {
+    const { cases } = await runSuite(
+      arenaSuite('z: { view: arena, at: 128, type: float, length: 64 }', step),
+    );
+    expect(cases[0].validated).toBe(false);
+    expect(cases[0].warnings).toContainEqual(
+      expect.objectContaining({ message: 'no check reads `z`, which the run writes' }),
+    );
+    expect(cases[0].sizes.buffers).toEqual({ arena: 1024 });
+  },
+);
+
+test('an output is seen where checks read all of it through other views', async () => {
+  const views = `z: { view: arena, at: 128, type: float, length: 64, fill: 0 }
+      low: { view: z, type: float, length: 32 }
+      high: { view: z, at: 32, type: float, length: 32 }`;
+  const remarks = async (checks: string) => {
+    const suite = arenaSuite(views).replace('y[i] == 2 * x[i]', `["y[i] == 2 * x[i]", ${checks}]`);
+    return (await runSuite(suite)).cases[0].warnings
+      .filter(({ code }) => code === 'unchecked')
+      .map(({ message }) => message);
+  };
+  expect(await remarks('"low[i] == 3", "high[i] == 3"')).toEqual([]);
+  expect(await remarks('"low[i] == 3"')).toEqual(['no check reads `z`, which the run writes']);
 });
 
 test.each([
@@ -54,6 +75,7 @@ test.each([
     'h: { type: float, length: 1, memory: host }\n      z: { view: h, type: uint, length: 1 }',
     '`h` is in host memory',
   ],
+  ['z: { view: y, type: float, length: 64 }', '`y` and `z` overlap', 'setup: { copy: y, to: z }'],
   ['', '`y` shares its memory with a view', 'setup: { allocate: y }'],
 ])('the plan refuses %s', async (views, message, rest = '') => {
   const { code, stderr } = await bench(['plan', 's.yaml'], {

@@ -46,6 +46,26 @@ benchmarks:
     buffers: *arena
     run: { kernel: scale, global: n }
 
+  setup may write a view that the run only reads:
+    buffers:
+      <<: *arena
+      z: { view: arena, type: float, length: 64, access: read }
+    setup: { kernel: twice, args: [arena, 4 * first, arena, 0, 0], global: 64 }
+    run: { kernel: twice, args: [arena, 0, arena, 4 * (first + n + 100), wrong], global: 64 }
+    let: { n: 64 }
+    validate: y[i] == 2 * z[i]
+
+  a write into a view that the run is not given is seen:
+    description: "invalid: a kernel wrote to `z`, which the run is not given"
+    parameters: { wrong: 0 }
+    buffers:
+      arena: { type: float, length: 4Ki }
+      x: { type: float, length: 1Ki + 1, fill: random }
+      y: { view: arena, type: float, length: 1Ki }
+      z: { view: arena, at: 1Ki, type: float, length: 1Ki, fill: "2 * x[i]" }
+    run: { kernel: scale, global: 1Ki + 1 }
+    validate: y == z
+
   an update in place has its starting contents:
     parameters: { again: [true, false] }
     buffers:

@@ -6,7 +6,7 @@ import { bytesOf } from './element.js';
 import { sourcesOf } from './fills.js';
 import { type BufferPlan, type Job, STAGES } from './job.js';
 import type { Aliases } from './steps/effects.js';
-import { allSteps, effects } from './steps/index.js';
+import { allSteps, namedEffects } from './steps/index.js';
 
 /** The buffer that has the memory. */
 export function rootOf({ name, view }: BufferPlan): string {
@@ -25,7 +25,7 @@ export function extentOf(plan: BufferPlan): [start: number, end: number] {
   return [start, start + bytesOf(plan)];
 }
 
-function overlap(a: BufferPlan, b: BufferPlan): boolean {
+export function shareBytes(a: BufferPlan, b: BufferPlan): boolean {
   const [[start, end], [otherStart, otherEnd]] = [extentOf(a), extentOf(b)];
   return rootOf(a) === rootOf(b) && start < otherEnd && otherStart < end;
 }
@@ -33,6 +33,15 @@ function overlap(a: BufferPlan, b: BufferPlan): boolean {
 function contains(outer: BufferPlan, inner: BufferPlan): boolean {
   const [[start, end], [innerStart, innerEnd]] = [extentOf(outer), extentOf(inner)];
   return rootOf(outer) === rootOf(inner) && start <= innerStart && innerEnd <= end;
+}
+
+/** Whether each of a buffer's bytes is also in one of these. */
+export function isCoveredBy(plan: BufferPlan, others: BufferPlan[]): boolean {
+  const extents = others.filter((other) => shareBytes(plan, other)).map(extentOf);
+  let [reached, end] = extentOf(plan);
+  for (const [from, to] of extents.sort((a, b) => a[0] - b[0]))
+    if (from <= reached) reached = Math.max(reached, to);
+  return reached >= end;
 }
 
 /** The views, and the buffers that have any. */
@@ -47,12 +56,12 @@ function holdersAmong(sharing: BufferPlan[], job: Job): BufferPlan[] {
     ...job.checks.flatMap(({ reads }) => reads.map(({ name }) => name)),
     ...job.buffers.flatMap(({ fill }) => sourcesOf(fill)),
     ...allSteps(...STAGES.map((stage) => job[stage]))
-      .map((step) => effects({ ...step, aliases: undefined }))
+      .map(namedEffects)
       .flatMap(({ launches, inputs, writes }) => (launches ? [] : [...inputs, ...writes])),
   ]);
   const holders = sharing.filter(({ name, fill }) => named.has(name) || fill.kind !== 'poison');
   for (const plan of sharing.toReversed())
-    if (plan.view && !holders.some((other) => overlap(plan, other))) holders.push(plan);
+    if (plan.view && !holders.some((other) => shareBytes(plan, other))) holders.push(plan);
   return sharing.filter((plan) => holders.includes(plan));
 }
 
@@ -70,7 +79,7 @@ export function sharingOf(job: Job): Sharing | undefined {
   const buffers = job.buffers.map((plan): BufferPlan => {
     const earlier = holders
       .slice(0, Math.max(0, holders.indexOf(plan)))
-      .filter((other) => overlap(other, plan));
+      .filter((other) => shareBytes(other, plan));
     const [outer] = earlier;
     if (!outer || !plan.view) return plan;
     const { at } = plan.view;
@@ -88,14 +97,9 @@ export function sharingOf(job: Job): Sharing | undefined {
       );
     return { ...plan, fill: { kind: 'shared', reads: [outer.name] } };
   });
-  const aliases = sharing.map((plan): Aliases[number] => {
-    const reached = holders.filter((holder) => overlap(holder, plan));
-    const others = reached.filter((holder) => holder !== plan && holder.access === 'read');
-    return {
-      name: plan.name,
-      holders: reached.map(({ name }) => name),
-      readOnly: others.map(({ name }) => name),
-    };
-  });
+  const aliases = sharing.map((plan) => ({
+    name: plan.name,
+    holders: holders.filter((holder) => shareBytes(holder, plan)).map(({ name }) => name),
+  }));
   return { aliases, buffers };
 }

@@ -4,7 +4,14 @@ import { createHash } from 'node:crypto';
 import type { Expression, Sequence } from '../../core/protocol/expression.js';
 import { sourcesOf } from '../../core/protocol/fills.js';
 import type { CheckPlan, Job } from '../../core/protocol/job.js';
-import { meaningOfSteps, usageOf } from '../../core/protocol/steps/index.js';
+import {
+  allSteps,
+  holdersOf,
+  meaningOfSteps,
+  namedEffects,
+  type Step,
+  usageOf,
+} from '../../core/protocol/steps/index.js';
 import type { DataIdentity, Problem } from '../../core/stored/facts.js';
 import { contentsName } from '../fills/index.js';
 import type { CheckedRun } from '../findings.js';
@@ -37,16 +44,27 @@ export function meaningOfCheck({ condition, loops, sample, tolerance }: CheckPla
   ]);
 }
 
+/** Which of an arena's views a kernel uses is not known, so an arena of several stands for none. */
+function surelyReached({ aliases }: Step, names: string[]): string[] {
+  return names.map((name) => {
+    const [only = name, another] = holdersOf(name, aliases);
+    return another ? name : only;
+  });
+}
+
 /** The buffers that one step hands to another. A kernel that is launched again with the same arguments hands nothing on. */
 export function intermediatesOf({ run, after }: Job): Set<string> {
-  const { inputs, launches } = usageOf(run);
-  const [roles, handedOn] = [new Map<string, string>(), new Set([...inputs, ...usageOf(after).uses])];
-  for (const { kernel, args = [] } of launches) {
-    for (const [place, argument] of args.entries()) {
-      if (argument.kind !== 'buffer') continue;
-      if ((roles.get(argument.name) ?? `${kernel} ${place}`) !== `${kernel} ${place}`)
-        handedOn.add(argument.name);
-      roles.set(argument.name, `${kernel} ${place}`);
+  const used = (steps: Step[], role: 'inputs' | 'writes'): string[] =>
+    allSteps(steps).flatMap((step) => surelyReached(step, namedEffects(step)[role]));
+  const handedOn = new Set([...used(run, 'inputs'), ...used(after, 'inputs'), ...used(after, 'writes')]);
+  const roles = new Map<string, string>();
+  for (const launch of usageOf(run).launches) {
+    for (const [place, argument] of (launch.args ?? []).entries()) {
+      const role = `${launch.kernel} ${place}`;
+      for (const name of argument.kind === 'buffer' ? surelyReached(launch, [argument.name]) : []) {
+        if ((roles.get(name) ?? role) !== role) handedOn.add(name);
+        roles.set(name, role);
+      }
     }
   }
   return handedOn;

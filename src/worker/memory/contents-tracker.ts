@@ -38,6 +38,17 @@ export class ContentsTracker {
     else this.#known.delete(name);
   }
 
+  /** The function that it gives names those of these buffers that still hold what they hold now. */
+  watch(names: string[]): () => string[] {
+    const hashes = (): string[] => {
+      this.forget(names);
+      this.measure(names);
+      return names.map((name) => this.of(name).hash);
+    };
+    const before = hashes();
+    return () => hashes().flatMap((hash, place) => (hash === before[place] ? (names[place] as string) : []));
+  }
+
   forget(names: Iterable<string>): void {
     for (const name of names) this.#known.delete(name);
   }

@@ -136,7 +136,7 @@ export class Guards {
     for (const arena of memory.arenas()) {
       const byte = damagedGap(this.#queue, arena, patternBytes, GUARD_BYTES);
       if (byte === undefined) continue;
-      const message = `a kernel wrote to \`${arena.name}\` outside its views, at byte ${byte}`;
+      const message = `a kernel wrote to \`${arena.name}\` outside its views, at byte ${byte}\n  hint: if it is meant to, declare a view of those bytes`;
       throw new CaseFailure({ status: 'invalid', message, tainted: true });
     }
     let reads = 0;

@@ -50,6 +50,14 @@ export class StartingContents {
     return blank && !this.#setUp.has(name);
   }
 
+  /** Performs `setup`. It reaches all the views of an arena, but has set up only those that it changed. */
+  setUp(perform: () => void): void {
+    const views = [...this.#setUp].filter((name) => this.#context.memory.get(name).plan.view);
+    const untouched = this.#tracker.watch(views);
+    perform();
+    for (const name of untouched()) this.#setUp.delete(name);
+  }
+
   isFilled(name: string): boolean {
     return this.#filled.has(name);
   }

@@ -14,7 +14,7 @@ function words(): BigUint64Array {
   return new BigUint64Array(WORDS);
 }
 
-/** Gives a function that calls the C function at this address with one pointer, on the free part of this thread's stack. For glibc. */
+/** Gives a function that calls the C function at this address with one pointer, on the free part of this thread's stack; or that does nothing, where too little is free. For glibc. */
 export function onThreadStack(address: bigint): (argument: bigint) => void {
   const libc = koffi.load(null);
   const [attributes, lowest, size] = [words(), words(), words()];
@@ -22,6 +22,7 @@ export function onThreadStack(address: bigint): (argument: bigint) => void {
   libc.func('int pthread_getattr_np(void *, void *)')(self, attributes);
   libc.func('int pthread_attr_getstack(void *, void *, void *)')(attributes, lowest, size);
   libc.func('int pthread_attr_destroy(void *)')(attributes);
+  if ((size[0] as bigint) < 2n * IN_USE) return () => {};
 
   const [caller, callee] = [words(), words()];
   libc.func('int getcontext(void *)')(callee);

@@ -101,8 +101,7 @@ const otherInputs: Experiment = ({ job, usage, memory }, { changed }) => {
       ),
   );
   // One sign makes sums far larger, and their errors too. A bound on floats that is written by hand does not grow with them.
-  const scalable = checks.filter(({ condition, reads, tolerance }) => {
-    if (tolerance?.norm !== undefined) return false;
+  const scalable = checks.filter(({ condition, reads }) => {
     if (!compares && reads.every(({ name }) => !isFloat(memory.get(name).plan.type.scalar))) return true;
     const found = equationsIn(parse(condition));
     return !compares && found.length > 0 && !found.some(({ left }) => isDistance(left));

@@ -2,6 +2,7 @@
 
 import { bytesOf, componentsOf } from '../../core/protocol/element.js';
 import { arrayOf, fieldsOf, fullName } from '../../core/protocol/struct.js';
+import { isCoveredBy } from '../../core/protocol/views.js';
 import type { Validation } from '../../core/stored/journal.js';
 import type { Warning } from '../../core/stored/results.js';
 import type { Examination } from '../findings.js';
@@ -76,11 +77,12 @@ export function unseenParts(
   const { job, usage, memory, start } = open;
   const [doubts, remarks]: [Warning[], Warning[]] = [[], []];
   const [handedOn, read] = [intermediatesOf(job), namesRead(open, false)];
+  const checked = read.map((name) => memory.get(name).plan);
   for (const name of usage.run.writes) {
     const { plan } = memory.get(name);
     const poisoned = start.isPoison(name);
     const findings = poisoned && !usage.run.replaces.has(name) ? doubts : remarks;
-    if (plan.scratch) continue;
+    if (plan.scratch || (!read.includes(name) && isCoveredBy(plan, checked))) continue;
     if (!read.includes(name) && !handedOn.has(name)) {
       if (changed.has(name)) findings.push(unchecked(`\`${name}\`, which the run writes`, { name }));
       else if (poisoned)

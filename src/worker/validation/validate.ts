@@ -53,13 +53,30 @@ function requireInputsIntact({ job, memory }: OpenCase, changed: Set<string>): v
   });
 }
 
+/** Views may lie side by side, with no guard between them. */
+function sparingOtherViews({ memory, usage, checksums }: OpenCase, run: () => void): void {
+  const others = memory
+    .all()
+    .flatMap(({ plan }) => (plan.view && !usage.run.uses.has(plan.name) ? plan.name : []));
+  const untouched = checksums.watch(others);
+  run();
+  const intact = untouched();
+  const name = others.find((each) => !intact.includes(each));
+  if (name)
+    throw new CaseFailure({
+      status: 'invalid',
+      message: `a kernel wrote to \`${name}\`, which the run is not given`,
+      tainted: true,
+    });
+}
+
 /** Takes a case from its starting contents to where its checks can be made. `run` performs that stage. */
 export function performChecked(open: OpenCase, run: () => void): CheckedRun {
   const { memory, start, checksums, usage } = open;
   start.measure(memory.all().map(({ plan }) => plan.name));
   performReference(open);
   const references = new Set(changedAmong(open, usage.reference.uses));
-  run();
+  sparingOtherViews(open, run);
   open.requireGuardsIntact();
   const changed = new Set(changedAmong(open, usage.run.uses));
   requireInputsIntact(open, changed);

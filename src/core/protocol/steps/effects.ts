@@ -3,8 +3,8 @@ import type { OfKind } from '../kinds.js';
 import type { Area } from './area.js';
 import type { Step } from './index.js';
 
-/** For each buffer that shares memory: the holders that a step reaches through it, and those of them that it may only read. */
-export type Aliases = { name: string; holders: string[]; readOnly: string[] }[];
+/** For each buffer that shares memory: the holders that a step reaches through it. */
+export type Aliases = { name: string; holders: string[] }[];
 
 /** What every step has. */
 export interface StepBase {

@@ -32,24 +32,27 @@ const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
   program,
 };
 
-/** A kernel that is given an arena may read any of its views, and write any that lacks `access: read`. */
+export function holdersOf(name: string, aliases: Aliases = []): string[] {
+  return aliases.find((each) => each.name === name)?.holders ?? [name];
+}
+
+/** A kernel that is given an arena may read or write any of its views. */
 function throughViews(own: Effects, aliases: Aliases): Effects {
-  const reached = (names: string[], part: 'holders' | 'readOnly'): string[] =>
-    names.flatMap(
-      (name) => aliases.find((each) => each.name === name)?.[part] ?? (part === 'holders' ? name : []),
-    );
-  const spared = own.launches ? reached(own.writes, 'readOnly') : [];
-  const writes = reached(own.writes, 'holders').filter((name) => !spared.includes(name));
-  const inputs = [...reached(own.inputs, 'holders'), ...spared].filter(
-    (name) => own.inputs.includes(name) || !writes.includes(name),
-  );
+  const writes = own.writes.flatMap((name) => holdersOf(name, aliases));
+  const inputs = own.inputs
+    .flatMap((name) => holdersOf(name, aliases))
+    .filter((name) => own.inputs.includes(name) || !writes.includes(name));
   return { ...own, inputs, writes };
 }
 
-export function effects(step: Step): Effects {
+/** On the buffers as the step names them. */
+export function namedEffects(step: Step): Effects {
   const kind: StepKind<Step> = KINDS[step.kind];
-  const own = kind.effects(step);
-  return step.aliases ? throughViews(own, step.aliases) : own;
+  return kind.effects(step);
+}
+
+export function effects(step: Step): Effects {
+  return step.aliases ? throughViews(namedEffects(step), step.aliases) : namedEffects(step);
 }
 
 /** These steps and all that stand inside them. One that a loop repeats is listed once. */

@@ -3,6 +3,7 @@ import { bytesOf, typeName } from '../../../core/protocol/element.js';
 import { type BufferPlan, onHost } from '../../../core/protocol/job.js';
 import { hasGaps, overlap } from '../../../core/protocol/steps/area.js';
 import type { Copy, Part } from '../../../core/protocol/steps/copy.js';
+import { shareBytes } from '../../../core/protocol/views.js';
 import type { CopySpec } from '../../suite/steps/copy.js';
 import { bufferOf, type StepContext } from './context.js';
 import { bindPart } from './part.js';
@@ -48,6 +49,8 @@ export function bind(spec: CopySpec, context: StepContext): Copy[] | undefined {
   const part = partial && bindPart(spec, context.binder, from, to);
   if (!from || !to || !written || (partial && !part)) return undefined;
   const via = written === 'enqueue' && onHost(from.memory) && onHost(to.memory) ? 'host' : written;
+  if (!part && from !== to && shareBytes(from, to))
+    fail(spec.from.at, `\`${from.name}\` and \`${to.name}\` overlap, so one cannot be copied to the other`);
   if (part) requireCopyable(from, to, part, via, spec.from.at);
   else requireAlike(from, to, spec.from.at);
   return [{ ...context.base, kind: 'copy', from: from.name, to: to.name, via, part }];
