@@ -5,6 +5,7 @@ import { bench, ROOT } from '../support/bench.js';
 
 /** Sizes that are quick to simulate, and mostly still give several work-groups. */
 const SMALL: Record<string, string> = {
+  access: 'size=4Ki hops=65 shift=1',
   atomics: 'n=512',
   bandwidth: 'size=32Ki width=2 group=256',
   bfs: 'n=512',
@@ -15,6 +16,8 @@ const SMALL: Record<string, string> = {
   fft: 'n=256 size=128',
   image: 'w=64 h=64',
   'image-vs-buffer': 'side=32',
+  inference: 'tokens=2 rows=8 columns=256 width=512 heads=4 shared=1 context=256 span=128 group=128',
+  instructions: 'n=256 steps=8',
   latency: 'hops=65',
   'launch-overhead': 'n=1Ki',
   'local-memory': 'n=256 loops=2',
