@@ -53,7 +53,9 @@ export function withoutForeignKernels(
   source: string,
   log: string,
 ): { source: string; kernels: string[] } | undefined {
-  const lacking = new Set(Array.from(log.matchAll(LACKING), ([, name]) => name));
+  const named = Array.from(log.matchAll(LACKING), ([, name]) => name);
+  // A kernel that was emptied for its local memory is not foreign.
+  const lacking = new Set(named.filter((name) => !source.includes(name + EMPTIED)));
   const plain = source.replace(COMMENT_OR_STRING, blank);
   const code = plain.replace(DIRECTIVE, blank);
   const functions = lacking.size > 0 ? functionsIn(code) : [];
