@@ -75,6 +75,7 @@ test('the tarball holds the built code, manual, suites, kernels, schemas and tem
     paths.map((path) => path.split('/')[0]).filter((top) => !/^(README|LICENSE)/.test(top ?? '')),
   );
   expect([...tops].sort()).toEqual([
+    'CHANGELOG.md',
     'CONTRIBUTING.md',
     'dist',
     'docs',
