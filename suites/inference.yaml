@@ -10,16 +10,16 @@ defaults:
     group: [128, 256]
   let:
     cpu: device.type == 'cpu'
-    tokens: if(cpu, 2Ki, 8Ki)
+    tokens: if(cpu, 4Ki, 8Ki)
   defines: { GROUP: $group }
   iterations: { min: 10, time: 0.2s }
 
 benchmarks:
   product:
-    description: A matrix of quantised weights times a vector, as in the feed-forward layer of the 70B model.
+    description: A matrix of quantised weights times a vector, as for the gate and up projections of the 70B model.
     parameters:
       bits: [4, 8]
-    let: { rows: 28Ki, columns: 8Ki, together: 4 }
+    let: { rows: 56Ki, columns: 8Ki, together: 4 }
     defines: { BITS: $bits, ROWS: $together }
     functions:
       weight(k): (quants[div(k * bits, 8)] >> k * bits % 8 & 2 ** bits - 1) - 2 ** (bits - 1)
@@ -85,7 +85,7 @@ benchmarks:
   attention:
     description: One token's attention over a long context of halves. As in the 8B model, 32 heads share 8 of keys and values.
     let:
-      context: if(cpu, 32Ki, 128Ki)
+      context: if(cpu, 64Ki, 128Ki)
       head: 128
       shared: 8
       each: 4
