@@ -20,4 +20,6 @@ benchmarks:
       - { kernel: scan, args: [in, totals, out, depth, { local: 4 * group }], global: n / 4 / depth, local: group }
     items: n
     iterations: { min: 10, time: 0.3s }
-    validate: out[i] == uint(cumsum(in)[i])
+    validate:
+      - out[i] == uint(cumsum(in)[i])
+      - totals[i] == uint(sum(k, 4 * depth * group, in[i * 4 * depth * group + k]))
