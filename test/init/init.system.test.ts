@@ -219,3 +219,16 @@ test('a pointer with an offset gets a view of signed data, and so does an image 
   const moved = ['n=256', 'group=64', 'offset0=12', 'dst_off=5'].flatMap((each) => ['--set', each]);
   expect(await statuses('k.yaml', cwd, ...moved)).toMatchObject([{ validated: true }]);
 });
+
+test("a macro that only one kernel needs is guessed, and a kernel with another vendor's built-in is left out", async () => {
+  const cwd = scratch({
+    'k.cl': `
+      kernel void tiled(global int *y) { y[get_global_id(0)] = TILE; }
+      kernel void foreign(global int *y) { y[get_global_id(0)] = acme_lane(); }
+      kernel void plain(global int *y) { y[get_global_id(0)] = 1; }`,
+  });
+  const { stdout } = await bench(['init', 'k.cl', ...DEVICE], { cwd });
+  const { defaults, benchmarks } = parse(readFileSync(join(cwd, 'k.yaml'), 'utf8'));
+  expect([defaults.parameters, Object.keys(benchmarks)]).toEqual([{ TILE: 16 }, ['tiled', 'plain']]);
+  expect(stdout).toMatch(/foreign is left out: .*acme_lane/);
+});

@@ -73,7 +73,7 @@ export function draftBenchmark(
     guesses: [],
     notes: [`${name} is left out: ${why}`],
   });
-  if (description.refusal) return leftOut(description.refusal);
+  if (description.refusal) return leftOut(description.refusal.split('\n', 2).join(' '));
   if (!parameters) return leftOut('the driver does not describe its parameters; try another --device');
   const shape = guessShape(description, text, retries);
   const group = requiredGroup

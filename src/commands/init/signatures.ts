@@ -58,6 +58,7 @@ export async function readSignatures(
   const compiler = new DeviceWorker(device);
   const guessed = new Map<string, string>();
   let why = '';
+  let found: Signatures | undefined;
   try {
     const worker = await compiler.open();
     for (let build = 0; build < MOST_BUILDS; build++) {
@@ -66,11 +67,15 @@ export async function readSignatures(
         worker.ask('describe', { program, structs, chosen }, DESCRIBING);
       const all = await describe([]);
       const answer = Array.isArray(all) ? await describe(all.map(({ name }) => name).filter(isChosen)) : all;
-      if (Array.isArray(answer)) return { kernels: answer, guessed, text };
+      // A missing macro may stop the whole file, or only the kernels that use it.
+      const log = Array.isArray(answer)
+        ? answer.flatMap(({ refusal }) => refusal ?? []).join('\n')
+        : answer.message;
+      if (Array.isArray(answer)) found = { kernels: answer, guessed: new Map(guessed), text };
       // Keep the first log, since later builds include guessed macros.
-      why ||= answer.message;
+      why ||= log;
       const before = guessed.size;
-      for (const [name, value] of missingMacros(answer.message, text))
+      for (const [name, value] of missingMacros(log, text))
         if (!macros.has(name) && !guessed.has(name)) guessed.set(name, value);
       if (guessed.size === before) break;
     }
@@ -79,6 +84,7 @@ export async function readSignatures(
   } finally {
     await compiler.close();
   }
+  if (found) return found;
   throw new InputError(
     `cannot read the kernels of ${paths.map(shown).join(', ')} on ${device.facts.name}: ${why.trimEnd()}${hintFor(why)}`,
   );
