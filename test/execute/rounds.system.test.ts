@@ -86,7 +86,14 @@ test.each([
   const taken = new Promise<void>((resolve) => {
     release = resolve;
   });
+  // The builders wait for it in turn, or a quick one could take that first program too.
+  let begin = () => {};
+  const begun = new Promise<void>((resolve) => {
+    begin = resolve;
+  });
   ask.mockImplementation(async function (type, ...rest) {
+    if (type === 'build') begin();
+    if (type === 'handOver') await begun;
     if (type === 'handOver' && ++handed === 5) release();
     if (type === 'build') await taken;
     return send.call(this, type, ...rest);
