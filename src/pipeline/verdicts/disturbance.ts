@@ -18,7 +18,7 @@ const OVERLOADED = Math.log(1.25);
 /** On an overloaded machine the true slowdown is assumed to be this many times the slack that can be seen. */
 const HIDDEN_SLACK = 1.5;
 
-/** A CPU shares its caches and its clock with the rest of the machine, which moves a whole run by up to this many times its slack, and this far. */
+/** Other users of a CPU's caches and clock can slow a whole run: by up to `slacks` times its slack, and at `most` by 80%. */
 const ON_CPU = { slacks: 3, most: Math.log(1.8) };
 
 /** How far each side's time lies above its own fastest sample, as a logarithm. */

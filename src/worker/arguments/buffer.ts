@@ -44,14 +44,7 @@ export function match(argument: BufferArgument, against: Match): Argument {
   const { parameter, job, refuse } = against;
   const plan = job.buffers.find(({ name }) => name === argument.name) as BufferPlan;
   const fault = misfit(plan, parameter);
-  const overBuffer = parameter.type === 'image1d_buffer_t';
-  if (fault)
-    refuse(
-      fault,
-      overBuffer
-        ? 'give it a view with one size, as in `{ view: x, type: float4, image: n / 4 }`'
-        : undefined,
-    );
+  if (fault) refuse(fault);
   // A kernel may take structs as bytes or as numbers, and then has no layout to compare them with.
   const pointee = pointeeOf(parameter.type);
   if (pointee !== 'void' && !parseType(pointee)) requireSameLayout(plan.type, pointee, argument.at, against);

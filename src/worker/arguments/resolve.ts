@@ -36,6 +36,8 @@ function byName(step: Launch, job: Job, parameter: Parameter): Argument {
 
 function formHint({ type, space }: Parameter): string | undefined {
   if (space === 'local') return 'write `{ local: bytes }`';
+  if (type === 'image1d_buffer_t')
+    return 'give it a view with one size, as in `{ view: x, type: float4, image: n / 4 }`';
   if (type === 'sampler_t')
     return 'write `{ sampler: { normalized: false, addressing: clamp, filter: nearest } }`';
   if (space === 'private' && !parseType(type) && !type.startsWith('image'))

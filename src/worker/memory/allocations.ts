@@ -25,7 +25,7 @@ export class Allocations {
   readonly #declared: BufferPlan[];
   readonly #withGuards: boolean;
   readonly #byName = new Map<string, Allocation>();
-  /** The buffers of which the case follows only the views. */
+  /** Arenas: the case fills and checks their views, and only guards the rest of their bytes. */
   readonly #arenas = new Map<string, Allocation>();
   readonly #viewResources = new Map<string, Resource>();
 

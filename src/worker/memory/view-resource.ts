@@ -40,7 +40,12 @@ function skipUnlessImageFits(
 }
 
 /** PoCL makes no image over a sub-buffer. On a CPU, a second buffer can have the same memory of the host. */
-function twinBuffer(whole: Resource, start: number, bytes: number, { context, queues }: Session): Resource {
+function bufferOverHostMemory(
+  whole: Resource,
+  start: number,
+  bytes: number,
+  { context, queues }: Session,
+): Resource {
   const { pointer, unmap } = queues.host.map(whole, bytes, 'read', start);
   queues.host.perform(unmap);
   return context.createBufferAt(pointer, bytes);
@@ -59,7 +64,7 @@ export function viewResource(plan: BufferPlan, view: View, root: DeviceBuffer, s
     skip(`the device has no 1D images over part of a buffer, as \`${name}\` needs`);
   const buffer =
     facts.type === 'cpu' && facts.platform === 'Portable Computing Language'
-      ? twinBuffer(root.whole, start, bytes, session)
+      ? bufferOverHostMemory(root.whole, start, bytes, session)
       : context.createSubBuffer(root.whole, start, bytes, access);
   const image = context.createImage(format, { access, inHost: false }, buffer);
   const release = (): void => {

@@ -7,7 +7,7 @@ import type { Node } from '../syntax/parse.js';
 import { namesIn } from '../syntax/tree.js';
 import type { Dimension } from './points.js';
 
-/** It lasts from one part of a pass to the next. The flags are those of a point, which working the value out may set. */
+/** A kept value, the indices that it is for, and whether working it out met a NaN or poison. */
 interface Memory {
   value?: Value;
   at: Value[];

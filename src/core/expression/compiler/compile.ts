@@ -97,11 +97,16 @@ function resolve(node: Node & { type: 'name' }, { scope, args }: Context): Opera
   const value =
     parseType(name) || scope.environment.structs?.names.includes(name) ? name : CONSTANTS.get(name);
   if (value !== undefined) return constant(value);
-  const hint =
-    (args && !scope.environment.explain?.(name) && (suggest(name, scope.names()) ?? FUNCTION_HINT)) ||
-    (RESERVED_HINTS.get(name) ??
-      scope.environment.explain?.(name) ??
-      suggest(name, scope.names()) ??
-      `a word is quoted, as in "x == '${name}'"`);
-  throw faultAt(node, `\`${name}\` is not defined here`, hint);
+  throw faultAt(node, `\`${name}\` is not defined here`, undefinedHint(name, scope, args !== undefined));
+}
+
+function undefinedHint(name: string, scope: Scope, inFunction: boolean): string {
+  const explained = (): string | undefined => scope.environment.explain?.(name);
+  if (inFunction && !explained()) return suggest(name, scope.names()) ?? FUNCTION_HINT;
+  return (
+    RESERVED_HINTS.get(name) ??
+    explained() ??
+    suggest(name, scope.names()) ??
+    `a word is quoted, as in "x == '${name}'"`
+  );
 }
