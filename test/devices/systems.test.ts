@@ -2,8 +2,8 @@
 
 import { join } from 'node:path';
 import { expect, onTestFinished, test, vi } from 'vitest';
-import { locate } from '../../src/commands/check/oclgrind.js';
 import { libraryNames } from '../../src/core/protocol/system.js';
+import { locate } from '../../src/pipeline/devices/oclgrind.js';
 import { benchmark, boundOf } from '../suite/support.js';
 import { bench, scratch } from '../support/bench.js';
 import { OWN_WORKERS } from '../support/workers.js';

@@ -1,10 +1,10 @@
 // `bench check`: each benchmark's smallest case, in a simulator that watches every access.
 
 import type { CaseIdentity } from '../../core/stored/identity.js';
+import { findOclgrind } from '../../pipeline/devices/oclgrind.js';
 import type { Space } from '../../pipeline/plan/matrix/space.js';
 import { type Plan, requirePermission } from '../../pipeline/plan/plan.js';
 import type { Benchmark } from '../../pipeline/suite/model.js';
-import { findOclgrind } from './oclgrind.js';
 import { formatFault } from './oclgrind-log.js';
 import { Simulator } from './simulator.js';
 import { type SizedCase, smallestFirst } from './smallest.js';

@@ -4,8 +4,8 @@ import { existsSync, realpathSync } from 'node:fs';
 import { delimiter, dirname, join } from 'node:path';
 import { NoDeviceError } from '../../core/protocol/errors.js';
 import { programFiles } from '../../core/protocol/system.js';
-import { type FoundDevice, noDevice, surveyDevices } from '../../pipeline/devices/discover.js';
-import { onlyDriver, registeredDrivers } from '../../pipeline/devices/drivers.js';
+import { type FoundDevice, noDevice, surveyDevices } from './discover.js';
+import { onlyDriver, registeredDrivers } from './drivers.js';
 
 const LIBRARIES = ['liboclgrind-rt-icd.so', 'liboclgrind-rt-icd.dylib', 'oclgrind-rt-icd.dll'];
 /** Where its library lies under the prefix of its command: in Debian's package, and in a build from source. */
