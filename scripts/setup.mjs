@@ -15,6 +15,7 @@ const TEST_PROGRAMS = [
   { commands: ['chromium', 'chromium-browser', 'google-chrome'], package: 'chromium', variable: 'CHROMIUM' },
   { commands: ['pdftotext'], package: 'poppler-utils' },
   { commands: ['oclgrind'], package: 'oclgrind' },
+  { file: '/usr/include/oclgrind/Plugin.h', package: 'liboclgrind-dev' },
   { commands: ['cc'], package: 'gcc' },
   { commands: ['c++'], package: 'g++' },
   { commands: ['git'], package: 'git' },

@@ -1,7 +1,7 @@
 import { sourcesOf } from '../core/protocol/fills.js';
 import { type BufferPlan, type Job, STAGES, type Stage } from '../core/protocol/job.js';
 import type { RoundRequest } from '../core/protocol/messages.js';
-import { type Usage, usageOf } from '../core/protocol/steps/index.js';
+import { effects, type Step, type Usage, usageOf } from '../core/protocol/steps/index.js';
 import type { CaseFacts } from '../core/stored/facts.js';
 import { NO_EVENT_TIME } from '../core/stored/measurement.js';
 import type { BuiltJob } from './built-job.js';
@@ -50,9 +50,10 @@ export class OpenCase implements FillContext {
   hasReference = false;
   derived: FillContext['derived'];
   readonly #steps: BuiltJob['steps'];
+  readonly #prepared: BuiltJob['prepared'];
   #sample: (() => Sample) | undefined;
 
-  constructor(session: Session, { job, steps }: BuiltJob, request: RoundRequest) {
+  constructor(session: Session, { job, steps, prepared }: BuiltJob, request: RoundRequest) {
     this.session = session;
     this.job = job;
     this.request = request;
@@ -66,6 +67,7 @@ export class OpenCase implements FillContext {
     this.checksums = new ContentsTracker(this);
     this.start = new StartingContents(this, this.checksums);
     this.#steps = steps;
+    this.#prepared = prepared;
   }
 
   /**
@@ -114,6 +116,13 @@ export class OpenCase implements FillContext {
     for (const step of this.#steps[stage]) step.command(context)();
     this.queue.finish();
     this.touch(this.usage[stage].writes);
+  }
+
+  /** Likewise for one step, which may stand inside another. */
+  performStep(step: Step): void {
+    this.#prepared.get(step)?.command(this.#commandContext(true))();
+    this.queue.finish();
+    this.touch(effects(step).writes);
   }
 
   /** One run, and its time in nanoseconds. */

@@ -23,6 +23,7 @@ import { reviewLaterRuns } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase, type Reopen } from './open-case.js';
 import { hasCode, OpenCLError } from './opencl/errors.js';
+import { profile } from './profile/profile.js';
 import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
@@ -37,6 +38,9 @@ const LONG_ROUND = 1e6;
 
 /** The first warm-up is shorter on a card that is known to be at its full clock, but NVML may never start. */
 const SENSOR_WAIT_MS = 300;
+
+/** The simulator and Nsight Compute have deadlines of their own, so this many nanoseconds only stop a kernel that hangs. */
+const PROFILE_TIME = 600e9;
 
 /** What drivers answer once a kernel has been stopped. Codes without a name are their own. */
 const AFTER_A_BAD_ACCESS = /OUT_OF_RESOURCES|INVALID_COMMAND_QUEUE|EXEC_STATUS_ERROR|^error /;
@@ -177,6 +181,12 @@ export async function runJob(
       during('checks', () =>
         tryOtherData(session, built.job, sampled.outcome as Success, experiments, reopen),
       );
+    }
+    const { inspect: asked } = request;
+    if (outcome.status === 'ok' && outcome.facts.kernels && asked && request.sampling) {
+      await announce({ phase: 'profile', extra: PROFILE_TIME });
+      const { facts } = outcome;
+      facts.profiles = await reopen({}, (other) => profile(other, facts, asked));
     }
   } catch (error) {
     outcome = failureOf(error);

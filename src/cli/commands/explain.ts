@@ -11,13 +11,14 @@ async function action(suites: string[], flags: Flags): Promise<void> {
   const { runInTerminal } = await import('../session.js');
   const { runSuites } = await import('../../commands/run/record.js');
   const { renderExplanations } = await import('../../pipeline/report/terminal/explain.js');
+  const { findSimulator } = await import('../../commands/explain/simulator.js');
   await runInTerminal(
     'explain',
     flags,
     (request, stopProgress) =>
       runSuites(suites, {
         ...request,
-        inspect: { assembly: flags.assembly },
+        inspect: { assembly: flags.assembly, simulator: findSimulator() },
         onProbe({ name }, limits, beaten) {
           const why = beaten ? ' again, since a validated case beat them' : ', which are kept for later runs';
           stopProgress();

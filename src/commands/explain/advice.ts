@@ -1,11 +1,11 @@
 // What to try. Each rule needs a figure as its evidence, and a case near its limit gets no advice on its kernels.
 
-import type { Advice, Explanation } from '../../core/stored/explanation.js';
-import type { KernelFacts } from '../../core/stored/facts.js';
-import type { MeasuredCase } from '../../core/stored/results.js';
+import type { Explanation } from '../../core/stored/explanation.js';
 import { counted, formatPercent, formatSize, formatTime } from '../../pipeline/report/text/units.js';
+import { groupBy } from '../../pipeline/results/group-by.js';
 import type { Subject } from './bounds.js';
 import { kernelSuggestions, type Suggestion } from './kernel-advice.js';
+import { weightOf } from './lines/findings.js';
 import { occupancyOf } from './occupancy.js';
 
 const MOST = 3;
@@ -14,7 +14,9 @@ const NEAR_LIMIT = 0.85;
 /** A cause that takes a smaller share of the time than this gets no advice. */
 const SIGNIFICANT = 0.2;
 
-type Evidence = Subject & Pick<Explanation, 'bound' | 'share' | 'limits'>;
+type Evidence = Subject &
+  Pick<Explanation, 'bound' | 'share' | 'limits'> &
+  Required<Pick<Explanation, 'lines' | 'source'>>;
 
 function launches({
   bound,
@@ -54,7 +56,10 @@ function pageable({ bound, share = 1, demand, device }: Evidence): Suggestion | 
   };
 }
 
-function sparse({ bound, share = 1, result: { workingSet = 0, work } }: Evidence): Suggestion | undefined {
+function sparse({ bound, share = 1, result }: Evidence): Suggestion | undefined {
+  const { workingSet = 0, work, profiles } = result;
+  // A simulation sees the stride itself.
+  if (profiles?.every(({ simulation }) => simulation)) return undefined;
   const used = (work?.bytes ?? 0) / workingSet;
   // A run that uses over two thirds of its working set wastes too little to explain so low a share.
   if (bound !== 'memory' || share > 0.5 || !(used <= 2 / 3)) return undefined;
@@ -81,31 +86,61 @@ function throttled({ share = 0, result: { sensors } }: Evidence): Suggestion | u
   };
 }
 
-/** The share of a run's time that a kernel takes. */
-function weightOf({ name }: KernelFacts, { timeline }: MeasuredCase): number {
-  return timeline?.steps.reduce((total, step) => total + (step.kernel === name ? step.share : 0), 0) ?? 1;
-}
-
-function ofKernels({ result, device, bound, share }: Evidence): Suggestion[] {
-  if (bound === 'launch' || (share ?? 0) >= NEAR_LIMIT) return [];
+function ofKernels({ result, device, bound, share, source }: Evidence): Suggestion[] {
   return (result.kernels ?? []).flatMap((kernel) => {
-    const weight = weightOf(kernel, result);
-    const suggestions = kernelSuggestions({
-      kernel,
-      occupancy: occupancyOf(kernel, device),
-      result,
-      device,
-      bound,
-      share,
-    });
-    return weight < SIGNIFICANT ? [] : suggestions.map((each) => ({ ...each, loss: each.loss * weight }));
+    const weight = weightOf(kernel.name, result);
+    const simulation = result.profiles?.find((each) => each.kernel === kernel.name)?.simulation;
+    const occupancy = occupancyOf(kernel, device);
+    const suggestions = kernelSuggestions({ kernel, occupancy, simulation, result, device, bound, share });
+    return (weight < SIGNIFICANT ? [] : suggestions).map((each) => ({
+      ...each,
+      loss: each.loss * weight,
+      excerpt: source.find(({ file, line }) => file === each.file && line === each.line)?.text.trim(),
+    }));
   });
 }
 
-export function adviceFor(evidence: Evidence): Advice[] {
+/** Lines with one cause add up, and the costliest stands for them. */
+function ofLines({ lines, device }: Evidence): Suggestion[] {
+  const felt = lines.filter(({ onCpu }) => onCpu || device.type !== 'cpu');
+  return groupBy(felt, ({ code, kernel }) => `${code} ${kernel}`)
+    .map((alike) => ({
+      ...alike[0],
+      loss: Math.min(
+        0.99,
+        alike.reduce((total, { cost }) => total + cost, 0),
+      ),
+    }))
+    .filter(({ loss }) => loss >= SIGNIFICANT);
+}
+
+function whyNone({ result, bound, share = 0, lines, device }: Evidence): string {
+  if (bound === 'launch') return 'the run takes little more than an empty launch';
+  if (share >= NEAR_LIMIT)
+    return 'the run is near a limit of the device, so only less work would make it faster';
+  if (!result.kernels) return 'the run has no kernel, and its steps show no fault';
+  if (!result.profiles?.some(({ simulation }) => simulation))
+    return "the launch and the compiler's figures show no fault, and no line could be simulated";
+  if (device.type === 'cpu' && lines.some(({ cost }) => cost >= SIGNIFICANT))
+    return 'what the simulation found would slow a GPU, and not this device';
+  return `no cause that was looked for costs ${formatPercent(SIGNIFICANT)} of the time`;
+}
+
+export function adviceFor(evidence: Evidence): Pick<Explanation, 'advice' | 'noAdvice'> {
+  const { bound, share = 0 } = evidence;
   const suggestions = [launches, gaps, pageable, sparse, throttled].flatMap((rule) => rule(evidence) ?? []);
-  return [...suggestions, ...ofKernels(evidence)]
+  if (bound !== 'launch' && share < NEAR_LIMIT)
+    suggestions.push(...ofKernels(evidence), ...ofLines(evidence));
+  const advice = suggestions
     .sort((a, b) => b.loss - a.loss)
     .slice(0, MOST)
-    .map(({ code, finding, remedy }) => ({ code, finding, remedy }));
+    .map(({ code, finding, remedy, file, line, excerpt }) => ({
+      code,
+      finding,
+      remedy,
+      file,
+      line,
+      excerpt,
+    }));
+  return { advice, noAdvice: advice.length === 0 ? whyNone(evidence) : undefined };
 }

@@ -5,6 +5,7 @@ import type { Device, MeasuredCase } from '../../core/stored/results.js';
 import { levelFor } from '../../pipeline/report/lineup/limits.js';
 import { BEYOND } from '../../pipeline/report/text/explanation.js';
 import { TRUST, trustIn } from '../../pipeline/results/warnings.js';
+import { countedWork, estimatedWork, mainArithmetic } from './counted-work.js';
 import type { Demand } from './demand.js';
 
 export interface Subject {
@@ -34,23 +35,50 @@ function byRate(
   return { bound, share: reached / limit, reached, limit, unit };
 }
 
-function memory({ result, device, demand }: Subject): LimitShare | undefined {
-  const { work, workingSet, cache } = result;
-  const levels = device.limits?.memory ?? [];
-  const warm = workingSet && cache !== 'cold';
-  const level = warm ? levelFor(levels, workingSet) : levels.at(-1);
-  if (!work?.bytes || !level || !demand.usesMemory) return undefined;
+/** An amount of work as the suite declares it, or else as it was counted. */
+interface Work {
+  amount: number;
+  counted?: boolean;
+}
+
+function bytesOf({ result, demand }: Omit<Subject, 'device'>): Work | undefined {
+  if (!demand.usesMemory) return undefined;
+  if (result.work?.bytes) return { amount: result.work.bytes };
+  const { read = 0, written = 0 } = estimatedWork(result)?.touched ?? {};
+  return read + written > 0 ? { amount: read + written, counted: true } : undefined;
+}
+
+function operationsOf({ result, demand }: Omit<Subject, 'device'>): (Work & { type: string }) | undefined {
+  if (!demand.usesMemory) return undefined;
+  const { work: { flops, ops } = {}, arithmetic: type } = result;
+  const amount = flops ?? ops;
+  if (amount) return type ? { amount, type } : undefined;
+  const work = estimatedWork(result);
+  const main = work && mainArithmetic(work);
+  return main && { ...main, counted: true };
+}
+
+function memory(subject: Subject): LimitShare | undefined {
+  const { result, device } = subject;
+  const [work, levels] = [bytesOf(subject), device.limits?.memory ?? []];
+  const { workingSet, cache } = result;
+  const level = workingSet && cache !== 'cold' ? levelFor(levels, workingSet) : levels.at(-1);
+  if (!work || !level) return undefined;
   return {
-    ...byRate('memory', work.bytes, level.rate, 'B/s', result),
+    ...byRate('memory', work.amount, level.rate, 'B/s', result),
     level: level === levels.at(-1) ? 'main' : 'cache',
+    counted: work.counted,
   };
 }
 
-function arithmetic({ result, device, demand }: Subject): LimitShare | undefined {
-  const { work: { flops, ops } = {}, arithmetic: type = '' } = result;
-  const [amount, limit] = [flops ?? ops, device.limits?.arithmetic?.[type]];
-  if (!amount || !limit || !demand.usesMemory) return undefined;
-  return { ...byRate('arithmetic', amount, limit, flops ? 'FLOP/s' : 'OP/s', result), level: type };
+function arithmetic(subject: Subject): LimitShare | undefined {
+  const { result, device } = subject;
+  const work = operationsOf(subject);
+  const limit = work && device.limits?.arithmetic?.[work.type];
+  if (!limit) return undefined;
+  const { amount, type, counted } = work;
+  const unit = (counted ? type !== 'int32' : result.work?.flops) ? 'FLOP/s' : 'OP/s';
+  return { ...byRate('arithmetic', amount, limit, unit, result), level: type, counted };
 }
 
 function transfer({ result, device, demand: { upload, download, lanes } }: Subject): LimitShare | undefined {
@@ -82,13 +110,15 @@ function launch(subject: Subject): LimitShare | undefined {
 }
 
 /** The names of the limits that `boundOf` will look for. */
-export function limitsNeeded({
-  result: { work, arithmetic: type, batch },
-  demand,
-}: Omit<Subject, 'device'>): string[] {
+export function limitsNeeded(subject: Omit<Subject, 'device'>): string[] {
+  const {
+    result: { batch },
+    demand,
+  } = subject;
+  const operations = operationsOf(subject);
   return [
-    ...(work?.bytes && demand.usesMemory ? ['memory'] : []),
-    ...(type && demand.usesMemory ? [type] : []),
+    ...(bytesOf(subject) ? ['memory'] : []),
+    ...(operations ? [operations.type] : []),
     ...(demand.upload + demand.download > 0 ? ['transfer'] : []),
     ...(demand.commands * batch > 1 ? ['launch'] : []),
   ];
@@ -98,9 +128,10 @@ export function limitsNeeded({
 export function limitsBeaten(subject: Subject): string[] {
   const { result } = subject;
   if (trustIn(result) !== TRUST.validated || timeOf(result) <= 0) return [];
+  const declared = (limit?: LimitShare): number | undefined => (limit?.counted ? undefined : limit?.share);
   const shares = {
-    memory: memory(subject)?.share,
-    [result.arithmetic ?? '']: arithmetic(subject)?.share,
+    memory: declared(memory(subject)),
+    [result.arithmetic ?? '']: declared(arithmetic(subject)),
     transfer: transfer(subject)?.share,
     launch: laterLaunches(subject) / timeOf(result),
   };
@@ -119,12 +150,33 @@ export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' |
   const all = [memory, arithmetic, transfer, launch]
     .flatMap((limit) => limit(subject) ?? [])
     .sort((a, b) => b.share - a.share);
-  const declared = ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]);
+  const known =
+    ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]) || all.some(({ counted }) => counted);
   // A CPU's events leave out most of a launch's cost, so a run shorter than a round trip is bound by its launch too.
   const brief = timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
-  const evident = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : declared));
+  const evident = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : known));
   const link = mostlyTransfers(subject) ? all.find(({ bound }) => bound === 'transfer') : undefined;
   const first = evident?.bound === 'launch' ? evident : (link ?? evident);
   if (!first) return { bound: 'unknown', limits: all };
   return { bound: first.bound, share: first.share, limits: [first, ...all.filter((each) => each !== first)] };
+}
+
+/** The limits that a run of kernels might be at, for all that is known. */
+export function unjudgedOf(subject: Subject): Explanation['unjudged'] {
+  const { result } = subject;
+  if (!result.kernels) return undefined;
+  const kinds = [
+    { bound: 'memory', work: bytesOf(subject), share: memory(subject), key: '`bytes`' },
+    { bound: 'arithmetic', work: operationsOf(subject), share: arithmetic(subject), key: '`flops` or `ops`' },
+  ] as const;
+  const uncounted = countedWork(result)
+    ? 'its work-groups differ too much for an estimate'
+    : 'none could be counted';
+  const unjudged = kinds
+    .filter(({ work, share }) => !share && (work || !estimatedWork(result)))
+    .map(({ bound, work, key }) => ({
+      bound,
+      why: work ? "the device's limit is unknown" : `the benchmark declares no ${key}, and ${uncounted}`,
+    }));
+  return unjudged.length > 0 ? unjudged : undefined;
 }

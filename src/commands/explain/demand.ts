@@ -3,7 +3,7 @@
 import { bytesOf } from '../../core/protocol/element.js';
 import { type BufferPlan, type Job, onHost } from '../../core/protocol/job.js';
 import { bytesIn } from '../../core/protocol/steps/area.js';
-import { effects, type Step } from '../../core/protocol/steps/index.js';
+import { effects, performedSteps } from '../../core/protocol/steps/index.js';
 import type { MeasuredCase } from '../../core/stored/results.js';
 
 export interface Demand {
@@ -17,24 +17,22 @@ export interface Demand {
   usesMemory: boolean;
   /** Whether lanes may let uploads and downloads overlap. */
   lanes: boolean;
-}
-
-/** The single steps that a run performed, with each iteration that a loop with `until` made. */
-function performed(steps: Step[], turns: MeasuredCase['turns']): Step[] {
-  return steps.flatMap((step) => {
-    const taken =
-      step.kind === 'until' &&
-      step.iterations.slice(0, turns?.[step.label] ?? 1).flatMap((iteration) => iteration.steps);
-    const inner = taken || effects(step).inner?.certain;
-    return inner ? performed(inner, turns) : step;
-  });
+  onlyKernels?: boolean;
 }
 
 export function demandOf({ run, buffers }: Job, { turns }: MeasuredCase): Demand {
   const lanes = run.some((step) => step.kind === 'together');
-  const demand = { commands: 0, upload: 0, download: 0, pageable: 0, usesMemory: false, lanes };
+  const demand = {
+    commands: 0,
+    upload: 0,
+    download: 0,
+    pageable: 0,
+    usesMemory: false,
+    lanes,
+    onlyKernels: true,
+  };
   const plans = new Map(buffers.map((plan) => [plan.name, plan]));
-  for (const step of performed(run, turns)) {
+  for (const step of performedSteps(run, turns)) {
     const { inputs, writes, areas, launches, unseen } = effects(step);
     const used = [...inputs, ...writes].map((name) => plans.get(name) as BufferPlan);
     const [outside, ...more] = used.filter(({ memory }) => onHost(memory));
@@ -46,6 +44,7 @@ export function demandOf({ run, buffers }: Job, { turns }: MeasuredCase): Demand
     }
     const within = launches !== undefined || (!outside && !unseen);
     demand.usesMemory ||= within;
+    demand.onlyKernels &&= launches !== undefined;
     if (crosses || within) demand.commands++;
   }
   return demand;

@@ -1,7 +1,9 @@
 // What the facts of one kernel suggest. Each rule gives the share of the time that its cause may cost.
 
+import { likelyGroup } from '../../core/protocol/steps/launch.js';
 import type { Advice, LimitKind, Occupancy } from '../../core/stored/explanation.js';
 import type { KernelFacts } from '../../core/stored/facts.js';
+import type { Simulation } from '../../core/stored/profile.js';
 import type { Device, MeasuredCase } from '../../core/stored/results.js';
 import { counted, formatCount, formatPercent, formatSize } from '../../pipeline/report/text/units.js';
 import { itemsIn } from './occupancy.js';
@@ -14,6 +16,7 @@ export interface Suggestion extends Advice {
 export interface KernelEvidence {
   kernel: KernelFacts;
   occupancy?: Occupancy;
+  simulation?: Simulation;
   result: MeasuredCase;
   device: Device;
   bound: LimitKind | 'unknown';
@@ -28,6 +31,9 @@ const LOW_OCCUPANCY = { memory: 0.5, other: 0.125 };
 const LOADS_PER_OPERATION = 1 / 4;
 /** The library's `sin` and `cos` use a small stack of their own, so less private memory than this is ignored. */
 const PRIVATE_BYTES = 64;
+/** Smaller groups leave most of any device's lanes idle, and a multiple of `PADDED` avoids them. */
+const FEWEST_ITEMS = 16;
+const PADDED = 64;
 /** The bytes of one `float4` in and one out. */
 const WIDE_ITEM = 32;
 
@@ -43,10 +49,15 @@ function spill({ kernel: { name, registers, spillStores, loop } }: KernelEvidenc
 
 function privateArray({
   kernel: { name, spillStores, privateMemory = 0 },
+  simulation,
 }: KernelEvidence): Suggestion | undefined {
   if (spillStores !== 0 || privateMemory < PRIVATE_BYTES) return undefined;
+  const { file, line } =
+    simulation?.lines.reduce((a, b) => ((b.privateBytes ?? 0) > (a.privateBytes ?? 0) ? b : a)) ?? {};
   return {
     code: 'private-array',
+    file,
+    line,
     loss: 0.7,
     finding: `\`${name}\` keeps ${formatSize(privateMemory)} of each work-item in memory, not in registers`,
     remedy: 'index private arrays by constants, as an unrolled loop does, or move them to local memory',
@@ -67,6 +78,18 @@ function idleLanes({
     loss: 1 - items / lanes,
     finding: `\`${name}\` runs in groups of ${items}, which leave ${lanes - items} of ${lanes} lanes idle`,
     remedy: `use a multiple of ${groupMultiple}, such as ${Math.max(lanes, 256)}`,
+  };
+}
+
+/** A driver must choose a group that divides the launch. */
+function awkwardSize({ kernel: { name, global, local } }: KernelEvidence): Suggestion | undefined {
+  const items = itemsIn(likelyGroup(global));
+  if (local || items >= FEWEST_ITEMS || itemsIn(global) < PADDED ** 2) return undefined;
+  return {
+    code: 'group-size',
+    loss: 1 - items / (2 * FEWEST_ITEMS),
+    finding: `no usual group size divides the ${global.map(formatCount).join(' × ')} work-items of \`${name}\`, so the driver must take groups of about ${items}`,
+    remedy: `pad the global size to a multiple of ${PADDED}, and let the work-items past the end return`,
   };
 }
 
@@ -157,8 +180,10 @@ function narrowItems({ kernel, result, device, bound, share = 0 }: KernelEvidenc
   };
 }
 
-const RULES = [spill, privateArray, idleLanes, fewGroups, lowOccupancy, doubles, loads, narrowItems];
+const RULES = [spill, privateArray, idleLanes, awkwardSize, fewGroups, lowOccupancy, narrowItems];
+/** A simulation finds these causes with their lines. */
+const FROM_PTX = [doubles, loads];
 
 export function kernelSuggestions(evidence: KernelEvidence): Suggestion[] {
-  return RULES.flatMap((rule) => rule(evidence) ?? []);
+  return [...RULES, ...(evidence.simulation ? [] : FROM_PTX)].flatMap((rule) => rule(evidence) ?? []);
 }

@@ -106,11 +106,15 @@ function itemsOf({ global }: Launch): number {
   return global.reduce((a, b) => a * b);
 }
 
+export function kernelKey({ kernel, program }: Launch): string {
+  return `${kernel} ${program.key}`;
+}
+
 /** The largest launch of each kernel of `run`, in the order of the fact `kernels`. */
 export function mainLaunches(job: Job): Launch[] {
   const largest = new Map<string, Launch>();
   for (const launch of usageOf(job.run).launches) {
-    const key = `${launch.kernel} ${launch.program.key}`;
+    const key = kernelKey(launch);
     if (itemsOf(launch) >= itemsOf(largest.get(key) ?? launch)) largest.set(key, launch);
   }
   return [...largest.values()].slice(0, KERNELS_RECORDED);

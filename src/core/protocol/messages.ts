@@ -22,6 +22,14 @@ export interface SamplingPlan {
   steady?: number;
 }
 
+/** What `bench explain` asks for. */
+export interface Inspection {
+  /** A folder for the kernels' programs. */
+  assembly?: string;
+  /** The program that simulates work-groups, or why there is none. */
+  simulator: { path: string } | { missing: string };
+}
+
 /** What to do in one round of a case. */
 export interface RoundRequest {
   /** Of all random data. */
@@ -39,8 +47,8 @@ export interface RoundRequest {
   dump?: string;
   /** For `program` steps: the folder that keeps their outputs for the whole run, and the case's timeout. */
   programs?: { folder: string; timeout: number };
-  /** For `bench explain`. `events` says that event times can be believed, and `assembly` is a folder. */
-  inspect?: { events: boolean; assembly?: string };
+  /** `events` says that event times can be believed. */
+  inspect?: Inspection & { events: boolean };
   /** For a simulator: no guard bytes, and no kernels but the suite's. */
   bare?: boolean;
 }
@@ -75,12 +83,15 @@ export interface Calibration extends LaunchFloor {
 }
 
 /** Each has the whole timeout to itself. */
-export type Phase = 'build' | 'validation' | 'sampling' | 'check of later runs' | 'check on other data';
+export type Phase =
+  'build' | 'validation' | 'sampling' | 'check of later runs' | 'check on other data' | 'profile';
 
 export interface PhaseChange {
   phase: Phase;
   /** The buffers in which the runs from here on find what earlier ones left. They may be why a worker is lost. */
   carried?: string[];
+  /** Nanoseconds beyond the timeout, for work that is not the case's own. */
+  extra?: number;
 }
 
 /** Where a device stands in the loader's lists. */

@@ -1,5 +1,7 @@
 // What `bench explain` adds to a results file. Rates are per second, and times in nanoseconds.
 
+import type { CountedWork, SourceLine } from './profile.js';
+
 /** The best that a probe's kernels reached on a device. It has only those limits that some case has needed. */
 export interface DeviceLimits {
   /** Bytes a second, for working sets of each size up to the next. They ascend, and the last is main memory. */
@@ -25,6 +27,8 @@ export interface LimitShare {
   reached: number;
   limit: number;
   unit: string;
+  /** Set where the case's rate rests on counted work, since it declares none. */
+  counted?: boolean;
 }
 
 export interface Occupancy {
@@ -37,11 +41,28 @@ export interface Occupancy {
   limitedBy?: 'registers' | 'local memory' | 'group size';
 }
 
-export interface Advice {
+/** It has a line where one is at fault. */
+export interface Advice extends Partial<SourceLine> {
   code: string;
   /** What the figures show. */
   finding: string;
   remedy: string;
+  /** The text of its line. */
+  excerpt?: string;
+}
+
+export interface LineFinding extends Required<Advice> {
+  kernel: string;
+  /** Roughly the share of the run's time that mending it would save on a GPU. */
+  cost: number;
+  /** Whether it slows a CPU too. */
+  onCpu: boolean;
+}
+
+export interface AnnotatedLine extends SourceLine {
+  text: string;
+  /** Of the run's time: by a card's counters, or else as estimated for a GPU. */
+  share: number;
 }
 
 export interface Explanation {
@@ -55,4 +76,14 @@ export interface Explanation {
   occupancy?: Occupancy[];
   /** At most three things to try, the most promising first. */
   advice: Advice[];
+  /** Where there is no advice, why. */
+  noAdvice?: string;
+  /** The limits that the case could not be held to. */
+  unjudged?: { bound: LimitKind; why: string }[];
+  /** That of all its kernels. `error` is the standard error of the counts, as a share of them. */
+  work?: CountedWork & { error: number };
+  /** What the simulation found, on whichever device it matters, the costliest first. */
+  lines?: LineFinding[];
+  /** The lines that its kernels ran. */
+  source?: AnnotatedLine[];
 }

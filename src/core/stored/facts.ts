@@ -1,6 +1,8 @@
 // Facts about a case, other than its samples. A fact is declared here and recorded by the worker; the
 // journal, the results and the reports carry whatever is declared, and need no change for a new one.
 
+import type { KernelProfile } from './profile.js';
+
 /** What a compiler tells of a kernel, as far as it does. Sizes are in bytes, for each work-item. */
 export interface CompilerFacts {
   registers?: number;
@@ -101,6 +103,8 @@ export interface CaseFacts {
   workingSet?: number;
   kernels?: KernelFacts[];
   timeline?: Timeline;
+  /** From `bench explain`. */
+  profiles?: KernelProfile[];
   /** On request: the joules of one run, and the mean watts over the window in which those were measured. */
   energy?: { joules: number; watts: number };
 }
@@ -126,5 +130,6 @@ export const FACTS: Record<keyof CaseFacts, FactDisplay> = {
   workingSet: { unit: 'B' },
   kernels: {},
   timeline: {},
+  profiles: {},
   energy: {},
 };

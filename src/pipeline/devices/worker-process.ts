@@ -126,7 +126,7 @@ export class WorkerProcess {
         if ('phase' in event) {
           phase = event.phase;
           onPhase?.(event);
-          ticks = 0;
+          ticks = -(TICKS * (event.extra ?? 0)) / timeout;
           timer.refresh();
         } else if ('activity' in event) onNews?.(event);
         else if ('answer' in event) settle(() => resolve(event.answer as Requests[K]['answer']));

@@ -2,7 +2,7 @@
 
 import { join } from 'node:path';
 import type { Job } from '../../core/protocol/job.js';
-import type { SamplingPlan } from '../../core/protocol/messages.js';
+import type { Inspection, SamplingPlan } from '../../core/protocol/messages.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import { describeParameters } from '../../core/stored/identity.js';
 import type { Leftovers, Round, RoundRecord, Validation } from '../../core/stored/journal.js';
@@ -22,7 +22,7 @@ export interface DeviceRun {
   /** Nanoseconds; replaces the suites' own. */
   timeout?: number;
   dump?: string;
-  inspect?: { assembly?: string };
+  inspect?: Inspection;
   /** The most samples that adaptive sampling may take of a case. */
   sampleLimit: number;
   timings: Timings;
@@ -87,6 +87,7 @@ export class CaseRunner {
         ...{ seed, validate: !first, last, checked: first?.validation?.buffers, leftovers, sampling },
         dump: sampling && dump && dumpFolder(dump, record),
         inspect: inspect && {
+          ...inspect,
           events: !log.calibrations.get(device.id)?.clockFault,
           assembly: inspect.assembly && dumpFolder(inspect.assembly, record),
         },

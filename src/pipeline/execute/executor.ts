@@ -69,6 +69,7 @@ const ACTIVITY_OF: Record<Phase, Activity> = {
   sampling: 'sampling',
   'check of later runs': 'checks',
   'check on other data': 'checks',
+  profile: 'checks',
 };
 
 /** Runs jobs in a worker process, where a crash or a hang costs only the case. */

@@ -3,6 +3,7 @@
 import { cpus, hostname, machine, release, type } from 'node:os';
 import { resolve } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
+import type { Inspection } from '../../core/protocol/messages.js';
 import { VERSION } from '../../core/protocol/version.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { Invocation } from '../../core/stored/journal.js';
@@ -41,7 +42,7 @@ export interface RunnerOptions {
   /** A folder for the buffers that checks read or the run may write, as .npy files. */
   dump?: string;
   /** Has each case's steps timed and its instructions counted. `assembly` is a folder for the built programs. */
-  inspect?: { assembly?: string };
+  inspect?: Inspection;
   /** Whether `program` steps may run. A journal never grants this. */
   allowPrograms?: boolean;
   /** The share of the cases to run. */

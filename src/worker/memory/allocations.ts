@@ -64,22 +64,23 @@ export class Allocations {
     }
     for (const plan of wanted) {
       if (!plan.view) continue;
-      const storage = windowOn(this.#memoryOf(plan.view.root), plan.view.offset, bytesOf(plan));
+      const storage = windowOn(this.memoryOf(plan.view.root), plan.view.offset, bytesOf(plan));
       this.#byName.set(plan.name, { plan, ordinal: this.#declared.indexOf(plan), storage });
     }
   }
 
-  #memoryOf(name: string): Storage & DeviceBuffer {
+  /** Of a buffer that is no view. */
+  memoryOf(name: string): Storage & DeviceBuffer {
     return (this.#arenas.get(name) ?? this.get(name)).storage as Storage & DeviceBuffer;
   }
 
   /** What a kernel is given for a buffer. */
   resourceOf(name: string): Resource {
     const plan = this.#declared.find((each) => each.name === name) as BufferPlan;
-    if (!plan.view) return this.#memoryOf(name).resource;
+    if (!plan.view) return this.memoryOf(name).resource;
     const resource =
       this.#viewResources.get(name) ??
-      viewResource(plan, plan.view, this.#memoryOf(plan.view.root), this.#session);
+      viewResource(plan, plan.view, this.memoryOf(plan.view.root), this.#session);
     this.#viewResources.set(name, resource);
     return resource;
   }
@@ -87,7 +88,7 @@ export class Allocations {
   arenas(): Arena[] {
     return [...this.#arenas.keys()].map((name) => ({
       name,
-      storage: this.#memoryOf(name),
+      storage: this.memoryOf(name),
       views: this.all().filter(({ plan }) => plan.view?.root === name),
     }));
   }

@@ -76,6 +76,11 @@ function imageType({ shape, overBuffer }: ImageFormat): number {
   return overBuffer && shape.length === 1 ? IMAGE_1D_BUFFER : (IMAGE_TYPES[shape.length] ?? 0);
 }
 
+/** A format's channel order and channel type, and the type of its image. */
+export function imageCodes(format: ImageFormat): number[] {
+  return [...encode(format), imageType(format)];
+}
+
 function encode({ type, normalized }: ImageFormat): [order: number, channel: number] {
   return [
     CHANNEL_ORDERS[type.width] ?? 0,

@@ -25,11 +25,16 @@ const KINDS: { [K in Step['kind']]: StepKind<OfKind<Step, K>> } = {
   program,
 };
 
-/** Prepares the steps of one job. A step that a loop repeats is prepared once. */
-export function stepPreparer(context: Omit<BuildContext, 'prepare'>): BuildContext['prepare'] {
+/** Prepares the steps of one job. A step that a loop repeats is prepared once. Each is added to `all`. */
+export function stepPreparer(
+  context: Omit<BuildContext, 'prepare'>,
+  all: Map<Step, PreparedStep>,
+): BuildContext['prepare'] {
   const prepare = once((step: Step): PreparedStep => {
     const kind: StepKind<Step> = KINDS[step.kind];
-    return kind.prepare(step, { ...context, prepare });
+    const prepared = kind.prepare(step, { ...context, prepare });
+    all.set(prepared.step, prepared);
+    return prepared;
   });
   return prepare;
 }

@@ -92,7 +92,8 @@ export function prepare(step: Launch, { session, job, onRelease }: BuildContext)
     for (const each of [kernel, ...resources]) each.release();
   });
   const local = groupOf(step, kernel);
-  skipUnlessLocalMemoryFits(name, kernel, args, session.facts.localMemory);
+  // A target may have more local memory than the device reports, and its assembler knows how much.
+  if (!step.program.target) skipUnlessLocalMemoryFits(name, kernel, args, session.facts.localMemory);
 
   const slotOf = (index: number): Slot => {
     const parameter = signature.parameters?.[index];

@@ -73,6 +73,17 @@ export function certainSteps(steps: Step[]): Step[] {
   });
 }
 
+/** The single steps that a run performed, with each iteration that a loop with `until` made. */
+export function performedSteps(steps: Step[], turns: Record<string, number> | undefined): Step[] {
+  return steps.flatMap((step) => {
+    const taken =
+      step.kind === 'until' &&
+      step.iterations.slice(0, turns?.[step.label] ?? 1).flatMap((iteration) => iteration.steps);
+    const inner = taken || effects(step).inner?.certain;
+    return inner ? performedSteps(inner, turns) : step;
+  });
+}
+
 /** A text that is equal where two lists of steps do the same with the same buffers, wherever they were written. */
 export function meaningOfSteps(steps: Step[]): string {
   return JSON.stringify(steps, (key, value) => {

@@ -56,3 +56,17 @@ export function unevenGroups({ global, local }: Pick<Launch, 'global' | 'local'>
 export function mayBeUneven({ program: { options, binary } }: Launch): boolean {
   return binary !== undefined || /-cl-std=CL(?:[2-9]|C\+\+)/i.test(options);
 }
+
+/** Drivers choose groups of about this many items. */
+const USUAL_GROUP = 256;
+
+/** Stands in for a driver's choice: in each dimension, the largest divisor that there is still room for. */
+export function likelyGroup(global: number[]): number[] {
+  let room = USUAL_GROUP;
+  return global.map((size) => {
+    let divisor = Math.min(size, room);
+    while (size % divisor !== 0) divisor--;
+    room = Math.floor(room / divisor);
+    return divisor;
+  });
+}

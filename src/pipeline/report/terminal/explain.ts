@@ -1,5 +1,6 @@
 // What `bench explain` prints: a screen for each case.
 
+import type { Advice } from '../../../core/stored/explanation.js';
 import { describeCase } from '../../../core/stored/identity.js';
 import type { MeasuredCase, Results } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
@@ -15,6 +16,7 @@ import {
   stepRows,
   verdictOf,
 } from '../text/explanation.js';
+import { otherFindings, placeOf, profileGaps, workText } from '../text/profile.js';
 import { formatPercent, formatTime } from '../text/units.js';
 import { coverageRemarks } from '../view/remarks.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
@@ -22,6 +24,12 @@ import { doubtLines, failureLines, remarkLines } from './problems.js';
 import { deviceLine } from './run.js';
 
 const BAR_WIDTH = 20;
+/** The page and the results have them all. */
+const MOST_FINDINGS = 3;
+
+function excerptLine(advice: Advice, paint: Paint): string[] {
+  return advice.line ? [`       ${paint(placeOf(advice), 'bold')} | ${paint(advice.excerpt ?? '')}`] : [];
+}
 
 function bars(rows: ShareRow[], paint: Paint): string[] {
   const bar = (share: number): string =>
@@ -42,6 +50,10 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
   const time = timeFigure(result);
   const labelled = (label: string, text: string): string[] =>
     text ? [`  ${paint(label, 'bold')}  ${paint(text)}`] : [];
+  const section = (label: string, [first = '', ...more]: string[]): string[] => [
+    ...labelled(label, first),
+    ...more.map((fact) => `    ${paint(fact)}`),
+  ];
   const indented = (lines: string[]): string[] => lines.map((line) => `  ${line}`);
   return [
     [
@@ -53,7 +65,7 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
       .trimEnd(),
     ...remarkLines(coverageRemarks([result]), paint),
     ...(explain
-      ? [`  ${paint(verdictOf(explain, result))}`, ...indented(bars(limitRows(explain, result), paint))]
+      ? [`  ${paint(verdictOf(explain))}`, ...indented(bars(limitRows(explain, result), paint))]
       : []),
     ...(timeline
       ? [
@@ -61,16 +73,23 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
           ...indented(bars(stepRows(timeline), paint)),
         ]
       : []),
-    ...kernelsText(result).flatMap(({ name, facts: [launch = '', ...more] }) => [
-      ...labelled(`kernel ${name}`, launch),
-      ...more.map((fact) => `    ${paint(fact)}`),
-    ]),
+    ...kernelsText(result).flatMap(({ name, facts }) => section(`kernel ${name}`, facts)),
+    ...section('work', workText(result)),
     ...labelled('sensors', sensorsText(result)),
     ...labelled('energy', energyText(result)),
-    ...(explain?.advice ?? []).flatMap(({ finding, remedy }) => [
-      `  ${paint('try', 'green')}  ${paint(remedy)}`,
-      `       ${paint(`since ${finding}`, 'dim')}`,
+    ...profileGaps(result).map((gap) => `  ${paint(gap, 'dim')}`),
+    ...(explain?.advice ?? []).flatMap((advice) => [
+      `  ${paint('try', 'green')}  ${paint(advice.remedy)}`,
+      `       ${paint(`since ${advice.finding}`, 'dim')}`,
+      ...excerptLine(advice, paint),
     ]),
+    ...labelled('no advice', explain?.noAdvice ?? ''),
+    ...otherFindings(result)
+      .slice(0, MOST_FINDINGS)
+      .flatMap((each) => [
+        ...labelled('also', `${each.finding} (${each.code}${each.onCpu ? '' : ', on a GPU'})`),
+        ...excerptLine(each, paint),
+      ]),
   ];
 }
 

@@ -16,6 +16,8 @@ import {
 /** A probe and a case differ by a few percent by chance, and by more on a busy machine. */
 export const BEYOND = 1.15;
 
+/** Below this share, something other than a limit holds a run back. */
+const FAR_BELOW = 0.25;
 /** A launch that costs less than this share of a run is not worth a line. */
 const NEGLIGIBLE = 0.01;
 /** So many fit on a screen with the rest. */
@@ -35,9 +37,9 @@ function limitName({ bound, level }: LimitShare): string {
   return level ? `${level} ${bound}` : bound;
 }
 
-function limitFigures({ bound, reached, limit, unit }: LimitShare): string {
+function limitFigures({ bound, reached, limit, unit, counted: estimated }: LimitShare): string {
   if (bound === 'launch') return `${formatTime(reached)}, and ${formatTime(limit)} with no work`;
-  return `${formatRate(reached, unit)} of ${formatRate(limit, unit)}`;
+  return `${estimated ? 'an estimated ' : ''}${formatRate(reached, unit)} of ${formatRate(limit, unit)}`;
 }
 
 export function limitRows({ limits }: Explanation, { workingSet }: MeasuredCase): ShareRow[] {
@@ -71,26 +73,32 @@ export function stepRows({ steps, gaps }: Timeline): ShareRow[] {
   }));
 }
 
-export function verdictOf(
-  { bound, share = 0, limits: [first] }: Explanation,
-  { work = {} }: MeasuredCase,
-): string {
-  if (bound === 'unknown' || !first) {
-    const declared = work.bytes || work.flops || work.ops;
-    return `The bound is unknown: ${declared ? 'no limit of the device applies to its work' : 'the benchmark declares no `bytes`, `flops` or `ops`'}.`;
-  }
-  const verdict = `Bound by ${bound}, at ${formatPercent(share)} of the limit.`;
+function boundText({ bound, share = 0, limits: [first], unjudged }: Explanation): string {
+  if (bound === 'unknown' || !first)
+    return `The bound is unknown${unjudged ? '' : ': no limit of the device applies to its work'}.`;
+  const reached = `${first.counted ? 'about ' : ''}${formatPercent(share)}`;
+  if (share < FAR_BELOW) return `Far from the device's limits: the nearest is ${bound}, at ${reached}.`;
+  const verdict = `Bound by ${bound}, at ${reached} of the limit.`;
   if (share < BEYOND) return verdict;
   const causes: Record<string, string> = {
-    memory: 'its `bytes` come from a nearer cache or local memory',
-    arithmetic: `its \`arithmetic\` is not ${first.level}`,
+    memory: 'its bytes come from a nearer cache or local memory',
+    arithmetic: first.counted
+      ? "the device's compiler saves some operations"
+      : `its \`arithmetic\` is not ${first.level}`,
   };
   return `${verdict} Perhaps ${causes[bound] ? `${causes[bound]}, or ` : ''}other work on the machine slowed the probe.`;
 }
 
-function launchText({ global, local }: KernelFacts): string {
+export function verdictOf(explanation: Explanation): string {
+  const unjudged = explanation.unjudged?.map(
+    ({ bound, why }) => `The limit of ${bound} was not judged: ${why}.`,
+  );
+  return [boundText(explanation), ...(unjudged ?? [])].join(' ');
+}
+
+function launchText({ global, local, subGroupSize }: KernelFacts): string {
   const items = `${global.map(formatCount).join(' × ')} item${global.every((size) => size === 1) ? '' : 's'}`;
-  return `${items} in groups of ${local?.join(' × ') ?? "the driver's choice"}`;
+  return `${items} in groups of ${local?.join(' × ') ?? "the driver's choice"}${subGroupSize ? `, and sub-groups of ${subGroupSize}` : ''}`;
 }
 
 function resourcesText({

@@ -26,7 +26,7 @@ export function explanationViews({ entries, headline }: Benchmark, columns: Colu
     const names = [columns.length > 1 && column.name, formatParameters(result.parameters)];
     return {
       title: names.filter(Boolean).join(', ') || undefined,
-      verdict: verdictOf(result.explain, result),
+      verdict: verdictOf(result.explain),
       limits: limitRows(result.explain, result).map(barOf),
       steps: result.timeline ? stepRows(result.timeline).map(barOf) : [],
       facts: [
