@@ -23,9 +23,9 @@ def rate(name, n, product):
     print(f"{name} n={n}: median {2 * n**3 / times[5] / 1e12:.1f}, best {2 * n**3 / times[0] / 1e12:.1f}")
 
 
-def floats(name, n, dtype, tf32=False):
+def floats(name, n, dtype, tf32=False, low=0):
     torch.backends.cuda.matmul.allow_tf32 = tf32
-    a, b = (torch.rand(n, n, device="cuda").to(dtype) for _ in range(2))
+    a, b = (torch.empty(n, n, device="cuda").uniform_(low, 1).to(dtype) for _ in range(2))
     for layout, right in (("", b), (" turned", b.t())):
         rate(name + layout, n, lambda: a @ right)
 
@@ -37,6 +37,7 @@ def octets(low, high, n):
 print(torch.cuda.get_device_name())
 floats("fp32", 4096, torch.float32)
 floats("fp16", 8192, torch.float16)
+floats("fp16 of both signs", 8192, torch.float16, low=-1)
 floats("bf16", 8192, torch.bfloat16)
 floats("tf32", 8192, torch.float32, tf32=True)
 floats("fp64", 4096, torch.float64)

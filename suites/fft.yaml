@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 description: >-
   A batch of complex Fourier transforms of normal noise. One of size N counts as the customary 5 N log₂ N
-  operations. A seeded sample of frequencies is checked against the definition, and every transform's energy.
+  operations, and each number is read and written once. A seeded sample of frequencies is checked against the definition, and every transform's energy.
 
 benchmarks:
   forward:
@@ -10,12 +10,17 @@ benchmarks:
       size: [128, 512]
     let:
       n: if(device.type == 'cpu', 128Ki, 16Mi)
-    defines: { SIZE: $size }
+      rows: ceil_div(1Ki, size)
+      # The radix of the last pass, after those of radix 8.
+      last: 2 ** ((int(log2(size)) - 1) % 3 + 1)
+    defines: { SIZE: $size, ROWS: $rows, LAST: $last }
     buffers:
       in: { type: float2, length: n, fill: normal, access: read }
+      roots: { type: float2, length: size / 2, fill: "if(i % 2 == 0, cos(pi * i / size), -sin(pi * (i - 1) / size))", access: read }
       out: { type: float2, length: n }
-    run: { kernel: fft, global: n / 2, local: size / 2 }
+    run: { kernel: fft, global: [size / 8, n / size], local: [size / 8, rows] }
     flops: 5 * n * log2(size)
+    bytes: 2 * sizeof(out)
     iterations: { min: 10, time: 0.3s }
     validate:
       - for: { row: n / size, f: size }

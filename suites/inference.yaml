@@ -19,7 +19,7 @@ benchmarks:
     description: A matrix of quantised weights times a vector, as for the gate and up projections of the 70B model.
     parameters:
       bits: [4, 8]
-    let: { rows: 56Ki, columns: 8Ki, together: 4 }
+    let: { rows: 56Ki, columns: 8Ki, together: "div(32, bits)" }
     defines: { BITS: $bits, ROWS: $together }
     functions:
       weight(k): (quants[div(k * bits, 8)] >> k * bits % 8 & 2 ** bits - 1) - 2 ** (bits - 1)
@@ -90,7 +90,7 @@ benchmarks:
       shared: 8
       each: 4
       heads: shared * each
-      span: 512
+      span: 1Ki
       spans: context / span
     defines: { HEAD: $head, QUERIES: $each, SPAN: $span }
     functions:
@@ -107,7 +107,7 @@ benchmarks:
       scores: { type: float, length: heads * context, fill: "score(div(i, context), i % context)" }
     run:
       - { kernel: attend_span, groups: [spans, shared], local: [group, 1] }
-      - { kernel: join_spans, global: [head, heads] }
+      - { kernel: join_spans, groups: [head / 4, heads], local: [group, 1] }
     bytes: sizeof(keys) + sizeof(values)
     validate:
       - for: { h: heads, d: head }

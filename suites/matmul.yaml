@@ -1,6 +1,6 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 description: >-
-  A product of square float matrices, from naive to fast. A product costs the host as much as the device, so
+  A product of square matrices, from naive to fast. A product costs the host as much as the device, so
   a seeded sample of the elements is checked, and the rest only for having been written.
 
 defaults:
@@ -54,3 +54,28 @@ benchmarks:
         reason: needs a side that is a multiple of 128
     defines: { HEIGHT: $tile, WIDTH: $tile, ROWS: $rows, COLUMNS: $columns, DEPTH: 8, ACROSS: 4 }
     run: { kernel: pipelined, global: [n / tile * items, n / tile] }
+
+  fp16:
+    description: Halves on the matrix units, summed in floats. B is stored transposed, as a model's weights are.
+    source: ../kernels/matmul-half.cl
+    target: sm_90a
+    arithmetic: matrix-fp16
+    let: { n: 8192, band: "if(n % 2Ki == 0, 16, 2)" }
+    requires:
+      - { check: device.computeCapability == 9, reason: "needs the matrix instructions of NVIDIA's Hopper" }
+      - { check: n % 256 == 0, reason: needs a side that is a multiple of 256 }
+    defines: { N: $n }
+    buffers:
+      A: { type: half, length: n * n, fill: { random: [-1, 1] }, access: read }
+      B: { type: half, length: n * n, fill: { random: [-1, 1] }, access: read }
+      C: { type: half, length: n * n, access: write }
+    run: { kernel: product, args: [A, B, C], groups: [band, n / 256, n / 128 / band], local: [256, 1, 1] }
+    # A longer run takes the card to its power cap.
+    warmup: 3
+    iterations: 10
+    expect: throttled
+    validate:
+      - check: C[r * n + c] == sum(k, n, A[r * n + k] * B[c * n + k])
+        for: { r: n, c: n }
+        sample: 1024
+        tolerance: { norm: 1e-3 }

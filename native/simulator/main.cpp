@@ -1,4 +1,4 @@
-// Runs chosen work-groups of one kernel in Oclgrind, for `src/worker/profile/simulator.ts`.
+// Runs chosen work-groups of one kernel in Oclgrind, for `src/worker/profile/simulation/simulator.ts`.
 // It is sent the program, and answers with its code. Then it is sent launches, and answers each with its counts.
 
 #include <oclgrind/Context.h>

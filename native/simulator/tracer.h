@@ -213,7 +213,8 @@ private:
     if (!instruction || !bytes) return;
     Item &state = reach(item, *instruction);
     int space = memory.getAddressSpace();
-    if (space == oclgrind::AddrSpaceGlobal && use == LOAD && instruction->constant) space = oclgrind::AddrSpaceConstant;
+    // NVIDIA's driver reads a `constant` argument as global memory, and keeps only the program's own tables apart.
+    if (space == oclgrind::AddrSpaceGlobal && instruction->constant && pages.bufferAt(address) < 0) space = oclgrind::AddrSpaceConstant;
     AccessCounts &own = move(memory, *instruction, space, use, address, bytes, state.walk.weight);
     if (space == oclgrind::AddrSpacePrivate) return;
     if (use == ATOMIC) own.atomics++, own.targets.insert(address);

@@ -3,6 +3,7 @@ import { type RunFlags, withCaseFlags } from '../flags.js';
 
 interface Flags extends RunFlags {
   assembly?: string;
+  counters?: boolean;
   probe?: boolean;
 }
 
@@ -18,7 +19,11 @@ async function action(suites: string[], flags: Flags): Promise<void> {
     (request, stopProgress) =>
       runSuites(suites, {
         ...request,
-        inspect: { assembly: flags.assembly, simulator: findSimulator() },
+        inspect: {
+          assembly: flags.assembly,
+          counters: flags.counters ? 'counters' : undefined,
+          simulator: findSimulator(),
+        },
         onProbe({ name }, limits, beaten) {
           const why = beaten ? ' again, since a validated case beat them' : ', which are kept for later runs';
           stopProgress();
@@ -36,6 +41,7 @@ export function register(program: Command): void {
     .argument('[suites...]', 'suite files, or names of shipped suites');
   withCaseFlags(command)
     .option('--assembly <dir>', "save each kernel's PTX there, or else the driver's binary")
+    .option('--counters', "on NVIDIA cards, read the hardware's counters for each line, with Nsight Compute")
     .option('--probe', "measure the device's limits again, and not take those that were kept")
     .action(action);
 }

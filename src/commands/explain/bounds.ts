@@ -166,17 +166,17 @@ export function unjudgedOf(subject: Subject): Explanation['unjudged'] {
   const { result } = subject;
   if (!result.kernels) return undefined;
   const kinds = [
-    { bound: 'memory', work: bytesOf(subject), share: memory(subject), key: '`bytes`' },
-    { bound: 'arithmetic', work: operationsOf(subject), share: arithmetic(subject), key: '`flops` or `ops`' },
+    { bound: 'memory', work: bytesOf(subject), share: memory(subject) },
+    { bound: 'arithmetic', work: operationsOf(subject), share: arithmetic(subject) },
   ] as const;
   const uncounted = countedWork(result)
     ? 'its work-groups differ too much for an estimate'
     : 'none could be counted';
   const unjudged = kinds
     .filter(({ work, share }) => !share && (work || !estimatedWork(result)))
-    .map(({ bound, work, key }) => ({
+    .map(({ bound, work }) => ({
       bound,
-      why: work ? "the device's limit is unknown" : `the benchmark declares no ${key}, and ${uncounted}`,
+      why: work ? "the device's limit is unknown" : `the benchmark declares no such work, and ${uncounted}`,
     }));
   return unjudged.length > 0 ? unjudged : undefined;
 }

@@ -166,11 +166,18 @@ function loads({ kernel: { name, loop }, bound, result }: KernelEvidence): Sugge
   };
 }
 
-function narrowItems({ kernel, result, device, bound, share = 0 }: KernelEvidence): Suggestion | undefined {
+function narrowItems({
+  kernel,
+  result,
+  simulation,
+  device,
+  bound,
+  share = 0,
+}: KernelEvidence): Suggestion | undefined {
   // Narrow loads alone cost less than half, so a lower share has another cause.
   if (bound !== 'memory' || device.type === 'cpu' || result.sizes?.steps !== 1 || share < 0.5)
     return undefined;
-  const bytes = (result.work?.bytes ?? 0) / itemsIn(kernel.global);
+  const bytes = (result.work?.bytes ?? simulation?.work?.moved.global ?? Infinity) / itemsIn(kernel.global);
   if (bytes >= WIDE_ITEM / 2) return undefined;
   return {
     code: 'narrow-items',

@@ -26,6 +26,8 @@ export interface SamplingPlan {
 export interface Inspection {
   /** A folder for the kernels' programs. */
   assembly?: string;
+  /** A folder for Nsight Compute's reports, where counters are wanted. */
+  counters?: string;
   /** The program that simulates work-groups, or why there is none. */
   simulator: { path: string } | { missing: string };
 }

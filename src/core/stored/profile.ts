@@ -8,6 +8,7 @@ export interface SourceLine {
 
 /** The accesses of one line that are alike. */
 export interface AccessCounts {
+  /** `constant` is for the program's own tables. A `constant` argument counts as `global`. */
   space: 'global' | 'constant' | 'local' | 'image';
   use: 'load' | 'store' | 'atomic';
   /** The bytes of one work-item's access. */
@@ -43,6 +44,7 @@ export interface LineCounts extends SourceLine {
   idle?: { cost: number; wasted: number; loop: boolean };
   /** How often a warp met a barrier. */
   barriers?: number;
+  /** Those that it loads from private memory. */
   privateBytes?: number;
   accesses?: AccessCounts[];
 }

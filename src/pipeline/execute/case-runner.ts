@@ -90,6 +90,7 @@ export class CaseRunner {
           ...inspect,
           events: !log.calibrations.get(device.id)?.clockFault,
           assembly: inspect.assembly && dumpFolder(inspect.assembly, record),
+          counters: inspect.counters && dumpFolder(inspect.counters, record),
         },
       },
       this.#run.timeout ?? settings.timeout,

@@ -1,7 +1,7 @@
 // What every command that measures shares: the devices, the journal, and the record of the run.
 
 import { cpus, hostname, machine, release, type } from 'node:os';
-import { resolve } from 'node:path';
+import { join, resolve } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Inspection } from '../../core/protocol/messages.js';
 import { VERSION } from '../../core/protocol/version.js';
@@ -41,7 +41,7 @@ export interface RunnerOptions {
   timeout?: number;
   /** A folder for the buffers that checks read or the run may write, as .npy files. */
   dump?: string;
-  /** Has each case's steps timed and its instructions counted. `assembly` is a folder for the built programs. */
+  /** Has each case's steps timed and its kernels profiled. `counters` lies within the run's folder. */
   inspect?: Inspection;
   /** Whether `program` steps may run. A journal never grants this. */
   allowPrograms?: boolean;
@@ -108,6 +108,7 @@ export class Runner {
   readonly devices: FoundDevice[];
   readonly record: RunRecord;
   log = new RunLog();
+  #inspect: Inspection | undefined;
   readonly #plan: Plan;
   readonly #invocation: Invocation;
   readonly #options: RunnerOptions;
@@ -163,13 +164,14 @@ export class Runner {
   /** Checks these cases on the devices, then opens the journal. `expected` is how many will be measured on each. */
   begin(cases: Case[], expected: number = cases.length): void {
     const [plan, invocation] = [this.#plan, this.#invocation];
-    const { folder: locate, resume, force = false } = this.#options;
+    const { folder: locate, resume, force = false, inspect } = this.#options;
     const devices = this.devices.map(({ facts }) => facts);
     this.check(plan, cases);
     if (resume) requireSameFiles(resume.header, plan);
-    for (const extra of [invocation.dump, this.#options.inspect?.assembly]) if (extra) requireRoom(extra, 0);
+    for (const extra of [invocation.dump, inspect?.assembly]) if (extra) requireRoom(extra, 0);
     const folder = locate?.();
     if (folder === undefined) return;
+    if (inspect?.counters) this.#inspect = { ...inspect, counters: join(folder, inspect.counters) };
     requireRoom(folder, expected * devices.length);
     const journal = resume
       ? Journal.resume(folder, resume)
@@ -195,6 +197,7 @@ export class Runner {
       return await work(
         new Scheduler({
           ...this.#options,
+          inspect: this.#inspect ?? this.#options.inspect,
           plan: this.#plan,
           device: device.facts,
           executor,

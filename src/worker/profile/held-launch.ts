@@ -18,7 +18,6 @@ export type HeldArgument =
       kind: 'buffer';
       buffer: number;
       offset: number;
-      constant: boolean;
       writes: boolean;
       image?: ImageFormat;
     };
@@ -38,15 +37,15 @@ export function holdLaunch(
   group: number[] | undefined,
 ): HeldLaunch {
   const roots: string[] = [];
-  const buffer = ({ name, global, readOnly }: OfKind<Argument, 'buffer'>): HeldArgument => {
-    const { view, type, image = view?.image } = job.buffers.find((plan) => plan.name === name) as BufferPlan;
+  const buffer = ({ name, readOnly }: OfKind<Argument, 'buffer'>): HeldArgument => {
+    const plan = job.buffers.find((each) => each.name === name) as BufferPlan;
+    const { view, type, image = view?.image } = plan;
     const root = view?.root ?? name;
     if (!roots.includes(root)) roots.push(root);
     return {
       kind: 'buffer',
       buffer: roots.indexOf(root),
       offset: view?.offset ?? 0,
-      constant: global === false,
       writes: !readOnly,
       image: image && { type, ...image, overBuffer: view !== undefined },
     };

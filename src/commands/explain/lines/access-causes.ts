@@ -64,7 +64,7 @@ const scatteredConstant: Rule = (access) => {
   return {
     code: 'scattered-constant',
     finding: `${WARP} neighbouring work-items read ${Math.round(places / requests)} addresses of constant memory, which serves one at a time`,
-    remedy: 'keep the table in global or local memory',
+    remedy: 'pass the table as a `global` argument, or copy it to local memory',
     waste: accessCycles(access),
     onCpu: false,
   };

@@ -2,6 +2,7 @@
 
 import type { Advice } from '../../../core/stored/explanation.js';
 import { describeCase } from '../../../core/stored/identity.js';
+import type { Counters } from '../../../core/stored/profile.js';
 import type { MeasuredCase, Results } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
 import { codesOf, doubtsOf, incompleteness } from '../lineup/doubts.js';
@@ -16,7 +17,14 @@ import {
   stepRows,
   verdictOf,
 } from '../text/explanation.js';
-import { otherFindings, placeOf, profileGaps, workText } from '../text/profile.js';
+import {
+  countersNote,
+  countersText,
+  otherFindings,
+  placeOf,
+  profileGaps,
+  workText,
+} from '../text/profile.js';
 import { formatPercent, formatTime } from '../text/units.js';
 import { coverageRemarks } from '../view/remarks.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
@@ -26,9 +34,25 @@ import { deviceLine } from './run.js';
 const BAR_WIDTH = 20;
 /** The page and the results have them all. */
 const MOST_FINDINGS = 3;
+const BUSY = 0.05;
 
 function excerptLine(advice: Advice, paint: Paint): string[] {
   return advice.line ? [`       ${paint(placeOf(advice), 'bold')} | ${paint(advice.excerpt ?? '')}`] : [];
+}
+
+/** The lines at which the most samples found a warp. */
+function busiestLines({ lines }: Counters, { explain }: MeasuredCase): string[] {
+  return lines
+    .filter(({ samples }) => samples >= BUSY)
+    .sort((a, b) => b.samples - a.samples)
+    .slice(0, MOST_FINDINGS)
+    .flatMap((each) => {
+      const text = explain?.source?.find((line) => placeOf(line) === placeOf(each))?.text.trim() ?? '';
+      return [
+        `${formatPercent(each.samples)} of the samples: ${countersNote(each)}`,
+        `   ${placeOf(each)} | ${text}`,
+      ];
+    });
 }
 
 function bars(rows: ShareRow[], paint: Paint): string[] {
@@ -75,6 +99,11 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
       : []),
     ...kernelsText(result).flatMap(({ name, facts }) => section(`kernel ${name}`, facts)),
     ...section('work', workText(result)),
+    ...(result.profiles ?? []).flatMap(({ kernel, counters }) =>
+      counters
+        ? section(`counters of ${kernel}`, [...countersText(counters), ...busiestLines(counters, result)])
+        : [],
+    ),
     ...labelled('sensors', sensorsText(result)),
     ...labelled('energy', energyText(result)),
     ...profileGaps(result).map((gap) => `  ${paint(gap, 'dim')}`),

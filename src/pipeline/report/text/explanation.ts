@@ -3,6 +3,7 @@
 import type { Explanation, LimitShare, Occupancy } from '../../../core/stored/explanation.js';
 import type { InstructionMix, KernelFacts, Timeline } from '../../../core/stored/facts.js';
 import type { MeasuredCase } from '../../../core/stored/results.js';
+import { groupBy } from '../../results/group-by.js';
 import {
   counted,
   formatCount,
@@ -90,10 +91,10 @@ function boundText({ bound, share = 0, limits: [first], unjudged }: Explanation)
 }
 
 export function verdictOf(explanation: Explanation): string {
-  const unjudged = explanation.unjudged?.map(
-    ({ bound, why }) => `The limit of ${bound} was not judged: ${why}.`,
+  const unjudged = groupBy(explanation.unjudged ?? [], ({ why }) => why).map(
+    (same) => `Not judged against ${same.map(({ bound }) => bound).join(' or ')}: ${same[0].why}.`,
   );
-  return [boundText(explanation), ...(unjudged ?? [])].join(' ');
+  return [boundText(explanation), ...unjudged].join(' ');
 }
 
 function launchText({ global, local, subGroupSize }: KernelFacts): string {

@@ -2,12 +2,14 @@
 
 import { listNames } from '../../../core/protocol/wording.js';
 import type { Advice, LineFinding } from '../../../core/stored/explanation.js';
+import type { Counters, LineCounters } from '../../../core/stored/profile.js';
 import type { MeasuredCase } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
-import { counted, formatPercent, formatRate, formatSize } from './units.js';
+import { counted, formatPercent, formatSize, formatTime } from './units.js';
 
 /** A smaller standard error is not worth a word. */
 const NOTABLE_ERROR = 0.05;
+const MOST_STALLS = 3;
 
 function listed(parts: [string, number | undefined][], format: (amount: number) => string): string {
   return parts.flatMap(([name, amount]) => (amount ? `${format(amount)} ${name}` : [])).join(', ');
@@ -37,6 +39,31 @@ export function workText({ explain, profiles = [] }: MeasuredCase): string[] {
   ];
 }
 
+/** Of a line's counters, what differs from the best. */
+export function countersNote({ stall, sectors, leastSectors, passes, leastPasses }: LineCounters): string {
+  const excess = (count = 0, least = 0, unit: string): string | false =>
+    count > 1.1 * least && least > 0 && `${(count / least).toFixed(1)} times the ${unit}`;
+  return [
+    stall && `waits for ${stall}`,
+    excess(sectors, leastSectors, 'sectors'),
+    excess(passes, leastPasses, 'passes over the banks'),
+  ]
+    .filter(Boolean)
+    .join(', ');
+}
+
+export function countersText({ time, occupancy, hitRates, traffic, stalls, report }: Counters): string[] {
+  const waits = Object.entries(stalls)
+    .slice(0, MOST_STALLS)
+    .map(([reason, share]) => `${reason} ${formatPercent(share)}`);
+  return [
+    `${formatTime(time)} in a replay, at an occupancy of ${formatPercent(occupancy)}`,
+    `memory: ${formatSize(traffic.read)} read, ${formatSize(traffic.written)} written; hits: ${formatPercent(hitRates.l1)} in L1, ${formatPercent(hitRates.l2)} in L2`,
+    ...(waits.length > 0 ? [`warps wait for: ${waits.join(', ')}`] : []),
+    `report: ${report}`,
+  ];
+}
+
 /** What the profiles lack, and why. */
 export function profileGaps({ profiles = [] }: MeasuredCase): string[] {
   const gaps = profiles.flatMap(({ kernel, simulation, notSimulated, noCounters }) =>
@@ -54,7 +81,7 @@ export function profileGaps({ profiles = [] }: MeasuredCase): string[] {
   );
 }
 
-export function placeOf({ file, line }: Advice): string {
+export function placeOf({ file, line }: Pick<Advice, 'file' | 'line'>): string {
   return line ? `${file}:${line}` : '';
 }
 

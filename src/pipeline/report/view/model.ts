@@ -199,7 +199,26 @@ export interface ExplanationView {
   steps: ExplanationView['limits'];
   /** A line for each of the main kernels, and one for the sensors. */
   facts: string[];
-  advice: { finding: string; remedy: string }[];
+  /** `place` is `file:line`, where a line is at fault. */
+  advice: { finding: string; remedy: string; place?: string; excerpt?: string }[];
+  noAdvice?: string;
+  /** The lines that its kernels ran. `share` is of the run's time, and `basis` says how that is known. */
+  source?: {
+    basis: string;
+    files: {
+      name: string;
+      lines: {
+        number: number;
+        text: string;
+        share: number;
+        percent: string;
+        notes: string[];
+        gap: boolean;
+      }[];
+    }[];
+  };
+  /** The device's other cases. */
+  others?: ExplanationView[];
 }
 
 export interface SearchView {

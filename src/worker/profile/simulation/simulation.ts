@@ -1,33 +1,47 @@
 // Simulates some launches of one kernel, each just before the device runs it.
 
-import type { Launch } from '../../core/protocol/steps/launch.js';
-import type { KernelProfile } from '../../core/stored/profile.js';
-import type { Queue } from '../opencl/queue.js';
-import type { HeldLaunch } from './held-launch.js';
+import type { Inspection } from '../../../core/protocol/messages.js';
+import type { Launch } from '../../../core/protocol/steps/launch.js';
+import type { KernelProfile } from '../../../core/stored/profile.js';
+import type { Queue } from '../../opencl/queue.js';
+import type { HeldLaunch } from '../held-launch.js';
 import { chooseLaunches, itemsOf, STEPS, sampleLaunch } from './sampling.js';
 import { Simulator, SimulatorError } from './simulator.js';
 import { Tally } from './tally.js';
 
-/** The optimiser can make instructions that Oclgrind cannot run. Without it no loop can be sampled, so it comes first. */
-const OPTIONS = ['', '-cl-opt-disable'];
+const UNOPTIMISED = '-cl-opt-disable';
+
+/**
+ * The options with which a failed simulation may succeed: without one that only the device's compiler knows, or without
+ * the optimiser, which can make instructions that Oclgrind cannot run.
+ */
+function otherOptions(options: string, { message }: SimulatorError): string | undefined {
+  const unknown = /unknown argument:? '(.+?)'/.exec(message)?.[1];
+  if (unknown) return options.includes(unknown) ? options.replace(unknown, '') : undefined;
+  return /error:|too long/.test(message) || options.includes(UNOPTIMISED)
+    ? undefined
+    : `${options} ${UNOPTIMISED}`;
+}
 
 export class KernelSimulation {
   readonly #path: string;
   readonly #launches: Launch[];
   readonly #chosen: Map<number, number>;
-  #attempt = 0;
+  #options: string;
   #simulator: Simulator | undefined;
   #tally: Tally | undefined;
   #failure: string | undefined;
   #left = STEPS;
 
   /** `launches` are all of the kernel's in a run, in order. */
-  constructor(path: string, launches: [Launch, ...Launch[]]) {
-    this.#path = path;
+  constructor(simulator: Inspection['simulator'], launches: [Launch, ...Launch[]]) {
+    this.#path = 'path' in simulator ? simulator.path : '';
     this.#launches = launches;
     this.#chosen = chooseLaunches(launches);
-    const { binary, target } = launches[0].program;
-    if (binary) this.#failure = 'it comes as a built program';
+    const { binary, target, options } = launches[0].program;
+    this.#options = options;
+    if ('missing' in simulator) this.#failure = simulator.missing;
+    else if (binary) this.#failure = 'it comes as a built program';
     else if (target) this.#failure = 'Oclgrind cannot run PTX';
   }
 
@@ -37,7 +51,7 @@ export class KernelSimulation {
 
   async observe(place: number, launch: HeldLaunch, queue: Queue): Promise<void> {
     const { program, kernel } = launch;
-    this.#simulator ??= new Simulator(this.#path, program, kernel, OPTIONS[this.#attempt] ?? '');
+    this.#simulator ??= new Simulator(this.#path, program.source, this.#options, kernel);
     const simulator = this.#simulator;
     try {
       this.#tally ??= new Tally(await simulator.code);
@@ -51,9 +65,12 @@ export class KernelSimulation {
       if (!(error instanceof SimulatorError)) throw error;
       this.close();
       [this.#simulator, this.#tally] = [undefined, undefined];
-      const retries = this.#left === STEPS && !/error:|too long/.test(error.message);
-      if (retries && ++this.#attempt < OPTIONS.length) return this.observe(place, launch, queue);
-      this.#failure = error.message;
+      const options = this.#left === STEPS ? otherOptions(this.#options, error) : undefined;
+      if (options === undefined) this.#failure = error.message;
+      else {
+        this.#options = options;
+        await this.observe(place, launch, queue);
+      }
     }
   }
 

@@ -1,7 +1,7 @@
 // From the traces of a few work-groups to the counts of a whole run, line by line.
 
-import type { AccessCounts, CountedWork, LineCounts, Simulation } from '../../core/stored/profile.js';
-import { groupsOf, type HeldLaunch, product } from './held-launch.js';
+import type { AccessCounts, CountedWork, LineCounts, Simulation } from '../../../core/stored/profile.js';
+import { groupsOf, type HeldLaunch, product } from '../held-launch.js';
 import { type Cost, costsOf, functionName } from './instruction-costs.js';
 import type { Code, Instruction, Trace, TracedAccess } from './simulator.js';
 
@@ -129,7 +129,7 @@ export class Tally {
     const { instruction, use, size, strides, targets } = traced;
     const line = this.#lineOf(instruction);
     if (traced.space === 'private') {
-      add(line, 'privateBytes', traced.bytes * scale);
+      if (use === 'load') add(line, 'privateBytes', traced.bytes * scale);
       return;
     }
     const space = functionName(this.#instructions[instruction] as Instruction).includes('_image')

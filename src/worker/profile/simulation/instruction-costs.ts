@@ -1,6 +1,6 @@
 // What each of LLVM's instructions computes, and roughly what a GPU pays for it. A multiply-add of floats costs 1.
 
-import type { CountedWork } from '../../core/stored/profile.js';
+import type { CountedWork } from '../../../core/stored/profile.js';
 import { CONSTANT, type Instruction } from './simulator.js';
 
 export interface Cost {
@@ -38,8 +38,7 @@ const COSTS = {
   native: 4,
 };
 const FUNCTIONS: [names: RegExp, cost: number][] = [
-  [/^(native|half)_|^rsqrt$/, COSTS.native],
-  [/^(sqrt|exp|exp2|exp10)$/, 10],
+  [/^(native|half)_|^(r?sqrt|exp|exp2|exp10)$/, COSTS.native],
   [/^(a?(sin|cos|tan)(h|pi)?|sincos|atan2(pi)?|log(2|10|1p)?|expm1|cbrt|hypot|fmod|remainder|erfc?)$/, 25],
   [/^(pow[nr]?|rootn|[lt]gamma)$/, 60],
 ];

@@ -3,13 +3,12 @@
 import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
-import type { SamplerPlan } from '../../core/protocol/arguments.js';
-import type { ProgramPlan } from '../../core/protocol/steps/launch.js';
-import type { AccessCounts } from '../../core/stored/profile.js';
-import { type Storage, transfer } from '../memory/storage.js';
-import { imageCodes } from '../opencl/context.js';
-import type { Queue } from '../opencl/queue.js';
-import { type HeldArgument, type HeldLaunch, inThree } from './held-launch.js';
+import type { SamplerPlan } from '../../../core/protocol/arguments.js';
+import type { AccessCounts } from '../../../core/stored/profile.js';
+import { type Storage, transfer } from '../../memory/storage.js';
+import { imageCodes } from '../../opencl/context.js';
+import type { Queue } from '../../opencl/queue.js';
+import { type HeldArgument, type HeldLaunch, inThree } from '../held-launch.js';
 
 /** One of LLVM's. An operand is the index of another, or `CONSTANT`, or less for a parameter. */
 export interface Instruction {
@@ -104,12 +103,12 @@ export class Simulator {
   readonly #child: ChildProcess;
   readonly #answers: AsyncIterator<string>;
 
-  constructor(path: string, { source, options }: ProgramPlan, kernel: string, more: string) {
+  constructor(path: string, source: string, options: string, kernel: string) {
     this.#child = spawn(path, { stdio: ['pipe', 'ignore', 'ignore', 'pipe'] });
     // If it does not start or ends early, its answers end.
     for (const emitter of [this.#child, this.#child.stdin]) emitter?.on('error', () => {});
     this.#answers = createInterface(this.#child.stdio[3] as Readable)[Symbol.asyncIterator]();
-    this.code = this.#ask([source, `${options} ${OPTIONS} ${more}`.trim(), kernel]);
+    this.code = this.#ask([source, `${options} ${OPTIONS}`.trim(), kernel]);
   }
 
   /** The launch's buffers must stay as they are until this resolves. */
