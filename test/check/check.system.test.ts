@@ -1,3 +1,4 @@
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench, scratch } from '../support/bench.js';
 
@@ -51,7 +52,7 @@ test("each planted fault is reported once, at the user's file and line", async (
     stdout.match(/^\S+: error: .*?(?=, in `)/gm)?.map((line) => line.replace(/:\d+: error/, '')),
   ).toEqual([
     's.yaml:9: out-of-bounds write of 4 bytes in global memory',
-    'k.cl:2: data race in global memory',
+    'k.cl:2: data race between work-groups',
     'k.cl:6: out-of-bounds read of 4 bytes in global memory',
     'k.cl:10: data race in local memory, with k.cl:11',
     'k.cl:14: barrier divergence',
@@ -75,6 +76,45 @@ test('a kernel whose optimized form the simulator cannot run is checked all the 
     code: 'kernel void k(global uint *a) { uint x = a[8]; a[0] = x << 5 | x >> 27; }'
     run: { kernel: k, global: 1 }`);
   expect(stdout).toContain('out-of-bounds read');
+});
+
+test('a work-group of over 1,024 items is simulated', async () => {
+  const { stdout } = await check('\n  wide: { run: { kernel: beyond, global: n, local: n } }', [
+    '--set',
+    'n=4096',
+  ]);
+  expect(stdout).toContain('first by work-item (4095,0,0)');
+});
+
+test("a suite that takes its sizes from the device gets a usual GPU's", async () => {
+  const { stdout } = await check(
+    '\n  widest: { run: { kernel: beyond, global: device.maxWorkGroupSize, local: device.maxWorkGroupSize } }',
+    ['--set', 'n=1024'],
+  );
+  expect(stdout).toContain('first by work-item (1023,0,0)');
+});
+
+test.each([
+  ['CL3.0', 'sqrt((double)a[0])', 'passed'],
+  ['CL3.0', 'work_group_reduce_add(1)', 'unchecked'],
+  ['CL3.0', 'undeclared', 'failed'],
+  ['CLC++', '1', 'unchecked'],
+])('under -cl-std=%s, a kernel that stores %s is %s', async (standard, value, status) => {
+  const { stdout } = await check(`
+  newer:
+    code: 'kernel void k(global int *a) { a[0] = ${value}; }'
+    options: -cl-std=${standard}
+    run: { kernel: k, global: 1 }`);
+  expect(stdout).toContain(`s/newer n=8: ${status}\n`);
+});
+
+test('a file beside the working folder keeps its path', async () => {
+  const suite =
+    'benchmarks: { b: { source: k.cl, buffers: { a: { type: int, length: 1 } }, run: { kernel: race, global: 2 } } }';
+  const folder = scratch({ 's.yaml': suite, 'k.cl': KERNELS });
+  const { stdout } = await bench(['check', join(folder, 's.yaml')]);
+  expect(stdout).toContain(`${join(folder, 'k.cl')}:2:`);
+  expect(stdout).toContain('a[0] = get_global_id(0);');
 });
 
 test('a declared race excuses nothing else', async () => {

@@ -40,11 +40,12 @@ const names = readdirSync(join(ROOT, 'suites'))
   .map((file) => parse(file).name)
   .filter((name) => name !== 'limits');
 
-test.each(names)('the shipped suite %s has no race or access out of bounds', async (name) => {
+test.each(names)('the shipped suite %s has no fault that the simulator finds', async (name) => {
   expect(SMALL, 'a new suite needs small sizes in this table').toHaveProperty(name);
   const flags = (SMALL[name] ?? '').split(' ').flatMap((setting) => ['--set', setting]);
   const { code, stdout, stderr } = await bench(['check', name, ...flags]);
   expect(code, stdout + stderr).toBe(name === 'matrix' ? 3 : 0);
+  expect(stdout).not.toContain('warning');
   const skips = Array.from(stdout.matchAll(/: skipped\n(.*)/g), ([, why]) => why);
   expect(skips.filter((why) => !why?.trim().startsWith('needs '))).toEqual([]);
 });

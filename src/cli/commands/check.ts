@@ -37,7 +37,7 @@ async function action(suites: string[], { timeout, allowPrograms, ...selection }
 export function register(program: Command): void {
   const command = program
     .command('check')
-    .description('look for accesses out of bounds, data races and barrier divergence, with Oclgrind')
+    .description('look for overruns, races, barrier divergence and uninitialized reads, with Oclgrind')
     .argument('<suites...>', 'suite files, or names of shipped suites');
   withSelectionFlags(command)
     .option('--timeout <duration>', 'for the simulation of each case, as in 5m', duration)

@@ -5,7 +5,8 @@ import { findOclgrind } from '../../pipeline/devices/oclgrind.js';
 import type { Space } from '../../pipeline/plan/matrix/space.js';
 import { type Plan, requirePermission } from '../../pipeline/plan/plan.js';
 import type { Benchmark } from '../../pipeline/suite/model.js';
-import { formatFault } from './oclgrind-log.js';
+import { examine } from './examine.js';
+import { formatFault } from './faults.js';
 import { Simulator } from './simulator.js';
 import { type SizedCase, smallestFirst } from './smallest.js';
 
@@ -19,7 +20,7 @@ const MOST_ATTEMPTS = 5;
 
 export interface Checked {
   case: CaseIdentity;
-  /** `unchecked`: it is too large, its sizes do not work out, or it uses what the simulator lacks. */
+  /** `unchecked`: it is too large, its sizes do not work out, it uses what the simulator lacks, or a race could not be confirmed. */
   status: 'passed' | 'failed' | 'skipped' | 'unchecked';
   /** Each is formatted for a terminal. */
   messages: string[];
@@ -45,17 +46,19 @@ async function checkCase(
   { task, items, bytes }: SizedCase,
   benchmark: Benchmark,
   simulator: Simulator,
+  timeout = task.settings.timeout,
 ): Promise<Omit<Checked, 'case'>> {
   if (items > LIMITS.items)
     return tooLarge(`it has ${items} work-items, and the limit is ${LIMITS.items}`, benchmark);
   if (bytes > LIMITS.bytes)
     return tooLarge(`it has ${bytes} bytes of buffers, and the limit is ${LIMITS.bytes}`, benchmark);
-  const { outcome, faults, fatal } = await simulator.run(task);
+  const { outcome, faults, fatal, doubt, warnings } = await examine(task, simulator, timeout);
   const messages = faults.map((fault) => formatFault(fault, benchmark.at));
   if (messages.length > 0) return { status: 'failed', messages };
   // If the simulator gave up, wrong results are not the kernel's fault.
   if (fatal) return { status: 'unchecked', messages: [`Oclgrind cannot run this kernel: ${fatal}`] };
-  if (outcome.status === 'ok') return { status: 'passed', messages };
+  if (outcome.status === 'ok' && doubt) return { status: 'unchecked', messages: [doubt] };
+  if (outcome.status === 'ok') return { status: 'passed', messages: (await warnings?.()) ?? [] };
   if (outcome.status === 'timeout')
     return tooLarge(`${outcome.message.split('\n')[0]}, unless the kernel never ends`, benchmark);
   if (outcome.status === 'crashed')
@@ -63,15 +66,22 @@ async function checkCase(
   return { status: outcome.status === 'skipped' ? 'skipped' : 'failed', messages: [outcome.message] };
 }
 
-async function checkBenchmark(space: Space, plan: Plan, simulator: Simulator): Promise<Checked | undefined> {
-  const { runnable, refused } = smallestFirst(space, plan, simulator.facts);
+async function checkBenchmark(
+  space: Space,
+  plan: Plan,
+  simulator: Simulator,
+  timeout?: number,
+): Promise<Checked | undefined> {
+  const usual = smallestFirst(space, plan, simulator.facts);
+  const { runnable, refused } =
+    usual.runnable.length > 0 ? usual : smallestFirst(space, plan, simulator.roomyFacts);
   let checked: Checked | undefined = refused && {
     case: refused,
     status: refused.status === 'skipped' ? 'skipped' : 'unchecked',
     messages: [refused.message],
   };
   for (const sized of runnable.slice(0, MOST_ATTEMPTS)) {
-    checked = { case: sized.task.record, ...(await checkCase(sized, space.benchmark, simulator)) };
+    checked = { case: sized.task.record, ...(await checkCase(sized, space.benchmark, simulator, timeout)) };
     if (checked.status !== 'skipped') break;
   }
   return checked;
@@ -83,12 +93,11 @@ export async function* check(
   { timeout, allowPrograms, signal }: CheckOptions,
 ): AsyncGenerator<Checked> {
   requirePermission(plan, allowPrograms);
-  const simulator = new Simulator(await findOclgrind(), timeout);
-  signal?.addEventListener('abort', () => void simulator.stop());
+  const simulator = new Simulator(await findOclgrind(), signal);
   try {
     for (const space of plan.spaces) {
       if (signal?.aborted) return;
-      const checked = await checkBenchmark(space, plan, simulator);
+      const checked = await checkBenchmark(space, plan, simulator, timeout);
       if (checked && !signal?.aborted) yield checked;
     }
   } finally {

@@ -1,91 +1,130 @@
 import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
-import { isDeepStrictEqual } from 'node:util';
+import type { Job } from '../../core/protocol/job.js';
 import type { Failure, Success } from '../../core/protocol/messages.js';
 import { temporaryFolder } from '../../core/protocol/temporary.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
 import { WorkerExecutor } from '../../pipeline/execute/executor.js';
-import type { Task } from '../../pipeline/execute/task.js';
-import { type Fault, fatalIn, faultsIn } from './oclgrind-log.js';
+import { fatalIn, type Report, reportsIn } from './oclgrind-log.js';
+
+/** The most that devices allow: a work-group of Intel's CPU runtime, and local memory as large as PoCL's. */
+const ROOM = { group: 8192, localMemory: 2 ** 22 };
+
+const SETTINGS = {
+  OCLGRIND_MAX_WGSIZE: String(ROOM.group),
+  OCLGRIND_LOCAL_MEM_SIZE: String(ROOM.localMemory),
+  OCLGRIND_BUILD_OPTIONS: [
+    // Oclgrind's compiler defines this macro, although the simulator does not support half arithmetic.
+    '-Ucl_khr_fp16',
+    // OpenCL C 3.0 refuses Oclgrind's extensions without these, which are their features.
+    '-cl-ext=+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images,+__opencl_c_3d_image_writes',
+    // Or the compiler would name a file without the folders that it shares with the working folder.
+    '-fdebug-compilation-dir .',
+  ].join(' '),
+};
+
+/** What Oclgrind reports: faulty accesses and barriers, those and races, those and unset values, or nothing. */
+const WATCHES = {
+  accesses: {},
+  races: { OCLGRIND_DATA_RACES: '1' },
+  unset: { OCLGRIND_UNINITIALIZED: '1' },
+  nothing: { OCLGRIND_MAX_ERRORS: '0' },
+};
+
+export interface Manner {
+  watch: keyof typeof WATCHES;
+  /** Runs one work-group after another, so that the run can be repeated exactly. */
+  serial?: boolean;
+  /** Nanoseconds. */
+  timeout: number;
+}
 
 export interface Simulation {
   outcome: Success | Failure;
-  faults: Fault[];
+  reports: Report[];
   /** Why the simulator gave up, if it did. */
   fatal?: string;
+  /** Nanoseconds. */
+  took: number;
 }
 
-/** Runs cases in Oclgrind, and gives what it reported of each. */
+/** Why a run did not reach its checks. Nothing where it did. */
+export function obstacleOf({ outcome, fatal }: Simulation): string | undefined {
+  if (fatal) return `Oclgrind cannot run the kernel: ${fatal}`;
+  return outcome.status === 'ok' || outcome.status === 'invalid' ? undefined : outcome.message.split('\n')[0];
+}
+
+/** Runs jobs in Oclgrind, and gives what it reported of each. */
 export class Simulator {
+  /** With a usual GPU's limits, which suit a suite that takes its sizes from the device. */
   readonly facts: DeviceFacts;
+  /** With the limits that the simulator keeps to. */
+  readonly roomyFacts: DeviceFacts;
   readonly #device: FoundDevice;
-  readonly #timeout: number | undefined;
+  readonly #signal: AbortSignal | undefined;
   readonly #folder = temporaryFolder('bench-check-');
-  /**
-   * Oclgrind's settings and its count of reports last for the whole process, so a worker is reused only if it
-   * reported nothing.
-   */
-  #worker: { executor: WorkerExecutor; environment: NodeJS.ProcessEnv; clean: boolean } | undefined;
+  /** Oclgrind's settings last for the whole process, so each manner of running has its own worker. */
+  readonly #workers = new Map<string, WorkerExecutor>();
+  readonly #stop = (): Promise<unknown> =>
+    Promise.all(Array.from(this.#workers.values(), (worker) => worker.close()));
 
-  /** `timeout` is in nanoseconds, and replaces the suites' own. */
-  constructor(device: FoundDevice, timeout?: number) {
+  /** An abort ends the run that is under way, and each later one fails at once. */
+  constructor(device: FoundDevice, signal?: AbortSignal) {
     this.facts = device.facts;
-    this.#device = device;
-    this.#timeout = timeout;
-  }
-
-  /**
-   * Oclgrind's optimizer can produce instructions that Oclgrind cannot run, as for a rotation. But everything
-   * is much slower without it, so it is turned off only when needed.
-   */
-  async run(task: Task): Promise<Simulation> {
-    const optimized = await this.#runWith(task, '');
-    return optimized.fatal ? this.#runWith(task, '-cl-opt-disable') : optimized;
-  }
-
-  async #runWith({ job, settings }: Task, options: string): Promise<Simulation> {
-    const log = join(this.#folder.path, 'log');
-    const environment = {
-      ...this.#device.environment,
-      OCLGRIND_LOG: log,
-      OCLGRIND_DATA_RACES: settings.expect.includes('race') ? '0' : '1',
-      // Oclgrind's compiler defines this macro, although the simulator does not support half arithmetic.
-      OCLGRIND_BUILD_OPTIONS: `-Ucl_khr_fp16 ${options}`.trim(),
+    this.roomyFacts = {
+      ...device.facts,
+      id: `${device.facts.id}-roomy`,
+      maxWorkGroupSize: ROOM.group,
+      maxWorkItemSizes: [ROOM.group, ROOM.group, ROOM.group],
+      localMemory: ROOM.localMemory,
     };
-    if (!this.#worker?.clean || !isDeepStrictEqual(this.#worker.environment, environment)) {
-      await this.stop();
+    this.#device = device;
+    this.#signal = signal;
+    signal?.addEventListener('abort', this.#stop);
+  }
+
+  async run(job: Job, { watch, serial, timeout }: Manner): Promise<Simulation> {
+    if (this.#signal?.aborted)
+      return { outcome: { status: 'error', message: 'interrupted' }, reports: [], took: 0 };
+    const began = performance.now();
+    const name = serial ? `${watch}-serial` : watch;
+    const log = join(this.#folder.path, name);
+    let worker = this.#workers.get(name);
+    if (!worker) {
       writeFileSync(log, '');
-      this.#worker = {
-        executor: new WorkerExecutor({ ...this.#device, environment }),
-        environment,
-        clean: true,
+      const environment = {
+        ...this.#device.environment,
+        ...SETTINGS,
+        OCLGRIND_DATA_RACES: '0',
+        OCLGRIND_UNINITIALIZED: '0',
+        ...WATCHES[watch],
+        ...(serial && { OCLGRIND_NUM_THREADS: '1' }),
+        OCLGRIND_LOG: log,
       };
+      worker = new WorkerExecutor({ ...this.#device, facts: this.roomyFacts, environment });
+      this.#workers.set(name, worker);
     }
-    const worker = this.#worker;
-    const outcome = await worker.executor.run(
-      job,
-      { seed: 0, validate: true, bare: true },
-      this.#timeout ?? settings.timeout,
-    );
+    const outcome = await worker.run(job, { seed: 0, validate: true, bare: true }, timeout);
     const text = readFileSync(log, 'utf8');
-    worker.clean = text === '';
-    // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
+    // The log and the count of reports last for the whole process too.
+    if (text !== '' && (watch !== 'nothing' || fatalIn(text))) {
+      this.#workers.delete(name);
+      await worker.close();
+    }
     return {
       // Only sampling asks for a restart, and nothing is sampled here.
       outcome: outcome as Success | Failure,
-      faults: faultsIn(text),
+      reports: reportsIn(text),
+      // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
       fatal: fatalIn(text + outcome.output),
+      took: (performance.now() - began) * 1e6,
     };
   }
 
-  /** Ends the case that is running. */
-  async stop(): Promise<void> {
-    await this.#worker?.executor.close();
-  }
-
   async close(): Promise<void> {
-    await this.stop();
+    this.#signal?.removeEventListener('abort', this.#stop);
+    await this.#stop();
     this.#folder.remove();
   }
 }

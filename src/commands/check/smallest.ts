@@ -18,7 +18,7 @@ export interface SizedCase {
   bytes: number;
 }
 
-function sized(task: Task): SizedCase {
+export function sized(task: Task): SizedCase {
   const steps = certainSteps(STAGES.flatMap((stage) => task.job[stage]));
   return {
     task,
