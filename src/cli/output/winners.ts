@@ -19,9 +19,17 @@ function standInLines({ standIn, search }: SearchOutcome): string[] {
   return [`  It does not hold at ${describeParameters(standIn.failsAt)}, so untried sizes ${outcome}.`];
 }
 
+function faultLines({ searcher: { faulty } }: SearchOutcome): string[] {
+  const [first] = faulty;
+  if (!first) return [];
+  const who = describeParameters(first.parameters) || 'The case';
+  const others = faulty.length > 1 ? ` and ${faulty.length - 1} more` : '';
+  return [`  ${who}${others} led, but Oclgrind finds a fault:`, `    ${first.message.split('\n')[0]}`];
+}
+
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const { search, device, winners } = outcome;
-  const { refusal } = outcome.searcher;
+  const { refusal, faulty } = outcome.searcher;
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
@@ -29,6 +37,8 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const [best] = winners;
   const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
   if (refusal) return [head, `  No winner: ${refusal.message}.`, `  hint: ${refusal.remedy}`];
+  if (!best && complete && faulty.length > 0)
+    return [head, ...faultLines(outcome), '  No winner: every case that led has a fault.'];
   if (!best) return [head, complete ? `  No winner: ${why}.` : '  No winner yet.'];
   const [top, ...ties] = winners.map(({ result, flags }) => {
     const figure = figureOf(result, quantity);
@@ -47,6 +57,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     ];
   return [
     head,
+    ...faultLines(outcome),
     ...ties.map(({ shown, flags }) => `  Ties with the winner, at ${shown}: ${flags}`),
     ...(twins.length > 1
       ? [`  The winner is one of ${twins.length} that ${ONE_CASE}: ${describeIdle(twins, '`')} there.`]

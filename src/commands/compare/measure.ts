@@ -1,5 +1,6 @@
 // Measures two suites now: the cases that they share interleaved, and the others as in any run.
 
+import { meaningOfSteps } from '../../core/protocol/steps/index.js';
 import { pairedRatio } from '../../core/stats/pairs.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import { caseKey } from '../../core/stored/identity.js';
@@ -15,6 +16,7 @@ import { listCases, type Plan, requirePermission } from '../../pipeline/plan/pla
 import { gitStateOf } from '../../pipeline/results/git.js';
 import { problemChanges } from '../../pipeline/verdicts/problem.js';
 import { isVerdictSettled } from '../../pipeline/verdicts/verdict.js';
+import { Screen } from '../check/screen.js';
 
 /** Nanoseconds that each side of a case has at least, however short its suite's `iterations.time` is. */
 const LEAST_TIME = 1e9;
@@ -68,6 +70,14 @@ async function refereed(
   return problemChanges(again, held).length > 0 ? asWritten : [again, { ...held, heldToBase: {} }];
 }
 
+/** Whether the two sides launch the same programs in the same way, on buffers of the same sizes. */
+function runAlike(tasks: Task[]): boolean {
+  const runs = tasks.map(
+    ({ job, record }) => meaningOfSteps(job.run) + JSON.stringify(record.sizes?.buffers),
+  );
+  return tasks.length === 2 && runs[0] === runs[1];
+}
+
 /** Gives the results of both sides. An abort gives those so far. */
 export async function measureBoth(plans: Both<Plan>, options: PairOptions): Promise<Both<Results>> {
   const { signal, threshold = 0 } = options;
@@ -102,7 +112,21 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
   const keep = (side: number, result: CaseResult | undefined): void => {
     if (result) measured[side]?.set(result.device + caseKey(result), result);
   };
+  const screen = new Screen(options);
   const measureOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<void> => {
+    /** A fault that the base has too is no regression, so the base is simulated once the new side has one. */
+    const screened = async (
+      pair: Both<Case>,
+      [base, next]: (CaseResult | undefined)[],
+    ): Promise<(CaseResult | undefined)[]> => {
+      const failureOf = (side: 0 | 1): Promise<FailedCase | undefined> =>
+        screen.failureOf(pair[side], { plan: plans[side], device, scheduler });
+      const failure = next?.status === 'ok' && (await failureOf(1));
+      const results = failure
+        ? [(base?.status === 'ok' && (await failureOf(0))) || base, failure]
+        : [base, next];
+      return signal?.aborted ? [undefined] : results;
+    };
     const bound = ([old, next]: Both<Case>): (Task | FailedCase)[] => [
       taskFor(old, plans[0], device),
       taskFor(next, plans[1], device),
@@ -119,7 +143,8 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
         .filter(isTask);
       const rules = { time, samples: { min: 2, max: Infinity }, rounds, isSettled };
       const outcomes = await refereed(tasks, (some) => scheduler.pair(some, rules, { upcoming }), scheduler);
-      const results = sides.map((side) => (isTask(side) ? outcomes[tasks.indexOf(side)] : side));
+      const timed = sides.map((side) => (isTask(side) ? outcomes[tasks.indexOf(side)] : side));
+      const results = runAlike(tasks) ? timed : await screened(pair, timed);
       // Half of an interrupted pair would show as an added or a removed case.
       if (results.includes(undefined)) return;
       for (const [side, result] of results.entries()) keep(side, result);
@@ -131,7 +156,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
       for (const result of await scheduler.withPlan(plan).measure(alone, { rounds })) keep(side, result);
     }
   };
-  await runner.onEachDevice(count, measureOn);
+  await runner.onEachDevice(count, measureOn).finally(() => screen.close());
 
   const resultsOf = (side: 0 | 1): Results =>
     runner.results(

@@ -3,7 +3,7 @@
 import { availableParallelism } from 'node:os';
 import { InputError } from '../../core/protocol/errors.js';
 import { caseKey } from '../../core/stored/identity.js';
-import type { Bound, CaseResult, Warning } from '../../core/stored/results.js';
+import type { Bound, CaseResult, FailedCase, Warning } from '../../core/stored/results.js';
 import { withDisagreements } from '../../pipeline/execute/references.js';
 import type { RunLog } from '../../pipeline/execute/run-log.js';
 import type { Pass, Scheduler } from '../../pipeline/execute/scheduler.js';
@@ -26,6 +26,9 @@ export type Budget = { cases: number } | { time: number };
 
 /** Enough finalists to include the true best, even if noise in a single round has reordered the leaders. */
 export const FINALISTS = 8;
+
+/** After this many leaders with a fault, the fault is the kernel's and not that of some settings. */
+const MOST_FAULTY = 32;
 
 export const TRIAL: Pass = { rounds: 1 };
 /** A cross-check needs no time, so it stops after its first samples. Energy, where asked for, takes a whole round. */
@@ -50,6 +53,8 @@ export interface SearchSetup {
   rounds: number;
   /** Binds cases that are known to run on the device. */
   tasksOf(cases: Case[]): Task[];
+  /** How a case fails in the simulator, if it does. */
+  screen(each: Case): Promise<FailedCase | undefined>;
   scheduler: Scheduler;
   log: RunLog;
   signal?: AbortSignal;
@@ -74,6 +79,8 @@ export class Searcher {
   /** Why no trial can win, whatever its figure. */
   refusal: Warning | undefined;
   readonly trials: Trial[] = [];
+  /** The leaders in which the simulator found a fault, the best first. */
+  readonly faulty: FailedCase[] = [];
   readonly setup: SearchSetup;
   readonly #final: Pass;
   readonly #started = performance.now();
@@ -225,6 +232,31 @@ export class Searcher {
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
   }
 
+  /** Whether the simulator finds a fault in a trial, which is then invalid, and its twins with it. */
+  async #isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
+    const failure = await this.setup.screen(trial.case);
+    if (!failure) return false;
+    this.faulty.push(failure);
+    for (const each of [trial, ...twins]) {
+      each.result = { ...failure, ...this.setup.tasksOf([each.case])[0]?.record };
+      each.figure = undefined;
+      each.miss = undefined;
+    }
+    return true;
+  }
+
+  /** The best finalist and those that tie with it, once all that have a fault are out. */
+  async #winnersAmong(finalists: Winner[]): Promise<Winner[]> {
+    const { objective, tasksOf } = this.setup;
+    const winners = winnersOf(finalists, tasksOf(finalists.map((each) => each.case)), objective);
+    for (const winner of winners) {
+      const trial = this.trials.find((each) => each.case === winner.case) as Trial;
+      if (await this.#isFaulty(trial, winner.twins))
+        return this.#winnersAmong(finalists.filter((each) => each !== winner));
+    }
+    return winners;
+  }
+
   /** Measures the leaders again, since a trial may have led by luck. Twins are one finalist. */
   async decide(): Promise<Winner[]> {
     const { objective, signal, tasksOf, scheduler } = this.setup;
@@ -254,9 +286,18 @@ export class Searcher {
     const mostTrust = (): number => Math.max(-1, ...finalists.map(({ result }) => trustIn(result)));
     // Further cases become finalists only if those so far have failed, or turned out less trustworthy than they.
     while (ranked[0] && ranked[0].trust > mostTrust() && !signal?.aborted) {
-      const { trust } = ranked[0];
+      const { trust, trial: leader } = ranked[0];
+      if (this.faulty.length >= MOST_FAULTY) return [];
+      // The leader is simulated first, so that no round of finalists is spent on faulty cases alone.
+      if (await this.#isFaulty(leader, twinsOf.get(leader))) {
+        ranked.shift();
+        continue;
+      }
       const count = ranked.slice(0, FINALISTS).filter((each) => each.trust === trust).length;
-      const leaders = ranked.splice(0, count).filter(({ givenUp }, rank) => rank === 0 || !givenUp);
+      // A case that was given up beside a faulty one may yet be the best.
+      const leaders = ranked
+        .splice(0, count)
+        .filter(({ givenUp }, rank) => rank === 0 || !givenUp || this.faulty.length > 0);
       for (const [trial, result] of await this.#measureAgain(leaders.map(({ trial }) => trial))) {
         const figure = this.#figureOf(result);
         trial.result = result;
@@ -267,6 +308,7 @@ export class Searcher {
       }
     }
     const trusted = finalists.filter(({ result }) => trustIn(result) === mostTrust());
-    return signal?.aborted ? [] : winnersOf(trusted, tasksOf(trusted.map((each) => each.case)), objective);
+    const winners = signal?.aborted ? [] : await this.#winnersAmong(trusted);
+    return signal?.aborted ? [] : winners;
   }
 }

@@ -13,6 +13,7 @@ import { asksForEnergy } from '../../pipeline/plan/energy.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
 import { readResults } from '../../pipeline/results/read.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
+import { Screen } from '../check/screen.js';
 import { type LocalRequest, recordRun } from '../run/record.js';
 import type { StoredRun } from '../run/store.js';
 import { requireMetrics } from './bounds.js';
@@ -134,6 +135,7 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
     expected,
   );
 
+  const screen = new Screen(options);
   const searchOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<CaseResult[]> => {
     const journaled = (options.resume?.entries ?? []).flatMap((entry) =>
       'result' in entry && entry.key === scheduler.keyOf(entry.result, TRIAL) ? entry.result : [],
@@ -154,6 +156,7 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
         seed,
         rounds,
         tasksOf: (some) => tasksOf(some, device),
+        screen: (each) => screen.failureOf(each, { plan, device, scheduler }),
         scheduler,
         log: runner.log,
         signal: options.signal,
@@ -165,7 +168,8 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
     const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
     return [...tried, ...(await crossCheck(own))];
   };
-  const results = runner.results((await runner.onEachDevice(expected, searchOn)).flat());
+  const measured = await runner.onEachDevice(expected, searchOn).finally(() => screen.close());
+  const results = runner.results(measured.flat());
   const searches = outcomes.map(({ search }) => search);
   return { results: { ...results, searches }, outcomes, unsolved: outcomes.some(isUnsolved) };
 }

@@ -1,0 +1,88 @@
+// Puts a measured case through the simulator before it may win a search or a comparison.
+
+import { NoDeviceError } from '../../core/protocol/errors.js';
+import { usageOf } from '../../core/protocol/steps/index.js';
+import type { DeviceFacts } from '../../core/stored/device.js';
+import { caseKey, describeParameters } from '../../core/stored/identity.js';
+import type { FailedCase } from '../../core/stored/results.js';
+import { findOclgrind } from '../../pipeline/devices/oclgrind.js';
+import type { RunnerOptions } from '../../pipeline/execute/runner.js';
+import type { Scheduler } from '../../pipeline/execute/scheduler.js';
+import { type Task, taskFor } from '../../pipeline/execute/task.js';
+import { Timings } from '../../pipeline/execute/timings.js';
+import { type Case, identityOf } from '../../pipeline/plan/case.js';
+import type { Plan } from '../../pipeline/plan/plan.js';
+import type { Benchmark } from '../../pipeline/suite/model.js';
+import { affordableFor, problemSize } from './affordable.js';
+import { examine } from './examine.js';
+import { formatFault } from './faults.js';
+import { Simulator } from './simulator.js';
+
+/** Nanoseconds for a case's first run in the simulator. */
+const TIMEOUT = 3e9;
+
+export interface Measuring {
+  plan: Plan;
+  device: DeviceFacts;
+  scheduler: Scheduler;
+}
+
+export class Screen {
+  readonly #options: Pick<RunnerOptions, 'signal' | 'timings'>;
+  /** Oclgrind is started for the first case that is small enough. */
+  #simulator: Promise<Simulator | undefined> | undefined;
+  /** For each benchmark, the faults of the cases that were simulated. Several sizes may share one. */
+  readonly #faults = new Map<Benchmark, Map<string, string>>();
+  /** For each benchmark, the size of a problem that took too long. */
+  readonly #tooLarge = new Map<Benchmark, number>();
+
+  constructor(options: Pick<RunnerOptions, 'signal' | 'timings'>) {
+    this.#options = options;
+  }
+
+  async #open(): Promise<Simulator | undefined> {
+    try {
+      return new Simulator(await findOclgrind(), this.#options.signal);
+    } catch (error) {
+      if (error instanceof NoDeviceError) return undefined;
+      throw error;
+    }
+  }
+
+  /** Only faults of the timed kernels count. A wrong result or a failed build may be the simulator's own doing. */
+  async #simulate(task: Task, benchmark: Benchmark): Promise<string> {
+    const timed = usageOf(task.job.run).launches.map(({ kernel }) => kernel);
+    if (timed.length === 0 || problemSize(task) >= (this.#tooLarge.get(benchmark) ?? Infinity)) return '';
+    this.#simulator ??= this.#open();
+    const simulator = await this.#simulator;
+    if (!simulator) return '';
+    const { outcome, faults } = await examine(task, simulator, TIMEOUT);
+    const own = faults.filter(({ kernel }) => kernel === undefined || timed.includes(kernel));
+    if (outcome.status === 'timeout' && own.length === 0) this.#tooLarge.set(benchmark, problemSize(task));
+    const context = [describeParameters(task.record.parameters), 'as Oclgrind simulates it']
+      .filter(Boolean)
+      .join(', ');
+    return own.map((fault) => formatFault(fault, benchmark.at, context)).join('\n');
+  }
+
+  /** The result that replaces a case's figures, if Oclgrind is installed and soon finds a fault in it. */
+  async failureOf(each: Case, { plan, device, scheduler }: Measuring): Promise<FailedCase | undefined> {
+    const { signal, timings = new Timings() } = this.#options;
+    const [own, small] = [taskFor(each, plan, device), affordableFor(each, plan, device)];
+    if (!small || 'status' in own) return undefined;
+    const known = this.#faults.get(each.benchmark) ?? new Map<string, string>();
+    const key = device.id + caseKey(small.record);
+    const message =
+      known.get(key) ?? (await timings.during('checks', () => this.#simulate(small, each.benchmark)));
+    this.#faults.set(each.benchmark, known.set(key, message));
+    if (!message) return undefined;
+    // If the device fails at the smaller size too, and not at this one, the kernel is not meant for that size.
+    const isOwn = caseKey(small.record) === caseKey(identityOf(each));
+    if ((!isOwn && (await scheduler.validate(small))) || signal?.aborted) return undefined;
+    return { ...own.record, status: 'invalid', message };
+  }
+
+  async close(): Promise<void> {
+    await (await this.#simulator)?.close();
+  }
+}
