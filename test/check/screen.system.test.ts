@@ -81,6 +81,17 @@ test('a fault at a size where the device fails too says nothing of another size'
   ]);
 });
 
+test('a runner-up with a fault does not serve untried sizes', async () => {
+  const times: Record<string, number> = { 3: 1e6, 2: 1.2e6, 4: 1.4e6 };
+  const script: Script = ({ values: { n, cost } }) => {
+    if (n === 64) return cost === 3 ? 'invalid' : 2.6e6 - times[String(cost)];
+    return times[String(cost)];
+  };
+  const { stdout, cwd } = await tune('n: [8, 64], cost: [2, 3, 4]', { flags: ['--per', 'n'], script });
+  expect(stdout).toContain('so untried sizes get cost=4');
+  expect((await bench(['report', 'out', '--format', 'tuning'], { cwd })).stdout).not.toContain('"COST": "2"');
+});
+
 test.each([
   ['no case is small', 'n: 4Mi', ''],
   ['the race is declared', 'n: 8', 'expect: race'],

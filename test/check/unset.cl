@@ -88,7 +88,7 @@ kernel void calls_a_kernel(global const float *in, global float *out) {
 kernel void sum(global const float *in, global float *out, global int *zeros) {
   START;
   local float tile[16];
-  zeros[i] += 1;
+  zeros[i] += 1; // Oclgrind's trace takes a filled buffer for unset.
   tile[l] += in[i]; // sum
   SYNC;
   out[i] = tile[l];
@@ -143,7 +143,7 @@ kernel void remembered(global const float *in, global float *out) {
 }
 PASTED(pas, ted) // pasted
 
-// Oclgrind's trace of unset values crashes on `modf`.
+// Oclgrind's trace of unset values gives up at `modf`.
 kernel void untraceable(global const float *in, global float *out) {
   START;
   local float tile[16];

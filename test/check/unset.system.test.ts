@@ -28,7 +28,7 @@ test.each(['sum', 'maximum', 'times_zero', 'flag', 'variable', 'array', 'pasted'
   },
 );
 
-test("a crash of Oclgrind's trace costs only the line", async () => {
+test("a failure of Oclgrind's trace costs only the line", async () => {
   const { code, errors } = await checkKernel('unset', 'untraceable');
   expect(errors).toEqual([expect.stringContaining(FAULT)]);
   expect(code).toBe(1);

@@ -32,7 +32,7 @@ async function besideSwaps(
     if (reads.length === 0 || round === MOST_ROUNDS) return others;
     job = withAtomicReads(job, reads);
     // No swap fails in a serial run, so the reads that follow a failure stay out of it.
-    const again = await simulator.run(job, { watch: 'races', serial: true, timeout });
+    const again = await simulator.run(job, { watch: 'races', groups: 'serial', timeout });
     if (obstacleOf(again)) return others;
     races = again.reports.filter(isRace);
   }

@@ -32,10 +32,16 @@ const WATCHES = {
   nothing: { OCLGRIND_MAX_ERRORS: '0' },
 };
 
+/** Which work-groups run: all side by side, all in turn so that a run can be repeated exactly, or the first and the last. */
+const GROUPS = {
+  parallel: {},
+  serial: { OCLGRIND_NUM_THREADS: '1' },
+  outermost: { OCLGRIND_NUM_THREADS: '1', OCLGRIND_QUICK: '1' },
+};
+
 export interface Manner {
   watch: keyof typeof WATCHES;
-  /** Runs one work-group after another, so that the run can be repeated exactly. */
-  serial?: boolean;
+  groups?: keyof typeof GROUPS;
   /** Nanoseconds. */
   timeout: number;
 }
@@ -84,11 +90,11 @@ export class Simulator {
     signal?.addEventListener('abort', this.#stop);
   }
 
-  async run(job: Job, { watch, serial, timeout }: Manner): Promise<Simulation> {
+  async run(job: Job, { watch, groups = 'parallel', timeout }: Manner): Promise<Simulation> {
     if (this.#signal?.aborted)
       return { outcome: { status: 'error', message: 'interrupted' }, reports: [], took: 0 };
     const began = performance.now();
-    const name = serial ? `${watch}-serial` : watch;
+    const name = `${watch}-${groups}`;
     const log = join(this.#folder.path, name);
     let worker = this.#workers.get(name);
     if (!worker) {
@@ -99,7 +105,7 @@ export class Simulator {
         OCLGRIND_DATA_RACES: '0',
         OCLGRIND_UNINITIALIZED: '0',
         ...WATCHES[watch],
-        ...(serial && { OCLGRIND_NUM_THREADS: '1' }),
+        ...GROUPS[groups],
         OCLGRIND_LOG: log,
       };
       worker = new WorkerExecutor({ ...this.#device, facts: this.roomyFacts, environment });

@@ -8,7 +8,7 @@ import type { Launch } from '../../core/protocol/steps/launch.js';
 import { unoptimized } from './edited.js';
 import { type Fault, itemsOf, lineOf, placesIn } from './faults.js';
 import type { Place, Report } from './oclgrind-log.js';
-import { obstacleOf, type Simulation, type Simulator } from './simulator.js';
+import { type Manner, obstacleOf, type Simulation, type Simulator } from './simulator.js';
 import { bodiesOf } from './source-text.js';
 import { startingWith } from './starting-memory.js';
 
@@ -34,6 +34,17 @@ function isChoice({ heading, accesses }: Report): boolean {
   return heading.includes('address used') || /^\s*(br|switch) /.test(accesses[0]?.instruction ?? '');
 }
 
+function faultOf(uses: Report[]): Fault {
+  const [first] = uses;
+  return {
+    message: `the result depends on uninitialized memory${first ? '' : ', at a line that Oclgrind cannot tell'}`,
+    hint: 'local memory and variables start with any value: set them before they are read, with a barrier after setting local memory',
+    kernel: first?.kernel,
+    places: placesIn(uses),
+    items: first ? itemsOf(first) : [],
+  };
+}
+
 export class UnsetMemory {
   readonly #job: Job;
   readonly #first: Simulation;
@@ -56,16 +67,17 @@ export class UnsetMemory {
     return own.length === 0 || own.some(({ localMemory }) => localMemory > 0);
   };
 
-  async #runOn(byte: number, serial: boolean, timeout = this.#timeout): Promise<Simulation> {
+  async #runOn(byte: number, groups: Manner['groups'], timeout = this.#timeout): Promise<Simulation> {
     const job = startingWith(byte, this.#job, this.#hasLocal);
-    const manner = { watch: 'nothing', serial, timeout } as const;
+    const manner = { watch: 'nothing', groups, timeout } as const;
     // The optimizer puts a value of its own for memory that it sees to be unset, which may be why the result is wrong.
     const optimized = this.#first.outcome.status === 'ok' && (await this.#simulator.run(job, manner));
     return optimized && !optimized.fatal ? optimized : this.#simulator.run(unoptimized(job), manner);
   }
 
-  async #trace(job: Job, serial: boolean): Promise<Report[]> {
-    const { reports } = await this.#simulator.run(job, { watch: 'unset', serial, timeout: this.#timeout });
+  /** The trace is slow, and most faults show in every work-group. */
+  async #trace(job: Job, groups: Manner['groups'] = 'outermost'): Promise<Report[]> {
+    const { reports } = await this.#simulator.run(job, { watch: 'unset', groups, timeout: this.#timeout });
     return reports.filter(({ heading }) => /uninitialized/i.test(heading));
   }
 
@@ -74,18 +86,15 @@ export class UnsetMemory {
     return startingWith(0, this.#job, this.#hasLocal);
   }
 
-  async #located(): Promise<Fault> {
-    const all = await this.#trace(unoptimized(this.#job), true);
-    const own =
-      placesIn(all).length > 1 ? except(all, await this.#trace(unoptimized(this.#cleared), true)) : [];
-    const uses = own.length > 0 ? own : all;
-    return {
-      message: `the result depends on uninitialized memory${uses[0] ? '' : ', at a line that Oclgrind cannot tell'}`,
-      hint: 'local memory and variables start with any value: set them before they are read, with a barrier after setting local memory',
-      kernel: uses[0]?.kernel,
-      places: placesIn(uses),
-      items: uses[0] ? itemsOf(uses[0]) : [],
-    };
+  /** The uses of unset values, the earliest first. A false alarm may share its line with one, so they serve where nothing else is left. */
+  async #uses(): Promise<Report[]> {
+    let all: Report[] = [];
+    for (const groups of ['outermost', 'serial'] as const) {
+      all = await this.#trace(unoptimized(this.#job), groups);
+      const own = all.length > 0 ? except(all, await this.#trace(unoptimized(this.#cleared), groups)) : [];
+      if (own.length > 0) return own;
+    }
+    return all;
   }
 
   /** Gives the fault if there is one, or else why the experiment could not be made, if it could not. */
@@ -95,15 +104,15 @@ export class UnsetMemory {
     const withLocal = launchesOf(job).filter(this.#hasLocal);
     let cleared: Simulation | undefined;
     for (const byte of withLocal.length > 0 ? DIRT : DIRT.slice(0, 1)) {
-      if (wasRight && resultOf(await this.#runOn(byte, false), job) === resultOf(first, job)) continue;
+      if (wasRight && resultOf(await this.#runOn(byte, 'parallel'), job) === resultOf(first, job)) continue;
       // The cause may be the order of the work-groups, or the edit. So the edit is run serially, and with zeros too.
-      cleared ??= await this.#runOn(0, true);
+      cleared ??= await this.#runOn(0, 'serial');
       if (obstacleOf(cleared)) return { obstacle: obstacleOf(cleared) };
       if (wasRight && cleared.outcome.status !== 'ok')
         return { obstacle: 'the result is wrong if local memory is cleared as each kernel begins' };
-      const dirty = await this.#runOn(byte, true, Math.max(this.#timeout, ENDLESS * cleared.took));
+      const dirty = await this.#runOn(byte, 'serial', Math.max(this.#timeout, ENDLESS * cleared.took));
       if (dirty.fatal || dirty.outcome.status === 'error') return { obstacle: obstacleOf(dirty) };
-      if (resultOf(dirty, job) !== resultOf(cleared, job)) return { fault: await this.#located() };
+      if (resultOf(dirty, job) !== resultOf(cleared, job)) return { fault: faultOf(await this.#uses()) };
     }
     const missed = withLocal.find(({ kernel, program }) => bodiesOf(kernel, program.source).length === 0);
     return missed ? { obstacle: `\`${missed.kernel}\` is not defined in a file that \`source\` names` } : {};
@@ -111,10 +120,10 @@ export class UnsetMemory {
 
   /** Where a branch or an address follows from unset memory, with and without the optimizer. Some other contents may matter there. */
   async choices(): Promise<Place[]> {
-    const suspected = (await this.#trace(this.#job, false)).filter(isChoice);
+    const suspected = (await this.#trace(this.#job)).filter(isChoice);
     if (suspected.length === 0) return [];
-    const anyway = await this.#trace(this.#cleared, false);
+    const anyway = await this.#trace(this.#cleared);
     if (except(suspected, anyway).length === 0) return [];
-    return placesIn(except((await this.#trace(unoptimized(this.#job), false)).filter(isChoice), anyway));
+    return placesIn(except((await this.#trace(unoptimized(this.#job))).filter(isChoice), anyway));
   }
 }

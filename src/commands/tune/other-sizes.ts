@@ -4,7 +4,7 @@ import type { CaseResult, Parameters } from '../../core/stored/results.js';
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { familyKey, settingKey, settingsHeld } from '../../pipeline/results/settings.js';
 import type { SearchOutcome, StandIn } from './outcome.js';
-import { FINALISTS } from './search.js';
+import { FINALISTS, type Trial } from './search.js';
 import { caseAt } from './search-space.js';
 import { nearestPoint } from './starts.js';
 
@@ -49,12 +49,22 @@ class Size {
   }
 }
 
+/** A runner-up that is to serve untried sizes is simulated as a winner is. With a fault, its trial has no value. */
+async function strikeIfFaulty({ search, searcher }: SearchOutcome, parameters: Parameters): Promise<boolean> {
+  const key = settingKey(search, parameters);
+  const at = search.trials.findIndex((trial) => settingKey(search, trial.parameters) === key);
+  const faulty = await searcher.isFaulty(searcher.trials[at] as Trial);
+  if (faulty) search.trials[at] = { parameters };
+  return faulty;
+}
+
 /** Goes down a search's ranking to the first case that holds at all the `others`. `results` gets each run. */
 async function standInFor(
-  { search, searcher }: SearchOutcome,
+  outcome: SearchOutcome,
   others: Size[],
   results: CaseResult[],
 ): Promise<StandIn | undefined> {
+  const { search, searcher } = outcome;
   let [failsAt, ran] = [undefined as Parameters | undefined, 0];
   const runnersUp =
     search.winners.length > 0 ? searcher.contenders.map(({ result }) => result.parameters) : [];
@@ -70,8 +80,9 @@ async function standInFor(
       failed = size;
       break;
     }
-    if (!failed) return failsAt && { failsAt, parameters };
-    failsAt ??= failed.outcome.search.fixed;
+    if (failed) failsAt ??= failed.outcome.search.fixed;
+    else if (!failsAt || !(await strikeIfFaulty(outcome, parameters)))
+      return failsAt && { failsAt, parameters };
   }
   return failsAt && { failsAt };
 }

@@ -233,7 +233,7 @@ export class Searcher {
   }
 
   /** Whether the simulator finds a fault in a trial, which is then invalid, and its twins with it. */
-  async #isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
+  async isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
     const failure = await this.setup.screen(trial.case);
     if (!failure) return false;
     this.faulty.push(failure);
@@ -251,7 +251,7 @@ export class Searcher {
     const winners = winnersOf(finalists, tasksOf(finalists.map((each) => each.case)), objective);
     for (const winner of winners) {
       const trial = this.trials.find((each) => each.case === winner.case) as Trial;
-      if (await this.#isFaulty(trial, winner.twins))
+      if (await this.isFaulty(trial, winner.twins))
         return this.#winnersAmong(finalists.filter((each) => each !== winner));
     }
     return winners;
@@ -289,7 +289,7 @@ export class Searcher {
       const { trust, trial: leader } = ranked[0];
       if (this.faulty.length >= MOST_FAULTY) return [];
       // The leader is simulated first, so that no round of finalists is spent on faulty cases alone.
-      if (await this.#isFaulty(leader, twinsOf.get(leader))) {
+      if (await this.isFaulty(leader, twinsOf.get(leader))) {
         ranked.shift();
         continue;
       }

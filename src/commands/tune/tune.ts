@@ -165,8 +165,9 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
       if (searcher.trials.length > 0) outcomes.push(outcomeOf(searcher, await searcher.decide(), device));
     }
     const own = outcomes.filter((outcome) => outcome.device === device);
+    const failedElsewhere = await crossCheck(own);
     const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
-    return [...tried, ...(await crossCheck(own))];
+    return [...tried, ...failedElsewhere];
   };
   const measured = await runner.onEachDevice(expected, searchOn).finally(() => screen.close());
   const results = runner.results(measured.flat());
