@@ -136,6 +136,13 @@ kernel void remembered(global const float *in, global float *out) {
   out[i] = values[l];
 }
 
+#define HEAD(name) kernel void name(global const float *in, global float *out)
+HEAD(headed) {
+  START;
+  local float tile[16];
+  out[i] = tile[l] += in[i]; // headed
+}
+
 #define PASTED(a, b) kernel void a##b(global const float *in, global float *out) { \
   START; \
   local float tile[16]; \

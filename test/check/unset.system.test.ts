@@ -19,7 +19,7 @@ test.each([
   expect((await checkKernel('unset', name)).stdout).toMatch(/: passed\n1 passed\n$/);
 });
 
-test.each(['sum', 'maximum', 'times_zero', 'flag', 'variable', 'array', 'pasted'])(
+test.each(['sum', 'maximum', 'times_zero', 'flag', 'variable', 'array', 'headed', 'pasted'])(
   '%s reads unset memory, and is told the line',
   async (name) => {
     const { code, errors } = await checkKernel('unset', name);

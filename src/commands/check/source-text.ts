@@ -33,7 +33,8 @@ export function bodiesOf(kernel: string, source: string): number[] {
       text.matchAll(new RegExp(`${head}\\s*${BRACKETS}[\\s\\\\]*\\{`, 'g')),
       (match) => offset + match.index + match[0].length,
     );
-  const named = ends(`\\b${kernel}`, code);
+  // Its head may be a macro that is given the name, as in `KERNEL(blur) {`.
+  const named = ends(`(?:\\b${kernel}|\\n[A-Z]\\w*(?=\\(\\s*${kernel}\\b))`, code);
   if (named.length > 0) return named;
   return [...code.matchAll(/#\s*define(?:\\\r?\n|.)*/g)].flatMap((macro) =>
     ends('\\b(?:__)?kernel\\b[^;{}]*?', macro[0], macro.index),

@@ -111,7 +111,7 @@ export class UnsetMemory {
       if (wasRight && cleared.outcome.status !== 'ok')
         return { obstacle: 'the result is wrong if local memory is cleared as each kernel begins' };
       const dirty = await this.#runOn(byte, 'serial', Math.max(this.#timeout, ENDLESS * cleared.took));
-      if (dirty.fatal || dirty.outcome.status === 'error') return { obstacle: obstacleOf(dirty) };
+      if (obstacleOf(dirty) && dirty.outcome.status !== 'timeout') return { obstacle: obstacleOf(dirty) };
       if (resultOf(dirty, job) !== resultOf(cleared, job)) return { fault: faultOf(await this.#uses()) };
     }
     const missed = withLocal.find(({ kernel, program }) => bodiesOf(kernel, program.source).length === 0);
