@@ -28,7 +28,12 @@ const SETTINGS = {
 const WATCHES = {
   accesses: {},
   races: { OCLGRIND_DATA_RACES: '1' },
-  unset: { OCLGRIND_UNINITIALIZED: '1' },
+  unset: {
+    OCLGRIND_UNINITIALIZED: '1',
+    // After a write to part of a buffer, Oclgrind takes what is set from newly allocated memory, so its reports would
+    // vary from run to run. This has glibc clear all such memory.
+    GLIBC_TUNABLES: 'glibc.malloc.perturb=255:glibc.malloc.tcache_count=0',
+  },
   nothing: { OCLGRIND_MAX_ERRORS: '0' },
 };
 
