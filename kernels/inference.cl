@@ -136,7 +136,7 @@ float8 widen(uint4 bits) { return vload_half8(0, (const half *)&bits); }
 kernel IN_GROUPS void attend_span(global const float8 *restrict queries, global const ushort8 *restrict keys,
                                   global const ushort8 *restrict values, global float2 *restrict sums,
                                   global float *restrict parts) {
-  local float shared[GROUP], weights[QUERIES][SPAN], products[GROUP][LANES + 1];
+  local float shared[GROUP], weights[QUERIES][SPAN], products[GROUP * (LANES + 1)];
   int item = get_local_id(0), lane = item % LANES, slot = item / LANES;
   int spans = get_num_groups(0), head = get_group_id(1);
   size_t first = (size_t)(head * spans + get_group_id(0)) * SPAN * LANES;
@@ -151,11 +151,14 @@ kernel IN_GROUPS void attend_span(global const float8 *restrict queries, global 
     EACH(k, AHEAD) {
       float8 key = widen(next[k]);
       if (start + TURN < SPAN) next[k] = as_uint4(keys[first + (start + TURN) * LANES + k * GROUP + item]);
-      EACH(q, QUERIES) products[q * TURN + k * SIDE_BY_SIDE + slot][lane] = dot(key.lo, own[q].lo) + dot(key.hi, own[q].hi);
+      EACH(q, QUERIES) {
+        int row = q * TURN + k * SIDE_BY_SIDE + slot;
+        products[row * (LANES + 1) + lane] = dot(key.lo, own[q].lo) + dot(key.hi, own[q].hi);
+      }
     }
     barrier(CLK_LOCAL_MEM_FENCE);
     float score = 0;
-    EACH(k, LANES) score += products[item][k];
+    EACH(k, LANES) score += products[item * (LANES + 1) + k];
     weights[item / TURN][start + item % TURN] = score;
   }
   barrier(CLK_LOCAL_MEM_FENCE);
@@ -175,7 +178,7 @@ kernel IN_GROUPS void attend_span(global const float8 *restrict queries, global 
     EACH(k, AHEAD) value[k] = as_uint4(values[first + token * LANES + k * GROUP + lane]);
     EACH(k, AHEAD) EACH(q, QUERIES) mixed[q] += weights[q][token + k * SIDE_BY_SIDE] * widen(value[k]);
   }
-  local float *spread = products[0];
+  local float *spread = products;
   EACH(q, QUERIES) {
     barrier(CLK_LOCAL_MEM_FENCE);
     vstore8(mixed[q], item, spread);

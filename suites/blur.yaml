@@ -17,6 +17,8 @@ benchmarks:
       out: { type: uchar4, shape: [width(in), height(in)] }
     run: { kernel: blur, global: [width(in), height(in)] }
     items: width(in) * height(in)
+    bytes: sizeof(in) + sizeof(out)
+    expect: [cache, patterned]
     iterations: { min: 10, time: 0.3s }
     validate:
       - for: { y: height(in), x: width(in), channel: 4 }

@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 description: >-
   The prefix sums of random words, in two launches: the total of each block, and then its sums. Each word
-  counts as one item. Every sum is checked exactly.
+  counts as one item, and is read twice and written once. Every sum is checked exactly.
 
 benchmarks:
   inclusive:
@@ -19,6 +19,7 @@ benchmarks:
       - { kernel: total, args: [in, totals, depth, { local: 4 * group }], global: n / 4 / depth, local: group }
       - { kernel: scan, args: [in, totals, out, depth, { local: 4 * group }], global: n / 4 / depth, local: group }
     items: n
+    bytes: 2 * sizeof(in) + sizeof(out)
     iterations: { min: 10, time: 0.3s }
     validate:
       - out[i] == uint(cumsum(in)[i])

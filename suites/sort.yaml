@@ -1,7 +1,7 @@
 # yaml-language-server: $schema=../schemas/suite.schema.json
 description: >-
   A bitonic sort of random words, in place. The keys are put back ahead of each run, untimed, and each counts
-  as one item. The result is compared with the host's sort.
+  as one item. Every launch goes over all of them. The result is compared with the host's sort.
 
 benchmarks:
   bitonic:
@@ -10,6 +10,8 @@ benchmarks:
       group: [64, 256]
     let:
       n: if(device.type == 'cpu', 128Ki, 4Mi)
+      # How many sizes have strides beyond a group.
+      far: max(0, log2(n / 2 / group))
     requires: popcount(n) == 1
     buffers:
       keys: { type: uint, length: n, fill: random, reset: true }
@@ -20,5 +22,7 @@ benchmarks:
           do: { kernel: merge_far, global: n / 2, local: group }
         - { kernel: merge_near, args: [keys, size, { local: 8 * group }], global: n / 2, local: group }
     items: n
+    bytes: 2 * sizeof(keys) * (log2(n) + far * (far + 1) / 2)
+    expect: cache
     iterations: { min: 10, time: 0.3s }
     validate: keys == sort(old(keys))

@@ -23,7 +23,6 @@ import { reviewLaterRuns } from './later-runs/review.js';
 import { skipUnlessBuffersFit } from './memory/limits.js';
 import { buffersInUse, OpenCase, type Reopen } from './open-case.js';
 import { hasCode, OpenCLError } from './opencl/errors.js';
-import { profile } from './profile/profile.js';
 import { buildWarnings, kernelFacts } from './programs/kernel-facts.js';
 import type { Built } from './programs/program-cache.js';
 import type { Session } from './session.js';
@@ -185,7 +184,7 @@ export async function runJob(
     const { inspect: asked } = request;
     if (outcome.status === 'ok' && outcome.facts.kernels && asked && request.sampling) {
       await announce({ phase: 'profile', extra: PROFILE_TIME });
-      const { facts } = outcome;
+      const [{ facts }, { profile }] = [outcome, await import('./profile/profile.js')];
       facts.profiles = await reopen({}, (other) => profile(other, facts, asked));
     }
   } catch (error) {

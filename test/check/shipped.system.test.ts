@@ -13,7 +13,7 @@ const SMALL: Record<string, string> = {
   cache: 'total=16Ki size=16Ki depth=2',
   compute: 'n=512 width=2 loops=2 unroll=3',
   elementwise: 'n=1Ki',
-  fft: 'n=256 size=128',
+  fft: 'n=1Ki size=128',
   image: 'w=64 h=64',
   'image-vs-buffer': 'side=32',
   inference: 'tokens=2 rows=8 columns=256 width=512 heads=4 shared=1 context=256 span=128 group=128',

@@ -59,7 +59,15 @@ async function machine(suite = SUITE) {
       cwd,
       env: {
         ...{ OPENCL_LAYERS: join(folder, 'layer.so'), LD_LIBRARY_PATH: join(folder, nvml) },
-        ...{ COMPILED: compiled, XDG_CACHE_HOME: cache, POCL_CACHE_DIR, BUILD_LOG, CARD: UUID, ...env },
+        ...{
+          CXX: 'false',
+          COMPILED: compiled,
+          XDG_CACHE_HOME: cache,
+          POCL_CACHE_DIR,
+          BUILD_LOG,
+          CARD: UUID,
+          ...env,
+        },
       },
     });
     expect(ended.code, ended.stderr).toBe(0);

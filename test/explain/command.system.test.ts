@@ -30,6 +30,8 @@ benchmarks:
 
 beforeAll(() => {
   vi.stubEnv('POCL_CACHE_DIR', POCL_CACHE_DIR);
+  // The simulator has tests of its own.
+  vi.stubEnv('CXX', 'false');
   vi.stubEnv('XDG_CACHE_HOME', scratch());
 });
 afterAll(() => void vi.unstubAllEnvs());

@@ -18,7 +18,7 @@ const file = results([result], { devices: [CARD] });
 test('the terminal has the bound, the kernel, the sensors and the advice', () => {
   const screen = renderExplanations(file);
   for (const text of [
-    'Bound by memory, at 10% of the limit.',
+    "Far from the device's limits: the nearest is memory, at 10%.",
     '200.0 GB/s of 2,000 GB/s',
     '32 registers, no spills',
     'occupancy 50%',
@@ -49,7 +49,7 @@ test('a report has the limits with the device, and the share and the sensors wit
   });
 });
 
-test("the page explains the best case, and a kernel's name stays text", async () => {
+test("the page explains the best case first, and a kernel's name stays text", async () => {
   const best = {
     ...explained(1e6, { work: result.work, kernels: [kernel({ name: AWKWARD })] }),
     parameters: { n: 2 },
@@ -57,7 +57,7 @@ test("the page explains the best case, and a kernel's name stays text", async ()
   best.metrics = { bytes: { value: 1e12, unit: 'B/s' }, flops: { value: 2e12, unit: 'FLOP/s' } };
   const { document } = parseHTML((await render([{ ...file, cases: [result, best] }])).text);
   const [part, ...others] = document.querySelectorAll('.explanation');
-  expect(others).toEqual([]);
+  expect(others.map((other) => other.parentElement.tagName)).toEqual(['DETAILS']);
   expect(part.textContent).toContain('n=2');
   expect(part.textContent).toContain('<script>alert("x")</script>');
   expect(part.querySelector('meter').getAttribute('value')).toBe(best.explain.share.toFixed(1));

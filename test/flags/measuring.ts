@@ -212,6 +212,10 @@ export const MEASURING: Record<string, Mode> = {
         sees: ({ calls }) => calls[0].inspect?.assembly,
         is: expect.stringContaining('ptx'),
       },
+      '--counters': {
+        sees: ({ calls }) => calls[0].inspect?.counters,
+        is: expect.stringContaining('out/counters'),
+      },
       '--probe': {
         line: 'explain work.yaml',
         after: ['explain work.yaml'],

@@ -94,7 +94,7 @@ test.each([
   const { code, stdout, stderr } = await bench([...args, '--allow-programs'], { cwd });
   expect(code, stdout + stderr).toBe(0);
   if (args.includes('--slurm')) expect(stdout).toContain('--allow-programs');
-  else expect(callsIn(cwd)).toHaveLength(args[0] === 'check' ? 1 : DRAWS);
+  else expect(callsIn(cwd)).toHaveLength({ check: 1, tune: DRAWS + 1 }[args[0]] ?? DRAWS);
 });
 
 test('`plan` never runs it, and the library needs its option', async () => {

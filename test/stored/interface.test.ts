@@ -31,6 +31,7 @@ const ADDED: string[] = [
     '-h',
     '--help',
     '--probe',
+    '--counters',
     '--energy',
     '--force',
     '--json',

@@ -24,7 +24,7 @@ const SUBJECTS = `
   compute fp32 compute.cl chains
   compute int32 compute.cl chains
   elementwise * elementwise.cl blend
-  fft forward examples/fft.cl fft
+  fft radix-2 examples/fft.cl fft
   image read image.cl read_pixels
   image copy image.cl copy_pixels
   image-vs-buffer * image-vs-buffer.cl copy_buffer copy_image

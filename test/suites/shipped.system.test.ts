@@ -33,7 +33,8 @@ test.each([
   ['bfs', ['search'], 'kernels/examples/bfs.cl', 'k < DEGREE;', 'k < DEGREE / 2;'],
   ['scan', ['inclusive'], 'kernels/examples/scan.cl', 'k < get_group_id(0);', 'k < get_group_id(0) / 2;'],
   ['sort', ['bitonic'], 'kernels/examples/sort.cl', 'stride /= 2', 'stride /= 4'],
-  ['fft', ['forward'], 'kernels/examples/fft.cl', 'span *= 2', 'span *= 4'],
+  ['fft', ['radix-2'], 'kernels/examples/fft.cl', 'span *= 2', 'span *= 4'],
+  ['fft', ['forward'], 'kernels/examples/fft-radix8.cl', 'k < 8 / LAST;', 'k < 4 / LAST;'],
   ['blur', ['box'], 'kernels/examples/blur.cl', 'down <= RADIUS;', 'down <= 0;'],
   [
     'instructions',
@@ -43,14 +44,8 @@ test.each([
     'k < steps / 2;',
   ],
   ['access', ['local', 'constant', 'image'], 'kernels/access.cl', 'hop < hops;', 'hop < hops / 2;'],
-  ['inference', ['product'], 'kernels/inference.cl', 'load < loads;', 'load < loads / 2;'],
-  [
-    'inference',
-    ['rms-norm', 'softmax'],
-    'kernels/inference.cl',
-    'stride = GROUP / 2;',
-    'stride = GROUP / 4;',
-  ],
+  ['inference', ['product'], 'kernels/inference.cl', 'at < pieces;', 'at < pieces / 2;'],
+  ['inference', ['rms-norm', 'softmax'], 'kernels/inference.cl', 'k < GROUP; k += 16', 'k < GROUP; k += 32'],
   ['inference', ['attention'], 'kernels/inference.cl', 'span < spans;', 'span < spans / 2;'],
   ['overlap', ['pipeline'], 'suites/overlap.yaml', 'k < rounds;', 'k < rounds / 2;'],
 ])('%s fails a kernel that does half the work', async (name, benchmarks, ...edit) => {

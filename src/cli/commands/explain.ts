@@ -10,20 +10,16 @@ interface Flags extends RunFlags {
 async function action(suites: string[], flags: Flags): Promise<void> {
   (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
   const { runInTerminal } = await import('../session.js');
-  const { runSuites } = await import('../../commands/run/record.js');
+  const { explainSuites } = await import('../../commands/run/record.js');
   const { renderExplanations } = await import('../../pipeline/report/terminal/explain.js');
-  const { findSimulator } = await import('../../commands/explain/simulator.js');
   await runInTerminal(
     'explain',
     flags,
     (request, stopProgress) =>
-      runSuites(suites, {
+      explainSuites(suites, {
         ...request,
-        inspect: {
-          assembly: flags.assembly,
-          counters: flags.counters ? 'counters' : undefined,
-          simulator: findSimulator(),
-        },
+        assembly: flags.assembly,
+        counters: flags.counters,
         onProbe({ name }, limits, beaten) {
           const why = beaten ? ' again, since a validated case beat them' : ', which are kept for later runs';
           stopProgress();

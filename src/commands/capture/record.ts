@@ -1,4 +1,4 @@
-// Reads what the library in `native/` has recorded.
+// Reads what the library in `native/capture/` has recorded.
 
 import { existsSync, mkdirSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';

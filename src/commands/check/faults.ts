@@ -1,7 +1,7 @@
 // Turns Oclgrind's many reports into a few faults, each with its place and its cure.
 
-import { readFileSync, statSync } from 'node:fs';
 import { formatDiagnostic, type Location } from '../../core/protocol/diagnostic.js';
+import { linesOf } from '../../core/protocol/source-text.js';
 import { isRace, type Place, type Report } from './oclgrind-log.js';
 
 export interface Fault {
@@ -110,16 +110,9 @@ export function faultsOf(reports: Report[]): Fault[] {
   });
 }
 
-/** Empty where there is no such file. */
-export function textOf(file: string): string {
-  return statSync(file, { throwIfNoEntry: false })?.isFile()
-    ? new TextDecoder().decode(readFileSync(file))
-    : '';
-}
-
 /** Oclgrind's own excerpts ignore `#line`, so the line is read from the user's file. */
 function locate({ file, line, column }: Place): Location {
-  const excerpt = textOf(file).split(/\r\n?|\n/)[line - 1] ?? '';
+  const excerpt = linesOf(file)[line - 1] ?? '';
   // A suite's inline code reaches the compiler without its indentation, so there the whole line is marked.
   if (!/\.ya?ml$/i.test(file) && column > 0 && column <= excerpt.length)
     return { file, line, column, length: 1, excerpt };

@@ -2,6 +2,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '../../core/protocol/job.js';
 import type { Failure, Success } from '../../core/protocol/messages.js';
+import { OCLGRIND_OPTIONS } from '../../core/protocol/oclgrind.js';
 import { temporaryFolder } from '../../core/protocol/temporary.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
@@ -14,14 +15,7 @@ const ROOM = { group: 8192, localMemory: 2 ** 22 };
 const SETTINGS = {
   OCLGRIND_MAX_WGSIZE: String(ROOM.group),
   OCLGRIND_LOCAL_MEM_SIZE: String(ROOM.localMemory),
-  OCLGRIND_BUILD_OPTIONS: [
-    // Oclgrind's compiler defines this macro, although the simulator does not support half arithmetic.
-    '-Ucl_khr_fp16',
-    // OpenCL C 3.0 refuses Oclgrind's extensions without these, which are their features.
-    '-cl-ext=+__opencl_c_fp64,+__opencl_c_int64,+__opencl_c_images,+__opencl_c_3d_image_writes',
-    // Or the compiler would name a file without the folders that it shares with the working folder.
-    '-fdebug-compilation-dir .',
-  ].join(' '),
+  OCLGRIND_BUILD_OPTIONS: OCLGRIND_OPTIONS,
 };
 
 /** What Oclgrind reports: faulty accesses and barriers, those and races, those and unset values, or nothing. */
@@ -116,7 +110,8 @@ export class Simulator {
       worker = new WorkerExecutor({ ...this.#device, facts: this.roomyFacts, environment });
       this.#workers.set(name, worker);
     }
-    const outcome = await worker.run(job, { seed: 0, validate: true, bare: true }, timeout);
+    const programs = { folder: this.#folder.path, timeout };
+    const outcome = await worker.run(job, { seed: 0, validate: true, bare: true, programs }, timeout);
     const text = readFileSync(log, 'utf8');
     // The log and the count of reports last for the whole process too.
     if (text !== '' && (watch !== 'nothing' || fatalIn(text))) {

@@ -1,8 +1,8 @@
 // A compare-and-swap starts from a plain read. That is no race, since the swap fails if the value is stale.
 
 import { type Job, programsOf } from '../../core/protocol/job.js';
+import { textOf } from '../../core/protocol/source-text.js';
 import { edited } from './edited.js';
-import { textOf } from './faults.js';
 import type { Place, Report } from './oclgrind-log.js';
 import { BRACKETS, codeOf, offsetOf } from './source-text.js';
 

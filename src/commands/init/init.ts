@@ -3,10 +3,10 @@
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs';
 import { dirname, parse, relative, resolve, sep } from 'node:path';
 import { fileURLToPath } from 'node:url';
-import picomatch from 'picomatch';
 import { InputError } from '../../core/protocol/errors.js';
 import { type FoundDevice, selectDevices, surveyDevices } from '../../pipeline/devices/discover.js';
 import { requireFolder } from '../../pipeline/plan/bind/program.js';
+import { picomatch } from '../../pipeline/plan/plan.js';
 import { writing } from '../../pipeline/results/folder.js';
 import { Faults } from '../../pipeline/suite/faults.js';
 import { printSuite } from '../../pipeline/suite/yaml/print-yaml.js';
@@ -54,7 +54,7 @@ interface Draft {
 }
 
 function matches(kernel: string, globs: string[] = []): boolean {
-  return globs.length === 0 || picomatch.isMatch(kernel, globs);
+  return globs.length === 0 || picomatch().isMatch(kernel, globs);
 }
 
 function chosenKernels({ kernels, text }: Signatures, files: string[], globs: string[] = []): Kernel[] {
@@ -62,7 +62,7 @@ function chosenKernels({ kernels, text }: Signatures, files: string[], globs: st
     throw new InputError(
       `${files.join(', ')} ${files.length > 1 ? 'have' : 'has'} no kernel\n  hint: a kernel is a function declared \`kernel void\`. If an #if hides it, give the macro with -D`,
     );
-  const unmatched = globs.find((glob) => !kernels.some(({ name }) => picomatch.isMatch(name, glob)));
+  const unmatched = globs.find((glob) => !kernels.some(({ name }) => picomatch().isMatch(name, glob)));
   if (unmatched)
     throw new InputError(
       `--kernel ${unmatched}: there is no such kernel\n  hint: there are ${kernels.map(({ name }) => name).join(', ')}`,

@@ -10,10 +10,13 @@ import { RESUME_HINT } from '../../pipeline/results/folder.js';
 import { hasJournal, readJournal } from '../../pipeline/results/journal.js';
 import { explain } from '../explain/explain.js';
 import { type ProbeOptions, withKeptLimits } from '../explain/limits.js';
+import { findSimulator } from '../explain/simulator.js';
 import { planOf, type RunRequest, startFolder } from './request.js';
 import { type StoredRun, storeRun } from './store.js';
 
-export interface LocalRequest extends RunRequest, Omit<RunOptions, 'resume' | 'folder' | 'meanwhile'> {}
+export interface LocalRequest
+  extends RunRequest,
+    Omit<RunOptions, 'resume' | 'folder' | 'meanwhile' | 'inspect'> {}
 
 function missingEnergy({ devices, cases }: Results): string[] {
   return devices.flatMap(({ id, name }) => {
@@ -47,10 +50,24 @@ export async function recordRun<T extends { results: Results }>(
   return { ...measured, ...stored };
 }
 
-/** Measures every case. With `inspect`, it also says what bounds each one. */
-export function runSuites(suites: string[], request: LocalRequest & ProbeOptions): Promise<StoredRun> {
+export function runSuites(suites: string[], request: LocalRequest): Promise<StoredRun> {
+  return recordRun(suites, request, async (plan, options) => ({ results: await runPlan(plan, options) }));
+}
+
+export interface ExplainRequest extends LocalRequest, ProbeOptions {
+  /** A folder for the kernels' programs. */
+  assembly?: string;
+  /** Whether to read an NVIDIA card's counters. */
+  counters?: boolean;
+}
+
+/** Measures every case, and says what bounds it and what to try. */
+export function explainSuites(
+  suites: string[],
+  { assembly, counters, ...request }: ExplainRequest,
+): Promise<StoredRun> {
   return recordRun(suites, request, async (plan, options) => {
-    const results = await runPlan(plan, options);
-    return { results: request.inspect ? await explain(results, plan, request) : results };
+    const inspect = { assembly, counters: counters ? 'counters' : undefined, simulator: findSimulator() };
+    return { results: await explain(await runPlan(plan, { ...options, inspect }), plan, request) };
   });
 }

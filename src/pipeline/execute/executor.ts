@@ -159,7 +159,7 @@ export class WorkerExecutor implements Executor {
         this.#used.add(worker);
         const { spent, ...answer } = await worker.ask(
           'run',
-          { job, request: { ...request, programs: this.#programsFor(job, timeout) } },
+          { job, request: { programs: this.#programsFor(job, timeout), ...request } },
           { timeout, phase, onPhase, onNews },
         );
         timings.add(spent);

@@ -58,11 +58,14 @@ export interface Plan {
   warnings: string[];
 }
 
+/** Loaded late, since it would add a twentieth to the time of a plan without a filter. */
+export function picomatch(): typeof Picomatch {
+  return createRequire(import.meta.url)('picomatch');
+}
+
 /** The test of whether a `--filter` chooses a benchmark. */
 export function matcherOf(pattern: string): (benchmark: Benchmark) => boolean {
-  // Loaded late, since it would add a twentieth to the time of a plan without a filter.
-  const picomatch: typeof Picomatch = createRequire(import.meta.url)('picomatch');
-  const glob = pattern === '' ? () => false : picomatch(pattern, { dot: true, bash: true });
+  const glob = pattern === '' ? () => false : picomatch()(pattern, { dot: true, bash: true });
   return ({ suite, name }) => name === pattern || glob(pattern.includes('/') ? `${suite}/${name}` : name);
 }
 

@@ -76,6 +76,7 @@ export const EXPECTATIONS = [
   'throttled',
   'spill',
   'compiler',
+  'work',
   'race',
 ] as const;
 

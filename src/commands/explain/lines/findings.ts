@@ -1,6 +1,6 @@
 // From a case's profiles to what is wrong on which line, and to its annotated source.
 
-import { readFileSync, statSync } from 'node:fs';
+import { linesOf } from '../../../core/protocol/source-text.js';
 import type { AnnotatedLine, LineFinding } from '../../../core/stored/explanation.js';
 import type { KernelProfile, LineCounts, Simulation, SourceLine } from '../../../core/stored/profile.js';
 import type { MeasuredCase } from '../../../core/stored/results.js';
@@ -27,10 +27,7 @@ export class Sources {
   readonly #files = new Map<string, string[]>();
 
   textOf({ file, line }: SourceLine): string {
-    if (!this.#files.has(file)) {
-      const exists = statSync(file, { throwIfNoEntry: false })?.isFile();
-      this.#files.set(file, exists ? new TextDecoder().decode(readFileSync(file)).split(/\r\n?|\n/) : []);
-    }
+    if (!this.#files.has(file)) this.#files.set(file, linesOf(file));
     return (this.#files.get(file)?.[line - 1] ?? '').trimEnd().slice(0, LONGEST_LINE);
   }
 }

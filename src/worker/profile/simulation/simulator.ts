@@ -4,8 +4,10 @@ import { type ChildProcess, spawn } from 'node:child_process';
 import { createInterface } from 'node:readline';
 import type { Readable } from 'node:stream';
 import type { SamplerPlan } from '../../../core/protocol/arguments.js';
+import { OCLGRIND_OPTIONS } from '../../../core/protocol/oclgrind.js';
 import type { AccessCounts } from '../../../core/stored/profile.js';
 import { type Storage, transfer } from '../../memory/storage.js';
+import { placeLog } from '../../opencl/build-log.js';
 import { imageCodes } from '../../opencl/context.js';
 import type { Queue } from '../../opencl/queue.js';
 import { type HeldArgument, type HeldLaunch, inThree } from '../held-launch.js';
@@ -61,11 +63,6 @@ export class SimulatorError extends Error {}
 
 /** Steps bound a simulation, so this is only for a build that does not end. */
 const DEADLINE_MS = 30_000;
-/**
- * Oclgrind's compiler defines the macro for half arithmetic, which the simulator lacks. And it would cut from a
- * file's path whatever that shares with the working folder's.
- */
-const OPTIONS = '-Ucl_khr_fp16 -fdebug-compilation-dir=.';
 const KINDS = { value: 0, local: 1, buffer: 2, image: 3 };
 const ADDRESSING = ['none', 'clamp-to-edge', 'clamp', 'repeat', 'mirrored-repeat'];
 
@@ -100,15 +97,17 @@ function causeIn(text: string): string {
 
 export class Simulator {
   readonly code: Promise<Code>;
+  readonly #source: string;
   readonly #child: ChildProcess;
   readonly #answers: AsyncIterator<string>;
 
   constructor(path: string, source: string, options: string, kernel: string) {
+    this.#source = source;
     this.#child = spawn(path, { stdio: ['pipe', 'ignore', 'ignore', 'pipe'] });
     // If it does not start or ends early, its answers end.
     for (const emitter of [this.#child, this.#child.stdin]) emitter?.on('error', () => {});
     this.#answers = createInterface(this.#child.stdio[3] as Readable)[Symbol.asyncIterator]();
-    this.code = this.#ask([source, `${options} ${OPTIONS}`.trim(), kernel]);
+    this.code = this.#ask([source, `${options} ${OCLGRIND_OPTIONS}`.trim(), kernel]);
   }
 
   /** The launch's buffers must stay as they are until this resolves. */
@@ -134,7 +133,10 @@ export class Simulator {
         if (done)
           throw new SimulatorError(this.#child.killed ? 'Oclgrind took too long' : 'Oclgrind crashed');
         const answer = JSON.parse(value);
-        if ('error' in answer) throw new SimulatorError(`Oclgrind cannot run it: ${causeIn(answer.error)}`);
+        if ('error' in answer)
+          throw new SimulatorError(
+            `Oclgrind cannot run it: ${causeIn(placeLog(answer.error, this.#source))}`,
+          );
         if (!answer.page) return answer;
         const [buffer, start, bytes] = answer.page;
         const page = new Uint8Array(bytes);
