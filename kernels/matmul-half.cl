@@ -19,7 +19,7 @@
 #define LIST TEN() TEN(1) TEN(2) TEN(3) TEN(4) TEN(5) TEN(6) TEN(7) TEN(8) TEN(9) TEN(10) TEN(11) \
   "%120, %121, %122, %123, %124, %125, %126, %127"
 
-// Tells `wgmma` where rows lie: their address, 1,024 bytes from each eight to the next, and that they are swizzled.
+// Tells `wgmma` where rows lie: their address, a stride that is unused, 1,024 bytes from each eight to the next, and that they are swizzled.
 #define DESCRIPTOR(address) ((ulong)((address) / 16) | 1UL << 16 | 64UL << 32 | 1UL << 62)
 
 // Starts the copy of a strip. A row's eight pieces of 16 bytes are swizzled, so that columns spread over the banks.

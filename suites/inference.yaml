@@ -37,6 +37,7 @@ benchmarks:
   rms-norm:
     description: Each token's values over their root mean square, times a gain.
     let: { width: 8Ki, epsilon: 1e-5 }
+    requires: &whole width % (4 * group) == 0
     defines: { WIDTH: $width }
     buffers:
       x: &rows { type: float, length: tokens * width, fill: normal, access: read }
@@ -51,6 +52,7 @@ benchmarks:
   softmax:
     description: Over the scores of 8,192 tokens in each row.
     let: { width: 8Ki }
+    requires: *whole
     defines: { WIDTH: $width }
     buffers: { x: *rows, y: *result }
     run: { kernel: softmax, groups: tokens, local: group }

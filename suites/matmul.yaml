@@ -60,7 +60,10 @@ benchmarks:
     source: ../kernels/matmul-half.cl
     target: sm_90a
     arithmetic: matrix-fp16
-    let: { n: 8192, band: "if(n % 2Ki == 0, 16, 2)" }
+    let:
+      n: 8192
+      # How many rows of tiles are worked on together.
+      band: if(n % 2Ki == 0, 16, 2)
     requires:
       - { check: device.computeCapability == 9, reason: "needs the matrix instructions of NVIDIA's Hopper" }
       - { check: n % 256 == 0, reason: needs a side that is a multiple of 256 }

@@ -17,6 +17,8 @@ struct Instruction {
   Block *block;
   /** Whether an operand points to constant memory, which Oclgrind does not tell from global memory. */
   bool constant = false;
+  /** Of an integer whose width is no whole number of bytes, as the optimiser makes for a `switch`. */
+  uint64_t mask = 0;
   /** For a loop's counter, which of them it is. */
   int counter = -1;
 };
@@ -38,6 +40,8 @@ struct Loop {
   int counters = 0;
   /** Set where the only way out compares values that move evenly with the counters. */
   const Instruction *test = nullptr;
+  /** Whether it has a branch that is no loop's end, so that its turns may differ. */
+  bool branches = false;
 };
 
 class Code {
@@ -50,7 +54,10 @@ public:
     add(kernel);
     for (size_t at = 0; at < instructions.size(); at++)
       if (instructions[at].opcode == CALL) add(IsAFunction(GetCalledValue(instructions[at].ref)));
-    for (Loop &loop : loops) findCounters(loop);
+    std::set<const Block *> ends;
+    for (Loop &loop : loops) findCounters(loop), ends.insert(loop.exiting.begin(), loop.exiting.end());
+    for (Loop &loop : loops)
+      for (const Block *block : loop.blocks) loop.branches |= block->next.size() > 1 && !ends.count(block);
   }
 
   Instruction *find(Ref value) const {
@@ -88,6 +95,8 @@ private:
       Ref type = TypeOf(GetOperand(ref, k));
       added.constant |= GetTypeKind(type) == POINTER_TYPE && GetPointerAddressSpace(type) == oclgrind::AddrSpaceConstant;
     }
+    unsigned bits = GetTypeKind(TypeOf(ref)) == INTEGER_TYPE ? GetIntTypeWidth(TypeOf(ref)) : 0;
+    if (bits % 8 && bits > 1 && bits < 64) added.mask = (1ull << bits) - 1;
     block.instructions.push_back(byRef[ref] = &added);
   }
 

@@ -11,7 +11,7 @@ using Ref = const void *;
 
 enum Opcode { RET = 1, ADD = 8, SUB = 10, MUL = 12, SHL = 20, GEP = 29, TRUNC = 30, ZEXT = 31, SEXT = 32,
               PTRTOINT = 39, BITCAST = 41, ICMP = 42, PHI = 44, CALL = 45 };
-constexpr int POINTER_TYPE = 12;
+constexpr int INTEGER_TYPE = 8, POINTER_TYPE = 12;
 
 inline void *llvmFunction(const char *name) {
   if (void *found = dlsym(RTLD_DEFAULT, name)) return found;
@@ -38,6 +38,7 @@ LLVM(const char *, GetValueName, Ref);
 LLVM(Ref, TypeOf, Ref);
 LLVM(int, GetTypeKind, Ref);
 LLVM(unsigned, GetPointerAddressSpace, Ref);
+LLVM(unsigned, GetIntTypeWidth, Ref);
 LLVM(char *, PrintTypeToString, Ref);
 LLVM(unsigned, GetDebugLocLine, Ref);
 LLVM(const char *, GetDebugLocFilename, Ref, unsigned *);

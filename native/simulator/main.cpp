@@ -46,7 +46,9 @@ static void sendCode(const Code &code) {
 static void sendCounts(const Tracer &tracer) {
   static const char *SPACES[] = {"private", "global", "constant", "local"}, *USES[] = {"load", "store", "atomic"};
   Json json;
-  json.field("steps", tracer.steps).field("cut", tracer.cut).field("groups").open('[');
+  json.field("steps", tracer.steps).field("cut", tracer.cut).field("skewed", tracer.isSkewed()).field("spans").open('[');
+  for (auto [key, span] : tracer.counts.spans) json.list({(double)key.first, (double)key.second, (double)(span.second - span.first)});
+  json.close(']').field("groups").open('[');
   for (const GroupCounts &group : tracer.counts.groups) {
     json.open('{').field("instructions", group.instructions).field("touched").open('[');
     for (auto [key, bytes] : group.touched) json.list({(double)key.first, (double)key.second, bytes});

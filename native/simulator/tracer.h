@@ -41,6 +41,8 @@ struct Counts {
   std::map<std::tuple<int, int, Use>, AccessCounts> accesses;
   std::map<int, BlockCounts> blocks;
   std::vector<GroupCounts> groups;
+  /** The lowest and the highest address, likewise. */
+  std::map<std::pair<int, bool>, std::pair<uint64_t, uint64_t>> spans;
 };
 
 class Tracer : public oclgrind::Plugin {
@@ -54,6 +56,7 @@ public:
   Tracer(const oclgrind::Context *context, const Code &code, Pages &pages, std::vector<Size3> groups, int64_t turns, size_t mostSteps)
       : Plugin(context), code(code), pages(pages), groups(groups), strides{turns}, mostSteps(mostSteps) {}
 
+  bool isSkewed() const { return strides.skewed; }
   bool isThreadSafe() const override { return false; }
 
   void kernelBegin(const oclgrind::KernelInvocation *launch) override {
@@ -94,9 +97,11 @@ public:
     if (!instruction) return;
     Item &state = reach(item, *instruction);
     state.entered = false;
+    // Oclgrind leaves the bits above such a width set.
+    if (instruction->mask) oclgrind::TypedValue(result).setUInt(result.getUInt() & instruction->mask);
     counts.groups.back().instructions += state.walk.weight;
     state.walk.executed(*instruction, *item, result);
-    if (++steps > mostSteps) throw oclgrind::FatalError("out of steps", __FILE__, __LINE__);
+    step();
   }
 
   void memoryLoad(const oclgrind::Memory *memory, const oclgrind::WorkItem *item, size_t address, size_t bytes) override {
@@ -111,9 +116,11 @@ public:
   // An asynchronous copy belongs to the whole group, and counts as bytes of the instruction that waits for it.
   void memoryLoad(const oclgrind::Memory *memory, const oclgrind::WorkGroup *, size_t address, size_t bytes) override {
     move(*memory, *last, memory->getAddressSpace(), LOAD, address, bytes, current->walk.weight);
+    step();
   }
   void memoryStore(const oclgrind::Memory *memory, const oclgrind::WorkGroup *, size_t address, size_t bytes, const uint8_t *) override {
     move(*memory, *last, memory->getAddressSpace(), STORE, address, bytes, current->walk.weight);
+    step();
   }
 
   void workGroupComplete(const oclgrind::WorkGroup *) override {
@@ -166,6 +173,10 @@ private:
   std::unordered_map<uint64_t, uint32_t> slots;
   std::unordered_map<uint64_t, Touched> sectors;
 
+  void step() {
+    if (++steps > mostSteps) throw oclgrind::FatalError("out of steps", __FILE__, __LINE__);
+  }
+
   template <typename T> uint32_t slot(const Item &item, uint64_t what, std::vector<T> &list, T first) {
     auto [found, added] = slots.try_emplace(mix(mix(item.walk.context, what), item.index / WARP), list.size());
     if (added) list.push_back(first);
@@ -196,6 +207,8 @@ private:
     int buffer = pages.bufferAt(address);
     if (buffer < 0) return own;
     steps += PAGE_STEPS * pages.fetch(buffer, memory.extractOffset(address), bytes);
+    auto &[low, high] = counts.spans.try_emplace({buffer, use != LOAD}, address, address).first->second;
+    low = std::min(low, address), high = std::max(high, address + bytes);
     for (uint64_t at = address, end = address + bytes; at < end; at = (at / SECTOR + 1) * SECTOR) {
       uint32_t mask = ((1ull << std::min<uint64_t>(end - at, SECTOR)) - 1) << at % SECTOR;
       Touched &touched = sectors[at / SECTOR * 2 + (use != LOAD)];

@@ -19,6 +19,8 @@ struct Strides {
   /** How many turns of a loop to sample, or 0 for all. */
   int64_t turns;
   std::unordered_map<uint64_t, int64_t> byLoop;
+  /** Whether turns were skipped that may have differed from the others. */
+  bool skewed = false;
 
   int64_t of(uint64_t loop, int64_t left) {
     if (byLoop.count(loop)) return byLoop[loop];
@@ -48,6 +50,7 @@ public:
     frame.turn += frame.jumped = frame.jump;
     int64_t left = frame.lastTurn - frame.turn;
     if (frame.turn == 2 && left > 0) frame.stride = strides.of(loop, left);
+    strides.skewed |= frame.stride > 1 && block.loop->branches;
     frame.jump = std::max<int64_t>(1, std::min(frame.stride, left));
     context = mix(loop, frame.turn);
     weight = frame.outerWeight * frame.jump;

@@ -29,6 +29,18 @@ defaults:
       TURNS(all);
       out[AT] = x;
     }
+    kernel void guarded(global float *out) { if (AT < 64) out[AT] = 1; }
+    kernel void choice(global float *out) {
+      float x = 0;
+      switch (AT & 3) {
+        case 0: TURNS(10); break;
+        case 1: x = out[AT]; break;
+        case 2: x = sin(out[AT]); break;
+        default: x = out[AT] / out[0];
+      }
+      out[AT] = x;
+    }
+    kernel void ring(global const float *in, global float *out) { out[AT] = in[AT % 16384]; }
     kernel void endless(global const int *turns, global float *out) {
       uint x = AT + 1, k = 0;
       while (x != 0 && k++ < 20000) x = x % turns[AT] + x * 3;
@@ -75,6 +87,16 @@ benchmarks:
       out: { type: float, length: 64Ki, scratch: true }
       turns: { type: int, length: 64Ki, fill: "if(i > 56Ki, 100, 1)", access: read }
     run: { kernel: repeat, global: 64Ki, local: 64 }
+  guarded:
+    run: { kernel: guarded, global: 1Mi, local: 64 }
+  choice:
+    options: -cl-std=CL3.0
+    run: { kernel: choice, global: 1024, local: 64 }
+  ring:
+    buffers:
+      in: { type: float, length: 1Mi, fill: random, access: read }
+      out: { type: float, length: 1Mi, scratch: true }
+    run: { kernel: ring, global: 1Mi, local: 64 }
   endless:
     run: { kernel: endless, global: 1024, local: 256 }
   foreign:

@@ -139,6 +139,18 @@ describe('counted work', () => {
     expect(explain.unjudged[0].why).toContain('differ too much');
   });
 
+  test('groups that all did nothing give no estimate', async () => {
+    expect((await counts())('guarded').explain.bound).toBe('unknown');
+  });
+
+  test('a switch on two bits takes each way as often, also in OpenCL C 3.0', async () => {
+    expect((await workOf('choice')).operations).toEqual({ fp32: 256 * 21, special: 256 });
+  });
+
+  test('groups that go round a small part of a buffer touch about that part', async () => {
+    expect((await workOf('ring')).touched.read / 65536).toBeCloseTo(1, 0);
+  });
+
   test('a loop that cannot be sampled leaves the work uncounted, and still shows its lines', async () => {
     const { explain } = (await counts())('endless');
     expect([explain.work, explain.lines[0].code]).toEqual([undefined, 'slow-arithmetic']);

@@ -34,7 +34,11 @@ async function firstRun(job: Job, simulator: Simulator, manner: Manner): Promise
   )
     return [job, { ...run, fatal: 'it does not build C++ for OpenCL' }];
   // The optimizer can produce instructions that Oclgrind cannot run, as for a rotation, but all is slower without it.
-  return run.fatal ? [unoptimized(job), await simulator.run(unoptimized(job), manner)] : [job, run];
+  // It also makes some that Oclgrind runs wrongly, as for a switch on two bits, so a wrong result must come again.
+  const wrong = run.outcome.status === 'invalid' && run.reports.length === 0;
+  if (!run.fatal && !wrong) return [job, run];
+  const plain = await simulator.run(unoptimized(job), manner);
+  return run.fatal || plain.outcome.status === 'ok' ? [unoptimized(job), plain] : [job, run];
 }
 
 /** `timeout` is for the first run, in nanoseconds. */

@@ -122,8 +122,9 @@ export class Simulator {
       // Only sampling asks for a restart, and nothing is sampled here.
       outcome: outcome as Success | Failure,
       reports: reportsIn(text),
-      // Oclgrind reports an unsupported instruction in its log, or prints it when the kernel is created.
-      fatal: fatalIn(text + outcome.output),
+      // Oclgrind reports an unsupported instruction in its log, or prints it when a kernel is created. That may be
+      // another kernel of the file.
+      fatal: fatalIn(outcome.status === 'ok' ? text : text + outcome.output),
       took: (performance.now() - began) * 1e6,
     };
   }

@@ -1,13 +1,14 @@
 // The work of a run as its simulated kernels did it: for a case that declares none, and to hold declared work to.
 
 import type { Explanation } from '../../core/stored/explanation.js';
+import type { Simulation } from '../../core/stored/profile.js';
 import type { MeasuredCase, Warning } from '../../core/stored/results.js';
 import { formatCount, formatSize } from '../../pipeline/report/text/units.js';
 
 export type RunWork = NonNullable<Explanation['work']>;
 
 /** With a larger standard error, the sampled groups differ too much for an estimate. */
-export const ROUGH = 0.15;
+const ROUGH = 0.15;
 /** A multiply-add counted as one, or stores forgotten, is a factor of two. Customary counts are off by less. */
 const FAR = 1.8;
 
@@ -19,6 +20,11 @@ function added<T extends object>(parts: T[]): T {
   const totals: Record<string, number> = {};
   for (const [name, count] of parts.flatMap(Object.entries)) totals[name] = (totals[name] ?? 0) + count;
   return totals as T;
+}
+
+/** Whether its totals can be quoted. Groups that wait for each other, or share out work, are not themselves on their own. */
+export function isSound({ work, error }: Simulation): boolean {
+  return work !== undefined && error <= ROUGH;
 }
 
 /** Nothing unless every kernel was counted. */
@@ -53,7 +59,7 @@ export function mainArithmetic({ operations }: RunWork): { type: string; amount:
 /** Declared bytes may be anything from those that the run touches to all that it moves. */
 export function workWarnings(result: MeasuredCase): Warning[] {
   const work = estimatedWork(result);
-  if (!work) return [];
+  if (!work || result.profiles?.some(({ simulation }) => simulation?.partial)) return [];
   const { fp32, fp64, special } = work.operations;
   const ranges = [
     {

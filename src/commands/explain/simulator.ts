@@ -17,6 +17,13 @@ export function findSimulator(): Inspection['simulator'] {
   } catch (error) {
     if (!(error instanceof InputError)) throw error;
     const lacking = /cannot start|oclgrind\/\w+\.h|-loclgrind/.test(error.message);
-    return { missing: lacking ? NEEDS : error.message.split('\n', 3).join(' ') };
+    return {
+      missing: lacking
+        ? NEEDS
+        : error.message
+            .split('\n', 3)
+            .join(' ')
+            .replace(/[:\s]+$/, ''),
+    };
   }
 }

@@ -66,6 +66,8 @@ export interface Simulation {
   work?: CountedWork;
   /** The standard error of the counts as a share of them, from how much the groups differ. */
   error: number;
+  /** Whether the sample may have missed work: some code never ran, or turns were skipped that need not be alike. */
+  partial: boolean;
   lines: LineCounts[];
 }
 

@@ -2,6 +2,7 @@
 
 import type { AccessCounts, Simulation } from '../../../core/stored/profile.js';
 import { counted, formatCount, formatSize } from '../../../pipeline/report/text/units.js';
+import { isSound } from '../counted-work.js';
 import { type Cause, EXCESS, times } from './cause.js';
 import { accessCycles, SECTOR, scaled, together, WARP } from './model.js';
 
@@ -9,10 +10,12 @@ import { accessCycles, SECTOR, scaled, together, WARP } from './model.js';
 const REPEATED = 4;
 /** Atomics wait for each other from this many on one address. */
 const CONTENDED = 8;
+/** A request of so few sectors is as quick as any, as where two rows of a group each share one value. */
+const FEW_SECTORS = 2;
 /** A stride of up to this many elements is most likely that of a struct. */
 const WIDEST_STRUCT = 32;
 
-type Rule = (access: AccessCounts, all: AccessCounts[]) => Cause | undefined;
+type Rule = (access: AccessCounts, all: AccessCounts[], simulation: Simulation) => Cause | undefined;
 
 function isNext(stride: number | undefined, { size }: AccessCounts): boolean {
   return Math.abs(stride ?? 0) === size;
@@ -34,7 +37,12 @@ function layoutRemedy(access: AccessCounts, all: AccessCounts[]): string {
 
 const uncoalesced: Rule = (access, all) => {
   const { space, use, sectors, leastSectors, requests, freshBytes, freshSectors } = access;
-  if (space !== 'global' || use === 'atomic' || !(sectors >= EXCESS * leastSectors)) return undefined;
+  if (
+    space !== 'global' ||
+    use === 'atomic' ||
+    !(sectors >= EXCESS * Math.max(leastSectors, FEW_SECTORS * requests))
+  )
+    return undefined;
   const least = { sectors: leastSectors, freshSectors: freshBytes / SECTOR };
   const mended = accessCycles({ ...access, ...least, lines: Math.max(requests, leastSectors / 4) });
   return {
@@ -97,10 +105,10 @@ const repeatedLoad: Rule = (access, all) => {
   };
 };
 
-const atomicContention: Rule = (access) => {
+const atomicContention: Rule = (access, _, simulation) => {
   const { space, use, bytes, size, targets = Infinity, repeats, requests } = access;
   const each = space === 'local' ? repeats / requests : bytes / size / targets;
-  if (use !== 'atomic' || each < CONTENDED) return undefined;
+  if (use !== 'atomic' || each < CONTENDED || (space !== 'local' && !isSound(simulation))) return undefined;
   return {
     code: 'atomic-contention',
     finding:
@@ -115,7 +123,7 @@ const atomicContention: Rule = (access) => {
 
 const RULES = [uncoalesced, bankConflict, scatteredConstant, repeatedLoad, atomicContention];
 
-export function accessCauses(accesses: AccessCounts[], { lines }: Simulation): Cause[] {
-  const all = lines.flatMap((line) => line.accesses ?? []);
-  return accesses.flatMap((access) => RULES.flatMap((rule) => rule(access, all) ?? []));
+export function accessCauses(accesses: AccessCounts[], simulation: Simulation): Cause[] {
+  const all = simulation.lines.flatMap((line) => line.accesses ?? []);
+  return accesses.flatMap((access) => RULES.flatMap((rule) => rule(access, all, simulation) ?? []));
 }

@@ -56,6 +56,13 @@ export function functionName({ callee = '' }: Instruction): string {
   return length ? callee.slice(prefix.length, prefix.length + Number(length)) : (callee.split('.')[1] ?? '');
 }
 
+export function isAccess(instruction: Instruction): boolean {
+  const kind = KIND.get(instruction.opcode);
+  return (
+    kind === 'load' || kind === 'store' || /^(vload|vstore|atom|async)|_image/.test(functionName(instruction))
+  );
+}
+
 function typeOf({ type }: Instruction): keyof CountedWork['operations'] {
   return /double/.test(type) ? 'fp64' : /float/.test(type) ? 'fp32' : /i64/.test(type) ? 'int64' : 'int32';
 }

@@ -12,11 +12,12 @@ import { Tally } from './tally.js';
 const UNOPTIMISED = '-cl-opt-disable';
 
 /**
- * The options with which a failed simulation may succeed: without one that only the device's compiler knows, or without
+ * The options with which a failed simulation may succeed: without one that only the device's compiler knows, with an older language, or without
  * the optimiser, which can make instructions that Oclgrind cannot run.
  */
 function otherOptions(options: string, { message }: SimulatorError): string | undefined {
   const unknown = /unknown argument:? '(.+?)'/.exec(message)?.[1];
+  if (/opencl-c\.h/.test(message) && options.includes('CL3.0')) return options.replaceAll('CL3.0', 'CL2.0');
   if (unknown) return options.includes(unknown) ? options.replace(unknown, '') : undefined;
   return /error:|too long/.test(message) || options.includes(UNOPTIMISED)
     ? undefined

@@ -44,6 +44,10 @@ export interface Trace {
   steps: number;
   /** 1 where the steps ran out before any group had ended. */
   cut: number;
+  /** 1 where turns were skipped that may have differed from the others. */
+  skewed: number;
+  /** The bytes from the lowest address to the highest. */
+  spans: [buffer: number, written: number, bytes: number][];
   /** `touched` has the bytes that no group before it touched. */
   groups: { instructions: number; touched: [buffer: number, written: number, bytes: number][] }[];
   /** `runs` counts work-items, and `issues` warps. `idle` has those that idle lanes add up to, by the branch at fault. */

@@ -2,11 +2,12 @@
 
 import type { AccessCounts, CountedWork, LineCounts, Simulation } from '../../../core/stored/profile.js';
 import { groupsOf, type HeldLaunch, product } from '../held-launch.js';
-import { type Cost, costsOf, functionName } from './instruction-costs.js';
+import { type Cost, costsOf, functionName, isAccess } from './instruction-costs.js';
 import type { Code, Instruction, Trace, TracedAccess } from './simulator.js';
 
 const WARP = 32;
 const SECTOR = 32;
+const SPANNING = 8;
 const SUMMED = [
   'bytes',
   'freshBytes',
@@ -38,14 +39,18 @@ function placed(instructions: Instruction[]): Instruction[] {
   });
 }
 
-/** Every further group is taken to touch as many new bytes as the simulated ones did, up to the whole buffer. */
-function touchedBy(launch: HeldLaunch, { groups }: Trace, written: number): number {
+/**
+ * Every further group is taken to touch as many new bytes as the simulated ones did. Neighbours may share more than those,
+ * so the buffer's size is a limit, and so is the span of their addresses where they are many enough to show it.
+ */
+function touchedBy(launch: HeldLaunch, { groups, spans }: Trace, written: number): number {
   const others = product(groupsOf(launch)) - 1;
   const ofBuffers = launch.buffers.map(({ bytes: size }, buffer) => {
-    const [first = 0, ...later] = groups.map(
-      ({ touched }) => touched.find((each) => each[0] === buffer && each[1] === written)?.[2] ?? 0,
-    );
-    return Math.min(size, first + others * (later.length > 0 ? sum(later) / later.length : first));
+    const own = (all: Trace['spans']): number =>
+      all.find((each) => each[0] === buffer && each[1] === written)?.[2] ?? 0;
+    const [first = 0, ...later] = groups.map(({ touched }) => own(touched));
+    const span = groups.length >= SPANNING ? (own(spans) * groups.length) / (groups.length - 2) : size;
+    return Math.min(size, span, first + others * (later.length > 0 ? sum(later) / later.length : first));
   });
   return sum(ofBuffers);
 }
@@ -152,6 +157,14 @@ export class Tally {
     );
   }
 
+  #isPartial(): boolean {
+    const run = new Set(this.#traces.flatMap(({ trace }) => trace.blocks.map(({ block }) => block)));
+    const missed = this.#instructions.some(
+      (each, at) => !run.has(each.block) && (this.#costs[at]?.operations || isAccess(each)),
+    );
+    return missed || this.#traces.some(({ trace }) => trace.skewed);
+  }
+
   /** `items` are those of all the kernel's launches. Call it once. */
   total(items: number): Simulation {
     const covered = sum(this.#traces.map((each) => each.items));
@@ -174,6 +187,12 @@ export class Tally {
     const rounded = JSON.stringify({ groups, warps, work, lines }, (_, value) =>
       typeof value === 'number' ? Math.round(value) : value,
     );
-    return { ...JSON.parse(rounded), error: Math.sqrt(variance) / instructions };
+    // Groups that all did nothing say nothing of the others.
+    const idle = this.#isPartial() && this.#traces.every(({ trace }) => trace.spans.length === 0);
+    return {
+      ...JSON.parse(rounded),
+      error: idle ? 1 : Math.sqrt(variance) / instructions,
+      partial: this.#isPartial(),
+    };
   }
 }
