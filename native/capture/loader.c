@@ -10,9 +10,7 @@
 
 typedef void *Lookup(void *library, const char *name);
 
-static Loader functions;
-/** The library in which the program last looked up a function that is replaced. */
-static void *opened;
+static const Loader *functions;
 
 /** The C library's `dlsym`, whose version depends on its age and on the processor. */
 static Lookup *real_dlsym(void) {
@@ -23,6 +21,12 @@ static Lookup *real_dlsym(void) {
   return found;
 }
 
+static Dl_info place_of(const void *address) {
+  Dl_info place = {0};
+  if (address) dladdr(address, &place);
+  return place;
+}
+
 static int name_loader(struct dl_phdr_info *library, size_t size, void *path) {
   (void)size;
   const char *slash = strrchr(library->dlpi_name, '/');
@@ -31,30 +35,25 @@ static int name_loader(struct dl_phdr_info *library, size_t size, void *path) {
   return 1;
 }
 
-/** Opens the loader once more, so that it stays even if the program closes it. */
-static void *open_loader(void) {
+/** Takes the functions of the library that has `known`. It is opened once more, so that it stays if the program closes it. */
+static void bind_loader(void *known) {
   const char *path = "libOpenCL.so.1";
-  void *known = real_dlsym()(opened ? opened : RTLD_NEXT, "clGetPlatformIDs");
-  Dl_info place;
-  if (known && dladdr(known, &place)) path = place.dli_fname;
+  if (known) path = place_of(known).dli_fname;
   // A plug-in, such as a Python module, keeps its libraries to itself, and may bring a renamed loader.
   else dl_iterate_phdr(name_loader, &path);
-  return dlopen(path, RTLD_LAZY);
-}
-
-static void bind_loader(void) {
-  void *library = open_loader();
-#define BIND(result, name, parameters) functions.name = (result(*) parameters)real_dlsym()(library, #name);
+  void *library = dlopen(path, RTLD_LAZY);
+  Loader *bound = calloc(1, sizeof *bound);
+#define BIND(result, name, parameters) bound->name = (result(*) parameters)real_dlsym()(library, #name);
   REPLACED(BIND)
   CALLED(BIND)
   // An older loader lacks some of them, which must not show in the program's own `dlerror`.
   dlerror();
+  __atomic_store_n(&functions, bound, __ATOMIC_RELEASE);
 }
 
 const Loader *loader(void) {
-  static pthread_once_t once = PTHREAD_ONCE_INIT;
-  pthread_once(&once, bind_loader);
-  return &functions;
+  if (!__atomic_load_n(&functions, __ATOMIC_ACQUIRE)) bind_loader(real_dlsym()(RTLD_NEXT, "clGetPlatformIDs"));
+  return functions;
 }
 
 static void *replacement_for(const char *wanted) {
@@ -66,21 +65,33 @@ static void *replacement_for(const char *wanted) {
 
 /** Some loaders look up their drivers' functions by name, and must get those. */
 static bool is_driver(void *library) {
-  Dl_info own, entry;
-  void *function = real_dlsym()(library, "clIcdGetPlatformIDsKHR");
-  void *any = real_dlsym()(library, "clGetExtensionFunctionAddress");
-  return function && any && dladdr(function, &entry) && dladdr(any, &own) && entry.dli_fbase == own.dli_fbase;
+  void *entry = place_of(real_dlsym()(library, "clIcdGetPlatformIDsKHR")).dli_fbase;
+  return entry && entry == place_of(real_dlsym()(library, "clGetExtensionFunctionAddress")).dli_fbase;
 }
 
-EXPORTED void *dlsym(void *library, const char *name) {
-  // Sanitizers come here before the C library works, so the common path calls as little as it can.
-  bool named = library != RTLD_DEFAULT && library != RTLD_NEXT;
-  void *replacement = named && name[0] == 'c' && name[1] == 'l' ? replacement_for(name) : NULL;
-  if (replacement && !is_driver(library)) {
-    void *original = real_dlsym()(library, name);
-    if (original && original != replacement) opened = library;
-    return original ? replacement : NULL;
-  }
-  // This must be a tail call: RTLD_NEXT counts from the library of the return address.
-  return real_dlsym()(library, name);
+/** A library may define OpenCL's functions only to pass them on. Where the bound one turns out to, the next is bound. */
+static void *look_up(void *library, const char *name) {
+  void *replacement = replacement_for(name);
+  if (is_driver(library)) return real_dlsym()(library, name);
+  void *original = real_dlsym()(library, name), *caller = place_of(__builtin_return_address(0)).dli_fbase;
+  if (!original || original == replacement) return original;
+  if (!functions || caller == place_of(functions->clEnqueueNDRangeKernel).dli_fbase) bind_loader(original);
+  return replacement;
 }
+
+/** Sanitizers come here before the C library works, so the common path calls as little as it can. */
+__attribute__((used)) Lookup *choose_lookup(void *library, const char *name) {
+  bool named = library != RTLD_DEFAULT && library != RTLD_NEXT;
+  return named && name[0] == 'c' && name[1] == 'l' && replacement_for(name) ? look_up : real_dlsym();
+}
+
+// RTLD_NEXT counts from the library of the return address, so `dlsym` must jump and not call. No compiler promises that.
+#define DLSYM(code) __asm__(".pushsection .text; .globl dlsym; .type dlsym, %function; .p2align 4; dlsym: " code "; .popsection");
+#if defined __x86_64__
+DLSYM("endbr64; push %rdi; push %rsi; push %rax; call choose_lookup; pop %rsi; pop %rsi; pop %rdi; jmp *%rax")
+#elif defined __aarch64__
+DLSYM("hint 34; stp x29, x30, [sp, -32]!; stp x0, x1, [sp, 16]; bl choose_lookup; mov x16, x0;"
+      "ldp x0, x1, [sp, 16]; ldp x29, x30, [sp], 32; br x16")
+#else
+EXPORTED void *dlsym(void *library, const char *name) { return choose_lookup(library, name)(library, name); }
+#endif

@@ -1,27 +1,41 @@
-// The files in which a capture is kept.
+// The settings, and the files in which a recording is kept.
 
 #include "capture.h"
+#include <dirent.h>
 #include <errno.h>
 #include <fcntl.h>
 #include <inttypes.h>
-#include <limits.h>
+#include <signal.h>
+#include <stdarg.h>
 #include <sys/mman.h>
+#include <sys/prctl.h>
 #include <sys/stat.h>
 #include <sys/syscall.h>
+#include <time.h>
 #include <unistd.h>
 
-Settings settings;
+Settings settings = {"", TRACE, "", "", 0, 0};
 
 static const char *variable(const char *name) {
   const char *value = getenv(name);
-  return strdup(value ? value : "");
+  return value ? strdup(value) : "";
 }
 
-__attribute__((constructor)) static void read_settings(void) {
+/** Ahead of other libraries' constructors, which may use OpenCL. */
+__attribute__((constructor(101))) static void read_settings(void) {
   settings.folder = variable("OPENCL_BENCH_CAPTURE");
   settings.kernels = variable("OPENCL_BENCH_KERNELS");
-  settings.launch = strtoull(variable("OPENCL_BENCH_LAUNCH"), NULL, 10);
-  settings.most_bytes = strtoull(variable("OPENCL_BENCH_BYTES"), NULL, 10);
+  settings.launches = variable("OPENCL_BENCH_LAUNCHES");
+  unsigned mode = TRACE;
+  sscanf(variable("OPENCL_BENCH_SETTINGS"), "%u %" SCNu64 " %d", &mode, &settings.most_bytes, &settings.watcher);
+  settings.mode = mode;
+  if (getppid() == settings.watcher) prctl(PR_SET_PDEATHSIG, SIGKILL);
+}
+
+uint64_t now(void) {
+  struct timespec time;
+  clock_gettime(CLOCK_MONOTONIC, &time);
+  return time.tv_sec * UINT64_C(1000000000) + time.tv_nsec;
 }
 
 static uint64_t stir(uint64_t state, uint64_t word) {
@@ -48,11 +62,21 @@ Hash hash_of(const void *data, size_t size) {
   return hash;
 }
 
+uint64_t number_in(Hash hash) { return strtoull(hash.text + 16, NULL, 16); }
+
+char *path_of(char path[PATH_MAX], const char *format, ...) {
+  int length = snprintf(path, PATH_MAX / 2, "%s/", settings.folder);
+  va_list parts;
+  va_start(parts, format);
+  vsnprintf(path + (length < PATH_MAX / 2 ? length : 0), PATH_MAX / 2, format, parts);
+  va_end(parts);
+  return path;
+}
+
 /** Gives 0 or an errno. The file gets its name only when it is whole. */
 static int write_file(const char *path, const void *data, size_t size) {
   char partial[PATH_MAX];
-  snprintf(partial, sizeof partial, "%s/partial-%ld", settings.folder, (long)syscall(SYS_gettid));
-  FILE *file = fopen(partial, "we");
+  FILE *file = fopen(path_of(partial, "partial-%ld", (long)syscall(SYS_gettid)), "we");
   if (!file) return errno;
   int error = fwrite(data, 1, size, file) == size ? 0 : errno;
   if (fclose(file) != 0 && !error) error = errno;
@@ -61,59 +85,50 @@ static int write_file(const char *path, const void *data, size_t size) {
   return error;
 }
 
-/** Numbers in a mapped file outlast a crash, and counting in them takes no system call. */
-static void *map_counters(const char *path, size_t size) {
-  int file = open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600);
+void *map_file(const char *path, size_t offset, size_t size) {
+  int file = *settings.folder ? open(path, O_RDWR | O_CREAT | O_CLOEXEC, 0600) : -1;
   if (file < 0) return NULL;
-  bool sized = posix_fallocate(file, 0, size) == 0;
-  void *counters = sized ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED, file, 0) : MAP_FAILED;
+  bool sized = posix_fallocate(file, offset, size) == 0;
+  void *mapped = sized ? mmap(NULL, size, PROT_READ | PROT_WRITE, MAP_SHARED | MAP_POPULATE, file, offset) : MAP_FAILED;
   close(file);
-  return counters == MAP_FAILED ? NULL : counters;
+  return mapped == MAP_FAILED ? NULL : mapped;
 }
 
-/** Takes room under the limit on data if there is so much, or with a negative size gives it back. */
-static bool reserve(int64_t size) {
+Shared *shared(void) {
+  static Shared *mapped, spare = {.broken = 1};
   char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/bytes", settings.folder);
-  uint64_t *bytes = map_counters(path, sizeof *bytes);
-  if (!bytes) return true;
-  bool fits = __atomic_add_fetch(bytes, size, __ATOMIC_SEQ_CST) <= settings.most_bytes || size < 0;
-  if (!fits) __atomic_sub_fetch(bytes, size, __ATOMIC_SEQ_CST);
-  munmap(bytes, sizeof *bytes);
-  return fits;
-}
-
-static const char *data_path(char path[PATH_MAX], Hash hash) {
-  snprintf(path, PATH_MAX, "%s/data/%s", settings.folder, hash.text);
-  return path;
+  if (!mapped) mapped = map_file(path_of(path, "shared"), 0, sizeof *mapped) ?: &spare;
+  return mapped;
 }
 
 int store(const void *data, size_t size, Hash *hash) {
   char path[PATH_MAX];
-  data_path(path, *hash = hash_of(data, size));
-  return access(path, F_OK) == 0 ? 0 : write_file(path, data, size);
+  *hash = hash_of(data, size);
+  return access(path_of(path, "data/%s", hash->text), F_OK) == 0 ? 0 : write_file(path, data, size);
 }
 
-int store_limited(const void *data, size_t size, Hash *hash, bool *added) {
-  char path[PATH_MAX];
-  if (access(data_path(path, *hash = hash_of(data, size)), F_OK) == 0) return 0;
-  if (!reserve(size)) return EFBIG;
-  *added = true;
-  return write_file(path, data, size);
+int store_for(const char *kept, bool further, const void *data, size_t size, Hash *hash) {
+  char path[PATH_MAX], own[PATH_MAX];
+  *hash = hash_of(data, size);
+  if (access(path_of(path, "data/%s", hash->text), F_OK) != 0) {
+    int error = ADD(shared()->bytes[further], size) > settings.most_bytes ? EFBIG : write_file(path, data, size);
+    if (error) return ADD(shared()->bytes[further], -(uint64_t)size), error;
+  }
+  return link(path, path_of(own, "kept/%s/%s", kept, hash->text)) == 0 || errno == EEXIST ? 0 : errno;
 }
 
-void discard(Hash hash, size_t size) {
+void discard(const char *kept, bool further) {
   char path[PATH_MAX];
-  unlink(data_path(path, hash));
-  reserve(-(int64_t)size);
-}
-
-Tally *open_tally(Hash kernel) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/kernels/%s", settings.folder, kernel.text);
-  if (!*settings.folder || (mkdir(path, 0700) != 0 && errno != EEXIST)) return NULL;
-  snprintf(path, sizeof path, "%s/kernels/%s/tally", settings.folder, kernel.text);
-  return map_counters(path, sizeof(Tally));
+  unlink(path_of(path, "kept/%s/command.json", kept));
+  DIR *folder = opendir(path_of(path, "kept/%s", kept));
+  if (!folder) return;
+  for (struct dirent *entry; (entry = readdir(folder));) {
+    struct stat data;
+    if (unlinkat(dirfd(folder), entry->d_name, 0) != 0) continue;
+    if (stat(path_of(path, "data/%s", entry->d_name), &data) == 0 && data.st_nlink == 1 && unlink(path) == 0)
+      ADD(shared()->bytes[further], -(uint64_t)data.st_size);
+  }
+  closedir(folder);
 }
 
 void begin_text(Text *text) { text->stream = open_memstream(&text->text, &text->size); }
@@ -126,9 +141,14 @@ void put_string(Text *text, const char *string) {
   fputc('"', text->stream);
 }
 
-void save_text(Text *text, Hash kernel, const char *name) {
-  char path[PATH_MAX];
-  snprintf(path, sizeof path, "%s/kernels/%s/%s", settings.folder, kernel.text, name);
+void put_sizes(Text *text, const char *name, Sizes sizes, Count count) {
+  if (!sizes) return;
+  fprintf(text->stream, ",\"%s\":", name);
+  for (Count at = 0; at < count; at++) fprintf(text->stream, "%c%zu", at ? ',' : '[', sizes[at]);
+  fputc(']', text->stream);
+}
+
+void save_text(Text *text, const char *path) {
   fclose(text->stream);
   write_file(path, text->text, text->size);
   free(text->text);

@@ -66,11 +66,14 @@ function assignment(text: string, earlier: Selection['set'] = {}): Selection['se
   return { ...earlier, [name]: values.split(',') };
 }
 
-export function withSelectionFlags(command: Command): Command {
+export function withChoiceFlags(command: Command): Command {
   return command
     .option('--set <name=values>', "replace a parameter's values, as in n=1Mi,4Mi; repeatable", assignment)
-    .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable)
-    .option('--ignore-requires', 'try the cases that `requires` would skip');
+    .option('--filter <glob>', 'only the benchmarks whose names match; repeatable', repeatable);
+}
+
+export function withSelectionFlags(command: Command): Command {
+  return withChoiceFlags(command).option('--ignore-requires', 'try the cases that `requires` would skip');
 }
 
 /** What to measure, and on which devices. */

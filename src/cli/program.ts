@@ -10,10 +10,12 @@ import * as devices from './commands/devices.js';
 import * as doctor from './commands/doctor.js';
 import * as explain from './commands/explain.js';
 import * as init from './commands/init.js';
+import * as inject from './commands/inject.js';
 import * as merge from './commands/merge.js';
 import * as plan from './commands/plan.js';
 import * as report from './commands/report.js';
 import * as run from './commands/run.js';
+import * as trace from './commands/trace.js';
 import * as tune from './commands/tune.js';
 import { EXIT } from './exit-codes.js';
 import { guardOutput } from './output/guard.js';
@@ -21,7 +23,7 @@ import { guardOutput } from './output/guard.js';
 const GROUPS = {
   'Make a suite:': [init, capture, plan],
   'Is it right, and how fast is it?': [run, check],
-  'Make it faster:': [explain, compare, tune],
+  'Make it faster:': [trace, explain, compare, tune, inject],
   'Use the results:': [report, merge],
   'Find devices:': [devices, doctor],
 };

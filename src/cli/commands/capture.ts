@@ -1,9 +1,9 @@
-import { constants } from 'node:os';
 import { type Command, InvalidArgumentError } from 'commander';
-import type { CaptureOptions } from '../../commands/capture/capture.js';
+import type { CaptureOptions } from '../../commands/capture/made.js';
 import { EXIT } from '../exit-codes.js';
-import { KERNEL, wholeNumber } from '../flags.js';
+import { duration, KERNEL } from '../flags.js';
 import { signals } from '../interruption.js';
+import { endAs, programCommand } from '../watched.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 
@@ -24,42 +24,51 @@ function size(text: string): number {
   throw new InvalidArgumentError('It is a number of bytes, as in 500Mi or 4Gi.');
 }
 
-/** Standard output is the program's, and so is the exit code. */
+function launches(text: string, earlier: Flags['launch'] = []): Flags['launch'] {
+  const given = text.split(',').map((each) => each.trim());
+  if (given.every((each) => /^([1-9]\d{0,14}|last)$/.test(each)))
+    return [...earlier, ...given.map((each) => (each === 'last' ? each : Number(each)))];
+  throw new InvalidArgumentError('It is launches counted from 1, as in 1,50,last.');
+}
+
+/** The exit code is the program's, unless that is 0 and no suite came of it. */
 async function action(command: string[], flags: Flags): Promise<void> {
   const { capture } = await import('../../commands/capture/capture.js');
-  const { describeCapture } = await import('../output/captured.js');
+  const { describeCapture, stageView } = await import('../output/captured.js');
+  const view = stageView();
   const captured = await capture(command, {
     ...flags,
-    onEnded({ code, signal }, kernels) {
-      process.exitCode = signal ? 128 + constants.signals[signal] : (code ?? EXIT.failed);
-      if (signal) console.error(`\nThe program was ended by ${signal}.`);
-      if (kernels > 0) console.error('\nMaking a benchmark of each kernel, and trying it…');
+    onProgress: view.update,
+    onEnded(ending) {
+      endAs(ending);
       return signals.defer();
     },
-  });
-  process.stderr.write(describeCapture(captured, flags.kernel));
+  }).finally(view.stop);
+  const { aborted } = signals.signal;
+  process.stderr.write(
+    `\n${aborted ? 'Interrupted, so no suite was written.\n' : describeCapture(captured, flags.kernel)}`,
+  );
+  if (!captured.suite) process.exitCode ||= aborted ? EXIT.interrupted : EXIT.failed;
 }
 
 export function register(program: Command): void {
-  const command = program
-    .command('capture')
+  programCommand(program, 'capture')
     .description('run an OpenCL program, and write a validated suite of its kernels (Linux)')
-    .usage('[options] -- <program> [arguments...]')
-    .argument('<program...>', "the program; all that follows its name is the program's own")
     .option('-o, --out <dir>', 'a new or empty folder for the suite, its sources and its data', 'captured')
     .option(...KERNEL)
-    .option('--launch <number>', 'which launch of each kernel to keep', wholeNumber(1), 1)
+    .option(
+      '--launch <numbers>',
+      "which of each kernel's launches to keep, as in 1,50,last (default: up to four that differ)",
+      launches,
+    )
+    .option('--sequence', 'make one benchmark of the whole program, or of one turn of its loop')
     .addOption(
       program
         .createOption('--max-data <bytes>', 'the most buffer contents to keep, in all')
         .argParser(size)
         .default(2 ** 30, '1Gi'),
     )
+    .option('--timeout <duration>', 'for each build and run in trying the benchmarks, as in 5m', duration)
     .option('--device <device>', "where to try the benchmarks (default: the program's own device)")
     .action(action);
-  // What follows the program's name is the program's. Commander can do that only by a setting of the whole
-  // command line, which would stop `--version` from following any other command.
-  if (process.argv[2] !== command.name()) return;
-  program.enablePositionalOptions();
-  command.passThroughOptions();
 }

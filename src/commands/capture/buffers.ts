@@ -2,6 +2,7 @@
 
 import {
   type ElementType,
+  isFloat,
   layoutOf,
   SCALARS,
   type ScalarName,
@@ -12,8 +13,16 @@ import type { ParameterDescription } from '../../core/protocol/messages.js';
 import { fieldsOf } from '../../core/protocol/struct.js';
 import type { ItemMap } from '../../pipeline/suite/yaml/print-yaml.js';
 import type { Declarations } from '../init/declarations.js';
+import type { RecordedMemory } from '../watch/recording.js';
 import { areEqual, type Contents } from './contents.js';
-import { LeftOut, type RecordedMemory } from './record.js';
+import { LeftOut } from './left-out.js';
+import { floatsBehindBytes, type NumberUse } from './numbers.js';
+
+/** Contents in which all that a kernel writes is blank. */
+export interface Blank {
+  contents: Contents;
+  everywhere: boolean;
+}
 
 /** Components that a check can name: a whole buffer, or one field of its structs. */
 export interface Part {
@@ -22,11 +31,13 @@ export interface Part {
   before: Contents;
   after: Contents;
   /** Where a trial has shown that the kernel does not read it: what it starts with instead of `before`. */
-  blank?: Contents | 'everywhere';
+  blank?: Blank;
   /** Where it was seen to differ between two runs: how it can still be checked. */
   unsteady?: 'sorted' | 'unchecked';
-  /** The name of the buffer that holds `after`, once a check has needed one. */
-  expected?: string;
+  /** Whether it is in the same order as the launch's other parts that say so. */
+  together?: boolean;
+  /** Whether its integers were rounded from floats. */
+  rounded?: boolean;
 }
 
 export interface CapturedBuffer {
@@ -37,12 +48,19 @@ export interface CapturedBuffer {
   sides: number[];
   parts: Part[];
   access?: 'read';
-  /** Whether the kernel seems never to read it. */
-  seemsOutput: boolean;
+  /** The image over it, where kernels get one. */
+  view?: { name: string; keys: ItemMap };
+  /** Whether it may hold data of several kinds, as an arena or a struct that is kept as bytes does. */
+  mixed?: boolean;
   note?: string;
 }
 
-const MEM_WRITE_ONLY = 1 << 1;
+/** A parameter to which a buffer is passed. */
+export interface Use {
+  parameter: ParameterDescription;
+  numbers: NumberUse;
+}
+
 const MEM_READ_ONLY = 1 << 2;
 
 /** By `cl_channel_order`: where in a pixel the channels R, G, B and A are. */
@@ -76,9 +94,9 @@ export function isChanged({ before, after }: Part): boolean {
   return !areEqual(before, after);
 }
 
-type Shape = Pick<CapturedBuffer, 'keys' | 'sides' | 'parts' | 'note'>;
+type Shape = Pick<CapturedBuffer, 'keys' | 'sides' | 'parts' | 'note' | 'mixed'>;
 
-function imageShape(memory: RecordedMemory, name: string): Shape {
+export function imageShape(memory: RecordedMemory, name: string): Shape {
   const { format: [order, channelType] = [0, 0], shape = [] } = memory;
   const [places, kind] = [CHANNEL_ORDERS[order], channelType - FIRST_CHANNEL_TYPE];
   const scalar = CHANNEL_TYPES[kind] as ScalarName;
@@ -129,38 +147,55 @@ function structShape(
 }
 
 /** The type that the parameters point to; or bytes, where they disagree or the buffer is no whole number of it. */
-function plainShape(memory: RecordedMemory, parameters: ParameterDescription[]): Shape {
-  const [first, ...others] = parameters.map(({ layout }) => layout?.element);
+function plainShape(memory: RecordedMemory, uses: Use[]): Shape {
+  const [first, ...others] = uses.map(({ parameter }) => parameter.layout?.element);
   const shared = first && others.every((other) => other?.scalar === first.scalar) ? [first] : [];
   const whole = shared.filter((type) => others.every((other) => other?.width === type.width));
-  const type = [...whole, ...shared.map(({ scalar }) => ({ scalar, width: 1 }))].find(
+  const declared = [...whole, ...shared.map(({ scalar }) => ({ scalar, width: 1 }))].find(
     (each) => memory.size % sizeOf(each) === 0,
-  ) ?? { scalar: 'uchar', width: 1 };
+  );
+  const isBytes = !declared || SCALARS[declared.scalar].bytes === 1;
+  const named = uses.map(({ parameter, numbers }): [string, NumberUse] => [parameter.name, numbers]);
+  const floats = isBytes ? floatsBehindBytes(memory, named) : undefined;
+  const type = (!floats && declared) || { scalar: floats ?? 'uchar', width: 1 };
   const { size } = layoutOf(type);
   return {
     keys: { type: typeName(type), length: memory.size / size },
     sides: [memory.size / size],
     parts: [partOf(memory, type.scalar, size, componentOffsets(type))],
+    mixed: floats
+      ? memory.before !== memory.after
+      : isBytes && (!declared || named.some(([name, use]) => use.castOf(name))),
   };
 }
 
-/** `parameters` are those to which the launch passes it. */
+/** Pixels and other narrow integers of a kernel that computes in floats. Wider ones are likelier to be counts or indices. */
+function isRounded({ after: { scalar } }: Part, { keys }: Shape, uses: Use[]): boolean {
+  if (isFloat(scalar) || SCALARS[scalar].bytes > 2) return false;
+  return (
+    keys.normalized === true || uses.some(({ parameter, numbers }) => !parameter.readOnly && numbers.computes)
+  );
+}
+
 export function bufferOf(
   memory: RecordedMemory,
   name: string,
-  parameters: ParameterDescription[],
-  isOnlyAssigned: boolean,
+  uses: Use[],
   declarations: Declarations,
 ): CapturedBuffer {
+  const parameters = uses.map(({ parameter }) => parameter);
   if (memory.size === 0)
     throw new LeftOut(`a suite cannot pass \`${name}\`, which is of type ${parameters[0]?.type}`);
   const shape = memory.shape
     ? imageShape(memory, name)
-    : (structShape(memory, parameters, declarations) ?? plainShape(memory, parameters));
+    : (structShape(memory, parameters, declarations) ?? plainShape(memory, uses));
   const declaredRead = parameters.every(({ readOnly, space }) => readOnly || space === 'constant');
   const read = (declaredRead || memory.flags & MEM_READ_ONLY) && memory.before === memory.after;
-  const seemsOutput = isOnlyAssigned || (memory.flags & MEM_WRITE_ONLY) !== 0 || memory.shape !== undefined;
-  return { name, ...shape, access: read ? 'read' : undefined, seemsOutput: !read && seemsOutput };
+  const parts = shape.parts.map((part) => ({ ...part, rounded: isRounded(part, shape, uses) }));
+  const buffer: CapturedBuffer = { name, ...shape, parts, access: read ? 'read' : undefined };
+  if (!memory.overBuffer) return buffer;
+  const view = { name: declarations.claim(`${name}_image`), keys: { view: name, ...shape.keys } };
+  return { ...buffer, keys: { type: shape.keys.type, length: memory.shape?.[0] }, view };
 }
 
 /** Sub-buffers become buffers of their own, which is the same only while the launch changes no byte that they share. */

@@ -5,20 +5,24 @@ import { basename, dirname, join, parse, resolve } from 'node:path';
 import { numpyHeader } from '../../core/data/numpy.js';
 import { isFile } from '../../core/protocol/system.js';
 import { INCLUDE } from '../../pipeline/plan/bind/headers.js';
-import { type Contents, pagesOf } from './contents.js';
+import { type Contents, constantOf, pagesOf, spellComponent } from './contents.js';
 
 /** Leaves room in a file's name for a number and an ending. */
 const LONGEST_STEM = 100;
+
+/** It would send the compiler's messages to a file that the folder does not have. */
+const LINE_DIRECTIVE = /^[ \t]*#[ \t]*(?:line[ \t]+)?\d+\b.*/gm;
 
 export const SUITE_FILE = 'suite.yaml';
 
 export class SuiteFolder {
   readonly path: string;
   /** In lower case, since the folder may be moved to a system that does not tell the cases apart. */
-  readonly #taken = new Set([SUITE_FILE, 'data']);
+  readonly #taken = new Set([SUITE_FILE, 'data', 'capture.json']);
   /** The names of files, by what they were made from. */
   readonly #texts = new Map<string, string>();
   readonly #data = new Map<string, string>();
+  readonly #constants = new Map<string, string | undefined>();
 
   constructor(path: string) {
     this.path = path;
@@ -48,7 +52,7 @@ export class SuiteFolder {
       const header = [...beside, ...searched].map((folder) => resolve(folder, included)).find(isFile);
       return header ? `${directive}"${this.addSource(header, header, searched, [dirname(header)])}"` : line;
     });
-    writeFileSync(join(this.path, name), text);
+    writeFileSync(join(this.path, name), text.replace(LINE_DIRECTIVE, ''));
     return name;
   }
 
@@ -67,8 +71,18 @@ export class SuiteFolder {
     return name;
   }
 
+  /** The one value that all components have, as an expression. */
+  constantIn(contents: Contents): string | undefined {
+    const key = JSON.stringify(contents);
+    if (!this.#constants.has(key)) {
+      const bytes = constantOf(contents);
+      this.#constants.set(key, bytes && spellComponent(bytes, contents.scalar));
+    }
+    return this.#constants.get(key);
+  }
+
   /** Removes the data that only trials needed. */
-  keepOnlyData(kept: Set<string>): void {
-    for (const name of this.#data.values()) if (!kept.has(name)) rmSync(join(this.path, name));
+  keepOnlyDataIn(suite: string): void {
+    for (const name of this.#data.values()) if (!suite.includes(name)) rmSync(join(this.path, name));
   }
 }

@@ -1,106 +1,111 @@
-// What to tell of each kernel of a capture.
+// What to tell of each benchmark of a capture.
 
 import { getSystemErrorMap } from 'node:util';
 import type { CaseResult } from '../../core/stored/results.js';
-import type { CapturedBenchmark } from './benchmark.js';
-import { LeftOut, type RecordedFault, type RecordedKernel, type RecordedLaunch } from './record.js';
-import { isOutput, unsteadyIn } from './suite.js';
-
-export interface KernelStatus {
-  status:
-    | Exclude<CaseResult['status'], 'ok'>
-    | 'validated'
-    | 'unvalidated'
-    | 'not tried'
-    | 'left out'
-    | 'not chosen';
-  notes: string[];
-}
-
-interface Limits {
-  launch: number;
-  maxData: number;
-}
+import type { RecordedFault, RecordedKernel, Recording } from '../watch/recording.js';
+import type { CapturedLaunch } from './benchmark.js';
+import { contentsOf } from './chosen-launches.js';
+import type { CaptureOptions, Status } from './made.js';
+import { isOutput, partsOf, unsteadyIn } from './suite.js';
 
 /** A benchmark runs only once here, so the warnings about its time say nothing. */
-const ABOUT_TIME = new Set(['noisy', 'drift', 'launch-floor', 'timer-resolution', 'clock']);
+const ABOUT_TIME = new Set([
+  'noisy',
+  'drift',
+  'contended',
+  'launch-floor',
+  'timer-resolution',
+  'clock',
+  'compiler',
+  'spill',
+]);
 
 function spellBytes(bytes: number): string {
   const power = Math.min(3, Math.floor(Math.log2(bytes) / 10));
   return `${Math.ceil(bytes / 1024 ** power)}${['', 'Ki', 'Mi', 'Gi'][power]}`;
 }
 
-function explain({ fault, code }: RecordedFault, { maxData }: Limits): string {
+export function describeFault(
+  { fault, code }: Pick<RecordedFault, 'fault' | 'code'>,
+  maxData: number,
+): string {
   const causes: Record<RecordedFault['fault'], () => string> = {
-    'too-large': () =>
-      `its buffers of ${spellBytes(code)}B, before and after the launch, would take the capture past its limit of ${spellBytes(maxData)}B`,
+    'too-large': () => `its buffers would take the capture past its limit of ${spellBytes(maxData)}B`,
     unsaved: () => `its buffers could not be saved: ${getSystemErrorMap().get(-code)?.[1] ?? code}`,
     unreadable: () => `the driver would not read its buffers back (error ${code})`,
-    failed: () => `its launch failed in the program (error ${code})`,
-    blocked: () => 'its launch waited for a user event, so its buffers could not be read ahead of it',
-    unfinished: () => 'the program ended during its launch',
+    failed: () => `it failed in the program (error ${code})`,
+    unfinished: () => 'the program ended during it',
   };
   return causes[fault]();
 }
 
-/** A limit on data under which no kernel would have been left out, if any was. */
-export function enoughData(kernels: RecordedKernel[]): string | undefined {
-  const launches = kernels.flatMap(({ launch }) => launch ?? []);
-  const refused = launches.flatMap((each) =>
-    'fault' in each && each.fault === 'too-large' ? 2 * each.code : [],
-  );
-  const kept = new Map(
-    launches
-      .flatMap((each) => ('memories' in each ? each.memories : []))
-      .flatMap(({ before, after, size }) => [[before, size] as const, [after, size] as const]),
-  );
-  return refused.length > 0 ? spellBytes([...refused, ...kept.values()].reduce((a, b) => a + b)) : undefined;
+export function whyNotKept(
+  { id, launches }: RecordedKernel,
+  { kept }: Recording,
+  { launch, maxData }: CaptureOptions,
+): string {
+  const first = kept.find(({ kernel }) => kernel === id);
+  if (!first) return `--launch is ${launch}, and its last launch was number ${launches.length}`;
+  return describeFault('fault' in first ? first : { fault: 'too-large', code: 0 }, maxData);
 }
 
-/** Throws a `LeftOut` where the library kept none. */
-export function keptLaunch({ source, launch, launches }: RecordedKernel, limits: Limits): RecordedLaunch {
-  if (!source)
-    throw new LeftOut(
-      'its program is not of one source: it was loaded as a binary or SPIR-V, or compiled in parts',
+/** A limit on data under which no kernel would have been left out. */
+export function enoughData({ kernels, kept }: Recording): string {
+  const sizes = kernels.map(({ id }) => {
+    const own = kept.filter(({ kernel }) => kernel === id);
+    const bytes = own.map((each) =>
+      'fault' in each ? 2 * each.code : contentsOf(each).reduce((total, [, size]) => total + size, 0),
     );
-  if (!launch) throw new LeftOut(`--launch is ${limits.launch}, and its last launch was number ${launches}`);
-  if ('fault' in launch) throw new LeftOut(explain(launch, limits));
-  return launch;
+    return Math.max(0, ...bytes);
+  });
+  return spellBytes(sizes.reduce((a, b) => a + b, 1));
 }
 
-/** `result` is of one run of the benchmark, on the device of that name. */
-export function statusOf(
-  benchmark: CapturedBenchmark,
-  result: CaseResult | undefined,
+/** `cases` are what became of the `chosen` launches, which the user may have `named`. */
+export function notesOn(
+  cases: CapturedLaunch[],
+  chosen: CapturedLaunch[],
+  named: boolean,
   device: string,
-  limits: Limits,
-): KernelStatus {
-  const { buffers, launch } = benchmark;
-  const notes = buffers.flatMap(({ note }) => note ?? []);
-  const sameDevice = device === launch.device.trim();
-  if (launch.number !== limits.launch)
-    notes.push(`launch ${launch.number} is kept, since launch ${limits.launch} could not be`);
-  if (!sameDevice) notes.push(`the program ran it on ${launch.device}, and it was tried on ${device}`);
-  for (const name of unsteadyIn(benchmark, 'sorted'))
-    notes.push(`\`${name}\` differs from run to run, so its values are checked and their order is not`);
-  for (const name of unsteadyIn(benchmark, 'unchecked'))
-    notes.push(
-      `\`${name}\` differs from run to run, so it has no check\nhint: write one that any right result meets, such as on its sum, or give its buffer \`scratch: true\` if it holds no result`,
-    );
-  if (!buffers.some(({ parts }) => parts.some(isOutput)))
-    notes.push(
-      'the launch changed no buffer, so there is nothing to check\nhint: keep another with --launch',
-    );
-  if (!result) return { status: 'not tried', notes };
-  if (result.status !== 'ok') {
+): string[] {
+  const notes = cases.flatMap((each) => [
+    ...each.buffers.flatMap(({ note }) => note ?? []),
+    ...(each.launch.device.trim() === device
+      ? []
+      : [`the program ran it on ${each.launch.device}, and it was tried on ${device}`]),
+    ...unsteadyIn(each, 'sorted').map(
+      (name) => `\`${name}\` differs from run to run, so its values are checked and their order is not`,
+    ),
+    ...unsteadyIn(each, 'unchecked').map(
+      (name) =>
+        `\`${name}\` differs from run to run, so it has no check\nhint: write one that any right result meets, such as on its sum, or give its buffer \`scratch: true\` if it holds no result`,
+    ),
+    ...(partsOf(each).some(isOutput)
+      ? []
+      : ['the launch changed no buffer, so there is nothing to check\nhint: keep another with --launch']),
+  ]);
+  const dropped = chosen.filter(({ launch }) => named && !cases.some((each) => each.launch === launch));
+  return [
+    ...notes,
+    ...dropped.map(
+      ({ launch }) => `launch ${launch.number} is too unlike the others, so capture it by itself`,
+    ),
+  ];
+}
+
+/** `results` are of one run of each case. */
+export function statusOf(results: CaseResult[], notes: string[]): Status {
+  const said = results.flatMap((result) => {
+    if (result.status === 'ok')
+      return result.warnings.filter(({ code }) => !ABOUT_TIME.has(code)).map(({ message }) => message);
     const lead =
-      result.status === 'invalid'
-        ? 'it does not compute what it did in the program, so it may differ from run to run or depend on more than its arguments: '
-        : '';
-    return { status: result.status, notes: [...notes, lead + result.message] };
-  }
-  if (sameDevice && result.checks?.some(({ maxError }) => maxError > 0))
-    notes.push('its output differs from run to run, within the tolerance');
-  notes.push(...result.warnings.filter(({ code }) => !ABOUT_TIME.has(code)).map(({ message }) => message));
-  return { status: result.validated ? 'validated' : 'unvalidated', notes };
+      'it does not compute what it did in the program, so it may differ from run to run or depend on more than its arguments: ';
+    return (result.status === 'invalid' ? lead : '') + result.message;
+  });
+  const failed = results.find(({ status }) => status !== 'ok')?.status as Status['status'] | undefined;
+  const validated = results.every((result) => result.status === 'ok' && result.validated);
+  return {
+    status: failed ?? (validated ? 'validated' : 'unvalidated'),
+    notes: [...new Set([...notes, ...said])],
+  };
 }

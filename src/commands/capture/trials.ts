@@ -1,146 +1,197 @@
-// Runs the benchmarks of a capture, to settle how their outputs start and to see that they validate.
+// The experiments that settle how a captured launch starts, how it is checked, and how it can be tuned.
 
-import { existsSync, rmSync } from 'node:fs';
-import { join } from 'node:path';
-import type { CaseResult } from '../../core/stored/results.js';
-import { dumpFolder } from '../../pipeline/execute/case-runner.js';
-import { runPlan } from '../../pipeline/execute/run.js';
-import { makePlan } from '../../pipeline/plan/plan.js';
-import { loadSuites } from '../../pipeline/suite/load.js';
-import type { CapturedBenchmark } from './benchmark.js';
-import { blankStart, blankTrials } from './blank.js';
-import type { Part } from './buffers.js';
-import { areEqual, type Contents, fieldIn, packedIn } from './contents.js';
-import type { SuiteWriter } from './suite.js';
+import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
+import { type CapturedLaunch, inGroups, withHalfGroup } from './benchmark.js';
+import { allBlank, blankStart, needsCare, slightlyOff } from './blank.js';
+import type { Blank, Part } from './buffers.js';
+import { contentsOf, type Room } from './chosen-launches.js';
+import { areEqual, type Contents } from './contents.js';
+import { BenchmarkWriter, partsOf } from './suite.js';
+import { isValidated, type Ran, type TrialRunner } from './trial-runner.js';
+import { variedFrom } from './varied.js';
 
-/** Each trial of blank contents is a run, and a kernel seldom has more outputs. */
-const MOST_TRIALS = 6;
-/** How often a benchmark that fails its checks is run again, to see whether it agrees even with itself. */
-const REPEATS = 3;
-const ONCE = { iterations: 1, warmup: 0 };
+/** Each part that is tried costs a run, and a kernel seldom has more outputs. */
+const MOST_PARTS = 8;
+/** How often a launch that disagrees with the program is run again, to see whether it agrees even with itself. */
+const REPEATS = 2;
 
-interface TrialSetup {
-  writer: SuiteWriter;
-  /** A folder for files that are not kept. */
-  scratch: string;
-  /** The id of the device. */
-  device: string;
-  signal?: AbortSignal;
+/** A part that its launch may write. */
+interface Output {
+  launch: CapturedLaunch;
+  name: string;
+  part: Part;
 }
 
-interface Ran {
-  result?: CaseResult;
-  /** What the run left in a part, where it got so far. */
-  left(part: Part): Contents | undefined;
-}
-
-function partsOf({ buffers }: CapturedBenchmark): Part[] {
-  return buffers.flatMap(({ parts }) => parts);
+function outputsOf(launch: CapturedLaunch): Output[] {
+  return launch.buffers.flatMap(({ name, parts, access }) =>
+    access ? [] : parts.map((part) => ({ launch, name, part })),
+  );
 }
 
 export class Trials {
-  readonly #setup: TrialSetup;
-  #files = 0;
+  readonly #runner: TrialRunner;
+  /** What a part is left with from the program's own contents. Nothing where that differs from run to run. */
+  readonly #usual = new Map<Part, Contents | undefined>();
 
-  constructor(setup: TrialSetup) {
-    this.#setup = setup;
+  constructor(runner: TrialRunner) {
+    this.#runner = runner;
   }
 
-  #newPath(): string {
-    return join(this.#setup.scratch, `${this.#setup.device.replace(/\W/g, '')}-${this.#files++}`);
+  #draft(launch: CapturedLaunch, checked: boolean): Item {
+    return new BenchmarkWriter([launch], this.#runner.folder).write(checked);
   }
 
-  /** With a `dump`, a run has no checks, and serves to see what it leaves. */
-  async #run(benchmarks: CapturedBenchmark[], dump?: string): Promise<Map<CapturedBenchmark, Ran>> {
-    const { writer, device, signal } = this.#setup;
-    if (benchmarks.length === 0 || signal?.aborted) return new Map();
-    const content = { defaults: ONCE, benchmarks: writer.draft(benchmarks, dump === undefined) };
-    const plan = makePlan(loadSuites([{ content, folder: writer.folder.path, file: 'trial.yaml' }]));
-    const { cases } = await runPlan(plan, { devices: [device], rounds: 1, dump, signal });
-    return new Map(
-      benchmarks.map((benchmark) => {
-        const result = cases.find((each) => each.benchmark === benchmark.name);
-        const left = (part: Part): Contents | undefined => {
-          const { name } = benchmark.buffers.find(({ parts }) => parts.includes(part)) ?? {};
-          const file = dump && result && join(dumpFolder(dump, result), `${name}.npy`);
-          if (!file || !existsSync(file)) return undefined;
-          return part.fields.length > 0
-            ? fieldIn(file, part.fields.join('.'), part.after)
-            : packedIn(file, part.after);
-        };
-        return [benchmark, { result, left }];
-      }),
+  /** A draft for the length of which a part is otherwise. */
+  #draftWith({ launch, part }: Output, changes: Partial<Part>, checked: boolean): Item {
+    const { blank, unsteady } = part;
+    Object.assign(part, changes);
+    const draft = this.#draft(launch, checked);
+    Object.assign(part, { blank, unsteady });
+    return draft;
+  }
+
+  #dump(doing: string, launches: CapturedLaunch[]): Promise<Ran[]> {
+    return this.#runner.run(
+      doing,
+      launches.map((launch) => this.#draft(launch, false)),
+      true,
     );
   }
 
-  /** Sets `blank` on the outputs that their kernels do not read. */
-  async #findBlanks(benchmarks: CapturedBenchmark[]): Promise<void> {
-    const waiting = new Map(benchmarks.map((each) => [each, blankTrials(each).slice(0, MOST_TRIALS)]));
-    for (;;) {
-      const trials = [...waiting].flatMap(([benchmark, sets]) => {
-        while (sets[0]?.every(({ blank }) => blank)) sets.shift();
-        const parts = sets.shift();
-        return parts ? { benchmark, parts } : [];
-      });
-      if (trials.length === 0) return;
-      for (const part of trials.flatMap(({ parts }) => parts)) part.blank = 'everywhere';
-      const dump = this.#newPath();
-      const ran = await this.#run(
-        trials.map(({ benchmark }) => benchmark),
-        dump,
-      );
-      for (const { benchmark, parts } of trials) {
-        for (const part of parts) {
-          const left = ran.get(benchmark)?.left(part);
-          part.blank = left && blankStart(part, left, this.#newPath());
-        }
-      }
-      rmSync(dump, { recursive: true, force: true });
+  async #holding<T>(doing: string, all: T[], draftOf: (each: T) => Item): Promise<T[]> {
+    const ran = await this.#runner.run(doing, all.map(draftOf));
+    return all.filter((_, at) => ran[at]?.results[0]?.status === 'ok');
+  }
+
+  /** Runs each launch as it was, and again where it disagrees with the program. */
+  async #findUsual(launches: CapturedLaunch[]): Promise<void> {
+    const first = await this.#dump('Repeating the launches', launches);
+    for (const [at, launch] of launches.entries())
+      for (const { name, part } of outputsOf(launch)) this.#usual.set(part, first[at]?.left(name, part));
+    const agrees = (part: Part, other?: Contents): boolean => {
+      const usual = this.#usual.get(part);
+      return !usual || !other || areEqual(usual, other);
+    };
+    const doubted = launches.filter((launch) => partsOf(launch).some((part) => !agrees(part, part.after)));
+    for (let repeat = 0; repeat < REPEATS; repeat++) {
+      const again = await this.#dump('Repeating those that differ', doubted);
+      for (const [at, launch] of doubted.entries())
+        for (const { name, part } of outputsOf(launch))
+          if (!agrees(part, again[at]?.left(name, part))) this.#usual.set(part, undefined);
     }
   }
 
-  /** Marks the parts in which runs from the same contents disagree. Gives the benchmarks that have any. */
-  async #findUnsteady(benchmarks: CapturedBenchmark[]): Promise<CapturedBenchmark[]> {
-    const first = await this.#run(benchmarks, this.#newPath());
-    for (let repeat = 1; repeat < REPEATS; repeat++) {
-      for (const [benchmark, again] of await this.#run(benchmarks, this.#newPath())) {
-        for (const part of partsOf(benchmark)) {
-          const [one, other] = [first.get(benchmark)?.left(part), again.left(part)];
-          if (one && other && !areEqual(one, other)) part.unsteady = 'unchecked';
-        }
-      }
-    }
-    return benchmarks.filter((benchmark) => partsOf(benchmark).some(({ unsteady }) => unsteady));
+  /** Starts each output otherwise in a run of its own. Gives a blank start for those that no result depends on. */
+  async #tryStarts(
+    outputs: Output[],
+    startOf: (part: Part, path: string) => Blank,
+  ): Promise<Map<Output, Blank>> {
+    const { newPath } = this.#runner;
+    const starts = outputs.map(({ part }) => startOf(part, newPath()));
+    const drafts = outputs.map((output, at) => this.#draftWith(output, { blank: starts[at] }, false));
+    const ran = await this.#runner.run('Finding what they write', drafts, true);
+    const found = outputs.flatMap((output, at): [Output, Blank][] => {
+      const leftIn = ({ name, part }: Output): Contents | undefined => ran[at]?.left(name, part);
+      const isAsUsual = (other: Output): boolean => {
+        const [usual, left] = [this.#usual.get(other.part), leftIn(other)];
+        return other.part === output.part || !usual || (left !== undefined && areEqual(usual, left));
+      };
+      const [{ part, launch }, left] = [output, leftIn(output)];
+      const blank =
+        left &&
+        outputsOf(launch).every(isAsUsual) &&
+        blankStart(part, (starts[at] as Blank).contents, left, this.#usual.get(part), newPath());
+      return blank ? [[output, blank]] : [];
+    });
+    return new Map(found);
+  }
+
+  async #findBlanks(launches: CapturedLaunch[]): Promise<void> {
+    const outputs = launches.flatMap((launch) => outputsOf(launch).slice(0, MOST_PARTS));
+    const harmless = await this.#tryStarts(
+      outputs.filter(({ part }) => needsCare(part)),
+      slightlyOff,
+    );
+    const safe = outputs.filter((output) => !needsCare(output.part) || harmless.has(output));
+    for (const [{ part }, blank] of await this.#tryStarts(safe, allBlank)) part.blank = blank;
   }
 
   /** Atomic appends give the same values in another order, and those can be checked once they are sorted. */
-  async #findReordered(benchmark: CapturedBenchmark): Promise<void> {
-    const unsteady = partsOf(benchmark).filter((part) => part.unsteady);
-    for (const part of unsteady.slice(0, MOST_TRIALS)) {
-      part.unsteady = 'sorted';
-      const ran = await this.#run([benchmark]);
-      if (ran.get(benchmark)?.result?.status !== 'ok') part.unsteady = 'unchecked';
-    }
+  async #findReordered(launches: CapturedLaunch[]): Promise<void> {
+    // What the program left may be the only run that had another order.
+    const differs = ({ part }: Output): boolean => {
+      const usual = this.#usual.get(part);
+      return !usual || !areEqual(usual, part.after);
+    };
+    const outputs = launches.flatMap((launch) => outputsOf(launch).filter(differs).slice(0, MOST_PARTS));
+    for (const { part } of outputs) part.unsteady = 'unchecked';
+    const sorted = await this.#holding('Sorting what differs', outputs, (each) =>
+      this.#draftWith(each, { unsteady: 'sorted' }, true),
+    );
+    for (const { part } of outputs) if (this.#usual.get(part)) part.unsteady = undefined;
+    for (const { part } of sorted) part.unsteady = 'sorted';
+    const lists = launches
+      .map((launch) => sorted.filter((each) => each.launch === launch))
+      .filter((own) => own.length > 1 && new Set(own.map(({ part }) => part.after.length)).size === 1);
+    const mark = (own: Output[], together: boolean): void => {
+      for (const { part } of own) part.together = together;
+    };
+    for (const own of lists) mark(own, true);
+    const held = await this.#holding('Pairing sorted lists', lists, ([first]) =>
+      this.#draft(first?.launch as CapturedLaunch, true),
+    );
+    for (const own of lists) mark(own, held.includes(own));
   }
 
-  /** Gives the result of each benchmark in its final form; after an abort, of only some. */
-  async settle(benchmarks: CapturedBenchmark[]): Promise<Map<CapturedBenchmark, CaseResult | undefined>> {
-    const results = new Map<CapturedBenchmark, CaseResult | undefined>();
-    const verify = async (some: CapturedBenchmark[]): Promise<void> => {
-      for (const [benchmark, { result }] of await this.#run(some)) results.set(benchmark, result);
+  /** Settles the starts and the checks. Gives the launches that then hold. */
+  async settle(launches: CapturedLaunch[]): Promise<CapturedLaunch[]> {
+    const failing = async (some: CapturedLaunch[]): Promise<CapturedLaunch[]> => {
+      const held = await this.#holding('Checking them', some, (launch) => this.#draft(launch, true));
+      return some.filter((launch) => !held.includes(launch));
     };
-    const invalid = (): CapturedBenchmark[] =>
-      benchmarks.filter((each) => results.get(each)?.status === 'invalid');
-    await this.#findBlanks(benchmarks);
-    await verify(benchmarks);
+    await this.#findUsual(launches);
+    await this.#findBlanks(launches);
+    const wrong = await failing(launches);
+    // Outputs that may each be blank need not be so together, and one that differs from run to run proves no blank.
+    for (const part of wrong.flatMap(partsOf)) part.blank = undefined;
+    const unblanked = await failing(wrong);
+    await this.#findReordered(unblanked);
+    const failed = await failing(unblanked);
+    return launches.filter((launch) => !failed.includes(launch));
+  }
 
-    // Blank contents in one output may make another wrong, so a benchmark that fails is tried without any.
-    const blanked = invalid().filter((each) => partsOf(each).some(({ blank }) => blank));
-    for (const part of blanked.flatMap(partsOf)) part.blank = undefined;
-    await verify(blanked);
-    const unsteady = await this.#findUnsteady(invalid());
-    for (const benchmark of unsteady) await this.#findReordered(benchmark);
-    await verify(unsteady);
-    return results;
+  /** The same launches on other values, where the original kernel then gives a result that can be checked. */
+  async vary(launches: CapturedLaunch[], room: Room): Promise<CapturedLaunch[]> {
+    const { newPath } = this.#runner;
+    const fits = ({ launch }: CapturedLaunch): boolean =>
+      room.take(contentsOf(launch).map(([path, bytes]) => [`${path} varied for ${launch.kernel}`, bytes]));
+    const varied = launches
+      .filter((launch) => !partsOf(launch).some(({ unsteady }) => unsteady))
+      .flatMap((launch) => variedFrom(launch, newPath) ?? [])
+      .filter(fits);
+    const ran = await this.#dump('Trying other values', varied);
+    const complete = varied.filter((launch, at) =>
+      outputsOf(launch).every(({ name, part }) => {
+        const left = ran[at]?.left(name, part);
+        return left && Object.assign(part, { after: left });
+      }),
+    );
+    const checked = await this.#runner.run(
+      'Checking other values',
+      complete.map((launch) => this.#draft(launch, true)),
+    );
+    return complete.filter((_, at) => isValidated(checked[at] as Ran));
+  }
+
+  /** The launches that hold in smaller work-groups only if those stay as many, as where each leaves a partial sum. */
+  async needingGroups(launches: CapturedLaunch[]): Promise<CapturedLaunch[]> {
+    const draftOf = (launch: CapturedLaunch): Item =>
+      this.#draft(withHalfGroup(launch) as CapturedLaunch, true);
+    const halved = launches.filter(withHalfGroup);
+    const counted = await this.#holding('Trying smaller work-groups', halved, (launch) =>
+      draftOf(inGroups(launch)),
+    );
+    const either = await this.#holding('Trying smaller work-groups', counted, draftOf);
+    return counted.filter((launch) => !either.includes(launch));
   }
 }

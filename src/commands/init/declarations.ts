@@ -2,6 +2,7 @@
 
 import { type ElementType, layoutOf, parseType, type Struct, typeName } from '../../core/protocol/element.js';
 import { layOut } from '../../core/protocol/struct.js';
+import { literal } from '../../pipeline/suite/literal.js';
 import type { Item, ItemMap } from '../../pipeline/suite/yaml/print-yaml.js';
 import { parameterFor } from './build-options.js';
 
@@ -23,6 +24,10 @@ export function section(entries: [string, Item][]): ItemMap | undefined {
   return entries.length > 0 ? Object.fromEntries(entries) : undefined;
 }
 
+function isWord(text: string): boolean {
+  return typeof literal(text) === 'string';
+}
+
 /** The parameters, `let` values and structs of one benchmark, each under a name that nothing else in it has. */
 export class Declarations {
   readonly #used: Set<string>;
@@ -34,22 +39,36 @@ export class Declarations {
   readonly #structNames = new Map<string, string>();
   readonly #defines: Item;
 
-  /** Each macro with a value becomes a parameter. */
-  constructor(macros: Map<string, string>, reserved: string[] = []) {
+  /** Each macro with a value becomes a parameter, or a `let` value. */
+  constructor(
+    macros: Map<string, string>,
+    reserved: string[] = [],
+    part: 'parameters' | 'let' = 'parameters',
+  ) {
     this.#used = new Set(['i', 'time', 'device', ...reserved]);
     const defines = [...macros].map(([macro, text]): [string, string] => {
       const { value, suffix } = parameterFor(text);
-      return [macro, text && `\${${this.declare('parameters', macro, value)}}${suffix}`];
+      return [
+        macro,
+        text &&
+          `\${${this.declare(part, macro, part === 'let' && isWord(value) ? `'${value}'` : value)}}${suffix}`,
+      ];
     });
     const areNames = defines.length > 0 && defines.every(([macro, text]) => text === `\${${macro}}`);
     this.#defines = areNames ? [...macros.keys()] : section(defines);
   }
 
-  /** Gives each name once, with a `_` added where it is taken, or where expressions or YAML reserve it. */
-  claim(wanted: string): string {
+  /** The name, with a `_` added where it is taken, or where expressions or YAML reserve it. */
+  fresh(wanted: string): string {
     const name = wanted.replace(/^\d|\W/g, '_');
-    if (this.#used.has(name) || /^(true|false|null)$/i.test(name) || parseType(name))
-      return this.claim(`${name}_`);
+    return this.#used.has(name) || /^(true|false|null)$/i.test(name) || parseType(name)
+      ? this.fresh(`${name}_`)
+      : name;
+  }
+
+  /** Gives each name once. */
+  claim(wanted: string): string {
+    const name = this.fresh(wanted);
     this.#used.add(name);
     return name;
   }

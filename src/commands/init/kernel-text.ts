@@ -13,7 +13,7 @@ export class KernelText {
   /** The whole file, without comments. */
   readonly #file: string;
   /** The kernel's body; or the whole file, if a macro or a header declares the kernel. */
-  readonly #body: string;
+  readonly body: string;
   /** Where it stands in the file. */
   readonly start: number;
 
@@ -21,7 +21,7 @@ export class KernelText {
     this.#file = withoutComments(source);
     const head = new RegExp(String.raw`\b${kernel}\s*\([^{};]*\{`).exec(this.#file);
     this.start = head?.index ?? 0;
-    this.#body = head ? KernelText.#block(this.#file.slice(head.index + head[0].length)) : this.#file;
+    this.body = head ? KernelText.#block(this.#file.slice(head.index + head[0].length)) : this.#file;
   }
 
   static #block(text: string): string {
@@ -37,19 +37,14 @@ export class KernelText {
   get dimensions(): number {
     const asked = (text: string): number[] =>
       Array.from(text.matchAll(/get_(?:global|group|local)_id\s*\(\s*([012])/g), ([, at]) => Number(at) + 1);
-    const own = asked(this.#body);
-    const delegates = own.length === 0 && /\w\s*\(/.test(this.#body);
+    const own = asked(this.body);
+    const delegates = own.length === 0 && /\w\s*\(/.test(this.body);
     return Math.max(1, ...(delegates ? asked(this.#file) : own));
-  }
-
-  /** Whether the file calls an atomic function, which the kernel may reach through another. */
-  get hasAtomics(): boolean {
-    return /\batom(ic)?_\w+\s*\(/.test(this.#file);
   }
 
   /** Whether a loop counts up to a name, one at a time or in tiles, rather than striding over the whole launch. */
   loopsTo(name: string): boolean {
-    const headers = this.#body.match(/\b(?:for|while)\s*\(.*/g) ?? [];
+    const headers = this.body.match(/\b(?:for|while)\s*\(.*/g) ?? [];
     const bound = new RegExp(String.raw`[<>]=?[^;]*\b${name}\b`);
     return headers.some((header) => bound.test(header) && !/\+=\s*get_global_size/.test(header));
   }
@@ -60,7 +55,7 @@ export class KernelText {
    */
   limit(name: string): 'below' | 'up to' | undefined {
     const own = String.raw`(?:\(\w+\)\s*)?(?:\w+\.)?\b${name}\b`;
-    const has = (pattern: string): boolean => new RegExp(pattern).test(this.#body);
+    const has = (pattern: string): boolean => new RegExp(pattern).test(this.body);
     const compared = (after: string, before: string): boolean =>
       has(
         String.raw`(?:[A-Za-z_]\w*|\)|[-+]\s*\d+)\s*(?:${after})\s*\(?\s*${own}|${own}\s*(?:${before})\s*[A-Za-z_(]`,
@@ -74,7 +69,7 @@ export class KernelText {
 
   /** Whether a name is a factor anywhere, as a row's length is. */
   multipliesBy(name: string): boolean {
-    return new RegExp(String.raw`[\w)]\s*\*\s*${name}\b|\b${name}\s*\*`).test(this.#body);
+    return new RegExp(String.raw`[\w)]\s*\*\s*${name}\b|\b${name}\s*\*`).test(this.body);
   }
 
   /** How many elements of a buffer each work-item covers: 4 for `a[4 * i + 3]` or `vload4(i, a)`. */
@@ -85,7 +80,7 @@ export class KernelText {
       String.raw`\bv(?:load|store)\D*?(\d+)\w*\s*\([^;]*?,\s*${name}\b`,
     ];
     const found = patterns.flatMap((pattern) =>
-      Array.from(this.#body.matchAll(new RegExp(pattern, 'g')), ([, factor]) => Number(factor)),
+      Array.from(this.body.matchAll(new RegExp(pattern, 'g')), ([, factor]) => Number(factor)),
     );
     return Math.max(1, ...found.filter((factor) => factor <= WIDEST_STRIDE));
   }
@@ -93,7 +88,7 @@ export class KernelText {
   /** Whether a buffer is only ever assigned to. */
   onlyWrites(name: string): boolean {
     const count = (after: string): number =>
-      this.#body.split(new RegExp(String.raw`\b${name}\b${after}`)).length - 1;
+      this.body.split(new RegExp(String.raw`\b${name}\b${after}`)).length - 1;
     return count('') > 0 && count('') === count(String.raw`\s*\[[^;=]*\]\s*=(?!=)`);
   }
 
@@ -102,18 +97,18 @@ export class KernelText {
     const casts = new RegExp(
       String.raw`\(\s*(?:(?:_*global|const)\s+)+(?!u?char\b|void\b)(\w+)(?:\s+const)?\s*\*\s*\)[^;,=]*?\b${name}\b`,
     );
-    return casts.exec(this.#body)?.[1];
+    return casts.exec(this.body)?.[1];
   }
 
   /** Whether a pointer is cast to bytes, as it is to add an offset in those. */
   isCastToBytes(name: string): boolean {
-    return new RegExp(String.raw`char\s*\*\s*\)\s*${name}\b`).test(this.#body);
+    return new RegExp(String.raw`char\s*\*\s*\)\s*${name}\b`).test(this.body);
   }
 
   /** The kind of channel that an image is read or written as. */
   channelOf(name: string): string {
     const use = (of: string): string | undefined =>
-      new RegExp(String.raw`(?:read|write)_image(f|h|i|ui)\s*\(\s*${of}`).exec(this.#body)?.[1];
+      new RegExp(String.raw`(?:read|write)_image(f|h|i|ui)\s*\(\s*${of}`).exec(this.body)?.[1];
     const suffix = use(`${name}\\b`) ?? use('');
     return { ui: 'uint', i: 'int', h: 'half' }[suffix ?? ''] ?? 'float';
   }

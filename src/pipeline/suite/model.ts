@@ -116,6 +116,7 @@ export interface Benchmark extends Named, Record<Stage, StepSpec[]> {
   iterations: IterationsSpec;
   warmup?: Expression;
   batch?: Expression;
+  weight?: Expression;
   timer?: Text;
   statistic?: Text;
   cache?: Text;

@@ -159,6 +159,7 @@ export function readBenchmark({ name, key }: Entry, node: MapNode, faults: Fault
     iterations: readIterations(field(node, 'iterations'), fields),
     warmup: fields.optional(node, 'warmup', fields.expression),
     batch: fields.optional(node, 'batch', fields.expression),
+    weight: fields.optional(node, 'weight', fields.expression),
     timer: text('timer'),
     statistic: text('statistic'),
     cache: text('cache'),

@@ -33,6 +33,8 @@ export interface Settings extends Pick<Job, 'timer' | 'batch' | 'cache' | 'warmu
   /** Nanoseconds. */
   timeout: number;
   expect: string[];
+  /** How often a workload runs the case, where the benchmark says. */
+  weight?: number;
   /** Set where it declares `flops` or `ops`. */
   arithmetic?: string;
 }
@@ -91,7 +93,9 @@ export function bindSettings(binder: Binder, benchmark: Benchmark): Settings | u
     ? bindDuration(binder, benchmark.timeout)
     : DEFAULT_TIMEOUT + (iterations?.time ?? 0) + (warmup && 'time' in warmup ? warmup.time : 0);
   const expect = allKnown(benchmark.expect.map((code) => binder.choice(code, EXPECTATIONS)));
+  const weight = benchmark.weight && binder.amount(benchmark.weight, 'a weight');
   if (
+    (benchmark.weight && weight === undefined) ||
     !timer ||
     !statistic ||
     !cache ||
@@ -102,5 +106,5 @@ export function bindSettings(binder: Binder, benchmark: Benchmark): Settings | u
     (benchmark.warmup && warmup === undefined)
   )
     return undefined;
-  return { timer, statistic, cache, batch, warmup, iterations, timeout, expect };
+  return { timer, statistic, cache, batch, warmup, iterations, timeout, expect, weight };
 }
