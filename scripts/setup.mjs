@@ -17,6 +17,7 @@ const TEST_PROGRAMS = [
   { commands: ['oclgrind'], package: 'oclgrind' },
   { file: '/usr/include/oclgrind/Plugin.h', package: 'liboclgrind-dev' },
   { commands: ['cc'], package: 'gcc' },
+  { commands: ['clang'], package: 'clang' },
   { commands: ['c++'], package: 'g++' },
   { commands: ['git'], package: 'git' },
   { file: '/usr/include/CL/cl.h', package: 'ocl-icd-opencl-dev' },

@@ -16,9 +16,9 @@ import { TWO_SAMPLES } from './support/workers.js';
 const MOST_CASES = 12;
 
 function examplesOf(page: string) {
-  // capture/round-trip.system.test.ts follows this step of the tutorial.
+  // capture/round-trip.system.test.ts follows these steps of the tutorial.
   const fenced = readFileSync(join(ROOT, page), 'utf8')
-    .replace(/^## 5\. Tune a program.*?^(?=## )/ms, '')
+    .replace(/^## 5\. Tune a program.*?^(?=## Next)/ms, '')
     .matchAll(/^```(\w*)\n(.*?)^```$/gms);
   return Array.from(fenced, ([, language, text], at) => ({
     language,

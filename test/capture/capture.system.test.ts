@@ -4,7 +4,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { parse } from 'yaml';
 import { bench, scratch } from '../support/bench.js';
-import { capture, cases, compiled, HERE } from './support.js';
+import { capture, cases, compiled, HERE, verdicts } from './support.js';
 
 test('a program runs as without a capture, and its kernels are held to what it computed', async () => {
   const cwd = compiled('varied.c');
@@ -24,6 +24,7 @@ test('a program runs as without a capture, and its kernels are held to what it c
   renameSync(join(cwd, 'captured'), join(cwd, 'moved here'));
   const [suite, source] = ['moved here/suite.yaml', join(cwd, 'moved here/kernels.cl')];
   expect(readdirSync(join(cwd, 'moved here'))).toEqual([
+    'capture.json',
     'data',
     'kernels.cl',
     'real.h',
@@ -101,7 +102,7 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
     large: '1 left out',
     virtual_memory: '1 left out',
     overlapping: '1 left out',
-    gated: '1 left out',
+    gated: '1 validated',
     address: '1 unvalidated',
     shuffled: '1 validated',
     idle: '1 unvalidated',
@@ -112,14 +113,13 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
     /hint: --max-data \dMi is enough for all/,
     /virtual_memory is left out: `out` is shared virtual memory/,
     /overlapping is left out: it writes where `out` and `in` overlap/,
-    /gated is left out: its launch waited for a user event/,
     /address: `out` differs from run to run, so it has no check\n.*`scratch: true`/,
     /shuffled: `out` differs from run to run, so its values are checked/,
     /idle: the launch changed no buffer/,
   ])
     expect(stderr).toMatch(said);
   const { benchmarks } = parse(readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8'));
-  expect(Object.keys(benchmarks)).toEqual(['plain', 'address', 'shuffled', 'idle']);
+  expect(Object.keys(benchmarks)).toEqual(['plain', 'gated', 'address', 'shuffled', 'idle']);
   expect(benchmarks.shuffled.validate).toEqual(['sort(out) == sort(out_expected)']);
 });
 
@@ -133,7 +133,7 @@ test('a program that opens the loader by name is seen, also behind a script', as
 test("flags after the program's name are the program's, also without --", async () => {
   const flags = ['-x', '-o', 'picture.png', '--help', '-V'];
   const { code, stdout, stderr } = await capture(scratch(), '--launch', '2', 'printf', '%s ', ...flags);
-  expect([code, stdout], stderr).toEqual([0, `${flags.join(' ')} `]);
+  expect([code, stdout], stderr).toEqual([1, `${flags.join(' ')} `]);
 });
 
 test('a PyOpenCL script gives a validated suite, although its results hold NaN', async () => {
@@ -143,12 +143,12 @@ test('a PyOpenCL script gives a validated suite, although its results hold NaN',
   const text = readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8');
   expect(parse(text).benchmarks.root.validate).toMatchObject([{ check: 'x[i] == x_expected[i]' }]);
   // The trials also saved what the output held before the launch.
-  expect(new Set(readdirSync(join(cwd, 'captured/data')))).toEqual(new Set(text.match(/[\w.]+\.npy/g)));
+  expect(new Set(readdirSync(join(cwd, 'captured/data')))).toEqual(new Set(text.match(/[\w.-]+\.npy/g)));
 
   // A NaN that the program computed must be computed again, and poison does not pass for it.
   const source = join(cwd, 'captured/axpb.cl');
   writeFileSync(source, readFileSync(source, 'utf8').replace('z[i] =', 'if (!isnan(x[i])) $&'));
-  expect((await cases(cwd, 'captured/suite.yaml')).map(({ status }) => status)).toEqual(['ok', 'invalid']);
+  expect(await verdicts(cwd, 'captured/suite.yaml')).toEqual({ root: 'ok', axpb: 'invalid' });
 });
 
 test('a mistake or a program without kernels leaves nothing behind, and loses nothing', async () => {
@@ -159,7 +159,9 @@ test('a mistake or a program without kernels leaves nothing behind, and loses no
   };
   expect(await said('--out', 'mine', 'true')).toMatch(/^2 error: mine is not empty/);
   expect(await said('--max-data', 'much', 'true')).toMatch(/^2 .*as in 500Mi/);
+  expect(await said('--launch', '0', 'true')).toMatch(/^2 .*as in 1,50,last/);
+  expect(await said('--sequence', '--launch', '3', 'true')).toMatch(/^2 .*the first and the last/);
   expect(await said('absent')).toMatch(/^2 error: cannot run absent: there is no such program/);
-  expect(await said('false')).toMatch(/^1 No kernel was launched/);
+  expect(await said('false')).toMatch(/^1 \nNothing was captured: the program used no OpenCL/);
   expect([readdirSync(join(cwd, 'mine')), existsSync(join(cwd, 'captured'))]).toEqual([['notes.txt'], false]);
 });

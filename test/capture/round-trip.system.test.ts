@@ -1,4 +1,4 @@
-// From a program to a tuned header and back, by the tutorial's own program and commands.
+// From a program to a faster one, by the tutorial's own programs and commands.
 
 import { execFileSync } from 'node:child_process';
 import { readFileSync } from 'node:fs';
@@ -8,6 +8,7 @@ import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
 import { STRICT_COMPILERS } from '../support/compilers.js';
 import { TWO_SAMPLES } from '../support/workers.js';
+import { edit } from './support.js';
 
 const STEP = /^## 5\. .*?```c\n(.*?)```.*?```sh\n(.*?)\n```/ms;
 
@@ -39,3 +40,46 @@ test('a captured, tuned and rebuilt program computes what it did before, as C99 
     expect(run('./strict')).toBe(expected);
   }
 });
+
+test.each(['gcc', 'clang'])(
+  'a program is traced, fused and injected, with the library built by %s',
+  async (CC) => {
+    const [section] = /^## 6\. .*?^## /ms.exec(readFileSync(join(ROOT, 'docs/tutorial.md'), 'utf8'));
+    const [[, , source], ...blocks] = section.matchAll(/^```(\w+)\n(.*?)^```$/gms);
+    const cwd = scratch({ 'frames.c': source });
+    const ended = [];
+    for (const [, language, text] of blocks) {
+      for (const [, file, lines] of text.matchAll(/^--- (.*)\n((?:[-+](?!--).*\n)+)/gm)) {
+        const side = (sign: string) =>
+          lines
+            .split('\n')
+            .flatMap((line) => (line[0] === sign ? line.slice(1) : []))
+            .join('\n');
+        edit(join(cwd, file), [side('-'), side('+')]);
+      }
+      for (const [program, ...args] of language === 'sh'
+        ? text
+            .trim()
+            .split('\n')
+            .map((line) => line.split(' '))
+        : []) {
+        if (program !== 'bench') execFileSync(program, args, { cwd });
+        else
+          ended.push(
+            await bench([...args, ...(args[0] === 'compare' ? ['--time', '1ms', '--json', ...DEVICE] : [])], {
+              cwd,
+              env: { CC },
+            }),
+          );
+      }
+    }
+    expect(ended.map(({ code, stderr }) => code && stderr)).toEqual([0, 0, 0, 0, 0]);
+    const [traced, sequence, compared, captured, injected] = ended;
+    const alone = execFileSync('./frames', { cwd, encoding: 'utf8' });
+    for (const { stdout } of [traced, sequence, captured, injected]) expect(stdout).toBe(alone);
+    expect(traced.stderr).toMatch(/square +20 .*upload +20 .* 20 MiB .*download → upload +19/s);
+    expect(sequence.stderr).toContain("sequence: Launches 3 to 4 of the program's 40, which are one turn");
+    expect(JSON.parse(compared.stdout).cases).toMatchObject([{ ratio: expect.anything() }]);
+    expect(injected.stderr).toMatch(/replaced .*\n +square +20 .*×\n/);
+  },
+);

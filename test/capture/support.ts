@@ -1,4 +1,5 @@
 import { execFileSync } from 'node:child_process';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Results } from '../../src/core/stored/results.js';
 import { bench, DEVICE, ROOT, scratch } from '../support/bench.js';
@@ -30,4 +31,24 @@ export async function cases(cwd: string, ...args: string[]) {
   });
   if (!stdout) throw new Error(stderr);
   return (JSON.parse(stdout) as Results).cases;
+}
+
+/** Each benchmark's status, which is `ok` only where that of all its cases is. */
+export async function verdicts(cwd: string, ...args: string[]) {
+  const all = (await cases(cwd, ...args)).sort(
+    (a, b) => Number(b.status === 'ok') - Number(a.status === 'ok'),
+  );
+  return Object.fromEntries(all.map(({ benchmark, status }) => [benchmark, status]));
+}
+
+/** Replaces text that must be there. */
+export function edit(file: string, ...edits: [old: string, edited: string][]) {
+  for (const [old, edited] of edits) {
+    const text = readFileSync(file, 'utf8');
+    if (!text.includes(old)) throw new Error(`${file} lacks ${old}:\n${text}`);
+    writeFileSync(
+      file,
+      text.replace(old, () => edited),
+    );
+  }
 }

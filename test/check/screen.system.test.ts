@@ -43,7 +43,7 @@ async function tune(parameters: string, { more = '', flags = [] as string[], scr
 test('leaders with a fault are invalid, and the best of the rest wins and is exported', async () => {
   const { code, stdout, cwd, cases, winners } = await tune('n: 8, cost: [1, 2, 3, 4]');
   expect(winners).toEqual([[3]]);
-  expect(stdout).toContain('n=8 cost=1 and 1 more led, but Oclgrind finds a fault:');
+  expect(stdout).toContain('n=8 cost=1 and 1 more led, but has a fault:');
   expect(stdout).toMatch(RACE);
   const invalid = cases.filter(({ status }) => status === 'invalid');
   expect(invalid.map(({ parameters }) => parameters.cost).sort()).toEqual([1, 2]);

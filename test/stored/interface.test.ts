@@ -17,6 +17,14 @@ const ADDED: string[] = [
   ...['--device', '--kernel', '--launch', '--max-data', '--out', '-o'].map(
     (flag) => `bench capture ${flag} VALUE`,
   ),
+  'bench capture --sequence',
+  'bench capture --timeout VALUE',
+  'bench trace -- <program> [arguments...]',
+  'bench inject <suite> -- <program> [arguments...]',
+  ...['-o VALUE', '--out VALUE', '-h', '--help'].map((flag) => `bench trace ${flag}`),
+  ...['--set VALUE', '--filter VALUE', '--from VALUE', '--device VALUE', '-h', '--help'].map(
+    (flag) => `bench inject ${flag}`,
+  ),
   'bench capture --help',
   'bench capture -h',
   ...['--strict', '--force'].map((flag) => `bench compare ${flag}`),

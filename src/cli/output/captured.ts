@@ -43,16 +43,13 @@ export function describeCapture({ kernels, suite, enough, unseen }: Capture, glo
     },
     ['benchmark'],
   );
-  const said = ranked.flatMap(({ name, status, notes }) => notes.map((note) => ({ name, note, status })));
+  const said = ranked.flatMap(({ name, benchmark = name, status, notes }) =>
+    notes.map((note) => ({ name: benchmark, note, status })),
+  );
   const notes = groupBy(said, ({ status, note }) => `${status} ${note}`).flatMap((alike) => {
-    const [{ name, status, note }] = alike;
-    const others =
-      alike.length > 1
-        ? `\nThe same for ${alike
-            .slice(1)
-            .map((each) => each.name)
-            .join(', ')}`
-        : '';
+    const [{ status, note }] = alike;
+    const [name, ...rest] = new Set(alike.map((each) => each.name));
+    const others = rest.length > 0 ? `\nThe same for ${rest.join(', ')}` : '';
     return `${name}${status === 'left out' ? ' is left out' : ''}: ${note}${others}`
       .split('\n')
       .map((line, at) => `${at > 0 ? '  ' : ''}${oneLine(line)}`);

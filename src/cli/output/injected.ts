@@ -29,5 +29,8 @@ export function describeInjection(kernels: Injected[]): string {
       'speed-up': ({ captured, time }) => (captured && time ? formatRatio(captured / time) : ''),
     },
   );
-  return joinParagraphs([table, kernels.flatMap(notesOn).map(oneLine)]);
+  const doubt = kernels.some(({ time }) => time)
+    ? ['note: these are the means of two separate runs, and only `bench compare` tells a small gain from noise']
+    : [];
+  return joinParagraphs([table, [...kernels.flatMap(notesOn).map(oneLine), ...doubt]]);
 }

@@ -24,7 +24,7 @@ function faultLines({ searcher: { faulty } }: SearchOutcome): string[] {
   if (!first) return [];
   const who = describeParameters(first.parameters) || 'The case';
   const others = faulty.length > 1 ? ` and ${faulty.length - 1} more` : '';
-  return [`  ${who}${others} led, but Oclgrind finds a fault:`, `    ${first.message.split('\n')[0]}`];
+  return [`  ${who}${others} led, but has a fault:`, `    ${first.message.split('\n')[0]}`];
 }
 
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {

@@ -64,7 +64,7 @@ function buffersOf(
       given.map((parameter) => ({ parameter, numbers: kernel.numbers })),
       declarations,
     );
-    made.push([memory, buffer]);
+    made.push([memory, { ...buffer, appended: given.some((each) => kernel.numbers.isAppendedTo(each.name)) }]);
     return passed(buffer);
   });
   return { buffers: made.map(([, buffer]) => buffer), bufferNames };

@@ -52,6 +52,8 @@ export interface CapturedBuffer {
   view?: { name: string; keys: ItemMap };
   /** Whether it may hold data of several kinds, as an arena or a struct that is kept as bytes does. */
   mixed?: boolean;
+  /** Whether its kernel's text shows it to be a list, which may keep one order in every trial and yet not later. */
+  appended?: boolean;
   note?: string;
 }
 

@@ -27,6 +27,8 @@ import { TrialRunner } from './trial-runner.js';
 export interface KernelOutcome extends Status {
   /** The kernel's name, numbered where the program built it in several ways. */
   name: string;
+  /** The name of the benchmark that it is in. */
+  benchmark?: string;
   launches: number;
   /** The mean of a launch, in nanoseconds. */
   time?: number;
@@ -104,7 +106,7 @@ async function makeSuite(
 ): Promise<Capture> {
   const folder = new SuiteFolder(resolve(options.out, UNFINISHED, 'suite'));
   mkdirSync(folder.path);
-  const statuses = new Map<RecordedKernel, Status>();
+  const statuses = new Map<RecordedKernel, Status & { benchmark?: string }>();
   const leftOut = (kernel: RecordedKernel, why: string): void =>
     void statuses.set(kernel, { status: 'left out', notes: [why] });
   const workshop = workshopFor(recording, devices, folder, options, signal);
@@ -113,8 +115,8 @@ async function makeSuite(
     workshop,
     leftOut,
   ).finally(() => workshop.translator.close());
-  for (const { kernels, status, notes } of made)
-    for (const { recorded } of kernels) statuses.set(recorded, { status, notes });
+  for (const { kernels, name, status, notes } of made)
+    for (const { recorded } of kernels) statuses.set(recorded, { status, notes, benchmark: name });
   const kept = made.length > 0 && !signal?.aborted;
   if (kept) publish(made, folder, options.out);
   const kernels = recording.kernels.map((kernel) => ({

@@ -14,6 +14,7 @@ export interface NumberUse {
   computes: boolean;
   /** The type that a parameter is cast to. */
   castOf(name: string): string | undefined;
+  isAppendedTo(name: string): boolean;
 }
 
 const FLOAT = /\b(?:convert_|as_)?(float|double|half)\d*\b|\b(read_imagef)\b|\b\d+\.\d*f\b/;
@@ -40,6 +41,7 @@ export function numberUseOf(
       FLOAT.test([text.body, ...used].join(' ')) ||
       parameters.some(({ layout }) => layout?.element && isFloat(layout.element.scalar)),
     castOf: (name) => text.castOf(name),
+    isAppendedTo: (name) => text.isAppendedTo(name),
   };
 }
 

@@ -5,7 +5,7 @@ import { Commented, type Item, type ItemMap } from '../../pipeline/suite/yaml/pr
 import { section } from '../init/declarations.js';
 import type { CapturedLaunch } from './benchmark.js';
 import { type CapturedBuffer, isChanged, type Part } from './buffers.js';
-import { byCase } from './cases.js';
+import { byCase, type Which } from './cases.js';
 import { checksOf, checkTogether } from './checks.js';
 import type { Contents } from './contents.js';
 import type { SuiteFolder } from './folder.js';
@@ -38,24 +38,21 @@ export class BenchmarkWriter {
   readonly #launches: CapturedLaunch[];
   readonly #first: CapturedLaunch;
   readonly #folder: SuiteFolder;
-  readonly #conditions: string[];
+  readonly #cases: Which[];
   /** `let` values that choose a file for each case. */
   readonly #files: [string, Item][] = [];
 
-  /** A varied launch comes ahead of the one that it was made from. */
   constructor(launches: CapturedLaunch[], folder: SuiteFolder) {
     this.#launches = launches.toSorted(
-      (a, b) => Number(b.varied) - Number(a.varied) || a.launch.number - b.launch.number,
+      (a, b) => Number(a.varied) - Number(b.varied) || a.launch.number - b.launch.number,
     );
     this.#first = launches[0] as CapturedLaunch;
     this.#folder = folder;
-    this.#conditions = this.#launches.map(({ varied, launch }) =>
-      varied ? 'varied' : `launch == ${launch.number}`,
-    );
+    this.#cases = this.#launches.map(({ varied, launch }) => ({ varied, launch: launch.number }));
   }
 
   #merged(itemOf: (launch: CapturedLaunch, at: number) => Item): Item {
-    return byCase(this.#launches.map(itemOf), this.#conditions);
+    return byCase(this.#launches.map(itemOf), this.#cases);
   }
 
   #across(buffer: number): Across[] {
@@ -175,9 +172,10 @@ export class BenchmarkWriter {
 
   /** It names `launch` and `varied` even where the weights are equal, since that is what makes them a workload's. */
   #weights(): string {
-    const terms = this.#launches.map(({ weight }, at) => [this.#conditions[at], weight] as const);
-    const last = this.#launches.filter(({ varied }) => !varied).length > 1 ? '0' : `${terms.pop()?.[1]}`;
-    return terms.reduceRight((rest, [condition, weight]) => `if(${condition}, ${weight}, ${rest})`, last);
+    const real = this.#launches.filter(({ varied }) => !varied);
+    const terms = real.map(({ launch, weight }) => `if(launch == ${launch.number}, ${weight}, 0)`);
+    const weight = real.length > 1 ? terms.join(' + ') : `${real[0]?.weight}`;
+    return real.length < this.#launches.length ? `if(varied, 0, ${weight})` : weight;
   }
 
   /** Saves the data that it needs. Without `checked`, it has no checks. */

@@ -150,12 +150,16 @@ export class Trials {
       return some.filter((launch) => !held.includes(launch));
     };
     await this.#findUsual(launches);
+    const lists = launches.flatMap(({ buffers }) => buffers.flatMap(({ appended, parts }) => (appended ? parts : [])));
+    for (const part of lists) this.#usual.set(part, undefined);
+    const appending = launches.filter((launch) => partsOf(launch).some((part) => lists.includes(part)));
+    await this.#findReordered(appending);
     await this.#findBlanks(launches);
     const wrong = await failing(launches);
     // Outputs that may each be blank need not be so together, and one that differs from run to run proves no blank.
     for (const part of wrong.flatMap(partsOf)) part.blank = undefined;
     const unblanked = await failing(wrong);
-    await this.#findReordered(unblanked);
+    await this.#findReordered(unblanked.filter((launch) => !appending.includes(launch)));
     const failed = await failing(unblanked);
     return launches.filter((launch) => !failed.includes(launch));
   }

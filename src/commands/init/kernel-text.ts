@@ -92,6 +92,14 @@ export class KernelText {
     return count('') > 0 && count('') === count(String.raw`\s*\[[^;=]*\]\s*=(?!=)`);
   }
 
+  /** Whether the pointer is indexed by what an atomic returned, so that the order of its elements is the device's. */
+  isAppendedTo(name: string): boolean {
+    const atomic = String.raw`atom(?:ic)?_(?:inc|add|fetch_add)\w*`;
+    const tickets = this.body.matchAll(new RegExp(String.raw`(\w+)\s*=[^=;,]*\b${atomic}`, 'g'));
+    const places = [atomic, ...Array.from(tickets, ([, ticket]) => ticket)].join('|');
+    return new RegExp(String.raw`\b${name}\s*\[[^\];]*\b(?:${places})\b[^;=]*=(?!=)`).test(this.body);
+  }
+
   /** The first wider type that a pointer to bytes is cast to. */
   castOf(name: string): string | undefined {
     const casts = new RegExp(

@@ -26,6 +26,8 @@ export interface SearchSpace {
 export interface Region extends SearchSpace {
   space: Space;
   fixed: Parameters;
+  /** Where the benchmark has a `weight`: which of the workload's cases these are, and the regions of the others. */
+  workload?: { timed: Parameters; others: Region[] };
 }
 
 /** Each region is a search of its own, with its own budget and chart. */

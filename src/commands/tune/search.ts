@@ -20,6 +20,7 @@ import { type Finalist, figureOf, hopelessTime, type Objective, scoreOf, TIME } 
 import { caseAt, keyOf, type Point, type Region } from './search-space.js';
 import { batchesOf, type StrategyName } from './strategies.js';
 import type { Observation } from './strategy.js';
+import { failureInWorkload } from './workload.js';
 
 /** A count of distinct cases, or nanoseconds. */
 export type Budget = { cases: number } | { time: number };
@@ -232,13 +233,14 @@ export class Searcher {
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
   }
 
-  /** Whether the simulator finds a fault in a trial, which is then invalid, and its twins with it. */
+  /** Whether a trial fails elsewhere in its workload or in the simulator. It is then invalid, and its twins with it. */
   async isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
-    const failure = await this.setup.screen(trial.case);
+    const { region, tasksOf, scheduler, screen } = this.setup;
+    const failure = (await failureInWorkload(trial.case, region, tasksOf, scheduler)) ?? (await screen(trial.case));
     if (!failure) return false;
     this.faulty.push(failure);
     for (const each of [trial, ...twins]) {
-      each.result = { ...failure, ...this.setup.tasksOf([each.case])[0]?.record };
+      each.result = { ...failure, ...tasksOf([each.case])[0]?.record };
       each.figure = undefined;
       each.miss = undefined;
     }

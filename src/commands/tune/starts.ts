@@ -56,8 +56,9 @@ function gap(a: Value | undefined, b: Value | undefined): number {
 }
 
 /** On each axis, the row that has the region's fixed values and is otherwise most like these. */
-export function nearestPoint({ space, fixed }: Region, wanted: Parameters): Point {
-  return space.benchmark.axes.map(({ names, rows }) => {
+export function nearestPoint(region: Region, wanted: Parameters): Point {
+  const fixed = { ...region.fixed, ...region.workload?.timed };
+  return region.space.benchmark.axes.map(({ names, rows }) => {
     const gaps = rows.map((row) =>
       names.reduce((sum, { name }, column) => {
         if (!Object.hasOwn(fixed, name)) return sum + gap(row[column], wanted[name]);

@@ -23,9 +23,10 @@ import { crossCheck } from './other-sizes.js';
 import { isUnsolved, outcomeOf, type SearchOutcome } from './outcome.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
-import { caseAt, neighboursOf, pointsOf, type Region, regionsOf } from './search-space.js';
+import { caseAt, neighboursOf, pointsOf, type Region } from './search-space.js';
 import { type Leaders, leadersIn, startsFor } from './starts.js';
 import type { StrategyName } from './strategies.js';
+import { searchedRegions } from './workload.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
@@ -124,7 +125,7 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
   };
   // With the search's own seed, it would draw the very cases that the sample of a large space took first.
   const regions = await preparing(options, () =>
-    plan.spaces.flatMap((space) => regionsOf(space, per, seededRandom(seed + 2 ** 32))).map(previewed),
+    plan.spaces.flatMap((space) => searchedRegions(space, per, seededRandom(seed + 2 ** 32), (some) => devices.flatMap((device) => tasksOf(some, device)))).map(previewed),
   );
   const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);
   // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
