@@ -78,6 +78,11 @@ export class Session {
     return kernel;
   }
 
+  /** The size of work-group nearest to `wanted` that one of the framework's own kernels can have. */
+  ownGroup(kernel: Kernel, wanted: number): number {
+    return Math.min(wanted, kernel.largestGroup(), this.facts.maxWorkItemSizes[0] ?? wanted);
+  }
+
   /** One of the framework's own buffers. `prepare` runs when it is first made. */
   ownBuffer(name: string, bytes: number, prepare?: (buffer: Resource) => void): Resource {
     let buffer = this.#scratch.get(name);

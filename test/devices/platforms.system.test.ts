@@ -1,5 +1,5 @@
 import { execFileSync } from 'node:child_process';
-import { existsSync, writeFileSync } from 'node:fs';
+import { copyFileSync, existsSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { registeredDrivers } from '../../src/pipeline/devices/drivers.js';
@@ -95,4 +95,14 @@ test('BENCH_OPENCL_LIBRARY names the library, and is blamed if that is none', as
     code: 3,
     stderr: expect.stringContaining('BENCH_OPENCL_LIBRARY names libm.so.6, which does not load'),
   });
+});
+
+test('a library that loads but has no platform gives way to one that has', async () => {
+  const where = machine({ ...POCL, 'empty.c': 'int clGetPlatformIDs(void) { return -1001; }' });
+  const loader = execFileSync('cc', ['-print-file-name=libOpenCL.so.1'], { encoding: 'utf8' }).trim();
+  execFileSync('cc', ['-shared', '-fPIC', '-o', 'libOpenCL.so.1', 'empty.c'], { cwd: where.cwd });
+  copyFileSync(loader, join(where.cwd, 'libOpenCL.so'));
+  const { stdout, stderr, code } = await bench(['run', 'suite.yaml', '--json'], where);
+  expect(code, stderr).toBe(0);
+  expect(JSON.parse(stdout).cases).toMatchObject([{ status: 'ok' }]);
 });

@@ -20,6 +20,13 @@ static cl_int answer(const void *what, size_t size, void *value, size_t *written
   return CL_SUCCESS;
 }
 
+static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size_t room, void *value, size_t *written) {
+  // The second part lets `--device pocl` choose it.
+  const char both[] = "NVIDIA CUDA over Portable Computing Language";
+  if (name == CL_PLATFORM_NAME) return answer(both, sizeof both, value, written);
+  return next->clGetPlatformInfo(platform, name, room, value, written);
+}
+
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *written) {
   static const cl_uint words[][5] = {
       {CL_DEVICE_VENDOR_ID, 0x10de}, {0x4000, 9}, {0x4001, 0}, {0x4003, 32}, {0x410f, 0, 0x3b, 0, 0}};
@@ -63,6 +70,7 @@ cl_int clGetLayerInfo(cl_layer_info name, size_t room, void *value, size_t *writ
 
 cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *target, cl_uint *count, const cl_icd_dispatch **table) {
   next = target;
+  own.clGetPlatformInfo = platform_info;
   own.clGetDeviceInfo = device_info;
   own.clBuildProgram = build;
   own.clGetProgramBuildInfo = build_info;

@@ -9,7 +9,7 @@
 #include <string.h>
 #include <time.h>
 
-enum { LOCAL_MEMORY = 32768, PACE_NS = 200000 };
+enum { LOCAL_MEMORY = 32768, PACE_NS = 200000, SMALL_GROUP = 24 };
 
 static cl_icd_dispatch own;
 static const cl_icd_dispatch *next;
@@ -37,9 +37,43 @@ static cl_int platform_info(cl_platform_id platform, cl_platform_info name, size
 static cl_int device_info(cl_device_id device, cl_device_info name, size_t room, void *value, size_t *written) {
   if (name == CL_DEVICE_LOCAL_MEM_SIZE) return answer(&(cl_ulong){LOCAL_MEMORY}, 8, value, written);
   if (name == CL_DEVICE_HOST_UNIFIED_MEMORY && has("discrete")) return answer(&(cl_bool){CL_FALSE}, 4, value, written);
+  if (name == CL_DEVICE_TYPE && has("gpu")) return answer(&(cl_device_type){CL_DEVICE_TYPE_GPU}, 8, value, written);
   // Its preferred vector width for doubles stays above zero.
   if (name == CL_DEVICE_DOUBLE_FP_CONFIG && has("apple")) return answer(&(cl_ulong){0}, 8, value, written);
+  if (has("pocl-cuda")) {
+    static const char extensions[] = "cl_nv_device_attribute_query";
+    if (name == CL_DEVICE_EXTENSIONS) return answer(extensions, sizeof extensions, value, written);
+    if (name >= 0x4000 && name <= 0x4003) return answer(&(cl_uint){8}, 4, value, written);
+  }
   return next->clGetDeviceInfo(device, name, room, value, written);
+}
+
+// What it says of a kernel.
+
+static cl_int group_info(cl_kernel kernel, cl_device_id device, cl_kernel_work_group_info name, size_t room,
+                         void *value, size_t *written) {
+  if (name == CL_KERNEL_WORK_GROUP_SIZE && has("small-groups"))
+    return answer(&(size_t){SMALL_GROUP}, sizeof(size_t), value, written);
+  return next->clGetKernelWorkGroupInfo(kernel, device, name, room, value, written);
+}
+
+static cl_int argument_info(cl_kernel kernel, cl_uint index, cl_kernel_arg_info name, size_t room, void *value,
+                            size_t *written) {
+  if (has("no-names")) return CL_KERNEL_ARG_INFO_NOT_AVAILABLE;
+  if (has("refused-names")) return CL_INVALID_VALUE;
+  if (has("empty-names") && name == CL_KERNEL_ARG_NAME) return answer("", 1, value, written);
+  return next->clGetKernelArgInfo(kernel, index, name, room, value, written);
+}
+
+// An embedded profile without 64-bit integers.
+
+static cl_program create_program(cl_context context, cl_uint count, const char **texts, const size_t *lengths,
+                                 cl_int *status) {
+  if (!has("embedded")) return next->clCreateProgramWithSource(context, count, texts, lengths, status);
+  const char *both[] = {"#define __EMBEDDED_PROFILE__ 1\n#define long lacking\n#define ulong lacking\n"
+                        "#undef upsample\n#define upsample lacking\n",
+                        texts[0]};
+  return next->clCreateProgramWithSource(context, 2, both, NULL, status);
 }
 
 // Builds, and kernels with too much local memory.
@@ -120,6 +154,7 @@ static cl_int launch(cl_command_queue queue, cl_kernel kernel, cl_uint dimension
   static cl_ulong runs, first;
   char name[256];
   next->clGetKernelInfo(kernel, CL_KERNEL_FUNCTION_NAME, sizeof name, name, NULL);
+  if (has("small-groups") && local && local[0] > SMALL_GROUP) return CL_INVALID_WORK_GROUP_SIZE;
   cl_int status = next->clEnqueueNDRangeKernel(queue, kernel, dimensions, offset, global, local, waits, list, event);
   paced = NULL;
   if (strcmp(name, "paced")) return status;
@@ -166,6 +201,9 @@ cl_int clInitLayer(cl_uint entries, const cl_icd_dispatch *below, cl_uint *own_e
   own = (cl_icd_dispatch){
       .clGetPlatformInfo = platform_info,
       .clGetDeviceInfo = device_info,
+      .clGetKernelWorkGroupInfo = group_info,
+      .clGetKernelArgInfo = argument_info,
+      .clCreateProgramWithSource = create_program,
       .clBuildProgram = build,
       .clGetProgramBuildInfo = build_info,
       .clCreateKernel = create_kernel,

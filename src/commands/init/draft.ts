@@ -74,7 +74,10 @@ export function draftBenchmark(
     notes: [`${name} is left out: ${why}`],
   });
   if (description.refusal) return leftOut(description.refusal.split('\n', 2).join(' '));
-  if (!parameters) return leftOut('the driver does not describe its parameters; try another --device');
+  if (!parameters)
+    return leftOut(
+      'the driver does not describe its parameters; write its head out in the file, with no macros, or try another --device',
+    );
   const shape = guessShape(description, text, retries);
   const group = requiredGroup
     ? (shape.groups[0] as number[])

@@ -1,13 +1,9 @@
 // What a kernel's text suggests of its use. These are guesses: only signatures come from the compiler.
 
+import { withoutComments } from '../../core/protocol/source-text.js';
+
 /** A larger factor in an index is taken to be a size or a hash constant, not a count of components. */
 const WIDEST_STRIDE = 16;
-
-export function withoutComments(source: string): string {
-  return source.replace(/"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
-    found[0] === '"' ? '""' : ' ',
-  );
-}
 
 export class KernelText {
   /** The whole file, without comments. */

@@ -1,7 +1,7 @@
 // The structs in a kernel's text.
 
 import type { DeclaredMember, DeclaredStructs } from '../../core/protocol/messages.js';
-import { withoutComments } from './kernel-text.js';
+import { withoutComments } from '../../core/protocol/source-text.js';
 
 const ATTRIBUTE = /__attribute__\s*\(\((?:[^()]|\((?:[^()]|\([^()]*\))*\))*\)\)/g;
 const DECLARATOR = /^([\w ]*?) ?(\w+) ?((?:\[[^\]]+\] ?)*)$/;

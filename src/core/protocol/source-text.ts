@@ -1,4 +1,4 @@
-// A user's source file, for the excerpts beside what a tool says of its lines.
+// The text of a user's source file.
 
 import { readFileSync, statSync } from 'node:fs';
 
@@ -11,4 +11,11 @@ export function textOf(file: string): string {
 
 export function linesOf(file: string): string[] {
   return textOf(file).split(/\r\n?|\n/);
+}
+
+/** Strings are emptied too. */
+export function withoutComments(source: string): string {
+  return source.replace(/"(?:\\.|[^"\\\n])*"|\/\/.*|\/\*[\s\S]*?\*\//g, (found) =>
+    found[0] === '"' ? '""' : ' ',
+  );
 }

@@ -38,9 +38,9 @@ export interface DeviceProperties {
   extensions: string[];
   /** The sizes that a sub-group can have, where the device has sub-groups. */
   subGroupSizes?: number[];
-  /** Of an NVIDIA device, such as 8.6. */
+  /** Under NVIDIA's own driver, such as 8.6. */
   computeCapability?: number;
-  /** Of an NVIDIA device: how many work-items run in step. */
+  /** Under NVIDIA's own driver: how many work-items run in step. */
   warpSize?: number;
 }
 

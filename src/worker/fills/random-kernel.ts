@@ -21,7 +21,7 @@ export function drawOnDevice(
   const { session, queue } = context;
   const kernel = session.ownKernel(drawingKernel(scalar));
   const size = SCALARS[scalar].bytes;
-  const group = Math.min(256, session.facts.maxWorkGroupSize);
+  const group = session.ownGroup(kernel, 256);
   kernel.setValue(1, Int32Array.from(key));
   inParts(context, storage, 'write', storage.bytes, ({ buffer, at, offset, bytes }) => {
     kernel.setResource(0, buffer);

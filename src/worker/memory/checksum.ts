@@ -61,8 +61,9 @@ function sumOnDevice(
   { buffer, at, offset, bytes }: Part,
 ): Uint32Array {
   const { computeUnits } = session.facts;
-  const { width, group } = checksumShape(session.facts);
+  const { width, group: wanted } = checksumShape(session.facts);
   const kernel = session.ownKernel('checksum');
+  const group = session.ownGroup(kernel, wanted);
 
   const [sums, result] = [session.ownBuffer('sums', ZEROS.byteLength), new Uint32Array(SUMS)];
   kernel.setResource(0, buffer);

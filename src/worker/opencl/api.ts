@@ -55,29 +55,40 @@ function checked(name: string, native: (...args: unknown[]) => unknown, hasErrco
   };
 }
 
-/** Where none loads, it throws the error of the first, which is the usual name. */
-function firstLibrary(): ReturnType<typeof koffi.load> {
-  const errors: unknown[] = [];
+type Library = ReturnType<typeof koffi.load>;
+
+let chosen: Library | undefined;
+
+/**
+ * The first library that has a platform, or else the first that loads: a phone may have a loader that knows
+ * nothing of its driver. Where none loads, it throws the error of the first, which is the usual name.
+ */
+function chooseLibrary(): Library {
+  const [errors, empty] = [[] as unknown[], [] as Library[]];
   for (const name of libraryNames()) {
     try {
-      const library = koffi.load(name);
-      library.symbol('clGetPlatformIDs', 'void *');
-      return library;
+      const [library, count] = [koffi.load(name), new Uint32Array(1)];
+      const status = library.func('int clGetPlatformIDs(uint32_t, void *, void *)')(0, null, count);
+      if (status === 0 && count[0]) return library;
+      empty.push(library);
     } catch (error) {
       errors.push(error);
     }
   }
-  throw errors[0];
+  if (!empty[0]) throw errors[0];
+  return empty[0];
 }
 
 /** For calls that koffi does not make itself. */
 export function addressOfFunction(name: keyof typeof cl): Pointer {
-  return firstLibrary().symbol(name, 'void *');
+  chosen ??= chooseLibrary();
+  return chosen.symbol(name, 'void *');
 }
 
 export function loadOpenCL(): void {
   if (Object.keys(cl).length > 0) return;
-  const library = firstLibrary();
+  chosen ??= chooseLibrary();
+  const library = chosen;
   for (const [name, type] of Object.entries(TYPEDEFS)) koffi.alias(name, type);
   for (const prototype of PROTOTYPES) {
     const name = /\bcl[A-Z]\w+/.exec(prototype)?.[0] as string;

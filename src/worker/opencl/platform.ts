@@ -129,12 +129,14 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
     timerResolution: number('PROFILING_TIMER_RESOLUTION'),
     extensions,
     ...(subGroups.length > 0 && { subGroupSizes: subGroups }),
-    ...(extensions.includes('cl_nv_device_attribute_query') && {
-      computeCapability: Number(
-        `${number('COMPUTE_CAPABILITY_MAJOR_NV')}.${number('COMPUTE_CAPABILITY_MINOR_NV')}`,
-      ),
-      warpSize: number('WARP_SIZE_NV'),
-    }),
+    // PoCL's CUDA device has the extension too, but neither the options nor the binaries of NVIDIA's compiler.
+    ...(platformName(platform).startsWith('NVIDIA') &&
+      extensions.includes('cl_nv_device_attribute_query') && {
+        computeCapability: Number(
+          `${number('COMPUTE_CAPABILITY_MAJOR_NV')}.${number('COMPUTE_CAPABILITY_MINOR_NV')}`,
+        ),
+        warpSize: number('WARP_SIZE_NV'),
+      }),
   };
 }
 

@@ -2,7 +2,7 @@ import type { Parameter } from '../../core/protocol/messages.js';
 import { cl, type Pointer, type Query, queryNumber, querySizes, queryText, sizes } from './api.js';
 import { placeLog } from './build-log.js';
 import type { Context, Resource } from './context.js';
-import { hasCode } from './errors.js';
+import { OpenCLError } from './errors.js';
 import { allocateHost, copyHost } from './host-memory.js';
 
 const PROGRAM_BINARY_SIZES = 0x1165;
@@ -141,10 +141,10 @@ export class Kernel {
     return queryNumber((...tail) => cl.clGetKernelInfo(this.handle, KERNEL_NUM_ARGS, ...tail));
   }
 
-  /** Undefined if the driver keeps no argument information. */
+  /** Undefined if the driver keeps no argument information, which it shows by an error or by empty names. */
   parameters(): Parameter[] | undefined {
     try {
-      return Array.from({ length: this.parameterCount() }, (_, index) => {
+      const all = Array.from({ length: this.parameterCount() }, (_, index): Parameter => {
         const query =
           (name: number): Query =>
           (...tail) =>
@@ -158,8 +158,20 @@ export class Kernel {
             queryNumber(query(ARG.ACCESS_QUALIFIER)) === ACCESS_READ_ONLY,
         };
       });
+      return all.every(({ name, type }) => name && type) ? all : undefined;
     } catch (error) {
-      if (hasCode(error, 'CL_KERNEL_ARG_INFO_NOT_AVAILABLE')) return undefined;
+      if (error instanceof OpenCLError) return undefined;
+      throw error;
+    }
+  }
+
+  /** Whether a parameter is a pointer. Only those may be set to nothing. */
+  takesMemory(index: number): boolean {
+    try {
+      cl.clSetKernelArg(this.handle, index, BigUint64Array.BYTES_PER_ELEMENT, null);
+      return true;
+    } catch (error) {
+      if (error instanceof OpenCLError) return false;
       throw error;
     }
   }

@@ -17,6 +17,7 @@ import {
   refusalToCreate,
   withKernelsEmptied,
 } from './refusals.js';
+import { writtenParameters } from './written-parameters.js';
 
 const ARGUMENT_INFO = '-cl-kernel-arg-info';
 const NO_PARAMETERS = /(kernel\b[^;{}]*?\bvoid\s+\w+\s*\()\s*(?:void\s*)?\)/g;
@@ -34,6 +35,16 @@ export interface Compiled {
 interface BuildFailure extends Failure {
   /** The kernels that need too much local memory, if that is why. */
   oversized?: string[];
+}
+
+/** Gives parameters to the kernels that the driver left without. */
+function describeFromText({ program, kernels }: Compiled, source: string): void {
+  for (const [name, signature] of kernels) {
+    if (signature.parameters || signature.count === 0) continue;
+    const kernel = program.createKernel(name);
+    signature.parameters = writtenParameters(source, name, signature.count, (at) => kernel.takesMemory(at));
+    kernel.release();
+  }
 }
 
 export class Compiler {
@@ -72,6 +83,7 @@ export class Compiler {
     const text = target ? hideAssembly(source) : source;
     const first = this.#fromSource(text, options);
     if ('status' in first) return first;
+    describeFromText(first, text);
     const log = first.program.log();
     if (!target) return { ...first, log, source: text };
     const ptx = retarget(first.program.binary(), target);

@@ -38,8 +38,8 @@ kernel void mispredict(volatile global uint *out) {
 /** How many words a checksum has. */
 export const SUMS = 4;
 
-export function checksumShape({ type, maxWorkGroupSize }: DeviceFacts): { width: number; group: number } {
-  return type === 'cpu' ? { width: 16, group: 1 } : { width: 4, group: Math.min(256, maxWorkGroupSize) };
+export function checksumShape({ type }: DeviceFacts): { width: number; group: number } {
+  return type === 'cpu' ? { width: 16, group: 1 } : { width: 4, group: 256 };
 }
 
 function checksumSource(width: number): string {
@@ -75,12 +75,15 @@ const STORES = {
   uchar: 'out[at] = (uchar)high',
   ushort: 'out[at] = (ushort)high',
   uint: 'out[at] = high',
-  ulong: 'out[at] = upsample(high, low)',
+  ulong: 'out[at] = (uint2)(low, high)',
   half: 'vstore_half((high >> 21) * 0x1p-11f, at, out)',
   bfloat16: 'out[at] = as_uint((high >> 24) * 0x1p-8f) >> 16',
   float: 'out[at] = (high >> 8) * 0x1p-24f',
   double: 'out[at] = (high * 0x1p21 + (low >> 11)) * 0x1p-53',
 };
+
+/** What the kernels store in place of a type that a device may lack. An embedded profile need not have 64-bit integers. */
+const STORED_AS: Record<string, string> = { bfloat16: 'ushort', ulong: 'uint2' };
 
 export function drawingKernel(scalar: ScalarName): string {
   return `draw_${scalar in STORES ? scalar : `u${scalar}`}`;
@@ -92,10 +95,10 @@ function drawingSource(doubles: boolean): string {
     .filter(([type]) => doubles || type !== 'double')
     .map(
       ([type, store]) => `
-kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, uint4 key, ulong skip, uint count, uint start, uint wraps,
+kernel void draw_${type}(global ${STORED_AS[type] ?? type} *out, uint4 key, uint2 skip, uint count, uint start, uint wraps,
                          uint4 places, int8 shape) {
   uint item = get_global_id(0);
-  size_t at = skip + get_global_id(0);
+  size_t at = ((size_t)skip.y << 16 << 16) + skip.x + get_global_id(0);
   uint high = word(start + item + key.x, key.y + wraps * ${GOLDEN}u);
   uint low = word(start + item + key.z, key.w + wraps * ${GOLDEN}u);
   if (shape.s0 >= 0) high = uneven(high, low, start, item, places, shape);
@@ -103,7 +106,6 @@ kernel void draw_${type}(global ${type === 'bfloat16' ? 'ushort' : type} *out, u
 }`,
     );
   return `${doubles ? '#pragma OPENCL EXTENSION cl_khr_fp64 : enable' : ''}
-#if !defined(__EMBEDDED_PROFILE__) || defined(cles_khr_int64)
 uint word(uint index, uint mask) {
   uint x = (index * ${GOLDEN}u) ^ mask;
   x = (x ^ (x >> 16)) * ${FIRST}u;
@@ -121,8 +123,7 @@ uint uneven(uint bits, uint dice, uint start, uint at, uint4 places, int8 shape)
     negative = at < tail;
   }
   return size >> shift ^ -(negative & is_signed);
-}${kernels.join('')}
-#endif`;
+}${kernels.join('')}`;
 }
 
 export function ownSource(device: DeviceFacts): string {

@@ -30,12 +30,12 @@ const driverThreads = new WeakMap<Session, number[]>();
 
 /** The threads of a CPU's driver, which are pinned when they are first asked for. Other devices have none. */
 export function pinnedThreads(session: Session): number[] {
-  const { type, computeUnits, maxWorkGroupSize } = session.facts;
+  const { type, computeUnits } = session.facts;
   const known = driverThreads.get(session);
   if (known || type !== 'cpu' || 'status' in session.ownProgram()) return known ?? [];
   const kernel = session.ownKernel('spin');
   kernel.setResource(0, session.ownBuffer('spin', 4));
-  const group = Math.min(64, maxWorkGroupSize);
+  const group = session.ownGroup(kernel, 64);
   const work = { global: [OCCUPYING_GROUPS * computeUnits * group], local: [group] };
   const threads = findDriverThreads(computeUnits, sampler(session, 'host', kernel, work));
   pin(threads);
@@ -46,7 +46,7 @@ export function pinnedThreads(session: Session): number[] {
 function judgeClock(session: Session): string | undefined {
   const kernel = session.ownKernel('spin');
   kernel.setResource(0, session.ownBuffer('spin', 4));
-  const group = Math.min(64, session.facts.maxWorkGroupSize);
+  const group = session.ownGroup(kernel, 64);
   const shares: number[] = [];
   let items = 4 * group * session.facts.computeUnits;
   // The first launch also finishes the build.

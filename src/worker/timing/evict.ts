@@ -42,8 +42,9 @@ export function clearBranchPredictors(session: Session, queue: Queue): void {
 
 /** Overwrites the local memory of every compute unit, and touches no other. */
 export function wipeLocalMemory(session: Session, queue: Queue): void {
-  const { computeUnits, localMemory, maxWorkGroupSize } = session.facts;
-  const [kernel, group] = [session.ownKernel('wipe'), Math.min(64, maxWorkGroupSize)];
+  const { computeUnits, localMemory } = session.facts;
+  const kernel = session.ownKernel('wipe');
+  const group = session.ownGroup(kernel, 64);
   const bytes = localMemory - DRIVERS_LOCAL_BYTES;
   kernel.setLocal(0, bytes);
   kernel.setValue(1, Uint32Array.of(bytes / 4));
