@@ -3,16 +3,16 @@ import type { DeviceFacts } from '../core/stored/device.js';
 import type { Timer } from '../core/stored/measurement.js';
 import { CaseFailure } from './case-failure.js';
 import type { Checksum, Examination } from './findings.js';
-import { DeviceSensors } from './inspection/sensors.js';
 import { Pool } from './memory/pool.js';
 import { loadOpenCL } from './opencl/api.js';
 import { Context, type Resource } from './opencl/context.js';
-import { cardAddress, describeDevice, listDevices, listPlatforms } from './opencl/platform.js';
+import { cardAddress, describeDevice, listDevices, listPlatforms, pciAddress } from './opencl/platform.js';
 import type { Kernel } from './opencl/program.js';
 import { Queue } from './opencl/queue.js';
 import { ownSource } from './programs/own-kernels.js';
 import { type Built, Programs } from './programs/program-cache.js';
 import { Recent } from './recent.js';
+import { DeviceSensors } from './sensors/device-sensors.js';
 import { Crew } from './threads/crew.js';
 
 /** Enough for the distinct inputs and outputs of a sweep, and a few megabytes at most. */
@@ -55,7 +55,11 @@ export class Session {
 
     this.queues = { device: Queue.create(this.context, true), host: Queue.create(this.context, false) };
     this.pool = new Pool(this.facts);
-    this.sensors = new DeviceSensors(cardAddress(device, this.facts));
+    this.sensors = new DeviceSensors(
+      this.facts,
+      cardAddress(device, this.facts),
+      pciAddress(device, this.facts),
+    );
     this.crew = new Crew(this.context, this.queues.host, !facts.unifiedMemory);
   }
 

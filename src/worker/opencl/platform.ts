@@ -1,6 +1,6 @@
 import type { DeviceFacts, DeviceType } from '../../core/stored/device.js';
 import { cl, type Pointer, type Query, queryNumber, querySizes, queryText } from './api.js';
-import { hasCode } from './errors.js';
+import { hasCode, OpenCLError } from './errors.js';
 import type { CardAddress } from './nvml.js';
 
 const PLATFORM_NAME = 0x0902;
@@ -140,28 +140,37 @@ export function describeDevice(platform: Pointer, device: Pointer): Omit<DeviceF
   };
 }
 
-/** Nothing for a device that is not NVIDIA's. */
-export function cardAddress(device: Pointer, { extensions }: DeviceFacts): CardAddress | undefined {
-  const read = (name: keyof typeof DEVICE, size: number): Buffer => {
-    const bytes = Buffer.alloc(size);
-    cl.clGetDeviceInfo(device, DEVICE[name], size, bytes, null);
-    return bytes;
-  };
-  if (read('VENDOR_ID', 4).readUInt32LE() !== NVIDIA) return undefined;
-  const address: CardAddress = {};
-  if (extensions.includes('cl_khr_device_uuid'))
-    address.uuid = read('UUID_KHR', 16)
-      .toString('hex')
-      .replace(/(.{8})(.{4})(.{4})(.{4})/, 'GPU-$1-$2-$3-$4-');
-  if (extensions.includes('cl_khr_pci_bus_info')) {
-    const info = read('PCI_BUS_INFO_KHR', 16);
+function bytesOf(device: Pointer, name: keyof typeof DEVICE, size: number): Buffer {
+  const bytes = Buffer.alloc(size);
+  cl.clGetDeviceInfo(device, DEVICE[name], size, bytes, null);
+  return bytes;
+}
+
+/** As NVML spells it. Nothing where the driver does not tell. */
+export function pciAddress(device: Pointer, { extensions }: DeviceFacts): string | undefined {
+  if (!extensions.includes('cl_khr_pci_bus_info')) return undefined;
+  try {
+    const info = bytesOf(device, 'PCI_BUS_INFO_KHR', 16);
     const [domain, bus, slot, part] = [8, 2, 2, 1].map((digits, at) =>
       info
         .readUInt32LE(4 * at)
         .toString(16)
         .padStart(digits, '0'),
     );
-    address.pci = `${domain}:${bus}:${slot}.${part}`;
+    return `${domain}:${bus}:${slot}.${part}`;
+  } catch (error) {
+    if (error instanceof OpenCLError) return undefined;
+    throw error;
   }
+}
+
+/** Nothing for a device that is not NVIDIA's. */
+export function cardAddress(device: Pointer, facts: DeviceFacts): CardAddress | undefined {
+  if (bytesOf(device, 'VENDOR_ID', 4).readUInt32LE() !== NVIDIA) return undefined;
+  const address: CardAddress = { pci: pciAddress(device, facts) };
+  if (facts.extensions.includes('cl_khr_device_uuid'))
+    address.uuid = bytesOf(device, 'UUID_KHR', 16)
+      .toString('hex')
+      .replace(/(.{8})(.{4})(.{4})(.{4})/, 'GPU-$1-$2-$3-$4-');
   return address;
 }
