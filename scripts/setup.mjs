@@ -8,7 +8,8 @@ import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 
 process.chdir(fileURLToPath(new URL('..', import.meta.url)));
-const forTests = process.argv.includes('--tests');
+// The tests that run on Windows need only a device.
+const forTests = process.argv.includes('--tests') && process.platform !== 'win32';
 
 /** What the tests need beside PoCL: any of the commands or the file will do, and the package gives one. */
 const TEST_PROGRAMS = [
