@@ -5,6 +5,9 @@ import { defineConfig } from 'vitest/config';
 const SYSTEM = 'test/**/*.system.test.ts';
 /** A folder with no driver and no program in it. */
 const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
+const WINDOWS = process.platform === 'win32';
+/** The other system tests drive programs of Linux. */
+const ON_WINDOWS = ['test/language/*.system.test.ts', 'test/platforms/*.windows.test.ts'];
 
 export default defineConfig({
   test: {
@@ -32,13 +35,26 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          // Those in test/integration and test/runtimes have commands of their own.
-          exclude: [SYSTEM, 'test/integration/**', 'test/runtimes/**'],
+          // Those in test/integration, test/platforms and test/runtimes have commands of their own.
+          exclude: [
+            SYSTEM,
+            'test/integration/**',
+            'test/platforms/**',
+            'test/runtimes/**',
+            ...(WINDOWS ? ['test/slurm/script.test.ts'] : []),
+          ],
           // What is installed is hidden, so that a test in the wrong tier fails on every machine.
-          env: { OCL_ICD_VENDORS: NOTHING, OCL_ICD_FILENAMES: '', PATH: NOTHING, CHROMIUM: NOTHING },
+          env: {
+            OCL_ICD_VENDORS: NOTHING,
+            OCL_ICD_FILENAMES: '',
+            PATH: NOTHING,
+            CHROMIUM: NOTHING,
+            // Windows lists its drivers in the registry.
+            ...(WINDOWS && { BENCH_OPENCL_LIBRARY: NOTHING }),
+          },
         },
       },
-      { extends: true, test: { name: 'system', include: [SYSTEM] } },
+      { extends: true, test: { name: 'system', include: WINDOWS ? ON_WINDOWS : [SYSTEM] } },
     ],
   },
 });

@@ -19,6 +19,7 @@ function pretend(key: 'platform' | 'arch', value: string) {
 
 test("on Android the library is sought in the vendor's folders, unless a variable names it", () => {
   pretend('platform', 'android');
+  vi.stubEnv('BENCH_OPENCL_LIBRARY', '');
   expect(libraryNames()).toEqual(
     expect.arrayContaining(['/vendor/lib64/libOpenCL.so', '/vendor/lib64/egl/libGLES_mali.so']),
   );
@@ -33,7 +34,7 @@ test("on Windows, Oclgrind and a suite's program are found with .exe", () => {
   expect(locate()).toBe(join(folder, 'lib/oclgrind-rt-icd.dll'));
   const suite = benchmark('setup: { program: [./make, make], out: [a] }');
   const [{ command }] = boundOf(suite, { files: { 'make.exe': '' } }).job.setup;
-  expect(command).toEqual([expect.stringMatching(/^\/.*\/make\.exe$/), 'make']);
+  expect(command).toEqual([expect.stringMatching(/^(\/|\w:).*[/\\]make\.exe$/), 'make']);
 });
 
 test('a 32-bit Node is refused by name where a device is needed, and still plans', async () => {

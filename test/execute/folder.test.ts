@@ -1,10 +1,10 @@
 import { readdirSync, readFileSync, symlinkSync, utimesSync, writeFileSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, sep } from 'node:path';
 import { expect, test } from 'vitest';
 import { requireRoom } from '../../src/pipeline/results/folder.js';
 import { Journal, type JournalHeader, readJournal } from '../../src/pipeline/results/journal.js';
 import { lockFolder } from '../../src/pipeline/results/lock.js';
-import { bench, scratch } from '../support/bench.js';
+import { bench, scratch, WINDOWS } from '../support/bench.js';
 import { countingSuite, resultsIn } from '../support/running.js';
 import { scripted } from '../support/scripted.js';
 
@@ -60,10 +60,12 @@ test("--force leaves a user's own reports, and the pictures that they show", asy
   const { read, run } = project(files);
   const { code, stdout, stderr } = await run(...RUN, '--force');
   expect([code, Object.keys(files).map(read)]).toEqual([0, Object.values(files)]);
-  expect(stderr).toContain("out/report.md was edited or is not a run's own report, and is left as it is");
+  expect(stderr).toContain(
+    `out${sep}report.md was edited or is not a run's own report, and is left as it is`,
+  );
   expect([stdout.includes('Report:'), stdout.split('\n').at(-2)]).toEqual([
     false,
-    'Results: out/results.json',
+    `Results: out${sep}results.json`,
   ]);
 });
 
@@ -73,7 +75,7 @@ test.each([
   ['report.html', 'report.md'],
 ])("beside a user's own %s, the report that is named is %s", async (own, named) => {
   const { stdout } = await project({ [`out/${own}`]: 'Notes' }).run(...RUN);
-  expect(stdout.split('\n').at(-2)).toBe(`Report: out/${named}`);
+  expect(stdout.split('\n').at(-2)).toBe(`Report: out${sep}${named}`);
 });
 
 test("a picture of the user's stays, even under the name of a chart", async () => {
@@ -84,7 +86,10 @@ test("a picture of the user's stays, even under the name of a chart", async () =
   expect((await run(...RUN, '--force')).code).toBe(0);
   expect(read('out/report.md')).toContain(chart.replace('report-', 'report-2-'));
   const refused = await run('report', 'out', '--out', 'out/report.md');
-  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining(`would replace out/${chart}`)]);
+  expect([refused.code, refused.stderr]).toEqual([
+    2,
+    expect.stringContaining(`would replace out${sep}${chart}`),
+  ]);
   expect([read('out/report-photo.svg'), read(`out/${chart}`)]).toEqual(['<svg/>', '<svg>mine</svg>']);
 });
 
@@ -103,7 +108,7 @@ test.each([
   ]) {
     const { code, stderr } = await run(...args);
     expect([code, read(`out/${name}`), charts()]).toEqual([0, text, before]);
-    expect(stderr).toContain(`out/${name} was edited`);
+    expect(stderr).toContain(`out${sep}${name} was edited`);
   }
 });
 
@@ -119,11 +124,12 @@ test.each(['results.json', 'journal.jsonl', 'slurm.json'])(
     const { read, run } = project({ [`out/${name}`]: '{"version":1,"score":3}' });
     const { code, stderr } = await run(...RUN, '--force');
     expect([code, read(`out/${name}`)]).toEqual([2, '{"version":1,"score":3}']);
-    expect(stderr).toContain(`out/${name} does not hold a run's`);
+    expect(stderr).toContain(`out${sep}${name} does not hold a run's`);
   },
 );
 
-test("no --out replaces a run's records, or takes one of their names", async () => {
+// Windows lets only some users make links.
+test.skipIf(WINDOWS)("no --out replaces a run's records, or takes one of their names", async () => {
   const kept = { 'old.json': EARLIER, 'far/slurm.json': '{\n  "submission": 1,\n  "id": "a"\n}' };
   const { path, read, run } = project(kept);
   await run(...RUN, '--shard', '1/1');
@@ -167,7 +173,7 @@ test('a resume that read the journal before another added to it cuts nothing off
 });
 
 // Not even root can write to these.
-test.each([
+test.skipIf(WINDOWS).each([
   ['suite.yaml/out', 'a file stands where a folder is needed'],
   ['/proc/out', ''],
 ])('the folder %s is refused before anything runs', async (out, cause) => {

@@ -37,9 +37,10 @@ const journal = shared(async () => {
 });
 
 async function diedRun(edit = (text: string) => text) {
+  const inJson = (path: string) => JSON.stringify(path).slice(1, -1);
   const { cwd: old, text } = await journal();
   const cwd = scratch({ ...FILES, 'out/journal.jsonl': '' });
-  appendFileSync(join(cwd, 'out/journal.jsonl'), edit(text.replaceAll(old, cwd)));
+  appendFileSync(join(cwd, 'out/journal.jsonl'), edit(text.replaceAll(inJson(old), inJson(cwd))));
   return cwd;
 }
 

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { afterEach, expect, test, vi } from 'vitest';
 import { measure, readSource } from '../../src/worker/profile/counters/nsight.js';
 import { portablePtx } from '../../src/worker/profile/counters/portable-ptx.js';
-import { scratch } from '../support/bench.js';
+import { scratch, WINDOWS } from '../support/bench.js';
 
 afterEach(() => void vi.unstubAllEnvs());
 
@@ -75,13 +75,16 @@ function withNcu(script?: string) {
   return measure(['replay'], '50%.ncu-rep', false);
 }
 
-test('a missing `ncu` and a missing permission each get a plain message', async () => {
+test.skipIf(WINDOWS)('a missing `ncu` and a missing permission each get a plain message', async () => {
   await expect(withNcu()).rejects.toThrow('there is no `ncu` on the PATH');
   await expect(withNcu('echo "==ERROR== ERR_NVGPUCTRPERM - no permission"')).rejects.toThrow('run as root');
 });
 
-test("the card's clocks are left alone, and the report has the name that was asked for", async () => {
-  await expect(withNcu('echo "==ERROR== $*"')).rejects.toThrow(
-    /^--clock-control none .* --export 50%%.ncu-rep replay$/,
-  );
-});
+test.skipIf(WINDOWS)(
+  "the card's clocks are left alone, and the report has the name that was asked for",
+  async () => {
+    await expect(withNcu('echo "==ERROR== $*"')).rejects.toThrow(
+      /^--clock-control none .* --export 50%%.ncu-rep replay$/,
+    );
+  },
+);

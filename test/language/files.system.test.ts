@@ -41,7 +41,7 @@ benchmarks:
     path.endsWith('.npy'),
   );
   const read = (name: string) =>
-    readFileSync(join(cwd, 'dump', dumped.find((path) => path.endsWith(`${name}/b.npy`)) ?? ''));
+    readFileSync(join(cwd, 'dump', dumped.find((path) => path.endsWith(join(name, 'b.npy'))) ?? ''));
   expect(dumped).toHaveLength(3);
   expect(read('numpy')).toEqual(npy('<f2', '(2, 3,)', halves));
   expect(read('raw').equals(npy('<i8', '(300000,)', longs))).toBe(true);

@@ -4,7 +4,7 @@ import { existsSync, readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { load, plan, run } from '../../src/index.js';
-import { bench, DEVICE, scratch } from '../support/bench.js';
+import { bench, DEVICE, scratch, WINDOWS } from '../support/bench.js';
 
 /** Doubles the integers of x.npy. `how` makes it misbehave. */
 const SCRIPT = `
@@ -82,9 +82,14 @@ test('other inputs make another call', async () => {
 
 test.each([
   [['run', 'suite.yaml', ...DEVICE]],
-  [['run', 'suite.yaml', '--slurm', '--dry-run']],
-  [['tune', 'suite.yaml', ...DEVICE]],
-  [['check', 'suite.yaml']],
+  // These need Slurm's paths, or Oclgrind.
+  ...(WINDOWS
+    ? []
+    : [
+        [['run', 'suite.yaml', '--slurm', '--dry-run']],
+        [['tune', 'suite.yaml', ...DEVICE]],
+        [['check', 'suite.yaml']],
+      ]),
   [['compare', 'suite.yaml', 'suite.yaml', '--time', '1ms', ...DEVICE]],
 ])('%j needs --allow-programs', async (args) => {
   const cwd = folderWith();
@@ -116,14 +121,18 @@ test('a program that misbehaves costs its own case, and the message has its stan
   }
 });
 
-test('an output may be a link, and one that leads nowhere costs only its own case', async () => {
-  const cwd = folderWith({ parameters: '{ n: 8, group: 1 }', step: ', depends: [how]' });
-  expect(await casesOf(cwd, '--set', 'how=dangling,linking,well')).toMatchObject([
-    { status: 'error', message: expect.stringContaining('left no want.npy') },
-    { status: 'ok', validated: true },
-    { status: 'ok', validated: true },
-  ]);
-});
+// Windows lets only some users make links.
+test.skipIf(WINDOWS)(
+  'an output may be a link, and one that leads nowhere costs only its own case',
+  async () => {
+    const cwd = folderWith({ parameters: '{ n: 8, group: 1 }', step: ', depends: [how]' });
+    expect(await casesOf(cwd, '--set', 'how=dangling,linking,well')).toMatchObject([
+      { status: 'error', message: expect.stringContaining('left no want.npy') },
+      { status: 'ok', validated: true },
+      { status: 'ok', validated: true },
+    ]);
+  },
+);
 
 test('a program that hangs is ended, once for all the cases that share it', async () => {
   const cwd = folderWith({ more: 'timeout: 4s' });

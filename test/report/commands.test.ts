@@ -16,6 +16,7 @@ import { register as registerReport } from '../../src/cli/commands/report.js';
 import type { CaseResult } from '../../src/core/stored/results.js';
 import { fill } from '../../src/pipeline/report/templates.js';
 import { writing } from '../../src/pipeline/results/folder.js';
+import { WINDOWS } from '../support/bench.js';
 import { failed, results, sampled, timed } from './made-up.js';
 
 let folder: string;
@@ -74,7 +75,8 @@ test('the template of the manual works', async () => {
   expect(output).toBe('- suite/kernel: Device a 1.000 µs;\n');
 });
 
-test('--out never replaces an input, under any name', async () => {
+// Windows lets only some users make links.
+test.skipIf(WINDOWS)('--out never replaces an input, under any name', async () => {
   const run = stored('run', timed({}, 1000));
   const file = join(run, 'results.json');
   const before = readFileSync(file, 'utf8');

@@ -2,7 +2,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { FORMATS } from '../../src/pipeline/report/formats.js';
 import { readResults } from '../../src/pipeline/results/read.js';
-import { bench, scratch } from '../support/bench.js';
+import { bench, scratch, WINDOWS } from '../support/bench.js';
 import { stored, V1 } from './support.js';
 
 const SUITE = join(V1, 'stored.yaml');
@@ -28,7 +28,7 @@ test.each([
   }
 });
 
-test('a stored run through Slurm resumes', async () => {
+test.skipIf(WINDOWS)('a stored run through Slurm resumes', async () => {
   const cwd = scratch({ 'slurm.json': stored('slurm.json') });
   const { stdout } = await bench(['run', SUITE, '--resume', '.', '--dry-run'], { cwd });
   expect(stdout).toMatch(/--array=1-2\n.*--partition=gpu\n#SBATCH --gres=gpu:1\n/s);

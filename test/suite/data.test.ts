@@ -100,7 +100,7 @@ let: { bytes: sizeof(T) }`).replace('defaults:', 'defaults:\n  structs: { S: { x
 test("a file that a program's argument names is given by its full path, and is part of the plan", () => {
   const suite = benchmark('setup: { program: [python3, make.py, --n=$n], out: [a] }');
   const [{ command }] = boundOf(suite, { files: { 'make.py': '' } }).job.setup;
-  expect(command).toEqual(['python3', expect.stringMatching(/^\/.*\/make\.py$/), '--n=4']);
+  expect(command).toEqual(['python3', expect.stringMatching(/^(\/|\w:).*[/\\]make\.py$/), '--n=4']);
   const [system] = boundOf(suite.replace('python3', JSON.stringify(process.execPath))).job.setup;
   expect(system.hashes).toEqual([]);
   const hashWith = (text: string) => planOf(suite, { files: { 'make.py': text } }).hash;

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { fileNamesOf, macrosIn } from '../../src/pipeline/plan/bind/macros.js';
 import { stored } from '../stored/support.js';
-import { bench, scratch } from '../support/bench.js';
+import { bench, scratch, WINDOWS } from '../support/bench.js';
 import { countingSuite, journalLines, resultsIn } from '../support/running.js';
 import { scripted } from '../support/scripted.js';
 
@@ -65,7 +65,10 @@ test.each([...THROUGH_OPTIONS, ...WITHOUT_OPTIONS])(
     expect((await command('run', '--resume', 'one')).code).toBe(0);
     edit(header);
     const { code, stderr } = await command('run', '--resume', 'one');
-    expect([code, stderr]).toEqual([2, expect.stringMatching(`cannot resume: .*${header}`)]);
+    expect([code, stderr]).toEqual([
+      2,
+      expect.stringMatching(`cannot resume: .*${header.replaceAll('/', '.')}`),
+    ]);
     await run('--shard', '2/2', '-o', 'two');
     expect((await command('merge', 'one', 'two')).stderr).toContain('two and one differ in a header');
   },
@@ -121,22 +124,25 @@ test('a journal of the release, which knew nothing of such headers, is resumed',
   expect(resultsIn(join(cwd, 'out')).cases).toMatchObject([{ status: 'ok' }, { status: 'ok' }]);
 });
 
-test('a run through Slurm is held to the headers of the folder that it was submitted from', async () => {
-  const { cwd, run, edit } = project('#include <v.h>', 'options: -I inc');
-  await run('-o', 'out');
-  const { plan, headers } = resultsIn(join(cwd, 'out')).run;
-  const submission = {
-    ...JSON.parse(stored('slurm.json')),
-    suites: [join(cwd, 'suite/s.yaml')],
-    set: {},
-    filter: [],
-  };
-  const folder = scratch({ 'slurm.json': JSON.stringify({ ...submission, plan, headers, cwd }) });
-  const resume = () => bench(['run', '--resume', folder, '--dry-run']);
-  expect((await resume()).code).toBe(0);
-  edit('inc/v.h');
-  expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot resume') });
-});
+test.skipIf(WINDOWS)(
+  'a run through Slurm is held to the headers of the folder that it was submitted from',
+  async () => {
+    const { cwd, run, edit } = project('#include <v.h>', 'options: -I inc');
+    await run('-o', 'out');
+    const { plan, headers } = resultsIn(join(cwd, 'out')).run;
+    const submission = {
+      ...JSON.parse(stored('slurm.json')),
+      suites: [join(cwd, 'suite/s.yaml')],
+      set: {},
+      filter: [],
+    };
+    const folder = scratch({ 'slurm.json': JSON.stringify({ ...submission, plan, headers, cwd }) });
+    const resume = () => bench(['run', '--resume', folder, '--dry-run']);
+    expect((await resume()).code).toBe(0);
+    edit('inc/v.h');
+    expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringContaining('cannot resume') });
+  },
+);
 
 test.each([
   ['H', '#define H "a.h"\n#define H <b.h>', ['a.h', 'b.h']],

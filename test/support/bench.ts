@@ -14,6 +14,8 @@ import { SHARED_WORKER, withBackend } from './workers.js';
 export const ROOT = fileURLToPath(new URL('../../', import.meta.url));
 export const CLI = join(ROOT, 'dist/cli/main.js');
 
+export const WINDOWS = process.platform === 'win32';
+
 const scratchFolders: string[] = [];
 
 /** A new folder with these files. It lasts until the test file ends, since the shared worker may stand in it. */
@@ -28,7 +30,14 @@ export function scratch(files: Record<string, string | Uint8Array> = {}) {
 }
 
 export function removeScratchFolders() {
-  for (const folder of scratchFolders.splice(0)) rmSync(folder, { recursive: true, force: true });
+  for (const folder of scratchFolders.splice(0)) {
+    try {
+      rmSync(folder, { recursive: true, force: true });
+    } catch (error) {
+      // Windows keeps a folder while a spare worker stands in it.
+      if (!WINDOWS) throw error;
+    }
+  }
 }
 
 export interface Where {
