@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -8,6 +9,16 @@ const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
 const WINDOWS = process.platform === 'win32';
 /** The other system tests drive programs of Linux. */
 const ON_WINDOWS = ['test/language/*.system.test.ts', 'test/platforms/*.windows.test.ts'];
+
+/** Few users of Windows have PoCL. */
+function firstDevice(): string | undefined {
+  const { stdout } = spawnSync(process.execPath, ['dist/cli/main.js', 'devices', '--json'], {
+    encoding: 'utf8',
+  });
+  return JSON.parse(stdout || '[]')[0]?.id;
+}
+
+if (WINDOWS) process.env.BENCH_TEST_DEVICE ??= firstDevice() ?? 'pocl';
 
 export default defineConfig({
   test: {
