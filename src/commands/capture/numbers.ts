@@ -3,7 +3,8 @@
 
 import { type FloatName, isFloat, SCALARS } from '../../core/protocol/element.js';
 import type { ParameterDescription } from '../../core/protocol/messages.js';
-import { KernelText, withoutComments } from '../init/kernel-text.js';
+import { withoutComments } from '../../core/protocol/source-text.js';
+import { KernelText } from '../init/kernel-text.js';
 import type { RecordedMemory } from '../watch/recording.js';
 import { floatsIn, pagesTogether } from './contents.js';
 
