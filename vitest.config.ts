@@ -1,3 +1,4 @@
+import { spawnSync } from 'node:child_process';
 import { fileURLToPath } from 'node:url';
 import { defineConfig } from 'vitest/config';
 
@@ -5,6 +6,19 @@ import { defineConfig } from 'vitest/config';
 const SYSTEM = 'test/**/*.system.test.ts';
 /** A folder with no driver and no program in it. */
 const NOTHING = fileURLToPath(new URL('test/support/', import.meta.url));
+const WINDOWS = process.platform === 'win32';
+/** The other system tests drive programs of Linux. */
+const ON_WINDOWS = ['test/language/*.system.test.ts', 'test/platforms/*.windows.test.ts'];
+
+/** Few users of Windows have PoCL. */
+function firstDevice(): string | undefined {
+  const { stdout } = spawnSync(process.execPath, ['dist/cli/main.js', 'devices', '--json'], {
+    encoding: 'utf8',
+  });
+  return JSON.parse(stdout || '[]')[0]?.id;
+}
+
+if (WINDOWS) process.env.BENCH_TEST_DEVICE ??= firstDevice() ?? 'pocl';
 
 export default defineConfig({
   test: {
@@ -32,13 +46,26 @@ export default defineConfig({
         test: {
           name: 'unit',
           include: ['test/**/*.test.ts'],
-          // Those in test/integration and test/runtimes have commands of their own.
-          exclude: [SYSTEM, 'test/integration/**', 'test/runtimes/**'],
+          // Those in test/integration, test/platforms and test/runtimes have commands of their own.
+          exclude: [
+            SYSTEM,
+            'test/integration/**',
+            'test/platforms/**',
+            'test/runtimes/**',
+            ...(WINDOWS ? ['test/slurm/script.test.ts'] : []),
+          ],
           // What is installed is hidden, so that a test in the wrong tier fails on every machine.
-          env: { OCL_ICD_VENDORS: NOTHING, OCL_ICD_FILENAMES: '', PATH: NOTHING, CHROMIUM: NOTHING },
+          env: {
+            OCL_ICD_VENDORS: NOTHING,
+            OCL_ICD_FILENAMES: '',
+            PATH: NOTHING,
+            CHROMIUM: NOTHING,
+            // Windows lists its drivers in the registry.
+            ...(WINDOWS && { BENCH_OPENCL_LIBRARY: NOTHING }),
+          },
         },
       },
-      { extends: true, test: { name: 'system', include: [SYSTEM] } },
+      { extends: true, test: { name: 'system', include: WINDOWS ? ON_WINDOWS : [SYSTEM] } },
     ],
   },
 });
