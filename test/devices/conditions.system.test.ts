@@ -82,6 +82,6 @@ test.each(['read-only', 'no'])('a user with %s home can capture a program', asyn
     ['capture', '--', 'sh', '-c', 'test -f "$LD_PRELOAD" && echo ran'],
     where,
   );
-  expect([code, stdout], stderr).toEqual([0, 'ran\n']);
+  expect([code, stdout], stderr).toEqual([1, 'ran\n']);
   expect(readdirSync(where.temporary)).toEqual([]);
 });

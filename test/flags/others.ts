@@ -1,8 +1,8 @@
 // The evidence for the flags of the commands that read results, or start their own drivers.
 
 import { cpSync } from 'node:fs';
-import { join } from 'node:path';
-import { compiled } from '../capture/support.js';
+import { dirname, join } from 'node:path';
+import { capture, compiled } from '../capture/support.js';
 import { scratch } from '../support/bench.js';
 import { TWO_SAMPLES } from '../support/workers.js';
 import { FILES, judging } from './measuring.js';
@@ -18,6 +18,7 @@ let program: string;
 export async function prepare() {
   measured = scratch(FILES);
   program = join(compiled('by-name.c', ['-ldl']), 'program');
+  await capture(dirname(program), './program');
   await attempt({ line: '', flags: {}, folder: () => measured }, [...RUNS, ...SHARDS]);
 }
 
@@ -30,6 +31,12 @@ function withResults() {
 function withProgram() {
   const cwd = scratch();
   cpSync(program, join(cwd, 'program'));
+  return cwd;
+}
+
+function withCapture() {
+  const cwd = scratch();
+  cpSync(dirname(program), cwd, { recursive: true });
   return cwd;
 }
 
@@ -133,7 +140,26 @@ export const OTHERS: Record<string, Mode> = {
       '--out': { value: 'mine', ...writes('mine/suite.yaml') },
       '--kernel': { value: 'other', ...prints('not chosen', 'stderr') },
       '--launch': { value: '2', ...prints('--launch', 'stderr') },
+      '--sequence': writes('captured/suite.yaml', 'sequence:'),
       '--max-data': { value: '1', ...prints('--max-data', 'stderr') },
+      '--timeout': { value: '1us', ...prints('timeout', 'stderr') },
+      '--device': noSuchDevice,
+    },
+  },
+  trace: {
+    line: 'trace -- ./program',
+    folder: withProgram,
+    env: {},
+    flags: { '--out': { value: 'mine.json', ...writes('mine.json') } },
+  },
+  inject: {
+    line: 'inject captured -- ./program',
+    folder: withCapture,
+    env: {},
+    flags: {
+      '--set': { value: 'group=1', ...prints('replaced', 'stderr') },
+      '--filter': { value: 'other', ...exits(2) },
+      '--from': { value: 'absent', ...prints('absent', 'stderr') },
       '--device': noSuchDevice,
     },
   },

@@ -30,7 +30,9 @@ export function describeInjection(kernels: Injected[]): string {
     },
   );
   const doubt = kernels.some(({ time }) => time)
-    ? ['note: these are the means of two separate runs, and only `bench compare` tells a small gain from noise']
+    ? [
+        'note: these are the means of two separate runs, and only `bench compare` tells a small gain from noise',
+      ]
     : [];
   return joinParagraphs([table, [...kernels.flatMap(notesOn).map(oneLine), ...doubt]]);
 }

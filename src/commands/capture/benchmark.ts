@@ -64,7 +64,10 @@ function buffersOf(
       given.map((parameter) => ({ parameter, numbers: kernel.numbers })),
       declarations,
     );
-    made.push([memory, { ...buffer, appended: given.some((each) => kernel.numbers.isAppendedTo(each.name)) }]);
+    made.push([
+      memory,
+      { ...buffer, appended: given.some((each) => kernel.numbers.isAppendedTo(each.name)) },
+    ]);
     return passed(buffer);
   });
   return { buffers: made.map(([, buffer]) => buffer), bufferNames };

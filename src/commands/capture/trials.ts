@@ -150,7 +150,9 @@ export class Trials {
       return some.filter((launch) => !held.includes(launch));
     };
     await this.#findUsual(launches);
-    const lists = launches.flatMap(({ buffers }) => buffers.flatMap(({ appended, parts }) => (appended ? parts : [])));
+    const lists = launches.flatMap(({ buffers }) =>
+      buffers.flatMap(({ appended, parts }) => (appended ? parts : [])),
+    );
     for (const part of lists) this.#usual.set(part, undefined);
     const appending = launches.filter((launch) => partsOf(launch).some((part) => lists.includes(part)));
     await this.#findReordered(appending);

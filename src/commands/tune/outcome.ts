@@ -77,7 +77,7 @@ export function outcomeOf(searcher: Searcher, winners: Winner[], device: DeviceF
     leaders: leadersOfSearch(search),
     winners: winners.map((winner) => ({
       result: winner.result,
-      flags: setFlags(winner.case),
+      flags: setFlags(winner.case, Object.keys(region.workload?.timed ?? {})),
       defines: defineFlags(launches(winner.case, winner.result)),
       twins: winner.twins.map(({ result }) => result as MeasuredCase),
     })),

@@ -16,8 +16,11 @@ function spell(value: Value): string {
   return typeof value === 'number' && /^-?\d+$/.test(String(value)) ? `${value}.0` : String(value);
 }
 
-export function setFlags({ values }: Case): string {
-  return values.map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`).join(' ');
+export function setFlags({ values }: Case, except: string[] = []): string {
+  return values
+    .filter(([name]) => !except.includes(name))
+    .map(([name, value]) => `--set ${quote(`${name}=${spell(value)}`)}`)
+    .join(' ');
 }
 
 /** The local size that a source requires is known only after a build, so it comes from the case's `kernels`. */

@@ -236,7 +236,8 @@ export class Searcher {
   /** Whether a trial fails elsewhere in its workload or in the simulator. It is then invalid, and its twins with it. */
   async isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
     const { region, tasksOf, scheduler, screen } = this.setup;
-    const failure = (await failureInWorkload(trial.case, region, tasksOf, scheduler)) ?? (await screen(trial.case));
+    const failure =
+      (await failureInWorkload(trial.case, region, tasksOf, scheduler)) ?? (await screen(trial.case));
     if (!failure) return false;
     this.faulty.push(failure);
     for (const each of [trial, ...twins]) {

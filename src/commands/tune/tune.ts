@@ -125,7 +125,13 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
   };
   // With the search's own seed, it would draw the very cases that the sample of a large space took first.
   const regions = await preparing(options, () =>
-    plan.spaces.flatMap((space) => searchedRegions(space, per, seededRandom(seed + 2 ** 32), (some) => devices.flatMap((device) => tasksOf(some, device)))).map(previewed),
+    plan.spaces
+      .flatMap((space) =>
+        searchedRegions(space, per, seededRandom(seed + 2 ** 32), (some) =>
+          devices.flatMap((device) => tasksOf(some, device)),
+        ),
+      )
+      .map(previewed),
   );
   const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);
   // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
