@@ -53,14 +53,26 @@ for (const name of ['cdf', 'quantile']) {
 
 // Node takes about a millisecond for each module, and the command, a worker and a thread have hundreds each.
 // Each bundle replaces its program's first module. The library keeps its modules.
-rmSync(join(DIST, 'chunks'), { recursive: true, force: true });
-for (const program of ['cli/main', 'worker/main', 'worker/threads/thread']) {
+// A host is sent the agent and the folder `worker/`, so their chunks are kept apart from the command's.
+const PROGRAMS = {
+  'cli/main': 'chunks',
+  'commands/hosts/agent/main': 'worker/chunks',
+  'worker/main': 'worker/chunks',
+  'worker/threads/thread': 'worker/chunks',
+};
+for (const chunks of Object.values(PROGRAMS)) rmSync(join(DIST, chunks), { recursive: true, force: true });
+for (const [program, chunks] of Object.entries(PROGRAMS)) {
   await build({
     input: { [program]: join(DIST, `${program}.js`) },
     platform: 'node',
     external: ['koffi'],
     plugins: [keepUrls],
-    output: { dir: DIST, chunkFileNames: 'chunks/[name]-[hash].js', comments: false, postBanner: licences },
+    output: {
+      dir: DIST,
+      chunkFileNames: `${chunks}/[name]-[hash].js`,
+      comments: false,
+      postBanner: licences,
+    },
   });
 }
 

@@ -19,6 +19,8 @@ const TEST_PROGRAMS = [
   { commands: ['cc'], package: 'gcc' },
   { commands: ['c++'], package: 'g++' },
   { commands: ['git'], package: 'git' },
+  { commands: ['ssh'], package: 'openssh-client' },
+  { file: '/usr/sbin/sshd', package: 'openssh-server' },
   { file: '/usr/include/CL/cl.h', package: 'ocl-icd-opencl-dev' },
   { file: '/usr/lib/python3/dist-packages/pyopencl', package: 'python3-pyopencl' },
 ];

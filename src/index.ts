@@ -1,6 +1,7 @@
 // The library. What it exports is kept for ever, so it exports little, and no type of the engine's own.
 
 import { judge } from './commands/compare/judge.js';
+import { withHosts } from './commands/hosts/backend.js';
 import { InputError } from './core/protocol/errors.js';
 import type { CaseIdentity, CaseResult, Device, Results } from './core/stored/results.js';
 import { check, checkOptions, RULES, wholeFrom } from './options.js';
@@ -58,6 +59,8 @@ export interface Progress {
 }
 
 export interface RunOptions {
+  /** Hosts as ssh knows them, and `local` for this machine. If one is lost, `run.complete` is false. Default: `local`. */
+  on?: readonly string[];
   /** Each is `gpu`, `cpu`, an id, or part of a device's or platform's name. Default: all devices. */
   devices?: readonly string[];
   /** Of all random data. Default 0. */
@@ -128,7 +131,8 @@ export function plan(suites: Suites, options: PlanOptions = {}): Plan {
  * Rejects with a `NoDeviceError`, or with an `InputError` for a fault that shows only on a device.
  */
 export async function run(chosen: Plan, options: RunOptions = {}): Promise<Results> {
-  const { devices, seed, rounds, allowPrograms, signal, onProgress } = checkOptions(options, {
+  const { on, devices, seed, rounds, allowPrograms, signal, onProgress } = checkOptions(options, {
+    on: RULES.texts,
     devices: RULES.texts,
     seed: wholeFrom(0),
     rounds: wholeFrom(1),
@@ -136,15 +140,14 @@ export async function run(chosen: Plan, options: RunOptions = {}): Promise<Resul
     signal: RULES.signal,
     onProgress: RULES.callback,
   });
-  return runPlan(planned.get(chosen) ?? refuse('`run` takes what `plan` returns'), {
-    devices: listOf(devices),
-    seed,
-    rounds,
-    allowPrograms,
-    signal,
-    onProgress: ({ device, case: { suite, benchmark, parameters }, done, result }) =>
-      onProgress?.({ device, case: { suite, benchmark, parameters }, done, result }),
-  });
+  const inner = planned.get(chosen) ?? refuse('`run` takes what `plan` returns');
+  return withHosts({ on: listOf(on), signal }, (backend) =>
+    runPlan(inner, {
+      ...{ devices: listOf(devices), seed, rounds, allowPrograms, signal, backend },
+      onProgress: ({ device, case: { suite, benchmark, parameters }, done, result }) =>
+        onProgress?.({ device, case: { suite, benchmark, parameters }, done, result }),
+    }),
+  );
 }
 
 /** Reads a results file, or the one in a folder. Throws an `InputError` for one that is missing or damaged. */

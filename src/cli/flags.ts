@@ -73,6 +73,12 @@ export function withSelectionFlags(command: Command): Command {
     .option('--ignore-requires', 'try the cases that `requires` would skip');
 }
 
+export const ON = [
+  '--on <host>',
+  'use the devices of this host, through ssh; `local` is this machine; repeatable',
+  repeatable,
+] as const;
+
 /** What to measure, and on which devices. */
 export function withMeasuringFlags(command: Command): Command {
   return withSelectionFlags(command)
@@ -81,6 +87,7 @@ export function withMeasuringFlags(command: Command): Command {
       "gpu, cpu, an id, or part of a device's or platform's name; repeatable (default: all)",
       repeatable,
     )
+    .option(...ON)
     .option('--seed <number>', 'the seed of all random data (default: 0)', wholeNumber(0))
     .option('--timeout <duration>', 'for each of build, validation and sampling, as in 30s', duration);
 }

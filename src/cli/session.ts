@@ -14,10 +14,9 @@ import type { RunFlags } from './flags.js';
 import { interruptibly, signals } from './interruption.js';
 import { progressView } from './output/progress.js';
 import { describeTimings } from './output/timings.js';
+import { warn } from './output/warn.js';
 
-export function warn(problem: string): void {
-  console.error(`warning: ${problem}`);
-}
+export { warn };
 
 type TerminalOptions = Required<
   Pick<RunRequest, 'command' | 'signal' | 'interruptibly' | 'onStart' | 'onProblem'>
@@ -37,8 +36,12 @@ export function withProgress<T>(
 ): Promise<T> {
   const timings = new Timings();
   timings.add({ 'start-up': performance.now() * 1e6 });
-  const { update: onProgress, stop } = progressView(timings);
-  return work({ ...terminalOptions(), devices, timings, onProgress }, stop).finally(stop);
+  const { update: onProgress, clear, stop } = progressView(timings);
+  const onProblem = (problem: string): void => {
+    clear();
+    warn(problem);
+  };
+  return work({ ...terminalOptions(), devices, timings, onProgress, onProblem }, stop).finally(stop);
 }
 
 export function printResults(results: Results, json?: boolean, render = renderTerminal): void {
@@ -74,9 +77,13 @@ export function runInTerminal<T extends StoredRun>(
     const stored = await work({ ...flags, ...options, endsProgram: true, onResults }, stopProgress);
     printPlace(stored, flags.json);
     if (flags.timings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
-    const interrupted = stored.results.run?.complete === false;
-    if (interrupted) console.error(`Interrupted. To go on: ${resumeLine(command, stored.folder, flags)}`);
-    process.exitCode = interrupted ? EXIT.interrupted : exitCodeOf(stored.results);
+    process.exitCode = exitCodeOf(stored.results);
+    if (stored.results.run?.complete === false) {
+      const { aborted } = options.signal;
+      const why = aborted ? 'Interrupted' : 'A machine was lost';
+      console.error(`${why}. To go on: ${resumeLine(command, stored.folder, flags)}`);
+      process.exitCode = aborted ? EXIT.interrupted : EXIT.failed;
+    }
     return stored;
   });
 }

@@ -6,12 +6,12 @@ import { POCL_CACHE_DIR } from '../explain/support.js';
 import { bench, scratch } from '../support/bench.js';
 import { MEASURING } from './measuring.js';
 import { OTHERS, prepare } from './others.js';
-import { attempt, pretendSlurm, type Trial } from './trial.js';
+import { attempt, standIns, type Trial } from './trial.js';
 
 const MODES = Object.entries({ ...MEASURING, ...OTHERS });
 
 beforeAll(async () => {
-  vi.stubEnv('PATH', pretendSlurm() + delimiter + process.env.PATH);
+  vi.stubEnv('PATH', standIns() + delimiter + process.env.PATH);
   // The limits of the scripted devices must not reach the user's own cache.
   vi.stubEnv('POCL_CACHE_DIR', POCL_CACHE_DIR);
   vi.stubEnv('XDG_CACHE_HOME', scratch());

@@ -5,7 +5,7 @@ import { join } from 'node:path';
 import { expect } from 'vitest';
 import { scratch } from '../support/bench.js';
 import { repository } from '../support/git.js';
-import { asks, type Evidence, exits, type Mode, prints, refused, type Trial, writes } from './trial.js';
+import { asks, type Evidence, exits, type Mode, ON, prints, refused, type Trial, writes } from './trial.js';
 
 const defaults = (cost: number) => `
 name: s
@@ -64,6 +64,7 @@ function measuring(lineFor: (suite: string) => string): Record<string, Evidence>
     '--filter': { value: 'picky', ...sizes([]) },
     '--ignore-requires': sizes([1, 2, 3]),
     '--device': { value: 'cpu', ...asks(({ device }) => device, ['b']) },
+    ...ON,
     '--seed': { value: '7', ...asks(({ seed }) => seed, [7]) },
     '--timeout': { value: '9s', ...asks(({ timeout }) => timeout, [9e9]) },
     '--allow-programs': { line: lineFor('program.yaml'), ...exits(0) },
@@ -188,6 +189,7 @@ export const MEASURING: Record<string, Mode> = {
       ...inScript({ ...SLURM_VALUES, ...TASK_VALUES }),
       ...refused('--shard', '1/2'),
       ...refused('--dump', 'dumped'),
+      ...refused('--on', 'box'),
       '--dry-run': { line: SUBMIT, ...prints('#SBATCH') },
       '--out': { value: 'mine', line: 'run s.yaml --slurm', ...writes('mine/slurm.json') },
       '--force': { line: SUBMIT, after: [SUBMIT], ...prints('Submitted', 'stderr') },

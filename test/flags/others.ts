@@ -6,7 +6,7 @@ import { compiled } from '../capture/support.js';
 import { scratch } from '../support/bench.js';
 import { TWO_SAMPLES } from '../support/workers.js';
 import { FILES, judging } from './measuring.js';
-import { attempt, exits, type Mode, prints, refused, writes } from './trial.js';
+import { attempt, exits, type Mode, ON, prints, refused, writes } from './trial.js';
 
 const RUNS = ['s', 'slow', 'fewer'].map((name) => `run ${name}.yaml -o ${name}`);
 const SHARDS = [1, 2].map((index) => `run s.yaml --shard ${index}/2 -o part${index}`);
@@ -56,6 +56,7 @@ export const OTHERS: Record<string, Mode> = {
       ...refused('--filter', 'first'),
       ...refused('--ignore-requires'),
       ...refused('--device', 'a'),
+      ...refused('--on', 'box'),
       ...refused('--seed', '1'),
       ...refused('--timeout', '1s'),
       ...refused('--allow-programs'),
@@ -137,6 +138,6 @@ export const OTHERS: Record<string, Mode> = {
       '--device': noSuchDevice,
     },
   },
-  devices: { line: 'devices', folder: scratch, flags: { '--json': prints(/^\[/) } },
-  doctor: { line: 'doctor', folder: scratch, flags: { '--json': prints(/^\{/) } },
+  devices: { line: 'devices', folder: scratch, flags: { ...ON, '--json': prints(/^\[/) } },
+  doctor: { line: 'doctor', folder: scratch, flags: { ...ON, '--json': prints(/^\{/) } },
 };

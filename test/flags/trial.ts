@@ -81,6 +81,15 @@ export function exits(code: number) {
   return { sees: (trial: Trial) => trial.code, is: code };
 }
 
+/** What a host does with the command is for `test/hosts/`. */
+export const ON = {
+  '--on': {
+    value: 'nowhere',
+    sees: ({ stdout, stderr }: Trial) => stdout + stderr,
+    is: matching('ssh went to nowhere'),
+  },
+};
+
 /** The distinct values of something in the rounds that were asked for, in order. */
 export function asks(of: (call: Call) => unknown, is: unknown[]) {
   return { sees: ({ calls }: Trial) => [...new Set(calls.map(of))].sort(), is };
@@ -96,9 +105,13 @@ function matching(text: string | RegExp) {
   return typeof text === 'string' ? expect.stringContaining(text) : expect.stringMatching(text);
 }
 
-/** A folder with stand-ins for Slurm's commands. A job with a time limit is run, at once and here. */
-export function pretendSlurm() {
+/** A folder with stand-ins for Slurm's commands and ssh. A job with a time limit is run, at once and here. */
+export function standIns() {
   const folder = scratch({
+    ssh: `#!/bin/sh
+while [ "$1" != -- ]; do shift; done
+echo "ssh went to $2" >&2
+`,
     squeue: '#!/bin/sh\n',
     sbatch: `#!/bin/sh
 for script; do :; done
@@ -106,6 +119,6 @@ case "$*" in *--time=*) SLURM_ARRAY_TASK_ID=1 SLURM_CPUS_ON_NODE=1 sh "$script" 
 echo 1
 `,
   });
-  for (const name of ['squeue', 'sbatch']) chmodSync(join(folder, name), 0o755);
+  for (const name of ['ssh', 'squeue', 'sbatch']) chmodSync(join(folder, name), 0o755);
   return folder;
 }

@@ -42,6 +42,9 @@ const ADDED: string[] = [
   ...'-o --out --assembly --dump --shard --set --filter --device --seed --timeout --resume --rounds --label'
     .split(' ')
     .map((flag) => `bench explain ${flag} VALUE`),
+  ...['run', 'compare', 'tune', 'explain', 'devices', 'doctor'].map(
+    (command) => `bench ${command} --on VALUE`,
+  ),
   'bench run --timings',
   'bench tune --timings',
   ...['-D', '--define', '-I', '--include', '--options', '--kernel'].map((flag) => `bench init ${flag} VALUE`),

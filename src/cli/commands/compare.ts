@@ -139,7 +139,7 @@ async function ofSuites(base: string, next: string, flags: Flags): Promise<Judge
 async function compareRuns(words: string[], flags: Flags, command: Command): Promise<void> {
   const { base, next, suites } = await sidesOf(words, flags, command);
   const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, flags);
-  if (suites && !complete) process.exitCode = EXIT.interrupted;
+  if (suites && !complete) process.exitCode = signals.signal.aborted ? EXIT.interrupted : EXIT.failed;
   else if (gate === 'empty')
     throw new InputError('the results have no case in common, so 0 cases were judged');
   else if (gate === 'failed') process.exitCode = EXIT.failed;

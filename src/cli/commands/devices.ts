@@ -1,6 +1,10 @@
 import type { Command } from 'commander';
+import { NoDeviceError } from '../../core/protocol/errors.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
+import type { Survey } from '../../pipeline/devices/discover.js';
 import { formatSize } from '../../pipeline/report/text/units.js';
+import { ON } from '../flags.js';
+import { warn } from '../output/warn.js';
 
 function describeDevice(facts: DeviceFacts): string {
   const features = [
@@ -11,6 +15,7 @@ function describeDevice(facts: DeviceFacts): string {
   return [
     facts.name,
     `  id        ${facts.id}`,
+    ...(facts.host ? [`  machine   ${facts.host.name}, ${facts.host.os}`] : []),
     `  type      ${facts.type}, ${facts.computeUnits} compute units at ${facts.clockMHz} MHz`,
     `  platform  ${facts.platform}, driver ${facts.driver}`,
     `  version   ${facts.version}, ${facts.profile}`,
@@ -20,20 +25,32 @@ function describeDevice(facts: DeviceFacts): string {
   ].join('\n');
 }
 
-async function devices({ json }: { json?: boolean }): Promise<void> {
+async function surveyOn(on: string[] | undefined): Promise<Survey & { faults: string[] }> {
+  if (on) {
+    const { surveyOf, withMachines } = await import('../../commands/hosts/machines.js');
+    return withMachines(on, { onProblem: warn }, async (machines) => surveyOf(machines));
+  }
   const { surveyDevices, noDevice } = await import('../../pipeline/devices/discover.js');
   const survey = await surveyDevices();
-  const all = survey.devices.map(({ facts }) => facts);
-  if (json) console.log(JSON.stringify(all, null, 2));
-  if (all.length === 0) throw noDevice(survey);
-  if (!json) console.log(all.map(describeDevice).join('\n\n'));
-  for (const problem of survey.problems) console.error(`warning: ${problem}`);
+  return survey.devices.length > 0
+    ? { ...survey, faults: [] }
+    : { devices: [], problems: [], faults: [noDevice(survey).message] };
+}
+
+async function devices({ json, on }: { json?: boolean; on?: string[] }): Promise<void> {
+  const { devices: found, problems, faults } = await surveyOn(on);
+  const all = found.map(({ facts }) => facts);
+  if (json || all.length > 0)
+    console.log(json ? JSON.stringify(all, null, 2) : all.map(describeDevice).join('\n\n'));
+  for (const problem of problems) warn(problem);
+  if (faults.length > 0) throw new NoDeviceError(faults.join('\n'));
 }
 
 export function register(program: Command): void {
   program
     .command('devices')
     .description('list the OpenCL devices')
+    .option(...ON)
     .option('--json', 'print JSON')
     .action(devices);
 }

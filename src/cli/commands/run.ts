@@ -40,7 +40,7 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
 }
 
 async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
-  for (const name of ['shard', 'dump'] as const)
+  for (const name of ['shard', 'dump', 'on'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
   const { printPlace, printResults, resumeLine, terminalOptions } = await import('../session.js');
   const slurm = await import('../../commands/slurm/run.js');

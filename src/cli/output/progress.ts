@@ -1,11 +1,14 @@
 import { createLogUpdate } from 'log-update';
 import type { Activity } from '../../core/protocol/messages.js';
 import { type CaseIdentity, describeCase } from '../../core/stored/identity.js';
+import { LOCAL, machineName } from '../../pipeline/devices/machine.js';
 import type { RunProgress } from '../../pipeline/execute/run.js';
 import type { Timings } from '../../pipeline/execute/timings.js';
 
 export interface ProgressView {
   update(progress: RunProgress): void;
+  /** Makes room for a line of other text. */
+  clear(): void;
   stop(): void;
 }
 
@@ -35,37 +38,51 @@ function clock(seconds: number): string {
   return `${hours > 0 ? `${hours}:${two(minutes)}` : minutes}:${two(seconds % 60)}`;
 }
 
-/** One line that is redrawn on a timer, from the latest progress and what is going on now. */
+function gauge(done: number): string {
+  return `${'█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${Math.floor(100 * done)}%`;
+}
+
+/** A line for each machine, redrawn on a timer from its latest progress and what is going on there now. */
 function bar(timings: Timings): ProgressView {
   const { stderr } = process;
   const draw = createLogUpdate(stderr, { showCursor: true });
-  const gauge = (done: number): string =>
-    `${'█'.repeat(Math.round(done * BAR_WIDTH)).padEnd(BAR_WIDTH, '░')} ${Math.floor(100 * done)}%`;
-  let first: { time: number; done: number } | undefined;
-  let overall = gauge(0);
+  const machines = new Map<string, { first: { time: number; done: number }; overall: string }>();
   let frame = 0;
-  const redraw = (): void => {
-    const { activity, share } = timings.now;
+  const lineOf = (name: string, { now: { activity, share }, case: identity }: Timings): string => {
+    const { overall = gauge(0) } = machines.get(name) ?? {};
     const doing = `${DOING[activity]}${share === undefined ? '' : ` ${Math.floor(100 * share)}%`}`;
-    const spinner = SPINNER[frame++ % SPINNER.length];
-    const line = `${overall}  ${spinner} ${doing.padEnd(DOING_WIDTH)}  ${timings.case ? label(timings.case) : ''}`;
-    draw(line.slice(0, stderr.columns));
+    if (timings.machines.size > 0 && overall.startsWith(gauge(1))) return gauge(1);
+    return `${overall}  ${SPINNER[frame % SPINNER.length]} ${doing.padEnd(DOING_WIDTH)}  ${identity ? label(identity) : ''}`;
+  };
+  const redraw = (): void => {
+    if (timings.prompting) return;
+    const width = Math.max(...Array.from(timings.machines.keys(), ({ length }) => length));
+    const named = Array.from(
+      timings.machines,
+      ([name, own]) => `${name.padEnd(width)}  ${lineOf(name, own)}`,
+    );
+    const all = named.length > 0 ? named : [lineOf(LOCAL, timings)];
+    draw(all.map((line) => line.slice(0, stderr.columns)).join('\n'));
+    frame++;
   };
   const timer = setInterval(redraw, REDRAW_MS).unref();
   return {
     update(progress): void {
-      const now = { time: performance.now(), done: progress.done };
-      first ??= now;
+      const name = machineName(progress.device);
+      const now = { time: performance.now(), done: progress.doneThere };
+      const { first = now } = machines.get(name) ?? {};
       // A search gives no forecast, so its remaining time is extrapolated from the time so far.
       const scaled = (((now.time - first.time) / 1000) * (1 - now.done)) / (now.done - first.done);
       const seconds = Math.ceil(progress.left === undefined ? scaled : progress.left / 1e9);
-      overall = [
+      const overall = [
         gauge(now.done),
         Number.isFinite(seconds) ? `${clock(seconds)} left` : '',
         `round ${progress.round}/${progress.rounds}`,
       ].join('  ');
+      machines.set(name, { first, overall });
       if (first === now) redraw();
     },
+    clear: draw.clear,
     stop(): void {
       clearInterval(timer);
       draw.clear();
@@ -74,18 +91,23 @@ function bar(timings: Timings): ProgressView {
 }
 
 /** Plain lines, for a log: one for each case after its first round, and one for each later round. */
-function lines(): ProgressView {
-  let last = { device: '', round: 0 };
+function lines(timings: Timings): ProgressView {
+  const latest = new Map<string, RunProgress>();
   return {
     update(progress): void {
-      const { device, round, rounds, result, done } = progress;
-      const share = `[${String(Math.floor(100 * done)).padStart(3)}%]`;
-      if (device.id !== last.device) console.error(`${device.name} (${device.platform})`);
+      const { device, round, rounds, result, doneThere } = progress;
+      const name = machineName(device);
+      const last = latest.get(name);
+      const say = (text: string): void =>
+        console.error(timings.machines.size > 0 ? `${name}: ${text}` : text);
+      const share = `[${String(Math.floor(100 * doneThere)).padStart(3)}%]`;
+      if (device.id !== last?.device.id) say(`${device.name} (${device.platform})`);
       if (round === 1 || (result && result.status !== 'ok'))
-        console.error(`${share} ${label(progress.case)}: ${result?.status ?? 'ok'}`);
-      else if (round !== last.round) console.error(`${share} round ${round} of ${rounds}`);
-      last = { device: device.id, round };
+        say(`${share} ${label(progress.case)}: ${result?.status ?? 'ok'}`);
+      else if (round !== last?.round) say(`${share} round ${round} of ${rounds}`);
+      latest.set(name, progress);
     },
+    clear: () => {},
     stop: () => {},
   };
 }
@@ -93,5 +115,5 @@ function lines(): ProgressView {
 export function progressView(timings: Timings): ProgressView {
   // A terminal that reports no size, as under some CI systems, has no room for the bar.
   const { isTTY, columns, rows } = process.stderr;
-  return isTTY && columns > 0 && rows > 0 ? bar(timings) : lines();
+  return isTTY && columns > 0 && rows > 0 ? bar(timings) : lines(timings);
 }

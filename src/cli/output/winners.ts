@@ -33,7 +33,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
-  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
+  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}${device.host ? ` of ${device.host.name}` : ''}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
   const [best] = winners;
   const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
   if (refusal) return [head, `  No winner: ${refusal.message}.`, `  hint: ${refusal.remedy}`];

@@ -16,7 +16,8 @@ import { listCases, type Plan, requirePermission } from '../../pipeline/plan/pla
 import { gitStateOf } from '../../pipeline/results/git.js';
 import { problemChanges } from '../../pipeline/verdicts/problem.js';
 import { isVerdictSettled } from '../../pipeline/verdicts/verdict.js';
-import { Screen } from '../check/screen.js';
+import type { Screen } from '../check/screen.js';
+import { onEachScreened } from '../run/screened.js';
 
 /** Nanoseconds that each side of a case has at least, however short its suite's `iterations.time` is. */
 const LEAST_TIME = 1e9;
@@ -80,7 +81,7 @@ function runAlike(tasks: Task[]): boolean {
 
 /** Gives the results of both sides. An abort gives those so far. */
 export async function measureBoth(plans: Both<Plan>, options: PairOptions): Promise<Both<Results>> {
-  const { signal, threshold = 0 } = options;
+  const { threshold = 0 } = options;
   for (const plan of plans) requirePermission(plan, options.allowPrograms);
   const cases = casesOf(plans, options.shard);
   const earlier = new Map(cases[0].map((each) => [keyOf(each), each]));
@@ -91,10 +92,12 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
   const paired = new Set(shared.flat());
   const count = cases[0].length + cases[1].length - shared.length;
 
-  let finished = 0;
+  const finished = new Map<string, number>();
   const onProgress = (progress: RoundProgress): void => {
-    if (progress.result) finished++;
-    options.onProgress?.({ ...progress, done: finished / (count * devices.length), cases: count });
+    const { device, result } = progress;
+    if (result) finished.set(device.id, (finished.get(device.id) ?? 0) + 1);
+    const shares = runner.shares(device, ({ id }) => (finished.get(id) ?? 0) / count);
+    options.onProgress?.({ ...progress, ...shares, cases: count });
   };
   const [runner, git] = await Promise.all([
     Runner.prepare(plans[1], { command: 'run' }, { ...options, onProgress }),
@@ -112,8 +115,8 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
   const keep = (side: number, result: CaseResult | undefined): void => {
     if (result) measured[side]?.set(result.device + caseKey(result), result);
   };
-  const screen = new Screen(options);
-  const measureOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<void> => {
+  const measureOn = async (scheduler: Scheduler, device: DeviceFacts, screen: Screen): Promise<void> => {
+    const { signal } = scheduler;
     /** A fault that the base has too is no regression, so the base is simulated once the new side has one. */
     const screened = async (
       pair: Both<Case>,
@@ -156,7 +159,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
       for (const result of await scheduler.withPlan(plan).measure(alone, { rounds })) keep(side, result);
     }
   };
-  await runner.onEachDevice(count, measureOn).finally(() => screen.close());
+  await onEachScreened(runner, count, options, measureOn);
 
   const resultsOf = (side: 0 | 1): Results =>
     runner.results(

@@ -3,11 +3,13 @@
 import { join } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import { InputError } from '../../core/protocol/errors.js';
+import type { Results } from '../../core/stored/results.js';
 import { preparing } from '../../pipeline/execute/runner.js';
 import type { Plan, Selection } from '../../pipeline/plan/plan.js';
 import { claimFolder, requireRoom } from '../../pipeline/results/folder.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
 import { locateSuite } from '../../pipeline/suite/shipped.js';
+import { type HostOptions, withHosts } from '../hosts/backend.js';
 import { storeRun } from '../run/store.js';
 import { baselineResults, notesOn, runsPrograms, withoutCopy } from './baseline.js';
 import { type Gate, type Judged, judge, type Sides } from './judge.js';
@@ -15,7 +17,7 @@ import { measureBoth, type PairOptions } from './measure.js';
 import { plansOf } from './plans.js';
 import { Revision } from './revision.js';
 
-type Options = PairOptions & Selection;
+type Options = PairOptions & Selection & HostOptions;
 
 export interface CompareRequest extends Options, Gate {
   /** Whether the baseline is a git revision of the suite, and not a suite of its own. */
@@ -35,9 +37,13 @@ function plansAgainst(revision: Revision, suite: string, options: Options): [Pla
   return plans;
 }
 
+function measureOnHosts(plans: [Plan, Plan], options: Options): Promise<[Results, Results]> {
+  return withHosts(options, (backend) => measureBoth(plans, { ...options, backend }));
+}
+
 export async function measureSuites(baseline: string, suite: string, options: Options): Promise<Sides> {
   const plans = await preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
-  const [base, next] = await measureBoth(plans, options);
+  const [base, next] = await measureOnHosts(plans, options);
   return { base, next };
 }
 
@@ -45,7 +51,7 @@ async function measureAgainst(name: string, suite: string, options: Options): Pr
   const revision = await Revision.open(name, locateSuite(suite));
   try {
     const plans = await preparing(options, () => plansAgainst(revision, suite, options));
-    const [base, next] = await measureBoth(plans, options);
+    const [base, next] = await measureOnHosts(plans, options);
     return {
       base: baselineResults(revision, base),
       // A program that is the same on both sides is built once, so the new side's messages may name the copy too.

@@ -27,8 +27,8 @@ const BENCHMARKS: Record<string, string[]> = {
   transfer: ['pinned-upload', 'pinned-download'],
 };
 
-function keyOf({ name, platform, driver, computeUnits }: Device): string[] {
-  return [name, platform, driver, String(computeUnits)];
+function keyOf({ name, platform, driver, computeUnits, host }: Device): string[] {
+  return [name, platform, driver, String(computeUnits), ...(host ? [host.name] : [])];
 }
 
 function keptLimits(device: Device): DeviceLimits | undefined {
@@ -120,6 +120,8 @@ export interface ProbeOptions extends Pick<RunOptions, 'signal' | 'backend' | 't
   probe?: boolean;
   /** Told of the limits that are about to be measured, and whether that is because a case beat them. */
   onProbe?: (device: Device, names: string[], beaten: boolean) => void;
+  /** Told where a probe does not reach its end, as when its machine is lost. */
+  onUnfinished?: () => void;
 }
 
 /** Runs the probe for these limits, and keeps the outcome. One that cannot be measured stays as it was. */
@@ -135,8 +137,17 @@ async function measure(
   options.onProbe?.(device, names, beaten);
   const filter = names.flatMap((name) => BENCHMARKS[name] ?? name);
   const plan = makePlan(loadSuites([shippedSuite('limits')]), { filter });
-  const { cases } = await runPlan(plan, { devices: [device.id], rounds: ROUNDS, signal, backend, timings });
-  if (signal?.aborted) return before;
+  const { cases, run } = await runPlan(plan, {
+    devices: [device.id],
+    rounds: ROUNDS,
+    signal,
+    backend,
+    timings,
+  });
+  if (!run?.complete) {
+    options.onUnfinished?.();
+    return before;
+  }
   const limits = beaten ? bestLimits(before, limitsFrom(cases)) : limitsFrom(cases, before);
   keep(KIND, keyOf(device), limits);
   const stillBeaten = knownBeaten(device).filter((name) => !names.includes(name));

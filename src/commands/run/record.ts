@@ -1,6 +1,7 @@
-// A run on this machine, from its suites or its journal to the results and reports in its folder.
+// A run on this machine or on hosts, from its suites or its journal to the results and reports in its folder.
 
 import type { Results } from '../../core/stored/results.js';
+import { LOCAL } from '../../pipeline/devices/machine.js';
 import { type RunOptions, runPlan } from '../../pipeline/execute/run.js';
 import { preparing } from '../../pipeline/execute/runner.js';
 import { Timings } from '../../pipeline/execute/timings.js';
@@ -11,11 +12,13 @@ import { hasJournal, readJournal } from '../../pipeline/results/journal.js';
 import { explain } from '../explain/explain.js';
 import { type ProbeOptions, withKeptLimits } from '../explain/limits.js';
 import { findSimulator } from '../explain/simulator.js';
+import { type HostOptions, withHosts } from '../hosts/backend.js';
 import { planOf, type RunRequest, startFolder } from './request.js';
 import { type StoredRun, storeRun } from './store.js';
 
 export interface LocalRequest
   extends RunRequest,
+    HostOptions,
     Omit<RunOptions, 'resume' | 'folder' | 'meanwhile' | 'inspect'> {}
 
 function missingEnergy({ devices, cases }: Results): string[] {
@@ -41,7 +44,12 @@ export async function recordRun<T extends { results: Results }>(
   const plan = await timings.during('start-up', () => planOf(suites, request, resume?.header.order));
   let started: string | undefined;
   const folder = (): string => (started ??= startFolder(plan, request));
-  const measured = await measure(plan, { ...request, resume, folder, timings, meanwhile: preloadReports });
+  const options = { ...request, resume, folder, timings, meanwhile: preloadReports };
+  const measured = await withHosts(
+    options,
+    (backend) => measure(plan, { ...options, backend }),
+    resume?.header.devices,
+  );
   const stored = await timings.during('reports', () =>
     storeRun(withKeptLimits(measured.results), folder(), request, RESUME_HINT),
   );
@@ -67,7 +75,19 @@ export function explainSuites(
   { assembly, counters, ...request }: ExplainRequest,
 ): Promise<StoredRun> {
   return recordRun(suites, request, async (plan, options) => {
-    const inspect = { assembly, counters: counters ? 'counters' : undefined, simulator: findSimulator() };
-    return { results: await explain(await runPlan(plan, { ...options, inspect }), plan, request) };
+    // A host builds a simulator of its own.
+    const here = !request.on?.length || request.on.includes(LOCAL);
+    const simulator = here
+      ? findSimulator()
+      : { missing: 'it is built only for the devices of this machine' };
+    const inspect = { assembly, counters: counters ? 'counters' : undefined, simulator };
+    const results = await runPlan(plan, { ...options, inspect });
+    let unfinished = false;
+    const onUnfinished = (): void => {
+      unfinished = true;
+    };
+    const explained = await explain(results, plan, { ...request, backend: options.backend, onUnfinished });
+    if (unfinished && explained.run) explained.run.complete = false;
+    return { results: explained };
   });
 }

@@ -3,6 +3,7 @@
 import { InputError } from '../../core/protocol/errors.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { Bound, CaseResult, Results } from '../../core/stored/results.js';
+import { machineName } from '../../pipeline/devices/machine.js';
 import { requireSameOptions } from '../../pipeline/execute/resume.js';
 import type { RunOptions } from '../../pipeline/execute/run.js';
 import { preparing, Runner } from '../../pipeline/execute/runner.js';
@@ -13,8 +14,9 @@ import { asksForEnergy } from '../../pipeline/plan/energy.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
 import { readResults } from '../../pipeline/results/read.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
-import { Screen } from '../check/screen.js';
+import type { Screen } from '../check/screen.js';
 import { type LocalRequest, recordRun } from '../run/record.js';
+import { onEachScreened } from '../run/screened.js';
 import type { StoredRun } from '../run/store.js';
 import { requireMetrics } from './bounds.js';
 import { requireEqualWork } from './equal-work.js';
@@ -96,10 +98,12 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
   const settings = resolveSettings(given, plan, options);
   const { budget, strategy, metric, per, bound: bounds = [], leaders = [] } = settings;
   const outcomes: SearchOutcome[] = [];
-  let searcher: Searcher | undefined;
+  const underWay = new Map<DeviceFacts, Searcher>();
+  const doneOn = (device: DeviceFacts): number =>
+    (outcomes.filter((each) => each.device === device).length + (underWay.get(device)?.spent ?? 0)) /
+    regions.length;
   const onProgress = (progress: RoundProgress): void => {
-    const done = (outcomes.length + (searcher?.spent ?? 0)) / (regions.length * devices.length);
-    options.onProgress?.({ ...progress, done, cases: trials });
+    options.onProgress?.({ ...progress, ...runner.shares(progress.device, doneOn), cases: trials });
   };
   const runner = await Runner.prepare(
     plan,
@@ -135,17 +139,23 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
     expected,
   );
 
-  const screen = new Screen(options);
-  const searchOn = async (scheduler: Scheduler, device: DeviceFacts): Promise<CaseResult[]> => {
+  const searchOn = async (
+    scheduler: Scheduler,
+    device: DeviceFacts,
+    screen: Screen,
+  ): Promise<CaseResult[]> => {
     const journaled = (options.resume?.entries ?? []).flatMap((entry) =>
       'result' in entry && entry.key === scheduler.keyOf(entry.result, TRIAL) ? entry.result : [],
     );
     for (const { region, objectives } of regions) {
-      // A random search is left to its seed, so that it can be repeated.
+      // A random search is left to its seed, so that it can be repeated. Other machines end in no fixed order.
       const earlier = outcomes.filter(
-        ({ search }) => strategy !== 'random' && search.suite === region.space.benchmark.suite,
+        (each) =>
+          strategy !== 'random' &&
+          each.search.suite === region.space.benchmark.suite &&
+          machineName(each.device) === machineName(device),
       );
-      searcher = new Searcher({
+      const searcher = new Searcher({
         region,
         objective: objectives[devices.indexOf(device)] as Objective,
         bounds,
@@ -159,17 +169,20 @@ async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOp
         screen: (each) => screen.failureOf(each, { plan, device, scheduler }),
         scheduler,
         log: runner.log,
-        signal: options.signal,
+        signal: scheduler.signal,
       });
+      underWay.set(device, searcher);
       await searcher.explore();
       if (searcher.trials.length > 0) outcomes.push(outcomeOf(searcher, await searcher.decide(), device));
+      underWay.delete(device);
     }
     const own = outcomes.filter((outcome) => outcome.device === device);
     const failedElsewhere = await crossCheck(own);
     const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
     return [...tried, ...failedElsewhere];
   };
-  const measured = await runner.onEachDevice(expected, searchOn).finally(() => screen.close());
+  const measured = await onEachScreened(runner, expected, options, searchOn);
+  outcomes.sort((a, b) => devices.indexOf(a.device) - devices.indexOf(b.device));
   const results = runner.results(measured.flat());
   const searches = outcomes.map(({ search }) => search);
   return { results: { ...results, searches }, outcomes, unsolved: outcomes.some(isUnsolved) };

@@ -1,5 +1,12 @@
 export type DeviceType = 'gpu' | 'cpu' | 'accelerator' | 'custom';
 
+export interface Host {
+  name: string;
+  os: string;
+  cpu: string;
+  node: string;
+}
+
 /** What every stored result says of its device. */
 export interface DeviceIdentity {
   /** Stable from run to run, and across driver updates. */
@@ -8,6 +15,8 @@ export interface DeviceIdentity {
   platform: string;
   type: DeviceType;
   driver: string;
+  /** Set where it was reached with `--on`. The name is the one given there, and the id ends in `@` and that name. */
+  host?: Host;
 }
 
 /** What the driver reports of a device. Sizes are in bytes. */

@@ -1,7 +1,7 @@
 // The stored results format. `npm run schemas` derives schemas/results.schema.json from these types.
 // Files outlive releases: a field added here is optional, and none is removed or given a new meaning.
 
-import type { DeviceIdentity, DeviceProperties, LaunchFloor } from './device.js';
+import type { DeviceIdentity, DeviceProperties, Host, LaunchFloor } from './device.js';
 import type { DeviceLimits, Explanation } from './explanation.js';
 import type { CaseFacts } from './facts.js';
 import type { CaseIdentity, Parameters } from './identity.js';
@@ -41,6 +41,7 @@ export interface RunRecord {
   command: string[];
   seed: number;
   rounds: number;
+  /** The machine of the first device. */
   host: Host;
   /** False where the run was interrupted, or shards are missing. Of a shard, whether its own share is done. */
   complete: boolean;
@@ -66,13 +67,6 @@ export interface GitState {
 }
 
 export type PlanHashes = Pick<RunRecord, 'plan' | 'deviceFiles' | 'headers'>;
-
-export interface Host {
-  name: string;
-  os: string;
-  cpu: string;
-  node: string;
-}
 
 export interface Device extends DeviceIdentity, Partial<DeviceProperties> {
   launchFloor?: LaunchFloor;

@@ -16,6 +16,8 @@ export interface FoundDevice {
   facts: DeviceFacts;
   address: DeviceAddress;
   environment: NodeJS.ProcessEnv;
+  /** Set where it is in another machine than this one, to that machine's `machineId`. */
+  machine?: string;
 }
 
 export interface Survey {
@@ -84,7 +86,7 @@ function identify(devices: ProbeResult['devices']): FoundDevice[] {
 }
 
 /** The calls to OpenCL pass handles and sizes as 64 bits. */
-const NARROW_ARCHITECTURES = ['arm', 'ia32', 'mips', 'mipsel', 'ppc', 's390'];
+export const NARROW_ARCHITECTURES = ['arm', 'ia32', 'mips', 'mipsel', 'ppc', 's390'];
 
 export async function surveyDevices(environment?: NodeJS.ProcessEnv): Promise<Survey> {
   if (NARROW_ARCHITECTURES.includes(process.arch))
@@ -111,13 +113,14 @@ export function loaderFault(): string {
     : 'the OpenCL loader is not installed';
 }
 
-export function noDevice({ noLoader, problems }: Survey): NoDeviceError {
-  const cause = noLoader ? loaderFault() : 'no OpenCL device was found';
+/** `on` names the machine, where there are several. */
+export function noDevice({ noLoader, problems }: Survey, on?: string): NoDeviceError {
+  const cause = noLoader && !on ? loaderFault() : 'no OpenCL device was found';
   return new NoDeviceError(
     [
-      cause,
+      on ? `${on}: ${cause}` : cause,
       ...problems.map((problem) => `  ${problem}`),
-      '  hint: `bench doctor` says why, and how to get one',
+      `  hint: \`bench doctor${on ? ` --on ${on}` : ''}\` says why, and how to get one`,
     ].join('\n'),
   );
 }

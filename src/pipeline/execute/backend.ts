@@ -8,7 +8,8 @@ export interface Backend {
   /** Lets the drivers start while the command loads and plans. */
   warmUp?(): void;
   discover(): Promise<Survey>;
-  open(device: FoundDevice, timings?: Timings): Executor;
+  /** `files` gives the paths of all that the suites have read so far, which another machine must be sent. */
+  open(device: FoundDevice, timings?: Timings, files?: () => string[]): Executor;
 }
 
 export const WORKER_BACKEND: Backend = {

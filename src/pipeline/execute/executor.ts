@@ -22,6 +22,8 @@ import { Timings } from './timings.js';
 
 /** Runs jobs on one device. Timeouts are in nanoseconds. */
 export interface Executor {
+  /** Aborts, with a message as its reason, if the device's machine is lost. No later outcome says anything of its case. */
+  readonly lost?: AbortSignal;
   /** Opens the device ahead of its first use. What fails here shows then. */
   open(): Promise<void>;
   /** Nothing where it cannot be measured. */

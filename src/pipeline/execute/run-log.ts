@@ -39,17 +39,12 @@ export class RunLog {
     return this.#results.get(key);
   }
 
-  /** How many cases have had a round. */
-  get begun(): number {
-    return this.#results.size + this.#records.size;
-  }
-
-  /** How many cases are done, those under way counted in part. */
-  progress(rounds: number): number {
-    return [...this.#records.values()].reduce(
-      (total, { length }) => total + length / rounds,
-      this.#results.size,
-    );
+  /** How many of a device's cases have had a round, and how many are done, those under way counted in part. */
+  progress(device: string, rounds: number): { begun: number; finished: number } {
+    const isOwn = (key: string): boolean => key.startsWith(`${device} `);
+    const whole = [...this.#results.keys()].filter(isOwn).length;
+    const parts = [...this.#records].filter(([key]) => isOwn(key)).map(([, { length }]) => length / rounds);
+    return { begun: whole + parts.length, finished: parts.reduce((a, b) => a + b, whole) };
   }
 
   close(): void {

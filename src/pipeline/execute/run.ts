@@ -2,9 +2,11 @@ import { InputError } from '../../core/protocol/errors.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import { caseKey } from '../../core/stored/identity.js';
 import type { CaseResult, Results } from '../../core/stored/results.js';
+import { machineName } from '../devices/machine.js';
 import { type Case, identityOf } from '../plan/case.js';
 import { shardOf } from '../plan/matrix/shard.js';
 import { listCases, type Plan } from '../plan/plan.js';
+import { groupBy } from '../results/group-by.js';
 import { Forecast } from './forecast.js';
 import { withDisagreements } from './references.js';
 import { MAX_STORED_SAMPLES, preparing, Runner, type RunnerOptions } from './runner.js';
@@ -13,9 +15,11 @@ import type { RoundProgress, Scheduler } from './scheduler.js';
 export interface RunProgress extends RoundProgress {
   /** The share of the whole run that is done, from 0 to 1. */
   done: number;
+  /** The same for the devices of this device's machine. */
+  doneThere: number;
   /** How many cases there are on each device. */
   cases: number;
-  /** The estimated time to go, in nanoseconds. */
+  /** The estimated time to go on that machine, in nanoseconds. */
   left?: number;
 }
 
@@ -44,16 +48,17 @@ async function sweep(cases: Case[], scheduler: Scheduler, rounds: number): Promi
   return results.map((result) => marked.get(result) ?? result);
 }
 
-/** Runs every case of a plan, on one device after another. An abort gives the results so far. */
+/** Runs every case of a plan, on each device. An abort gives the results so far. */
 export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Results> {
   const all = listCases(plan);
-  let finished = 0;
+  const finished = new Map<string, number>();
+  const forecasts = new Map<string, Forecast>();
   const onProgress = (progress: RoundProgress): void => {
-    const { round, rounds, result } = progress;
-    finished += (result ? rounds - round + 1 : 1) / rounds;
-    const done = Math.min(1, finished / (cases.length * devices.length));
-    const left = forecast.after(progress, performance.now() * 1e6);
-    options.onProgress?.({ ...progress, done, left, cases: cases.length });
+    const { device, round, rounds, result } = progress;
+    finished.set(device.id, (finished.get(device.id) ?? 0) + (result ? rounds - round + 1 : 1) / rounds);
+    const shares = runner.shares(device, ({ id }) => (finished.get(id) ?? 0) / cases.length);
+    const left = forecasts.get(machineName(device))?.after(progress, performance.now() * 1e6);
+    options.onProgress?.({ ...progress, ...shares, left, cases: cases.length });
   };
   const runner = await Runner.prepare(plan, { command: 'run' }, { ...options, onProgress });
   const { devices, record } = runner;
@@ -69,9 +74,16 @@ export async function runPlan(plan: Plan, options: RunOptions = {}): Promise<Res
     );
   }
   runner.begin(cases);
-  finished = runner.log.progress(record.rounds);
-  const { begun } = runner.log;
-  const forecast = new Forecast(cases.length * devices.length - begun, (begun - finished) * record.rounds);
+  for (const own of groupBy(devices, ({ facts }) => machineName(facts))) {
+    let [fresh, repeats] = [0, 0];
+    for (const { facts } of own) {
+      const before = runner.log.progress(facts.id, record.rounds);
+      finished.set(facts.id, before.finished);
+      fresh += cases.length - before.begun;
+      repeats += (before.begun - before.finished) * record.rounds;
+    }
+    forecasts.set(machineName(own[0].facts), new Forecast(fresh, repeats));
+  }
   return runner.results(
     (await runner.onEachDevice(all.length, (scheduler) => sweep(cases, scheduler, record.rounds))).flat(),
   );

@@ -1,6 +1,5 @@
 // What every command that measures shares: the devices, the journal, and the record of the run.
 
-import { cpus, hostname, machine, release, type } from 'node:os';
 import { join, resolve } from 'node:path';
 import { setImmediate as yieldToEvents } from 'node:timers/promises';
 import type { Inspection } from '../../core/protocol/messages.js';
@@ -9,10 +8,12 @@ import type { DeviceFacts } from '../../core/stored/device.js';
 import type { Invocation } from '../../core/stored/journal.js';
 import { type CaseResult, RESULTS_VERSION, type Results, type RunRecord } from '../../core/stored/results.js';
 import { type FoundDevice, selectDevices } from '../devices/discover.js';
+import { machineName, thisHost } from '../devices/machine.js';
 import { baselineOf, type Case } from '../plan/case.js';
 import { checkOnDevices, type Plan, requirePermission } from '../plan/plan.js';
 import { requireRoom } from '../results/folder.js';
 import { gitStateOf } from '../results/git.js';
+import { groupBy } from '../results/group-by.js';
 import { Journal, type JournalContents } from '../results/journal.js';
 import { withSpeedups } from '../results/speedups.js';
 import { type Backend, WORKER_BACKEND } from './backend.js';
@@ -82,21 +83,16 @@ export async function preparing<T>(
 
 function newRecord(
   plan: Plan,
+  [first]: FoundDevice[],
   { command = [], seed = 0, rounds = DEFAULT_ROUNDS, shard, label }: RunnerOptions,
 ): RunRecord {
-  const host = {
-    name: hostname(),
-    os: `${type()} ${release()} ${machine()}`,
-    cpu: cpus()[0]?.model ?? 'unknown',
-    node: process.version,
-  };
   return {
     tool: VERSION,
     started: new Date().toISOString(),
     command,
     seed,
     rounds,
-    host,
+    host: first?.facts.host ?? thisHost(),
     complete: false,
     ...hashesOf(plan),
     shard,
@@ -109,7 +105,13 @@ export class Runner {
   readonly record: RunRecord;
   log = new RunLog();
   #inspect: Inspection | undefined;
+  /** A message for each machine that was lost. */
+  readonly #losses = new Set<string>();
+  /** Stops the other machines, when the work on one has thrown. */
+  readonly #failed = new AbortController();
   readonly #plan: Plan;
+  /** All whose cases may run: a comparison has two. */
+  readonly #plans = new Set<Plan>();
   readonly #invocation: Invocation;
   readonly #options: RunnerOptions;
 
@@ -150,7 +152,7 @@ export class Runner {
     const devices = header
       ? requireSameDevices(header, survey, options.devices)
       : selectDevices(survey, options.devices);
-    const record = header ? { ...header.run, label } : { ...newRecord(plan, options), git };
+    const record = header ? { ...header.run, label } : { ...newRecord(plan, devices, options), git };
     return new Runner(plan, devices, record, invocation, options);
   }
 
@@ -158,6 +160,7 @@ export class Runner {
   check(plan: Plan, cases: Case[]): void {
     const devices = this.devices.map(({ facts }) => facts);
     const { interruptibly = (work) => work() } = this.#options;
+    this.#plans.add(plan);
     interruptibly(() => checkOnDevices(plan, cases, devices));
   }
 
@@ -186,11 +189,15 @@ export class Runner {
   /** Opens a device for the length of `work`. An abort ends what is running on it at once. */
   async #onDevice<T>(
     device: FoundDevice,
-    sampleLimit: number,
+    { sampleLimit, last }: { sampleLimit: number; last: boolean },
     work: (scheduler: Scheduler) => Promise<T>,
   ): Promise<T> {
-    const { signal, backend = WORKER_BACKEND, timings = new Timings() } = this.#options;
-    const executor = backend.open(device, timings);
+    const { signal, backend = WORKER_BACKEND, timings: all = new Timings(), onProblem } = this.#options;
+    const timings = this.devices.some(({ facts }) => facts.host) ? all.on(machineName(device.facts)) : all;
+    const executor = backend.open(device, timings, () =>
+      [...this.#plans].flatMap(({ files }) => [...files.hashes.keys()]),
+    );
+    const { lost } = executor;
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
@@ -207,31 +214,56 @@ export class Runner {
           dump: this.#invocation.dump,
           sampleLimit,
           timings,
+          signal: AbortSignal.any([signal, lost, this.#failed.signal].filter((each) => each !== undefined)),
         }),
       );
     } finally {
       signal?.removeEventListener('abort', close);
+      if (lost?.aborted && !signal?.aborted && !this.#losses.has(lost.reason)) {
+        this.#losses.add(lost.reason);
+        onProblem?.(lost.reason);
+      }
       // Waits for the worker to end only where something may be timed afterwards.
-      await executor.close(!this.#options.endsProgram || device !== this.devices.at(-1));
+      await executor.close(!this.#options.endsProgram || !last);
     }
   }
 
-  /** Does `work` on one device after another, then closes the journal. Each device stores `count` cases. */
+  /**
+   * Does `work` on each device, then closes the journal. Each device stores `count` cases. Machines go side by side,
+   * and the devices of one in turn. Where `work` is `busyHere` for any device, this machine's own wait for the others.
+   */
   async onEachDevice<T>(
     count: number,
     work: (scheduler: Scheduler, device: DeviceFacts) => Promise<T>,
+    { busyHere = false } = {},
   ): Promise<T[]> {
     const sampleLimit = Math.floor(MAX_STORED_SAMPLES / (count * this.devices.length));
     const gathered: T[] = [];
-    try {
-      for (const device of this.devices)
-        gathered.push(
-          await this.#onDevice(device, sampleLimit, (scheduler) => work(scheduler, device.facts)),
+    const inTurn = async (devices: FoundDevice[]): Promise<void> => {
+      for (const device of devices)
+        gathered[this.devices.indexOf(device)] = await this.#onDevice(
+          device,
+          { sampleLimit, last: device === devices.at(-1) },
+          (scheduler) => work(scheduler, device.facts),
         );
-    } finally {
-      this.log.close();
+    };
+    const failed = this.#failed;
+    for (const stage of [false, true]) {
+      const due = this.devices.filter(({ machine }) => (busyHere && !machine) === stage);
+      const machines = failed.signal.aborted ? [] : groupBy(due, ({ machine }) => machine);
+      await Promise.all(machines.map((devices) => inTurn(devices).catch((error) => failed.abort(error))));
     }
+    this.log.close();
+    failed.signal.throwIfAborted();
     return gathered;
+  }
+
+  /** How much is done of the whole run and on the machine of `device`, given how much is done on each device. */
+  shares(device: DeviceFacts, doneOn: (device: DeviceFacts) => number): { done: number; doneThere: number } {
+    const meanOf = (some: FoundDevice[]): number =>
+      Math.min(1, some.reduce((total, { facts }) => total + doneOn(facts), 0) / some.length);
+    const there = this.devices.filter(({ facts }) => machineName(facts) === machineName(device));
+    return { done: meanOf(this.devices), doneThere: meanOf(there) };
   }
 
   /** `plan` is the baseline's, where a comparison measures two on these devices. */
@@ -241,7 +273,7 @@ export class Runner {
       run: {
         ...this.record,
         ...(plan !== this.#plan && hashesOf(plan)),
-        complete: !this.#options.signal?.aborted,
+        complete: !this.#options.signal?.aborted && this.#losses.size === 0,
       },
       devices: this.devices.map(({ facts }) => ({ ...facts, ...this.log.calibrations.get(facts.id) })),
       benchmarks: plan.spaces.map(({ benchmark }) => {

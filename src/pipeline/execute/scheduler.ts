@@ -59,6 +59,11 @@ export class Scheduler {
     this.#setup = setup;
   }
 
+  /** Aborts when the run is interrupted, or the device's machine is lost. */
+  get signal(): AbortSignal | undefined {
+    return this.#setup.signal;
+  }
+
   keyOf(identity: CaseIdentity, { name = '' }: Pass): string {
     return `${this.#setup.device.id} ${name}${caseKey(identity)}`;
   }

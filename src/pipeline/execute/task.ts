@@ -37,7 +37,7 @@ function sizesOf({ run, buffers }: Job): ResolvedSizes {
 /** The case bound to the device, or its result where it cannot run there. */
 export function taskFor(each: Case, { bindings }: Plan, device: DeviceFacts): Task | FailedCase {
   const { bound, skipped, faults } = bindings.of(each, device);
-  const record = { ...identityOf(each), device: device.id, host: HOST };
+  const record = { ...identityOf(each), device: device.id, host: device.host?.name ?? HOST };
   if (skipped) return { ...record, status: 'skipped', message: skipped };
   if (!bound)
     return { ...record, status: 'error', message: faults.diagnostics.map(formatDiagnostic).join('\n') };

@@ -50,11 +50,17 @@ export function hasPaths(options: string): boolean {
   return options.search(PATH_OPTION) >= 0;
 }
 
+export function withOptionPaths(options: string, moved: (path: string) => string): string {
+  return options.replace(
+    PATH_OPTION,
+    (_, option: string, quoted?: string, plain?: string) =>
+      `${option} ${quotedPath(moved(quoted ?? plain ?? ''))}`,
+  );
+}
+
 /** The options with each of their paths leading into the tree that `files` reads. */
 export function withPathsMoved(options: string, { tree }: Files): string {
-  return options.replace(PATH_OPTION, (all, option: string, quoted?: string, plain?: string) =>
-    tree?.moved ? `${option} ${quotedPath(tree.moved(quoted ?? plain ?? ''))}` : all,
-  );
+  return tree?.moved ? withOptionPaths(options, tree.moved.bind(tree)) : options;
 }
 
 interface Directive {

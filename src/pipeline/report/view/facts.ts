@@ -19,6 +19,7 @@ const dimensions = (sizes: number[]): string => sizes.map(formatCount).join(' ×
 const FACTS: Fact[] = [
   fact('Name', 'name'),
   fact('Id', 'id'),
+  fact('Machine', 'host', ({ name, os, cpu }) => `${name} (${os}, ${cpu})`),
   fact('Type', 'type'),
   fact('Vendor', 'vendor'),
   fact('Platform', 'platform'),

@@ -1,0 +1,3 @@
+export function warn(problem: string): void {
+  console.error(`warning: ${problem}`);
+}

@@ -1,0 +1,68 @@
+// Requests to the agent on a host. Whatever goes wrong with one loses the link, and never fails a case.
+
+import { messageOf } from '../../core/protocol/errors.js';
+import { frameOf, frameReader, type Notice, type Reply, type Request, type Requests } from './messages.js';
+import { describeFault, type Ssh } from './ssh.js';
+
+export class Link {
+  onNotice: ((notice: Notice) => void) | undefined;
+  readonly #ssh: Ssh;
+  readonly #lost = new AbortController();
+  readonly #waiting = new Map<number, (answer?: unknown) => void>();
+  #asked = 0;
+  #written: Promise<void> = Promise.resolve();
+
+  /** The agent has been started on `ssh`. */
+  constructor(ssh: Ssh) {
+    this.#ssh = ssh;
+    const read = frameReader<Reply>((reply) => this.#take(reply));
+    ssh.listen((chunk) => {
+      try {
+        if (!this.lost.aborted) read(chunk);
+      } catch (error) {
+        this.giveUp(error);
+      }
+    });
+    void ssh.ended.then((said) => this.#lose(describeFault(ssh.host, 'the link was lost', said)));
+  }
+
+  /** Its reason is a message for the user. */
+  get lost(): AbortSignal {
+    return this.#lost.signal;
+  }
+
+  /** Resolves when all that has been asked is on its way. */
+  get written(): Promise<void> {
+    return this.#written;
+  }
+
+  #take(reply: Reply): void {
+    if ('error' in reply) this.#lose(describeFault(this.#ssh.host, 'bench cannot go on there', reply.error));
+    else if ('id' in reply) {
+      this.#waiting.get(reply.id)?.(reply.answer);
+      this.#waiting.delete(reply.id);
+    } else this.onNotice?.(reply);
+  }
+
+  #lose(message: string): void {
+    this.#lost.abort(message);
+    for (const resolve of this.#waiting.values()) resolve();
+    void this.#ssh.close();
+  }
+
+  /** For a fault that shows on this side. */
+  giveUp(error: unknown): void {
+    this.#lose(`${this.#ssh.host}: ${messageOf(error).replace(/\p{Cc}/gu, ' ')}`);
+  }
+
+  /** Nothing once the link is lost. */
+  ask<K extends keyof Requests>(
+    type: K,
+    ask: Requests[K]['ask'],
+  ): Promise<Requests[K]['answer'] | undefined> {
+    if (this.lost.aborted) return Promise.resolve(undefined);
+    const id = this.#asked++;
+    this.#written = this.#ssh.write(frameOf({ id, type, ask } as Request));
+    return new Promise((resolve) => this.#waiting.set(id, resolve as (answer?: unknown) => void));
+  }
+}
