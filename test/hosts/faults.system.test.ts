@@ -143,6 +143,21 @@ test.each(['SIGINT', 'SIGKILL'] as const)(
   },
 );
 
+test('a host that shuts down does not fail the case under way', async () => {
+  const [{ env, processes }, cwd] = [
+    hosts({ box: {} }),
+    scratch({ 's.yaml': countingSuite('[1, 2]', 'n == 2') }),
+  ];
+  const { done } = start([...RUN, '--on', 'box', '--timeout', '1000s'], { cwd, env });
+  await until(() => journalLines(join(cwd, 'out')).length > 2);
+  const agent = processes('box').find((pid) =>
+    readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('agent'),
+  );
+  process.kill(agent, 'SIGTERM');
+  expect(await done).toMatchObject({ code: 1, stderr: expect.stringContaining('box: the link was lost') });
+  expect(resultsIn(join(cwd, 'out')).cases).toMatchObject([{ status: 'ok', parameters: { n: 1 } }]);
+});
+
 test('a link that is cut at random moments loses nothing', async () => {
   const { env, cutAfter, passed, processes } = hosts({
     steady: {},

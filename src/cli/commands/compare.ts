@@ -8,6 +8,7 @@ import type { OutputFlags } from '../../pipeline/report/output.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
 import { signals } from '../interruption.js';
+import { warmUp } from '../warm-up.js';
 
 const WITH_SUITES = 'With suites:';
 
@@ -113,7 +114,7 @@ async function ofResults(base: string, next: string, flags: Flags): Promise<Judg
 }
 
 async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const print = await printerFor(base, next, flags, []);
   const { checkDestination } = await import('../../pipeline/report/output.js');
   const { withProgress } = await import('../session.js');

@@ -1,5 +1,6 @@
 import type { Command } from 'commander';
 import { type RunFlags, withCaseFlags } from '../flags.js';
+import { warmUp } from '../warm-up.js';
 
 interface Flags extends RunFlags {
   assembly?: string;
@@ -8,7 +9,7 @@ interface Flags extends RunFlags {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const { runInTerminal } = await import('../session.js');
   const { explainSuites } = await import('../../commands/run/record.js');
   const { renderExplanations } = await import('../../pipeline/report/terminal/explain.js');

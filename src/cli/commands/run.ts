@@ -4,6 +4,7 @@ import { InputError } from '../../core/protocol/errors.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { MAX_SHARDS, type RunFlags, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
+import { warmUp } from '../warm-up.js';
 
 interface Flags extends SlurmRequest, RunFlags {
   slurm?: boolean;
@@ -33,7 +34,7 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const { runInTerminal } = await import('../session.js');
   const { runSuites } = await import('../../commands/run/record.js');
   await runInTerminal('run', flags, (request) => runSuites(suites, request));

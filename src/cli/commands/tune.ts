@@ -7,6 +7,7 @@ import { parseDuration } from '../../core/protocol/quantities.js';
 import type { Bound } from '../../core/stored/results.js';
 import { EXIT } from '../exit-codes.js';
 import { type RunFlags, repeatable, withRunFlags } from '../flags.js';
+import { warmUp } from '../warm-up.js';
 
 type Flags = RunFlags & Partial<TuneSettings>;
 
@@ -33,7 +34,7 @@ function bound(text: string, earlier: Bound[] = []): Bound[] {
 }
 
 async function action(suites: string[], flags: Flags): Promise<void> {
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const { printBeside, runInTerminal } = await import('../session.js');
   const { describeWinners } = await import('../output/winners.js');
   const { tuneSuites } = await import('../../commands/tune/tune.js');

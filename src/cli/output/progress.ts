@@ -46,12 +46,15 @@ function gauge(done: number): string {
 function bar(timings: Timings): ProgressView {
   const { stderr } = process;
   const draw = createLogUpdate(stderr, { showCursor: true });
-  const machines = new Map<string, { first: { time: number; done: number }; overall: string }>();
+  const machines = new Map<
+    string,
+    { first: { time: number; done: number }; done: number; overall: string }
+  >();
   let frame = 0;
-  const lineOf = (name: string, { now: { activity, share }, case: identity }: Timings): string => {
-    const { overall = gauge(0) } = machines.get(name) ?? {};
+  const lineOf = (name: string, { now: { activity, share }, case: identity, idle }: Timings): string => {
+    const { overall = gauge(0), done = 0 } = machines.get(name) ?? {};
+    if (idle) return gauge(done);
     const doing = `${DOING[activity]}${share === undefined ? '' : ` ${Math.floor(100 * share)}%`}`;
-    if (timings.machines.size > 0 && overall.startsWith(gauge(1))) return gauge(1);
     return `${overall}  ${SPINNER[frame % SPINNER.length]} ${doing.padEnd(DOING_WIDTH)}  ${identity ? label(identity) : ''}`;
   };
   const redraw = (): void => {
@@ -79,7 +82,7 @@ function bar(timings: Timings): ProgressView {
         Number.isFinite(seconds) ? `${clock(seconds)} left` : '',
         `round ${progress.round}/${progress.rounds}`,
       ].join('  ');
-      machines.set(name, { first, overall });
+      machines.set(name, { first, done: now.done, overall });
       if (first === now) redraw();
     },
     clear: draw.clear,

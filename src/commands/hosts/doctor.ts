@@ -33,6 +33,7 @@ export function examineMachines(
   return withMachines(on ?? [LOCAL], { onProblem }, async (machines) => {
     const findings = await Promise.all(
       Array.from(machines, async ([name, machine]): Promise<Finding[]> => {
+        if (machine instanceof NoDeviceError && name === LOCAL) throw machine;
         if (machine instanceof NoDeviceError) return [unreachable(name, machine)];
         return (await machine.diagnose()).map((each) => (name === LOCAL ? each : { ...each, host: name }));
       }),

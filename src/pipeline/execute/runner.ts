@@ -198,6 +198,7 @@ export class Runner {
       [...this.#plans].flatMap(({ files }) => [...files.hashes.keys()]),
     );
     const { lost } = executor;
+    timings.idle = false;
     const close = (): void => void executor.close();
     signal?.addEventListener('abort', close);
     try {
@@ -219,6 +220,7 @@ export class Runner {
       );
     } finally {
       signal?.removeEventListener('abort', close);
+      timings.idle = timings !== all;
       if (lost?.aborted && !signal?.aborted && !this.#losses.has(lost.reason)) {
         this.#losses.add(lost.reason);
         onProblem?.(lost.reason);

@@ -7,6 +7,8 @@ export class Timings {
   now: News = { activity: 'start-up' };
   /** The case whose round is under way. */
   case: CaseIdentity | undefined;
+  /** Set once a machine's device is finished or lost. */
+  idle = false;
   /** Set while another program may ask a question at the terminal. */
   prompting = false;
   /** By their names, where a run uses other machines than this one. */

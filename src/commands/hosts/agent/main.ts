@@ -22,9 +22,12 @@ const store = new Store(dirname(program));
 const timings = new Timings();
 const jobs = recentJobs();
 let executor: Executor;
+let leaving = false;
 let [tree, cwd] = ['', ''];
 
 function send(reply: Reply): Promise<void> {
+  // A machine that shuts down ends the round under way, which says nothing of its case.
+  if (leaving) return Promise.resolve();
   return new Promise((done) => process.stdout.write(frameOf(reply), () => done()));
 }
 
@@ -75,6 +78,7 @@ async function answer({ type, ask }: Request): Promise<unknown> {
 }
 
 async function leave(): Promise<void> {
+  leaving = true;
   await executor?.close();
   try {
     store.tidy();
