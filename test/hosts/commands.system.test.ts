@@ -54,7 +54,10 @@ function project(length?: number, make = scratch) {
 test('two hosts and this machine are in one report', async () => {
   const [{ env }, cwd] = [await two(), project()];
   const on = ['--on', 'local', '--on', 'one', '--on', 'two'];
-  const { code, stderr } = await bench(['run', 's.yaml', ...on, ...DEVICE, '-o', 'out'], { cwd, env });
+  const { code, stdout, stderr } = await bench(['run', 's.yaml', ...on, ...DEVICE, '-o', 'out'], {
+    cwd,
+    env,
+  });
   expect(code, stderr).toBe(0);
   const { devices, cases, run } = resultsIn(join(cwd, 'out'));
   const [{ id, name }] = devices;
@@ -67,6 +70,7 @@ test('two hosts and this machine are in one report', async () => {
     [run.host.name, 'one', 'two'].map((host) => ({ host, status: 'ok', validated: true })),
   );
   for (const host of ['local', 'one', 'two']) expect(stderr).toMatch(new RegExp(`^${host}: \\[100%\\]`, 'm'));
+  expect(stdout).toContain(`Best on ${name} of two`);
   expect(readFileSync(join(cwd, 'out/report.html'), 'utf8')).toContain(`${id}@two`);
   expect((await bench(['report', 'out', '--format', 'csv'], { cwd })).code).toBe(0);
 });

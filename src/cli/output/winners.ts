@@ -5,6 +5,7 @@ import { describeCase, describeParameters } from '../../core/stored/identity.js'
 import type { Results } from '../../core/stored/results.js';
 import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../pipeline/report/lineup/figure.js';
 import { describeBounds } from '../../pipeline/report/text/bounds.js';
+import { describeDevice } from '../../pipeline/report/text/device.js';
 import { describeIdle, isOneCase, ONE_CASE } from '../../pipeline/report/text/twins.js';
 import { failureAtOtherSize } from '../../pipeline/results/settings.js';
 
@@ -33,7 +34,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const { objective, trials, space, fixed } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
-  const head = `${describeCase({ ...search, parameters: fixed })} on ${device.name}${device.host ? ` of ${device.host.name}` : ''}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
+  const head = `${describeCase({ ...search, parameters: fixed })} on ${describeDevice(device)}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
   const [best] = winners;
   const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
   if (refusal) return [head, `  No winner: ${refusal.message}.`, `  hint: ${refusal.remedy}`];

@@ -4,6 +4,7 @@ import type { Column } from '../lineup/columns.js';
 import { tally } from '../lineup/doubts.js';
 import { benchmarkTitle, isMeasured } from '../lineup/group.js';
 import { lineUp } from '../lineup/lineup.js';
+import { describeDevice } from '../text/device.js';
 import { methodOf } from '../view/cases.js';
 import { overviewOf } from '../view/overview.js';
 import { remarksOf } from '../view/remarks.js';
@@ -24,8 +25,8 @@ function benchmarkLines(benchmark: Benchmark, column: Column, paint: Paint): str
   ];
 }
 
-export function deviceLine({ name, platform, driver }: Device, paint: Paint): string {
-  return `${paint(name, 'bold')}  ${paint(`${platform}, driver ${driver}`, 'dim')}`;
+export function deviceLine({ name, platform, driver, host }: Device, paint: Paint): string {
+  return `${paint(describeDevice({ name, host }), 'bold')}  ${paint(`${platform}, driver ${driver}`, 'dim')}`;
 }
 
 /** The tables of a run, device by device, and then one line for each benchmark's best figure. */
@@ -50,7 +51,7 @@ export function renderTerminal(results: Results, options: { color?: boolean } = 
     notices.map((notice) => paint(notice, 'yellow')),
     devices.length === 0 ? ['No cases.'] : [],
     ...devices.map(({ lineup, column, cases }) => [
-      `${paint(`Best on ${column.device.name}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
+      `${paint(`Best on ${describeDevice(column.device)}`, 'bold')}  ${paint(tally(cases), 'dim')}`,
       ...peakLines(overviewOf(lineup).groups, paint),
     ]),
   ]);
