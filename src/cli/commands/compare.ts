@@ -8,6 +8,7 @@ import type { OutputFlags } from '../../pipeline/report/output.js';
 import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
 import { signals } from '../interruption.js';
+import { warmUp } from '../warm-up.js';
 
 const WITH_SUITES = 'With suites:';
 
@@ -113,7 +114,7 @@ async function ofResults(base: string, next: string, flags: Flags): Promise<Judg
 }
 
 async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const print = await printerFor(base, next, flags, []);
   const { checkDestination } = await import('../../pipeline/report/output.js');
   const { withProgress } = await import('../session.js');
@@ -139,7 +140,7 @@ async function ofSuites(base: string, next: string, flags: Flags): Promise<Judge
 async function compareRuns(words: string[], flags: Flags, command: Command): Promise<void> {
   const { base, next, suites } = await sidesOf(words, flags, command);
   const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, flags);
-  if (suites && !complete) process.exitCode = EXIT.interrupted;
+  if (suites && !complete) process.exitCode = signals.signal.aborted ? EXIT.interrupted : EXIT.failed;
   else if (gate === 'empty')
     throw new InputError('the results have no case in common, so 0 cases were judged');
   else if (gate === 'failed') process.exitCode = EXIT.failed;

@@ -4,6 +4,7 @@ import { InputError } from '../../core/protocol/errors.js';
 import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { MAX_SHARDS, type RunFlags, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
+import { warmUp } from '../warm-up.js';
 
 interface Flags extends SlurmRequest, RunFlags {
   slurm?: boolean;
@@ -33,14 +34,14 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
     const hint = flags.shards ? '\n  hint: one share of the cases is --shard, as in --shard 2/8' : '';
     throw new InputError(`${stray.long} needs --slurm${hint}`);
   }
-  (await import('../../pipeline/execute/backend.js')).WORKER_BACKEND.warmUp?.();
+  await warmUp(flags);
   const { runInTerminal } = await import('../session.js');
   const { runSuites } = await import('../../commands/run/record.js');
   await runInTerminal('run', flags, (request) => runSuites(suites, request));
 }
 
 async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
-  for (const name of ['shard', 'dump'] as const)
+  for (const name of ['shard', 'dump', 'on'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
   const { printPlace, printResults, resumeLine, terminalOptions } = await import('../session.js');
   const slurm = await import('../../commands/slurm/run.js');
