@@ -1,7 +1,7 @@
-import { execFile } from 'node:child_process';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { CLI, ROOT, scratch } from '../support/bench.js';
+import { hosts } from '../hosts/sshd.js';
+import { bench, ROOT, scratch } from '../support/bench.js';
 
 /** Between them, these pass every kind of value through koffi: scalars, vectors, local memory, images and host memory. */
 const SUITE = `
@@ -31,12 +31,11 @@ benchmarks:
     validate: back == host
 `;
 
-test('a small suite validates on arm64, and its wrong case does not', async () => {
-  const args = [CLI, 'run', 'suite.yaml', '--rounds', '1', '--timeout', '5m', '--json'];
-  const cwd = scratch({ 'suite.yaml': SUITE });
-  const [stdout, stderr] = await new Promise<string[]>((resolve) => {
-    execFile(join(ROOT, 'test/platforms/arm64/node'), args, { cwd }, (_, ...printed) => resolve(printed));
-  });
+test('a small suite validates on an arm64 host that lacks the binding, and its wrong case does not', async () => {
+  const node = `NODE_PATH= exec '${join(ROOT, 'test/platforms/arm64/node')}' "$@"`;
+  const { env } = hosts({ board: { programs: { node } } });
+  const args = ['run', 'suite.yaml', '--on', 'board', '--rounds', '1', '--timeout', '5m', '--json'];
+  const { stdout, stderr } = await bench(args, { cwd: scratch({ 'suite.yaml': SUITE }), env });
   expect(stdout, stderr).not.toBe('');
   const { cases, run } = JSON.parse(stdout);
   expect(run.host.os).toContain('aarch64');
