@@ -1,6 +1,20 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compare, InputError, load, NoDeviceError, plan, render, run } from '../src/index.js';
+import {
+  compare,
+  compareSuites,
+  explain,
+  InputError,
+  devices as listDevices,
+  load,
+  NoDeviceError,
+  open,
+  parse,
+  plan,
+  render,
+  run,
+  tune,
+} from '../src/index.js';
 import { DEVICE, scratch } from './support/bench.js';
 
 const devices = DEVICE.slice(1);
@@ -49,4 +63,42 @@ test('bad input is an InputError, and a missing device a NoDeviceError', async (
   expect(() => plan({ paths: [] })).toThrow(InputError);
   await expect(run(plan(suites()), { rounds: 0 })).rejects.toThrow(InputError);
   await expect(run(plan(suites()), { devices: ['abacus'] })).rejects.toThrow(NoDeviceError);
+});
+
+test('a session serves every kind of call in turn, and outlasts an abort', async () => {
+  const ones = (value: string, n: unknown = 4) => ({
+    benchmarks: {
+      ones: {
+        code: `kernel void k(global int *out) { out[get_global_id(0)] = ${value}; }`,
+        parameters: { n },
+        buffers: { out: { type: 'int', length: 8 } },
+        run: { kernel: 'k', global: 8, local: 'n' },
+        iterations: 2,
+        validate: 'out[i] == 1',
+      },
+    },
+  });
+  const session = open();
+  const options = { devices, session };
+  const [found, tuned, explained] = await Promise.all([
+    listDevices(options),
+    tune(plan(parse(ones('1', [2, 4, 8]))), { ...options, budget: { cases: 2 } }),
+    explain(plan(parse(JSON.stringify(ones('1')))), options),
+  ]);
+  expect(found).toMatchObject([{ id: tuned.devices[0].id }]);
+  expect(tuned.searches).toMatchObject([{ space: 3, trials: [{}, {}] }]);
+  expect(explained.cases).toMatchObject([{ explain: expect.anything() }]);
+
+  const endless = ones('0; while (((volatile global int *)out)[0] == 0)');
+  const ended = await run(plan(parse(endless)), { ...options, signal: AbortSignal.timeout(1000) });
+  expect(ended.run.complete).toBe(false);
+
+  const folder = scratch({ 'old.yaml': JSON.stringify(ones('1')), 'new.yaml': JSON.stringify(ones('2')) });
+  const verdict = await compareSuites(join(folder, 'old.yaml'), join(folder, 'new.yaml'), {
+    ...options,
+    requireFaster: 0.03,
+  });
+  expect(verdict).toMatchObject({ passed: false, cases: [{ verdict: 'wrong', base: { status: 'ok' } }] });
+  await session.close();
+  await expect(listDevices(options)).rejects.toThrow('not yet closed');
 });

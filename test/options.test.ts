@@ -1,6 +1,6 @@
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
-import { compare, InputError, load, plan, readResults, render, run } from '../src/index.js';
+import { compare, InputError, load, plan, readResults, render, run, tune } from '../src/index.js';
 import { results, timed } from './report/made-up.js';
 import { benchmark } from './suite/support.js';
 import { scratch } from './support/bench.js';
@@ -14,6 +14,10 @@ test.each<[string, () => unknown]>([
   ['`threshold` is NaN', () => compare(base, slower, { threshold: Number.NaN })],
   ['`threshold` is -0.05', () => compare(base, slower, { threshold: -0.05 })],
   ['did you mean `threshold`', () => compare(base, slower, { treshold: 0.05 })],
+  ['no option `seed`', () => compare(base, slower, { seed: 1 })],
+  ['`budget` is 200', () => tune(plan(suites()), { budget: 200 })],
+  ['`fast` is not a bound', () => tune(plan(suites()), { bounds: ['fast'] })],
+  ['`session` must be', () => run(plan(suites()), { session: {} })],
   ['`options` is 0.05', () => compare(base, slower, 0.05)],
   ['`pairs` is', () => compare(base, slower, { pairs: ['ab', 'cd'] })],
   ["`next` is 'new.json'", () => compare(base, 'new.json')],
@@ -34,7 +38,7 @@ test.each<[string, () => unknown]>([
   await expect(outcome).rejects.toThrow(message);
 });
 
-test('options that are unset, or meant for another function, change nothing', () => {
-  const { cases } = compare(base, slower, { threshold: null, pairs: undefined, seed: 1 });
+test('options that are unset change nothing', () => {
+  const { cases } = compare(base, slower, { threshold: null, pairs: undefined });
   expect(cases[0].regression).toBe(true);
 });

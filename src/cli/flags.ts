@@ -1,6 +1,6 @@
 // Flags that several commands share.
 
-import { type Command, InvalidArgumentError } from 'commander';
+import { type Command, InvalidArgumentError, Option } from 'commander';
 import type { LocalRequest } from '../commands/run/record.js';
 import { parseDuration, quantityHint } from '../core/protocol/quantities.js';
 import type { Shard } from '../pipeline/plan/matrix/shard.js';
@@ -11,6 +11,7 @@ export interface RunFlags extends Omit<LocalRequest, 'timings'> {
   device?: string[];
   json?: boolean;
   timings?: boolean;
+  watch?: boolean;
 }
 
 /** More rounds than this would not usefully narrow an interval. */
@@ -102,6 +103,13 @@ export const ALLOW_PROGRAMS = [
 
 export const SHARD = ['--shard <share>', 'run only this share of the cases, as in 2/8', shard] as const;
 
+export function watchOption(): Option {
+  return new Option('--watch', 'keep the device open, and do again what each saved file touches').conflicts([
+    'resume',
+    'timings',
+  ]);
+}
+
 export function withRunFlags(command: Command): Command {
   return withMeasuringFlags(command)
     .option('-o, --out <dir>', 'the folder for results and reports (default: a new one under results/)')
@@ -126,7 +134,8 @@ export function withCaseFlags(command: Command): Command {
       '--dump <dir>',
       'save the checked and written buffers there, as .npy files, and pictures as .png too',
     )
-    .option(...SHARD);
+    .option(...SHARD)
+    .addOption(watchOption());
 }
 
 function kernelGlobs(text: string, earlier: string[] = []): string[] {

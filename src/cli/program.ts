@@ -19,6 +19,7 @@ import * as trace from './commands/trace.js';
 import * as tune from './commands/tune.js';
 import { EXIT } from './exit-codes.js';
 import { guardOutput } from './output/guard.js';
+import { describeError } from './output/warn.js';
 
 const GROUPS = {
   'Make a suite:': [init, capture, plan],
@@ -60,7 +61,7 @@ export async function runCommandLine(): Promise<void> {
     if (error instanceof CommanderError)
       process.exitCode = error.exitCode === 0 ? EXIT.success : EXIT.badInput;
     else if (error instanceof InputError || error instanceof NoDeviceError) {
-      console.error('diagnostics' in error ? error.message : `error: ${error.message}`);
+      console.error(describeError(error));
       process.exitCode = error instanceof InputError ? EXIT.badInput : EXIT.noDevice;
     } else throw error;
   }

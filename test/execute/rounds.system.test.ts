@@ -24,7 +24,7 @@ benchmarks:
     [3, 2, 2],
   ]);
   expect(cases.map(({ samples }) => samples.device.length)).toEqual([2, 7]);
-  expect(stderr).toMatch(/samples=2: ok\n.*samples=7: ok\n.*round 2/);
+  expect(stderr).toMatch(/\[100%\] round 3 of 3, .*samples=7\n/);
   for (const { buildTime, firstLaunch, time } of cases) {
     expect(Math.min(buildTime, firstLaunch)).toBeGreaterThan(0);
     expect([time.min, time.q1, time.median, time.q3, time.max].toSorted((a, b) => a - b)).toEqual([

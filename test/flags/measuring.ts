@@ -128,6 +128,7 @@ export function judging(slower: string, fewer: string): Record<string, Evidence>
   return {
     '--fail-on-regression': { value: '5%', line: slower, ...exits(1) },
     '--strict': { line: fewer, ...exits(1) },
+    '--require-faster': { value: '3%', line: slower, ...exits(1) },
     '--out': { value: 'c.md', ...writes('c.md') },
     '--format': { value: 'html', ...prints('<html') },
     '--json': prints(/^\{/),
@@ -172,6 +173,7 @@ export const MEASURING: Record<string, Mode> = {
   },
   run: {
     line: 'run s.yaml -o out',
+    chosenBy: ['--watch'],
     folder,
     flags: {
       ...running('run'),
@@ -190,6 +192,7 @@ export const MEASURING: Record<string, Mode> = {
       ...refused('--shard', '1/2'),
       ...refused('--dump', 'dumped'),
       ...refused('--on', 'box'),
+      ...refused('--watch'),
       '--dry-run': { line: SUBMIT, ...prints('#SBATCH') },
       '--out': { value: 'mine', line: 'run s.yaml --slurm', ...writes('mine/slurm.json') },
       '--force': { line: SUBMIT, after: [SUBMIT], ...prints('Submitted', 'stderr') },
@@ -205,6 +208,7 @@ export const MEASURING: Record<string, Mode> = {
   },
   explain: {
     line: 'explain s.yaml -o out',
+    chosenBy: ['--watch'],
     folder,
     flags: {
       ...running('explain'),
@@ -256,6 +260,7 @@ export const MEASURING: Record<string, Mode> = {
   },
   'compare two suites': {
     line: 'compare s.yaml s.yaml',
+    chosenBy: ['--watch'],
     folder: inRepository,
     flags: {
       ...comparing((old, next) => `compare ${old} ${next}`),
@@ -264,7 +269,7 @@ export const MEASURING: Record<string, Mode> = {
   },
   'compare with a revision': {
     line: 'compare --against HEAD s.yaml',
-    chosenBy: ['--against'],
+    chosenBy: ['--against', '--watch'],
     folder: inRepository,
     flags: comparing((_, next) => `compare --against HEAD ${next}`),
   },

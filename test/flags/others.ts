@@ -71,6 +71,7 @@ export const OTHERS: Record<string, Mode> = {
       ...refused('--save', 'kept'),
       ...refused('--force'),
       ...refused('--time', '1s'),
+      ...refused('--watch'),
     },
   },
   report: {

@@ -6,9 +6,10 @@ import { InputError } from '../../core/protocol/errors.js';
 import { COMPARISON_FORMATS, checkTemplateFormat } from '../../pipeline/report/formats.js';
 import type { OutputFlags } from '../../pipeline/report/output.js';
 import { EXIT } from '../exit-codes.js';
-import { ALLOW_PROGRAMS, duration, SHARD, withMeasuringFlags } from '../flags.js';
+import { ALLOW_PROGRAMS, duration, SHARD, watchOption, withMeasuringFlags } from '../flags.js';
 import { signals } from '../interruption.js';
 import { warmUp } from '../warm-up.js';
+import { inTurns } from '../watch.js';
 
 const WITH_SUITES = 'With suites:';
 
@@ -19,6 +20,7 @@ interface Flags extends OutputFlags, Omit<CompareRequest, 'against'> {
   failOnRegression?: number;
   pair?: [string, string][];
   json?: boolean;
+  watch?: boolean;
 }
 
 /** The `%` is required, since 0.05 could mean 5% or 0.05%. */
@@ -107,14 +109,13 @@ async function ofResults(base: string, next: string, flags: Flags): Promise<Judg
   const print = await printerFor(base, next, flags, [base, next]);
   const { readResults } = await import('../../pipeline/results/read.js');
   const { judge } = await import('../../commands/compare/judge.js');
-  const { pair: pairs, failOnRegression: threshold, strict } = flags;
-  const judged = judge({ base: readResults(base), next: readResults(next) }, { pairs, threshold, strict });
+  const { pair: pairs, failOnRegression: threshold } = flags;
+  const judged = judge({ base: readResults(base), next: readResults(next) }, { ...flags, pairs, threshold });
   await print(judged);
   return judged;
 }
 
 async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
-  await warmUp(flags);
   const print = await printerFor(base, next, flags, []);
   const { checkDestination } = await import('../../pipeline/report/output.js');
   const { withProgress } = await import('../session.js');
@@ -139,11 +140,15 @@ async function ofSuites(base: string, next: string, flags: Flags): Promise<Judge
 
 async function compareRuns(words: string[], flags: Flags, command: Command): Promise<void> {
   const { base, next, suites } = await sidesOf(words, flags, command);
-  const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, flags);
-  if (suites && !complete) process.exitCode = signals.signal.aborted ? EXIT.interrupted : EXIT.failed;
-  else if (gate === 'empty')
-    throw new InputError('the results have no case in common, so 0 cases were judged');
-  else if (gate === 'failed') process.exitCode = EXIT.failed;
+  if (suites) await warmUp(flags);
+  await inTurns(flags.against === undefined ? [base, next] : [next], flags, async (turn) => {
+    const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, { ...flags, ...turn });
+    if (suites && !complete) process.exitCode = signals.signal.aborted ? EXIT.interrupted : EXIT.failed;
+    else if (gate === 'empty')
+      throw new InputError('the results have no case in common, so 0 cases were judged');
+    else if (gate === 'failed') process.exitCode = EXIT.failed;
+    return {};
+  });
 }
 
 export function register(program: Command): void {
@@ -161,6 +166,11 @@ export function register(program: Command): void {
       parseShare,
     )
     .option('--strict', 'also exit 1 if a case went unjudged for any reason but noise, or none was judged')
+    .option(
+      '--require-faster <percent>',
+      'exit 0 only if the new side is right, saves this much time, and is nowhere slower',
+      parseShare,
+    )
     .option(
       '--pair <base=new>',
       'compare these two devices, each by id or part of its name; repeatable',
@@ -180,6 +190,7 @@ export function register(program: Command): void {
     .option(...ALLOW_PROGRAMS)
     .option('--save <dir>', "keep both sides' results there, in base/ and new/")
     .option('--force', 'replace earlier results in that folder')
-    .option(...SHARD);
+    .option(...SHARD)
+    .addOption(watchOption());
   withMeasuringFlags(command).action(compareRuns);
 }

@@ -1,6 +1,7 @@
 import type { Command } from 'commander';
 import { type RunFlags, withCaseFlags } from '../flags.js';
 import { warmUp } from '../warm-up.js';
+import { inTurns } from '../watch.js';
 
 interface Flags extends RunFlags {
   assembly?: string;
@@ -13,21 +14,25 @@ async function action(suites: string[], flags: Flags): Promise<void> {
   const { runInTerminal } = await import('../session.js');
   const { explainSuites } = await import('../../commands/run/record.js');
   const { renderExplanations } = await import('../../pipeline/report/terminal/explain.js');
-  await runInTerminal(
-    'explain',
-    flags,
-    (request, stopProgress) =>
-      explainSuites(suites, {
-        ...request,
-        assembly: flags.assembly,
-        counters: flags.counters,
-        onProbe({ name }, limits, beaten) {
-          const why = beaten ? ' again, since a validated case beat them' : ', which are kept for later runs';
-          stopProgress();
-          console.error(`Measuring the limits of ${name} (${limits.join(', ')})${why}`);
-        },
-      }),
-    renderExplanations,
+  await inTurns(suites, flags, (turn) =>
+    runInTerminal(
+      'explain',
+      { ...flags, ...turn },
+      (request, stopProgress) =>
+        explainSuites(suites, {
+          ...request,
+          assembly: flags.assembly,
+          counters: flags.counters,
+          onProbe({ name }, limits, beaten) {
+            const why = beaten
+              ? ' again, since a validated case beat them'
+              : ', which are kept for later runs';
+            stopProgress();
+            console.error(`Measuring the limits of ${name} (${limits.join(', ')})${why}`);
+          },
+        }),
+      renderExplanations,
+    ),
   );
 }
 

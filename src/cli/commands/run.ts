@@ -5,6 +5,7 @@ import { EXIT, exitCodeOf } from '../exit-codes.js';
 import { MAX_SHARDS, type RunFlags, repeatable, wholeNumber, withCaseFlags } from '../flags.js';
 import { signals } from '../interruption.js';
 import { warmUp } from '../warm-up.js';
+import { inTurns } from '../watch.js';
 
 interface Flags extends SlurmRequest, RunFlags {
   slurm?: boolean;
@@ -37,11 +38,13 @@ async function runHere(suites: string[], flags: Flags): Promise<void> {
   await warmUp(flags);
   const { runInTerminal } = await import('../session.js');
   const { runSuites } = await import('../../commands/run/record.js');
-  await runInTerminal('run', flags, (request) => runSuites(suites, request));
+  await inTurns(suites, flags, (turn) =>
+    runInTerminal('run', { ...flags, ...turn }, (request) => runSuites(suites, request)),
+  );
 }
 
 async function runThroughSlurm(suites: string[], flags: Flags): Promise<void> {
-  for (const name of ['shard', 'dump', 'on'] as const)
+  for (const name of ['shard', 'dump', 'on', 'watch'] as const)
     if (flags[name]) throw new InputError(`--${name} cannot be used in a run through Slurm`);
   const { printPlace, printResults, resumeLine, terminalOptions } = await import('../session.js');
   const slurm = await import('../../commands/slurm/run.js');

@@ -93,21 +93,20 @@ function bar(timings: Timings): ProgressView {
   };
 }
 
-/** Plain lines, for a log: one for each case after its first round, and one for each later round. */
+/** Plain lines, for a log: one for each device, and one for each quarter of a machine's work. */
 function lines(timings: Timings): ProgressView {
   const latest = new Map<string, RunProgress>();
   return {
     update(progress): void {
-      const { device, round, rounds, result, doneThere } = progress;
+      const { device, round, rounds, doneThere } = progress;
       const name = machineName(device);
       const last = latest.get(name);
       const say = (text: string): void =>
         console.error(timings.machines.size > 0 ? `${name}: ${text}` : text);
       const share = `[${String(Math.floor(100 * doneThere)).padStart(3)}%]`;
       if (device.id !== last?.device.id) say(`${device.name} (${device.platform})`);
-      if (round === 1 || (result && result.status !== 'ok'))
-        say(`${share} ${label(progress.case)}: ${result?.status ?? 'ok'}`);
-      else if (round !== last?.round) say(`${share} round ${round} of ${rounds}`);
+      if (Math.floor(4 * doneThere) > Math.floor(4 * (last?.doneThere ?? 0)))
+        say(`${share} round ${round} of ${rounds}, ${label(progress.case)}`);
       latest.set(name, progress);
     },
     clear: () => {},

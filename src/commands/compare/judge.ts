@@ -3,7 +3,7 @@
 import type { Results } from '../../core/stored/results.js';
 import { compare } from '../../pipeline/verdicts/compare.js';
 import type { CompareOptions, Comparison } from '../../pipeline/verdicts/comparison.js';
-import { gapsOf } from '../../pipeline/verdicts/gate.js';
+import { gapsOf, shortfallsOf } from '../../pipeline/verdicts/gate.js';
 
 export interface Sides {
   base: Results;
@@ -12,30 +12,38 @@ export interface Sides {
   notes?: string[];
 }
 
-/** There is a gate where `threshold` or `strict` is set. */
+/** There is a gate where `threshold`, `strict` or `requireFaster` is set. */
 export interface Gate extends CompareOptions {
   /** Whether a case that went unjudged for any reason but noise fails the gate. */
   strict?: boolean;
+  /** The share of its time that the new side must save. This gate is strict too. */
+  requireFaster?: number;
 }
 
 export interface Judged extends Sides {
   comparison: Comparison;
   /** Whether both runs reached their end. */
   complete: boolean;
-  /** Why a strict gate fails, apart from regressions. */
+  /** Why a gate fails, apart from regressions. */
   gaps: string[];
   /** Absent without a gate. `empty`: the sides have no case in common, which a strict gate counts as `failed`. */
   gate?: 'passed' | 'failed' | 'empty';
 }
 
-export function judge(sides: Sides, { pairs, threshold, strict }: Gate): Judged {
+export function judge(sides: Sides, { pairs, threshold, strict, requireFaster: gain }: Gate): Judged {
   const { base, next, notes = [] } = sides;
   const comparison = compare(base, next, { pairs, threshold });
   const complete = [base, next].every(({ run }) => run?.complete !== false);
-  const gaps = strict ? gapsOf(comparison, { complete, devicesChosen: pairs !== undefined }) : [];
+  const unjudged = gapsOf(comparison, { complete, devicesChosen: pairs !== undefined });
+  const gaps =
+    gain === undefined
+      ? (strict ? unjudged : []).map((gap) => `The strict gate fails: ${gap}.`)
+      : [...unjudged, ...shortfallsOf(comparison, next, gain)].map(
+          (gap) => `The edit does not pass: ${gap}.`,
+        );
   comparison.notes.push(...notes, ...gaps);
   const judged = { ...sides, comparison, complete, gaps };
-  if (threshold === undefined && !strict) return judged;
+  if (threshold === undefined && gain === undefined && !strict) return judged;
   const { cases } = comparison;
   if (gaps.length > 0 || cases.some(({ regression }) => regression)) return { ...judged, gate: 'failed' };
   return { ...judged, gate: cases.length > 0 ? 'passed' : 'empty' };

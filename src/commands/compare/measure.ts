@@ -29,6 +29,8 @@ export interface PairOptions extends RunOptions {
   time?: number;
   /** The slowdown that a gate is set at, as a share. */
   threshold?: number;
+  /** The share of its time that a gate requires an edit to save. */
+  requireFaster?: number;
   /** Called once nothing else can refuse the comparison, with the files that the two sides read. */
   onStart?: (inputs: string[]) => void;
 }
@@ -109,7 +111,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
   runner.check(plans[0], cases[0]);
   options.onStart?.(plans.flatMap(({ paths, files }) => [...paths, ...files.hashes.keys()]));
   const isSettled = ([a = [], b = []]: number[][]): boolean =>
-    isVerdictSettled(pairedRatio(a, b), threshold, shared.length * devices.length);
+    isVerdictSettled(pairedRatio(a, b), threshold, shared.length * devices.length, options.requireFaster);
 
   const measured: Both<Map<string, CaseResult>> = [new Map(), new Map()];
   const keep = (side: number, result: CaseResult | undefined): void => {

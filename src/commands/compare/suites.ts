@@ -10,6 +10,7 @@ import { claimFolder, requireRoom } from '../../pipeline/results/folder.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
 import { locateSuite } from '../../pipeline/suite/shipped.js';
 import { type HostOptions, withHosts } from '../hosts/backend.js';
+import type { Watched } from '../run/changes.js';
 import { storeRun } from '../run/store.js';
 import { baselineResults, notesOn, runsPrograms, withoutCopy } from './baseline.js';
 import { type Gate, type Judged, judge, type Sides } from './judge.js';
@@ -17,7 +18,7 @@ import { measureBoth, type PairOptions } from './measure.js';
 import { plansOf } from './plans.js';
 import { Revision } from './revision.js';
 
-type Options = PairOptions & Selection & HostOptions;
+type Options = PairOptions & Selection & HostOptions & Watched;
 
 export interface CompareRequest extends Options, Gate {
   /** Whether the baseline is a git revision of the suite, and not a suite of its own. */
@@ -37,13 +38,17 @@ function plansAgainst(revision: Revision, suite: string, options: Options): [Pla
   return plans;
 }
 
-function measureOnHosts(plans: [Plan, Plan], options: Options): Promise<[Results, Results]> {
-  return withHosts(options, (backend) => measureBoth(plans, { ...options, backend }));
+/** `edited` are the plans whose files the user may save. */
+function measureOnHosts(plans: [Plan, Plan], edited: Plan[], options: Options): Promise<[Results, Results]> {
+  return withHosts(options, async (backend) => {
+    const narrow = await options.changes?.narrowing(edited, backend);
+    return measureBoth(narrow ? [narrow(plans[0]), narrow(plans[1])] : plans, { ...options, backend });
+  });
 }
 
 export async function measureSuites(baseline: string, suite: string, options: Options): Promise<Sides> {
   const plans = await preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
-  const [base, next] = await measureOnHosts(plans, options);
+  const [base, next] = await measureOnHosts(plans, plans, options);
   return { base, next };
 }
 
@@ -51,7 +56,7 @@ async function measureAgainst(name: string, suite: string, options: Options): Pr
   const revision = await Revision.open(name, locateSuite(suite));
   try {
     const plans = await preparing(options, () => plansAgainst(revision, suite, options));
-    const [base, next] = await measureOnHosts(plans, options);
+    const [base, next] = await measureOnHosts(plans, [plans[1]], options);
     return {
       base: baselineResults(revision, base),
       // A program that is the same on both sides is built once, so the new side's messages may name the copy too.

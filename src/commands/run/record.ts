@@ -13,12 +13,14 @@ import { explain } from '../explain/explain.js';
 import { type ProbeOptions, withKeptLimits } from '../explain/limits.js';
 import { findSimulator } from '../explain/simulator.js';
 import { type HostOptions, withHosts } from '../hosts/backend.js';
+import type { Watched } from './changes.js';
 import { planOf, type RunRequest, startFolder } from './request.js';
 import { type StoredRun, storeRun } from './store.js';
 
 export interface LocalRequest
   extends RunRequest,
     HostOptions,
+    Watched,
     Omit<RunOptions, 'resume' | 'folder' | 'meanwhile' | 'inspect'> {}
 
 function missingEnergy({ devices, cases }: Results): string[] {
@@ -47,7 +49,10 @@ export async function recordRun<T extends { results: Results }>(
   const options = { ...request, resume, folder, timings, meanwhile: preloadReports };
   const measured = await withHosts(
     options,
-    (backend) => measure(plan, { ...options, backend }),
+    async (backend) => {
+      const narrow = await request.changes?.narrowing([plan], backend);
+      return measure(narrow?.(plan) ?? plan, { ...options, backend });
+    },
     resume?.header.devices,
   );
   const stored = await timings.during('reports', () =>
@@ -70,24 +75,27 @@ export interface ExplainRequest extends LocalRequest, ProbeOptions {
 }
 
 /** Measures every case, and says what bounds it and what to try. */
-export function explainSuites(
-  suites: string[],
-  { assembly, counters, ...request }: ExplainRequest,
-): Promise<StoredRun> {
-  return recordRun(suites, request, async (plan, options) => {
-    // A host builds a simulator of its own.
-    const here = !request.on?.length || request.on.includes(LOCAL);
-    const simulator = here
+export async function explainPlan(
+  plan: Plan,
+  options: RunOptions & Omit<ExplainRequest, keyof RunOptions>,
+): Promise<Results> {
+  const { on, assembly, counters } = options;
+  // A host builds a simulator of its own.
+  const simulator =
+    !on?.length || on.includes(LOCAL)
       ? findSimulator()
       : { missing: 'it is built only for the devices of this machine' };
-    const inspect = { assembly, counters: counters ? 'counters' : undefined, simulator };
-    const results = await runPlan(plan, { ...options, inspect });
-    let unfinished = false;
-    const onUnfinished = (): void => {
-      unfinished = true;
-    };
-    const explained = await explain(results, plan, { ...request, backend: options.backend, onUnfinished });
-    if (unfinished && explained.run) explained.run.complete = false;
-    return { results: explained };
-  });
+  const inspect = { assembly, counters: counters ? 'counters' : undefined, simulator };
+  const results = await runPlan(plan, { ...options, inspect });
+  let unfinished = false;
+  const onUnfinished = (): void => {
+    unfinished = true;
+  };
+  const explained = await explain(results, plan, { ...options, onUnfinished });
+  if (unfinished && explained.run) explained.run.complete = false;
+  return explained;
+}
+
+export function explainSuites(suites: string[], request: ExplainRequest): Promise<StoredRun> {
+  return recordRun(suites, request, async (plan, options) => ({ results: await explainPlan(plan, options) }));
 }

@@ -95,7 +95,11 @@ function previewOf(region: Region): Case[] {
 }
 
 /** An abort gives the trials so far, and no winner for the search under way. */
-async function tunePlan(plan: Plan, given: Partial<TuneSettings>, options: RunOptions): Promise<Tuned> {
+export async function tunePlan(
+  plan: Plan,
+  given: Partial<TuneSettings>,
+  options: RunOptions,
+): Promise<Tuned> {
   const settings = resolveSettings(given, plan, options);
   const { budget, strategy, metric, per, bound: bounds = [], leaders = [] } = settings;
   const outcomes: SearchOutcome[] = [];

@@ -97,6 +97,8 @@ export interface CaseRecord extends CaseIdentity {
   /** Build options. */
   options?: string;
   sizes?: ResolvedSizes;
+  /** How often a workload runs the case, where its benchmark says. */
+  weight?: number;
   checks?: CheckResult[];
   /** What the kernels and the driver printed, capped. */
   output?: string;

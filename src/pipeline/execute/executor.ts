@@ -83,11 +83,12 @@ export class WorkerExecutor implements Executor {
 
   /** It is made for the first `program` step. It outlasts workers, so that a crash costs no second call. */
   #programFolder: TemporaryFolder | undefined;
-  readonly #timings: Timings;
+  /** Those of the run that it serves. */
+  timings: Timings;
 
   /** Without `measures`, the framework's own kernels are built only if a job needs them. */
   constructor(device: FoundDevice, timings: Timings = new Timings(), measures = false) {
-    this.#timings = timings;
+    this.timings = timings;
     this.#worker = new DeviceWorker(device, measures);
     this.#builders = new Builders(device, this.#worker);
   }
@@ -135,7 +136,7 @@ export class WorkerExecutor implements Executor {
     timeout: number,
   ): Promise<Outcome & { output: string; excuse?: Leftovers }> {
     const phase = request.validate ? 'validation' : 'sampling';
-    const timings = this.#timings;
+    const timings = this.timings;
     let [fresh, reached, carried] = [true, phase as Phase, [] as string[]];
     // A worker that is lost reports no times, so its phases are timed here too.
     const seen = new Timings();

@@ -43,6 +43,12 @@ export function taskFor(each: Case, { bindings }: Plan, device: DeviceFacts): Ta
     return { ...record, status: 'error', message: faults.diagnostics.map(formatDiagnostic).join('\n') };
   return {
     ...bound,
-    record: { ...record, sourceHash: bound.sourceHash, options: bound.options, sizes: sizesOf(bound.job) },
+    record: {
+      ...record,
+      sourceHash: bound.sourceHash,
+      options: bound.options,
+      sizes: sizesOf(bound.job),
+      weight: bound.settings.weight,
+    },
   };
 }

@@ -1,11 +1,19 @@
 import { caseKey } from '../../core/stored/identity.js';
-import type { CaseResult, Results } from '../../core/stored/results.js';
+import type { CaseResult, FailedCase, Results } from '../../core/stored/results.js';
 import { timeOf } from '../results/rounds.js';
-import type { CaseComparison, CompareOptions, Comparison, Side, UnmatchedCase } from './comparison.js';
+import type {
+  CaseComparison,
+  CompareOptions,
+  Comparison,
+  Side,
+  UnmatchedCase,
+  Verdict,
+} from './comparison.js';
 import { pairDevices } from './devices.js';
 import { type Change, estimateChange } from './estimate.js';
 import { caseNotes, exampleWarnings, runNotes } from './notes.js';
 import { problemChanges } from './problem.js';
+import { totalsOf } from './totals.js';
 import { judgeAll } from './verdict.js';
 
 export type { CaseComparison, CompareOptions, Comparison, Verdict } from './comparison.js';
@@ -35,6 +43,11 @@ function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
       const { suite, benchmark, parameters } = result;
       return { suite, benchmark, parameters, ...sideOf(result) };
     });
+}
+
+function failureVerdict({ status, message }: FailedCase): Verdict {
+  if (status === 'invalid') return 'wrong';
+  return status === 'error' && message.includes('the build failed') ? 'unbuildable' : 'failed';
 }
 
 /** What the new side was spared. A result that fails the base's checks gets no ratio either. */
@@ -70,13 +83,15 @@ function examine([base, next]: Match): { entry: CaseComparison; estimate?: Chang
     new: sideOf(next),
     verdict: 'unclear',
     ratio: null,
+    weight: base.weight ?? next.weight,
     notes: [],
     regression: false,
   };
   if (next.status !== 'ok') {
     const change = base.status === next.status ? 'still' : `was ${base.status}, now`;
     const regression = base.status === 'ok' && next.status !== 'skipped';
-    return { entry: { ...entry, reason: `${change} ${next.status}: ${next.message}`, regression } };
+    const verdict = regression ? failureVerdict(next) : entry.verdict;
+    return { entry: { ...entry, verdict, reason: `${change} ${next.status}: ${next.message}`, regression } };
   }
   if (base.status !== 'ok') return { entry: { ...entry, reason: `was ${base.status}, now ok` } };
   const ratio = timeOf(base) > 0 && timeOf(next) > 0 ? timeOf(next) / timeOf(base) : null;
@@ -115,9 +130,11 @@ export function compare(base: Results, next: Results, options: CompareOptions = 
       notes: [...entry.notes, ...(changed ? ['its task changed'] : [])],
     };
   });
+  const totals = totalsOf(cases);
   return {
     devices,
     cases,
+    ...(totals.length > 0 && { totals }),
     added: unmatched(
       next,
       matches.map(([, result]) => result),

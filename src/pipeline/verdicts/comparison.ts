@@ -1,6 +1,7 @@
 import type { CaseIdentity, CaseResult, Device, Interval, Warning } from '../../core/stored/results.js';
 
-export type Verdict = 'faster' | 'slower' | 'same' | 'unclear';
+/** The last three are of a case that was ok: it is now `invalid`, does not build, or fails in another way. */
+export type Verdict = 'faster' | 'slower' | 'same' | 'unclear' | 'wrong' | 'unbuildable' | 'failed';
 
 export interface CompareOptions {
   /** Devices to pair, base first, each by its id or by part of its name or platform. */
@@ -13,6 +14,8 @@ export interface Comparison {
   devices: { base: Device; new: Device }[];
   /** The cases that both sides have, in the order of the new results. */
   cases: CaseComparison[];
+  /** The total time of each benchmark that has a `weight`. Absent where none has. */
+  totals?: CaseComparison[];
   /** Cases that only the new results have. */
   added: UnmatchedCase[];
   /** Cases that only the base has. */
@@ -31,7 +34,9 @@ export interface CaseComparison extends CaseIdentity {
   ratio: number | null;
   /** The ratio's confidence interval; absent where the rounds give none. */
   interval?: Interval;
-  /** Why the verdict is `unclear`. */
+  /** The base's, or else the new side's. */
+  weight?: number;
+  /** Why the verdict is none of `faster`, `slower` and `same`. */
   reason?: string;
   /** What else changed, and the warnings of either side. */
   notes: string[];

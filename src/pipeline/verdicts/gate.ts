@@ -1,6 +1,8 @@
-// What a strict gate refuses besides regressions: anything that kept a case from being judged, except noise.
+// What the gates refuse besides regressions. A strict one refuses anything that kept a case from being judged, except noise.
 
-import type { CaseComparison, Comparison, Side } from './comparison.js';
+import type { Results } from '../../core/stored/results.js';
+import { directionOf } from '../results/ratio.js';
+import type { CaseComparison, Comparison, Side, Verdict } from './comparison.js';
 
 /** Whether the case has a verdict, or is known to fail now. */
 export function isJudged({ verdict, regression }: CaseComparison): boolean {
@@ -27,7 +29,7 @@ export interface GateContext {
   devicesChosen: boolean;
 }
 
-/** A sentence for each reason why a strict gate fails. */
+/** Each reason why a strict gate fails. */
 export function gapsOf({ cases, added, removed, devices }: Comparison, context: GateContext): string[] {
   const on = (side: 'base' | 'new', { device }: Side): boolean =>
     !context.devicesChosen || devices.some((pair) => pair[side].id === device);
@@ -45,5 +47,38 @@ export function gapsOf({ cases, added, removed, devices }: Comparison, context: 
       length > 0 ? `${length} case${length > 1 ? 's' : ''} ${what}` : [],
     ),
     ...(cases.some(isJudged) ? [] : ['no case was judged']),
-  ].map((gap) => `The strict gate fails: ${gap}.`);
+  ];
+}
+
+/** Why an edit is not known to be right, nowhere slower, and `gain` faster in a workload's total or a case outside any. */
+export function shortfallsOf(
+  { cases, totals = [] }: Comparison,
+  { cases: results }: Results,
+  gain: number,
+): string[] {
+  const some = (count: number, what: string): string[] =>
+    count > 0 ? [`it is ${what} in ${count} case${count > 1 ? 's' : ''}`] : [];
+  const having = (wanted: Verdict): number => cases.filter(({ verdict }) => verdict === wanted).length;
+  const faults = [
+    ...(['wrong', 'unbuildable', 'slower'] as const).flatMap((verdict) => some(having(verdict), verdict)),
+    ...some(having('failed'), 'failing'),
+    ...some(
+      cases.filter(
+        ({ verdict, interval }) => verdict === 'unclear' && interval && directionOf(interval) === 'slower',
+      ).length,
+      'probably slower',
+    ),
+    ...some(results.filter((each) => each.status === 'ok' && !each.validated).length, 'unvalidated'),
+  ];
+  const alone = cases.filter(
+    (each) =>
+      each.weight !== 0 &&
+      !totals.some(({ suite, benchmark }) => suite === each.suite && benchmark === each.benchmark),
+  );
+  const gains = [...totals, ...alone].some(
+    ({ verdict, interval }) => verdict === 'faster' && (interval?.high ?? 1) <= 1 - gain,
+  );
+  return faults.length > 0 || gains
+    ? faults
+    : [`it is not shown to save ${Number((100 * gain).toPrecision(6))}% of the time`];
 }

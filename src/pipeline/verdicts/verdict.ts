@@ -17,6 +17,10 @@ export interface Judgement {
   reason?: string;
 }
 
+export function isSame({ low, high }: Interval): boolean {
+  return low >= 1 / WIDEST_SAME && high <= WIDEST_SAME;
+}
+
 /** How much stricter a verdict must be on pairs, which were tested repeatedly while they were taken. */
 function strictnessOf({ paired }: Change): number {
   return paired ? RISK / PAIRED_RISK.verdict : 1;
@@ -34,7 +38,7 @@ function judge(change: Change, risk: number, disturbed: boolean): Judgement {
     if (change.paired) return unclear(`probably ${likely}; a longer --time would tell`);
     return unclear('among this many cases, such a change can be chance');
   }
-  if (interval.low >= 1 / WIDEST_SAME && interval.high <= WIDEST_SAME) return { verdict: 'same', interval };
+  if (isSame(interval)) return { verdict: 'same', interval };
   return unclear(
     change.paired ? 'the pairs vary too much to tell in this --time' : 'the rounds vary too much to tell',
   );
@@ -43,9 +47,13 @@ function judge(change: Change, risk: number, disturbed: boolean): Judgement {
 /** Pairs are taken until the margin of a change is at most this share of the change, or 1%. */
 const ROUGHEST = 1 / 5;
 
-/** Whether more pairs could neither change the verdict on one of so many cases, nor move it across the threshold. */
-export function isVerdictSettled(ratio: LogEstimate, threshold: number, cases: number): boolean {
-  const boundaries = [1 / LEAST_EFFECT, LEAST_EFFECT, ...(threshold > 0 ? [1 + threshold] : [])];
+/** Whether more pairs could neither change the verdict on one of so many cases, nor move it across the threshold or a required gain. */
+export function isVerdictSettled(ratio: LogEstimate, threshold: number, cases: number, gain = 0): boolean {
+  const boundaries = [
+    1 / LEAST_EFFECT,
+    LEAST_EFFECT,
+    ...[1 + threshold, 1 - gain].filter((each) => each !== 1),
+  ];
   const margin = Math.max(LEAST_EFFECT - 1, ROUGHEST * Math.min(Math.abs(ratio.value), 0.5));
   return isClearOf(ratio, boundaries, cases) && marginOf(ratio) <= margin;
 }

@@ -61,7 +61,7 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
     {
       title: 'verdict',
       words: true,
-      cell: (entry) => (isBroken(entry) ? entry.new.status : verdictOf(entry)),
+      cell: (entry) => (entry.verdict === 'failed' ? entry.new.status : verdictOf(entry)),
       style: (entry) => STYLES[kindOf(entry)],
     },
     ...IDENTITY,
@@ -122,9 +122,7 @@ function titleOf(cases: CaseComparison[]): string {
   const regressions = cases.filter(({ regression }) => regression).length;
   if (regressions > 0) return counted(regressions, 'regression');
   if (cases.length === 0) return 'No case in common';
-  return cases.some(({ verdict }) => verdict !== 'unclear')
-    ? 'No regression found'
-    : 'No case could be judged';
+  return cases.some(isJudged) ? 'No regression found' : 'No case could be judged';
 }
 
 function judgedCount(cases: CaseComparison[], total: number): string {
@@ -139,7 +137,7 @@ function describeThreshold(threshold: number | undefined): string {
 }
 
 export function comparisonView(
-  { devices, cases, added, removed, notes, warnings }: Comparison,
+  { devices, cases, totals = [], added, removed, notes, warnings }: Comparison,
   { runs, threshold }: ComparisonOrigin = {},
 ): ComparisonView {
   const size = ({ ratio }: CaseComparison): number => Math.abs(Math.log(ratio ?? 1));
@@ -186,6 +184,7 @@ export function comparisonView(
     problems: [...brokenProblems(cases), ...warnings.map((warning) => warningProblem(warning, cases))],
     sections: [
       section('Regressions', true, regressions),
+      section('Whole workloads', true, totals),
       section('Slower, within the threshold', true, judged('slower')),
       section('Faster', true, judged('faster')),
       section('Mended', true, judged('mended')),

@@ -3,8 +3,8 @@
 
 import { inspect } from 'node:util';
 import { Ajv, type SchemaObject } from 'ajv';
-import { distance } from 'fastest-levenshtein';
-import { InputError } from './core/protocol/errors.js';
+import { suggest } from '../core/expression/fault.js';
+import { InputError } from '../core/protocol/errors.js';
 
 /** What a value must be, in words, and the test of it. */
 export type Rule = [wanted: string, accepts: (value: unknown) => boolean];
@@ -32,6 +32,15 @@ export function wholeFrom(minimum: number): Rule {
   });
 }
 
+export function oneOf(words: string[]): Rule {
+  return rule(words.join(' or '), { enum: words });
+}
+
+function holding(name: string, schema: SchemaObject): SchemaObject {
+  return { class: ['Object'], required: [name], maxProperties: 1, properties: { [name]: schema } };
+}
+
+const SECONDS = { type: 'number', exclusiveMinimum: 0 };
 const OBJECT = rule('an object', { class: ['Object'] });
 const TEXT = { type: 'string' };
 const RESULTS = {
@@ -47,6 +56,15 @@ const SETTING = {
 export const RULES = {
   flag: rule('true or false', { type: 'boolean' }),
   text: rule('a string', TEXT),
+  object: OBJECT,
+  seconds: rule('a number above 0', SECONDS),
+  budget: rule('{ cases: 200 } or { seconds: 90 }', {
+    anyOf: [holding('cases', { type: 'integer', minimum: 1 }), holding('seconds', SECONDS)],
+  }),
+  baseline: rule("a suite's path, or a revision such as { against: 'HEAD' }", {
+    anyOf: [TEXT, holding('against', TEXT)],
+  }),
+  suite: rule('the text of a suite, or an object', { class: ['String', 'Object'] }),
   texts: rule('a string or a list of strings', oneOrMany(TEXT)),
   results: rule('what `run` or `readResults` gives', RESULTS),
   manyResults: rule('what `run` or `readResults` gives, or a list of those', oneOrMany(RESULTS)),
@@ -73,23 +91,20 @@ export function check(name: string, value: unknown, [wanted, accepts]: Rule): vo
   throw new InputError(`\`${name}\` is ${shown.slice(0, 200)}, but must be ${wanted}`);
 }
 
-/**
- * Returns the options that are set. A caller may pass one object to several functions, so an unknown key is
- * refused only where it looks like a typo of a known one.
- */
+/** Returns the options that are set. */
 export function checkOptions<T extends object>(options: T, rules: Record<keyof T & string, Rule>): T {
   check('options', options, OBJECT);
-  const given: Partial<T> = {};
-  for (const name of Object.keys(rules) as (keyof T & string)[]) {
-    if ((options[name] ?? undefined) !== undefined) {
-      check(name, options[name], rules[name]);
-      given[name] = options[name];
-      continue;
-    }
-    const typo = Object.keys(options).find(
-      (key) => !(key in rules) && distance(key.toLowerCase(), name.toLowerCase()) <= 1,
+  const names = Object.keys(rules) as (keyof T & string)[];
+  const unknown = Object.keys(options).find((key) => !Object.hasOwn(rules, key));
+  if (unknown !== undefined)
+    throw new InputError(
+      `there is no option \`${unknown}\`\n  hint: ${suggest(unknown, names) ?? `there are ${names.join(', ')}`}`,
     );
-    if (typo) throw new InputError(`there is no option \`${typo}\`\n  hint: did you mean \`${name}\`?`);
-  }
-  return given as T;
+  const given = names.filter((name) => (options[name] ?? undefined) !== undefined);
+  for (const name of given) check(name, options[name], rules[name]);
+  return Object.fromEntries(given.map((name) => [name, options[name]])) as T;
+}
+
+export function listOf<T>(given: T | readonly T[] | undefined): T[] {
+  return given === undefined ? [] : ([given].flat() as T[]);
 }

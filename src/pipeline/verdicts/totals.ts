@@ -1,0 +1,64 @@
+// One figure for each benchmark whose cases have weights: the time of the whole workload.
+
+import { groupBy } from '../results/group-by.js';
+import { directionOf } from '../results/ratio.js';
+import type { CaseComparison } from './comparison.js';
+import { isSame } from './verdict.js';
+
+type Weighted = CaseComparison & { weight: number };
+
+function totalOf(all: [Weighted, ...Weighted[]]): CaseComparison {
+  const [{ suite, benchmark, base, new: next }] = all;
+  const total: CaseComparison = {
+    suite,
+    benchmark,
+    parameters: {},
+    base,
+    new: next,
+    verdict: 'unclear',
+    ratio: null,
+    notes: [],
+    regression: false,
+  };
+  const counted = all.filter(({ weight }) => weight > 0);
+  const sum = (factor: (each: Weighted) => number | null | undefined): number =>
+    counted.reduce(
+      (time, each) => time + each.weight * (each.base.time ?? Number.NaN) * (factor(each) ?? Number.NaN),
+      0,
+    );
+  const time = sum(() => 1);
+  const [ratio, low, high] = [
+    sum((each) => each.ratio),
+    sum((each) => each.interval?.low),
+    sum((each) => each.interval?.high),
+  ].map((each) => each / time) as [number, number, number];
+  // A case that stands for no launch must still be right.
+  if (Number.isNaN(low) || all.some(({ base, interval }) => base.status === 'ok' && !interval))
+    return {
+      ...total,
+      base: { ...base, time: undefined },
+      new: { ...next, time: undefined },
+      reason: 'not all its cases could be compared',
+    };
+  const interval = { low, high };
+  const direction = directionOf(interval);
+  const verdict = direction !== 'level' ? direction : isSame(interval) ? 'same' : 'unclear';
+  const reason = verdict === 'unclear' ? 'its cases vary too much to tell' : undefined;
+  return {
+    ...total,
+    base: { ...base, time },
+    new: { ...next, time: time * ratio },
+    verdict,
+    ratio,
+    interval,
+    reason,
+  };
+}
+
+/** The bounds of the cases' intervals are added up, so the total's holds even if their errors all lean one way. */
+export function totalsOf(cases: CaseComparison[]): CaseComparison[] {
+  const weighted = cases.filter((each): each is Weighted => each.weight !== undefined);
+  return groupBy(weighted, (each) => JSON.stringify([each.suite, each.benchmark, each.new.device]))
+    .filter((all) => all.filter(({ weight }) => weight > 0).length > 1)
+    .map(totalOf);
+}

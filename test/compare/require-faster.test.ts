@@ -1,0 +1,48 @@
+import { expect, test } from 'vitest';
+import { bench, scratch } from '../support/bench.js';
+import { scripted } from '../support/scripted.js';
+import { byCost, compareIn, costing } from './support.js';
+
+const GATE = ['old.yaml', 'new.yaml', '--require-faster', '3%'];
+const sides = (cost, more = '') =>
+  scratch({ 'old.yaml': costing(1, '[1, 2]') + more, 'new.yaml': costing(cost, '[1, 2]') + more });
+
+test.each([
+  [0.9, ''],
+  ['if(n == 1, 0.9, 1)', ''],
+  [0.98, 'it is not shown to save 3% of the time'],
+  [1, 'it is not shown to save 3% of the time'],
+  ['if(n == 1, 0.5, 1.05)', 'it is slower in 1 case'],
+])('an edit that costs %s passes unless "%s"', async (cost, why) => {
+  const { code, notes } = await compareIn(sides(cost), GATE);
+  expect([code, notes]).toEqual(why ? [1, [`The edit does not pass: ${why}.`]] : [0, []]);
+});
+
+test.each([
+  ['invalid', 'wrong'],
+  ['crashed', 'failed'],
+])('a faster edit that is %s in one case is called %s', async (status, verdict) => {
+  const script = (call) => (call.values.cost === 0.5 && Number(call.values.n) === 2 ? status : byCost(call));
+  const { code, cases } = await compareIn(sides(0.5), GATE, script);
+  expect([code, cases.map((each) => each.verdict)]).toEqual([1, ['faster', verdict]]);
+});
+
+test('a faster edit without checks does not pass', async () => {
+  const unchecked = (cost) => costing(cost).replace(/^ +validate:.*\n/m, '');
+  const { code, notes } = await compareIn(
+    scratch({ 'old.yaml': unchecked(1), 'new.yaml': unchecked(0.5) }),
+    GATE,
+  );
+  expect([code, notes]).toEqual([1, ['The edit does not pass: it is unvalidated in 1 case.']]);
+});
+
+test.each([
+  ['if(n == 1, 1, 99)', 0.995, 'same', 1],
+  ['if(n == 1, 3, 1)', 0.625, 'faster', 0],
+])('with a weight of %s, the total decides', async (weight, ratio, verdict, exit) => {
+  const cwd = sides('if(n == 1, 0.5, 1)', `    weight: ${weight}\n`);
+  const { code, totals } = await compareIn(cwd, GATE);
+  expect([code, totals]).toMatchObject([exit, [{ verdict, ratio: expect.closeTo(ratio, 4) }]]);
+  const { stdout } = await bench(['compare', ...GATE], { cwd, backend: scripted(byCost) });
+  expect(stdout).toContain('Whole workloads');
+});
