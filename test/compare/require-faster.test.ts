@@ -28,7 +28,7 @@ test.each([
 });
 
 test('a faster edit without checks does not pass', async () => {
-  const unchecked = (cost) => costing(cost).replace(/^ +validate:.*\n/m, '');
+  const unchecked = (cost) => costing(cost).replace(/^ +validate:\n.*\n/m, '');
   const { code, notes } = await compareIn(
     scratch({ 'old.yaml': unchecked(1), 'new.yaml': unchecked(0.5) }),
     GATE,

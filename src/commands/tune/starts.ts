@@ -69,8 +69,8 @@ export function nearestPoint(region: Region, wanted: Parameters): Point {
   });
 }
 
-/** All winners come before any runner-up, and those of the most similar size first. */
-export function startsFor(region: Region, all: Leaders[]): Point[] {
+/** The `shipped` setting leads. All winners come before any runner-up, and those of the most similar size first. */
+export function startsFor(region: Region, all: Leaders[], shipped?: Parameters): Point[] {
   const { benchmark } = region.space;
   const own = identityOf(caseAt(region, region.points[0] ?? [])).parameters;
   const held = benchmark.axes.flatMap(({ names, rows }) =>
@@ -85,6 +85,9 @@ export function startsFor(region: Region, all: Leaders[]): Point[] {
   const points = nearest
     .flatMap(({ cases }) => cases.map((wanted, place) => ({ place, point: nearestPoint(region, wanted) })))
     .sort((a, b) => a.place - b.place)
-    .flatMap(({ point }) => (region.contains(point) ? [point] : []));
-  return [...new Map(points.map((point) => [keyOf(point), point])).values()].slice(0, STARTS);
+    .map(({ point }) => point);
+  const possible = [...(shipped ? [nearestPoint(region, shipped)] : []), ...points].filter((point) =>
+    region.contains(point),
+  );
+  return [...new Map(possible.map((point) => [keyOf(point), point])).values()].slice(0, STARTS);
 }

@@ -9,7 +9,7 @@ import type { RunOptions } from '../../pipeline/execute/run.js';
 import { preparing, Runner } from '../../pipeline/execute/runner.js';
 import type { RoundProgress, Scheduler } from '../../pipeline/execute/scheduler.js';
 import { type Task, taskFor } from '../../pipeline/execute/task.js';
-import type { Case } from '../../pipeline/plan/case.js';
+import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { asksForEnergy } from '../../pipeline/plan/energy.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
 import { readResults } from '../../pipeline/results/read.js';
@@ -26,6 +26,7 @@ import { isUnsolved, outcomeOf, type SearchOutcome } from './outcome.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
 import { caseAt, neighboursOf, pointsOf, type Region } from './search-space.js';
+import { gainOver, shippedIn, withoutSweeps } from './shipped.js';
 import { type Leaders, leadersIn, startsFor } from './starts.js';
 import type { StrategyName } from './strategies.js';
 import { searchedRegions } from './workload.js';
@@ -141,6 +142,8 @@ export async function tunePlan(
       )
       .map(previewed),
   );
+  const unswept = await preparing(options, () => withoutSweeps(plan, per));
+  if (unswept) runner.check(unswept, []);
   const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);
   // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
   // for the maximum.
@@ -166,12 +169,17 @@ export async function tunePlan(
           each.search.suite === region.space.benchmark.suite &&
           machineName(each.device) === machineName(device),
       );
+      const shipped = shippedIn(unswept, region);
       const searcher = new Searcher({
         region,
         objective: objectives[devices.indexOf(device)] as Objective,
         bounds,
         strategy,
-        starts: startsFor(region, [...leaders, ...earlier.map((each) => each.leaders)]),
+        starts: startsFor(
+          region,
+          [...leaders, ...earlier.map((each) => each.leaders)],
+          shipped && identityOf(shipped.case).parameters,
+        ),
         journaled: pointsOf(region, journaled),
         budget,
         seed,
@@ -184,7 +192,12 @@ export async function tunePlan(
       });
       underWay.set(device, searcher);
       await searcher.explore();
-      if (searcher.trials.length > 0) outcomes.push(outcomeOf(searcher, await searcher.decide(), device));
+      if (searcher.trials.length > 0) {
+        const winners = await searcher.decide();
+        const outcome = outcomeOf(searcher, winners, device);
+        if (shipped && winners[0]) outcome.search.gain = await gainOver(shipped, winners[0].case, searcher);
+        outcomes.push(outcome);
+      }
       underWay.delete(device);
     }
     const own = outcomes.filter((outcome) => outcome.device === device);

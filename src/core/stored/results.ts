@@ -227,6 +227,8 @@ export interface Search {
   trials: TrialRecord[];
   /** The best case, then those that tie with it. Empty where no case could win. */
   winners: Parameters[];
+  /** The time of the setting that is shipped today, over the winner's. */
+  gain?: { over: Parameters; speedup: number; interval: Interval };
   /** Cases that led at other sizes and were no trials here, and so were validated after the search. */
   crossChecks?: CrossCheck[];
 }

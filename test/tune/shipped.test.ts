@@ -1,0 +1,30 @@
+import { expect, test } from 'vitest';
+import { bench, scratch } from '../support/bench.js';
+import { countingSuite } from '../support/running.js';
+import { scripted, scriptedDevice } from '../support/scripted.js';
+
+async function tuned(suite: string, ...flags: string[]) {
+  const backend = scripted(({ values }) => 1e6 * Number(values.n), [scriptedDevice('a')]);
+  const { stdout, stderr } = await bench(['tune', 's.yaml', '--json', ...flags], {
+    cwd: scratch({ 's.yaml': suite }),
+    backend,
+  });
+  return { stderr, ...JSON.parse(stdout).searches[0] };
+}
+
+test('a search tries the baseline first, and says what the winner gains over it', async () => {
+  const { trials, gain, stderr } = await tuned(
+    `${countingSuite('{ from: 2, to: 20 }')}    baseline: { n: 7 }\n`,
+  );
+  expect(trials[0].parameters).toEqual({ n: 7 });
+  expect(gain).toMatchObject({ over: { n: 7 }, speedup: expect.closeTo(3.5) });
+  expect(stderr).toMatch(/It is 3.50× as fast .* as today's setting, n=7/);
+});
+
+test("a sweep that leaves out the suite's only setting is still set against it", async () => {
+  expect((await tuned(countingSuite('2'), '--set', 'n=4,8')).stderr).toMatch(
+    /It is only 0.500× as fast .* n=2/,
+  );
+  expect((await tuned(countingSuite('2'), '--set', 'n=2,8')).stderr).toContain('not shown to be faster');
+  expect((await tuned(countingSuite('[2, 4]'))).gain).toBeUndefined();
+});
