@@ -1,16 +1,18 @@
 // A program for `bench trace` to watch. Prints nanoseconds as JSON: what an empty launch takes in a long row of them
-// and with a wait after each, and the mean of a kernel's own events.
+// and with a wait after each, also on a queue that profiles and with an event each; and the mean of a kernel's own events.
 //   launches DEVICE-NAME
 #include "device.h"
 
-enum { ROW = 20000, WAITED = 5000, TIMED = 200, N = 1 << 24 };
+enum { ROW = 10000, WAITED = 3000, TIMED = 200, N = 1 << 24 };
 
-static double each_launch(cl_command_queue queue, cl_kernel kernel, int count, int waits) {
+static double each_launch(cl_command_queue queue, cl_kernel kernel, int count, int waits, int timed) {
   size_t one = 1;
   double start = now();
   for (int at = 0; at < count; at++) {
-    must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, NULL), "a launch");
+    cl_event event;
+    must(clEnqueueNDRangeKernel(queue, kernel, 1, NULL, &one, NULL, 0, NULL, timed ? &event : NULL), "a launch");
     if (waits) clFinish(queue);
+    if (timed) clReleaseEvent(event);
   }
   clFinish(queue);
   return (now() - start) / count;
@@ -41,7 +43,10 @@ int main(int argc, char **argv) {
   cl_kernel fill = build(context, "kernel void fill(global int *x) { x[get_global_id(0)] = 1; }", "", "fill");
   cl_mem buffer = clCreateBuffer(context, 0, N * sizeof(cl_int), NULL, NULL);
   clSetKernelArg(fill, 0, sizeof buffer, &buffer);
-  each_launch(plain, empty, 1000, 1);
-  double row = each_launch(plain, empty, ROW, 0), waited = each_launch(plain, empty, WAITED, 1);
-  printf("{\"row\": %.0f, \"waited\": %.0f, \"events\": %.0f}\n", row, waited, by_events(profiled, fill));
+  each_launch(plain, empty, 1000, 1, 0);
+  for (int waits = 0; waits < 2; waits++)
+    for (int way = 0; way < 3; way++)
+      printf("%s\"%s%s\": %.0f", waits + way ? ", " : "{", waits ? "waited" : "row", (char *[]){"", ", profiling", ", with events"}[way],
+             each_launch(way ? profiled : plain, empty, waits ? WAITED : ROW, waits, way == 2));
+  printf(", \"events\": %.0f}\n", by_events(profiled, fill));
 }

@@ -34,7 +34,7 @@ const pairs = Array.from({ length: Number(values.repeats) }, () => {
 const micro = (side, key) => median(pairs.map((pair) => pair[side][key] / 1e3));
 console.log(`${name}, in µs`);
 console.table(
-  ['row', 'waited', 'events'].map((key) => ({
+  Object.keys(pairs[0].plain).map((key) => ({
     key,
     plain: micro('plain', key),
     traced: micro('traced', key),

@@ -211,7 +211,7 @@ typedef struct {
   unsigned char *bytes;
 } Argument;
 
-/** Launches of the same sizes, on buffers of the same sizes. `kept` is the number of the one that is kept. */
+/** Launches of the same sizes, on buffers of the same sizes, with the same switches. `kept` is the number of the one that is kept. */
 typedef struct {
   uint64_t key, items, launches, kept;
 } Shape;
@@ -269,6 +269,8 @@ typedef struct {
   Count dimensions;
   Sizes offset, global, local;
   Area from, to;
+  /** As the program gave it, before any edit. A trace has none. */
+  Shape shape;
 } Command;
 
 /** Applies an injected kernel's changes to a launch, whose sizes then lie in `sizes`. */
@@ -298,6 +300,7 @@ typedef struct {
   uint64_t *place;
 } Choice;
 
+Shape shape_of(const Command *command);
 Choice choose(const Command *command);
 
 // snapshot.c

@@ -7,15 +7,21 @@
 /** A sequence of more commands is no benchmark. */
 enum { LONGEST_SEQUENCE = 5000 };
 
-static Shape shape_of(const Command *command) {
+/** An integer below this may be a switch, and so each of its values makes a shape. */
+enum { SWITCHES = 4 };
+
+Shape shape_of(const Command *command) {
   uint64_t parts[] = {0, 0, 0, 0, 0, 0, 0}, items = 1;
   for (Count side = 0; side < command->dimensions; side++) {
     items *= parts[side] = command->global[side];
     parts[3 + side] = command->local ? command->local[side] : 0;
   }
   for (Count at = 0; at < command->kernel->count; at++) {
-    const Memory *memory = find(MEMORY, handle_in(&command->kernel->arguments[at]));
-    parts[6] = parts[6] * 31 + (memory ? memory->size : 0);
+    const Argument *argument = &command->kernel->arguments[at];
+    const Memory *memory = find(MEMORY, handle_in(argument));
+    uint32_t value = 0;
+    if (argument->kind == BYTES && argument->size <= sizeof value) memcpy(&value, argument->bytes, argument->size);
+    parts[6] = parts[6] * 31 + (memory ? memory->size : value < SWITCHES ? value : SWITCHES);
   }
   // It is to fit a double.
   return (Shape){number_in(hash_of(parts, sizeof parts)) >> 12 | 1, items, 0, 0};
@@ -44,7 +50,7 @@ static Choice choose_launch(const Command *command, uint64_t number) {
   const Kernel *kernel = command->kernel;
   Tally *tally = kernel->tally;
   if (!kernel->wanted || !*kernel->origin->source.text) return (Choice){0};
-  Shape shape = shape_of(command), *place = tally->shapes;
+  Shape shape = command->shape, *place = tally->shapes;
   Choice choice = {0, shape.key, false, NULL};
   bool due = is_listed(number);
   if (*settings.launches && !due) due = strstr(settings.launches, " last ");

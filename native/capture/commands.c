@@ -59,7 +59,7 @@ static Call begin(const Command *command, Count waits, const Handle *waited) {
   call.record = (Record){
     .action = command->action,
     .kernel = command->kernel ? number_in(command->kernel->id) : 0,
-    .amount = command->kernel ? choice.shape : bytes_in(command->to.memory ? command->to : command->from),
+    .amount = command->kernel ? command->shape.key : bytes_in(command->to.memory ? command->to : command->from),
     .owner = (uintptr_t)command->queue,
     .called = now(),
   };
@@ -92,10 +92,11 @@ static Status end(Call *call, Status status, Handle *event) {
 
 Status clEnqueueNDRangeKernel(Handle queue, Handle kernel, Count dimensions, Sizes offset, Sizes global, Sizes local,
                               EVENTS) {
-  Command command = {LAUNCH, queue, find(KERNEL, kernel), dimensions, offset, global, local, {0}, {0}};
+  Command command = {LAUNCH, queue, find(KERNEL, kernel), dimensions, offset, global, local, {0}, {0}, {0}};
   bool empty = !global || dimensions < 1 || dimensions > 3;
   for (Count side = 0; !empty && side < dimensions; side++) empty = global[side] == 0;
   if (empty || !command.kernel || !introduce(command.kernel)) command.action = 0;
+  if (command.action && settings.mode != TRACE) command.shape = shape_of(&command);
   size_t sizes[2][3];
   if (command.action && command.kernel->changes && !inside) change_launch(&command, sizes);
   PERFORM(command, clEnqueueNDRangeKernel, kernel, dimensions, offset, command.global, command.local);

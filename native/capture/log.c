@@ -2,9 +2,9 @@
 // call them so late that the program has ended.
 
 #include "capture.h"
+#include <errno.h>
 #include <inttypes.h>
 #include <signal.h>
-#include <errno.h>
 #include <sys/syscall.h>
 #include <unistd.h>
 
@@ -64,15 +64,13 @@ static void after_fork(void) {
 /** Registered after the driver's own handlers, this one runs ahead of them. */
 static void register_handlers(void) { atexit(at_exit); }
 
-/** `bench` removes its folder as it ends. If it was killed instead, the program is not to run on unseen. */
+/** `bench` removes the lifeline as it ends. If it was killed instead, the program is not to run on unseen. */
 static void follow_watcher(uint64_t time) {
   static uint64_t looked;
   if (time - looked < WATCH_NANOSECONDS) return;
   looked = time;
   char path[PATH_MAX];
-  FILE *lifeline = fopen(path_of(path, "lifeline"), "re");
-  if (lifeline) fclose(lifeline);
-  if (lifeline && kill(settings.watcher, 0) != 0 && errno == ESRCH) raise(SIGKILL);
+  if (kill(settings.watcher, 0) != 0 && errno == ESRCH && access(path_of(path, "lifeline"), F_OK) == 0) raise(SIGKILL);
 }
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }

@@ -69,7 +69,7 @@ static void forget_memory(Handle memory, void *unused) {
 
 static Handle new_memory(Handle memory) {
   static uint64_t serial;
-  bool keeps = settings.mode == LAUNCHES || settings.mode == SEQUENCE;
+  bool keeps = settings.mode != TRACE;
   if (!memory || !keeps || loader()->clSetMemObjectDestructorCallback(memory, forget_memory, NULL) != 0) return memory;
   Memory *known = malloc(sizeof *known);
   *known = (Memory){ADD(serial, 1), QUERY(size_t, clGetMemObjectInfo, memory, MEM_SIZE), 0};

@@ -46,6 +46,9 @@ struct Snapshot {
   Held held[];
 };
 
+/** Of a sequence: counts the times that the host has read back. */
+static uint64_t stretch = 1;
+
 static Held describe(Handle handle) {
   Held held = {.handle = handle, .type = QUERY(Count, clGetMemObjectInfo, handle, MEM_TYPE)};
   Count type = held.type;
@@ -82,7 +85,6 @@ static int hold(Snapshot *snapshot, Handle handle) {
  * each whole buffer at its first use since the host last read, where a turn of the program may begin.
  */
 static int need(Snapshot *snapshot, Handle handle, Action action) {
-  static uint64_t stretch = 1;
   int place = hold(snapshot, handle);
   if (place < 0) return place;
   if (settings.mode == LAUNCHES) return snapshot->held[place].wanted[BEFORE] = snapshot->held[place].wanted[AFTER] = true, place;
@@ -110,8 +112,10 @@ static Status start_read(Handle queue, const Held *held, void *into, EVENTS) {
   Handle context = QUERY(Handle, clGetMemObjectInfo, held->handle, MEM_CONTEXT), copied;
   Handle spare = cl->clCreateBuffer(context, 1, held->size, NULL, &status);
   if (!spare) return status;
-  status = held->type == OBJECT_BUFFER
-    ? cl->clEnqueueCopyBuffer(queue, held->handle, spare, 0, 0, held->size, waits, waited, &copied)
+  // PoCL crashes on a copy from an image over a buffer.
+  Handle buffer = held->type == OBJECT_IMAGE_1D_BUFFER ? QUERY(Handle, clGetImageInfo, held->handle, IMAGE_BUFFER) : held->handle;
+  status = held->type == OBJECT_BUFFER || buffer != held->handle
+    ? cl->clEnqueueCopyBuffer(queue, buffer, spare, 0, 0, held->size, waits, waited, &copied)
     : cl->clEnqueueCopyImageToBuffer(queue, held->handle, spare, (size_t[3]){0}, held->shape, 0, waits, waited, &copied);
   if (status == 0) {
     status = cl->clEnqueueReadBuffer(queue, spare, false, 0, held->size, into, 1, &copied, event);
@@ -262,7 +266,9 @@ static void finish(Snapshot *snapshot) {
   if (snapshot->fault) {
     discard(snapshot->name, choice.further);
     save_fault(snapshot, snapshot->fault, snapshot->code);
-    if (settings.mode == SEQUENCE) shared()->broken = 1;
+    // A refused command did nothing, but what was read for it must be read again.
+    if (strcmp(snapshot->fault, "refused") == 0) ADD(stretch, 1), ADD(shared()->launches, -(snapshot->tally != NULL));
+    else if (settings.mode == SEQUENCE) shared()->broken = 1;
     else if (!choice.further) snapshot->tally->first_kept = 0;
   }
   free(snapshot->waited);
@@ -286,7 +292,7 @@ void finish_snapshots(void) {
 
 void end_snapshot(Snapshot *snapshot, Status status, Handle event) {
   static int stalls;
-  if (status) give_up(snapshot, "failed", status);
+  if (status) give_up(snapshot, settings.mode == SEQUENCE ? "refused" : "failed", status);
   start_reads(snapshot, AFTER, 1, &event);
   loader()->clFlush(snapshot->queue);
   uint64_t limit = now() + (stalls < STALLS ? PATIENCE_MS : 0) * UINT64_C(1000000);

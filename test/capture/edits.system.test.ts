@@ -29,7 +29,7 @@ const inject = (cwd: string, ...flags: string[]) =>
 test('a kernel keeps an early launch, a late one and each shape, weighted by how often they ran', async () => {
   const { cwd, code, stderr, table } = await original();
   expect(code, stderr).toBe(0);
-  expect(Object.values(table).map((row) => row.split(' ')[1])).toEqual(Array(6).fill('validated'));
+  expect(Object.values(table).map((row) => row.split(' ')[1])).toEqual(Array(8).fill('validated'));
   const { add } = parse(readFileSync(join(cwd, SUITE), 'utf8')).benchmarks;
   expect(add.parameters.launch[0]).toBe(1);
   expect(add.parameters.launch.at(-1)).toBeGreaterThan(4);
@@ -44,9 +44,11 @@ test('edits that change a result are invalid', async () => {
     [' / 3;', ' * 0.3333f;'],
     ['convert_uchar_sat_rte', 'convert_uchar_sat'],
     ['values[at] = 3 * i', 'values[at] = 3 * (i ^ 1)'],
+    ['> 900.0f', '> 910.0f'],
+    ['? 5 : 0', '? 6 : 0'],
     ['own + launch', 'own + 1000 * launch'],
   );
-  expect(Object.values(await verdicts(cwd, SUITE))).toEqual(Array(6).fill('invalid'));
+  expect(Object.values(await verdicts(cwd, SUITE))).toEqual(Array(8).fill('invalid'));
   const { code, stdout, stderr } = await inject(cwd, '--filter', 'add');
   expect(code).toBe(0);
   expect(stdout).not.toBe((await original()).stdout);
@@ -55,7 +57,7 @@ test('edits that change a result are invalid', async () => {
 
 test('edits that only round otherwise, or append in another order, are valid', async () => {
   const cwd = await edited([' / 3;', ' * (1 / 3.0f);'], [' / 7.0f', ' * (1 / 7.0f)']);
-  expect(Object.values(await verdicts(cwd, SUITE))).toEqual(Array(6).fill('ok'));
+  expect(Object.values(await verdicts(cwd, SUITE))).toEqual(Array(8).fill('ok'));
 });
 
 test("a search over a reduction's work-groups keeps their number, and its winner runs in the program", async () => {
@@ -72,7 +74,7 @@ test("a search over a reduction's work-groups keeps their number, and its winner
   expect(JSON.parse(tuned.stdout).searches, tuned.stderr).toMatchObject([{ trials: [{}, {}] }]);
   const { code, stdout, stderr } = await inject(cwd, '--from', 'tuning');
   expect(code, stderr).toBe(0);
-  expect(stderr).toMatch(/replaced .*\n +partial +2 .*×\n/);
+  expect(stderr).toMatch(/replaced .*\n +partial +2 .*s\n/);
   const sums = (text: string) => Number(/sums (.*)/.exec(text)[1]);
   expect(sums(stdout) / sums((await original()).stdout)).toBeCloseTo(1, 5);
 });
@@ -98,7 +100,7 @@ test('named launches are all kept', async () => {
 test('a whole program is one benchmark, which checks just what it reads back', async () => {
   const cwd = compiled('slips.c');
   const { stderr } = await capture(cwd, '--sequence', './program');
-  expect(stderr).toContain("Launches 1 to 15 of the program's 15.");
+  expect(stderr).toContain("Launches 1 to 26 of the program's 26.");
   edit(join(cwd, 'captured/kernels.cl'), [' / 3;', ' / 4;']);
   expect(await verdicts(cwd, SUITE)).toEqual({ sequence: 'ok' });
   edit(join(cwd, 'captured/kernels.cl'), ['sum[get_global_id(0)] +=', 'sum[get_global_id(0)] =']);
@@ -120,6 +122,8 @@ test("a trace has each command on the device's track and on the host's, and repl
     'once',
     'third',
     'grey',
+    'mask',
+    ...Array(10).fill('modes'),
     'pairs',
     'partial',
     'partial',
@@ -132,4 +136,15 @@ test("a trace has each command on the device's track and on the host's, and repl
     code: 2,
     stderr: expect.stringContaining('is no trace'),
   });
+});
+
+test("a turn's state for the next is checked, and neither a refused launch nor an image over a buffer does harm", async () => {
+  const cwd = compiled('solver.c');
+  const alone = execFileSync('./program', { cwd, encoding: 'utf8' });
+  const each = await capture(cwd, '--out', 'each', './program');
+  expect([each.stdout, each.table], each.stderr).toEqual([alone, { relax: '6 validated' }]);
+  expect((await capture(cwd, '--sequence', './program')).stderr).toContain('one turn');
+  expect(await verdicts(cwd, SUITE)).toEqual({ sequence: 'ok' });
+  edit(join(cwd, 'captured/relax.cl'), ['next[i] = v;', 'next[i] = now[i];']);
+  expect(await verdicts(cwd, SUITE)).toEqual({ sequence: 'invalid' });
 });

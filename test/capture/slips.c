@@ -15,6 +15,8 @@ static const char *source =
     "  int i = get_global_id(0), at = atomic_inc(count);\n"
     "  keys[at] = i, values[at] = 3 * i;\n"
     "}\n"
+    "kernel void mask(global uchar *above, global const float *x) { above[get_global_id(0)] = x[get_global_id(0)] > 900.0f; }\n"
+    "kernel void modes(global float *y, global const float *x, int mode) { y[get_global_id(0)] = x[get_global_id(0)] + (mode == 2 ? 5 : 0); }\n"
     "kernel void partial(global float *sums, global const float *x, local float *all, int launch) {\n"
     "  float own = 0;\n"
     "  for (int i = 256 * get_group_id(0) + get_local_id(0); i < 256 * (get_group_id(0) + 1); i += get_local_size(0)) own += x[i];\n"
@@ -45,6 +47,14 @@ int main(void) {
   launch(queue, with(program, "once", zeros(4 * N), x), N, 0);
   launch(queue, with(program, "third", zeros(4 * N), x), N, 0);
   launch(queue, with(program, "grey", zeros(N), x), N, 0);
+
+  launch(queue, with(program, "mask", zeros(N), x), N, 0);
+  cl_kernel modes = with(program, "modes", zeros(4 * N), x);
+  for (int turn = 0; turn < 10; turn++) {
+    int mode = turn % 3;
+    SET(modes, 2, mode);
+    launch(queue, modes, N, 0);
+  }
 
   cl_kernel pairs = with(program, "pairs", zeros(4 * N), zeros(4 * N));
   cl_mem count = zeros(4);

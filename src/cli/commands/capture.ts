@@ -58,7 +58,7 @@ export function register(program: Command): void {
     .option(...KERNEL)
     .option(
       '--launch <numbers>',
-      "which of each kernel's launches to keep, as in 1,50,last (default: up to four that differ)",
+      "which of each kernel's launches to keep, as in 1,50,last (default: up to five that differ)",
       launches,
     )
     .option('--sequence', 'make one benchmark of the whole program, or of one turn of its loop')

@@ -6,14 +6,30 @@ import { oneLine } from '../../pipeline/report/text/text.js';
 import { formatCount, formatRatio, formatTime } from '../../pipeline/report/text/units.js';
 import { plainTable } from './columns.js';
 
-function notesOn({ name, missed, wrong, misfits, launches }: Injected): string[] {
+/** A first launch may take a hundred times as long as the rest, and a median of fewer than these does not leave it out. */
+const FEWEST_LAUNCHES = 3;
+
+function notesOn({
+  name,
+  missed,
+  wrong,
+  misfits,
+  refused,
+  doubt,
+  launches,
+  captured,
+  time,
+}: Injected): string[] {
   if (missed) return [`${name} was not replaced: ${missed}`];
   return [
-    ...(wrong ? [`${name} is invalid, so it has no time: ${wrong}`] : []),
-    ...(misfits > 0
-      ? [`${name} ran as it was in ${misfits} of ${launches} launches, whose sizes the edit does not fit`]
-      : []),
-  ];
+    wrong && `is invalid, so it has no time: ${wrong}`,
+    refused > 0 && `has no time, since the driver refused ${refused} of its launches`,
+    misfits > 0 &&
+      `was given the program's work-group size in ${misfits} of its launches, which the new size does not divide`,
+    time && doubt && `may be wrong: ${doubt}`,
+    time && !captured && 'has no speed-up, since it ran at other sizes than in the capture',
+    time && captured && launches < FEWEST_LAUNCHES && 'has no speed-up, since it ran too seldom',
+  ].flatMap((note) => (note ? `${name} ${note}` : []));
 }
 
 export function describeInjection(kernels: Injected[]): string {
@@ -26,12 +42,13 @@ export function describeInjection(kernels: Injected[]): string {
       launches: ({ launches }) => formatCount(launches),
       captured: ({ captured }) => (captured ? formatTime(captured) : ''),
       now: ({ time, wrong }) => (wrong ? 'invalid' : time ? formatTime(time) : ''),
-      'speed-up': ({ captured, time }) => (captured && time ? formatRatio(captured / time) : ''),
+      'speed-up': ({ captured, time, launches }) =>
+        captured && time && launches >= FEWEST_LAUNCHES ? formatRatio(captured / time) : '',
     },
   );
   const doubt = kernels.some(({ time }) => time)
     ? [
-        'note: these are the means of two separate runs, and only `bench compare` tells a small gain from noise',
+        'note: these are the medians of two separate runs, and only `bench compare` tells a small gain from noise',
       ]
     : [];
   return joinParagraphs([table, [...kernels.flatMap(notesOn).map(oneLine), ...doubt]]);

@@ -25,6 +25,7 @@ export function describeTrace(trace: Trace): string {
   const overview = Object.entries({
     'the device works': phases.busy,
     'it waits for the host between commands': phases.gaps,
+    'it waits for the driver to start a queued command': phases.driver,
     [`it waits for ${counted(builds, 'build')}`]: phases.builds,
     'the host alone, before the first command': phases.before,
     'the host alone, after the last': phases.after,

@@ -14,7 +14,7 @@ import { fieldsOf } from '../../core/protocol/struct.js';
 import type { ItemMap } from '../../pipeline/suite/yaml/print-yaml.js';
 import type { Declarations } from '../init/declarations.js';
 import type { RecordedMemory } from '../watch/recording.js';
-import { areEqual, type Contents } from './contents.js';
+import { areEqual, type Contents, pagesOf } from './contents.js';
 import { LeftOut } from './left-out.js';
 import { floatsBehindBytes, type NumberUse } from './numbers.js';
 
@@ -171,11 +171,22 @@ function plainShape(memory: RecordedMemory, uses: Use[]): Shape {
   };
 }
 
+/** A mask or a set of labels has no more values than this, and one of them is not near another. */
+const MOST_LABELS = 8;
+
+function hasManyValues(contents: Contents): boolean {
+  const seen = new Set<number>();
+  for (const page of pagesOf(contents))
+    for (const byte of page) if (seen.add(byte).size > MOST_LABELS) return true;
+  return false;
+}
+
 /** Pixels and other narrow integers of a kernel that computes in floats. Wider ones are likelier to be counts or indices. */
-function isRounded({ after: { scalar } }: Part, { keys }: Shape, uses: Use[]): boolean {
-  if (isFloat(scalar) || SCALARS[scalar].bytes > 2) return false;
+function isRounded({ after }: Part, { keys }: Shape, uses: Use[]): boolean {
+  if (isFloat(after.scalar) || SCALARS[after.scalar].bytes > 2) return false;
   return (
-    keys.normalized === true || uses.some(({ parameter, numbers }) => !parameter.readOnly && numbers.computes)
+    keys.normalized === true ||
+    (uses.some(({ parameter, numbers }) => !parameter.readOnly && numbers.computes) && hasManyValues(after))
   );
 }
 

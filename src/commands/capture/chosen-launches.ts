@@ -3,7 +3,7 @@
 import { groupBy } from '../../pipeline/results/group-by.js';
 import { meanTime, type RecordedKernel, type RecordedLaunch, type Recording } from '../watch/recording.js';
 
-const MOST_LAUNCHES = 4;
+const MOST_LAUNCHES = 5;
 
 /** In order of worth: the latest of the costliest shape, the latest of all, the first, and the latest of other shapes. */
 function ranked(kernel: RecordedKernel, kept: RecordedLaunch[]): RecordedLaunch[] {

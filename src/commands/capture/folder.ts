@@ -11,7 +11,7 @@ import { type Contents, constantOf, pagesOf, spellComponent } from './contents.j
 const LONGEST_STEM = 100;
 
 /** It would send the compiler's messages to a file that the folder does not have. */
-const LINE_DIRECTIVE = /^[ \t]*#[ \t]*(?:line[ \t]+)?\d+\b.*/gm;
+const LINE_DIRECTIVE = /^[ \t]*#[ \t]*(?:line[ \t]+)?(\d+)\b.*/gm;
 
 export const SUITE_FILE = 'suite.yaml';
 
@@ -52,7 +52,10 @@ export class SuiteFolder {
       const header = [...beside, ...searched].map((folder) => resolve(folder, included)).find(isFile);
       return header ? `${directive}"${this.addSource(header, header, searched, [dirname(header)])}"` : line;
     });
-    writeFileSync(join(this.path, name), text.replace(LINE_DIRECTIVE, ''));
+    writeFileSync(
+      join(this.path, name),
+      text.replace(LINE_DIRECTIVE, text.includes('__LINE__') ? '#line $1' : ''),
+    );
     return name;
   }
 

@@ -93,8 +93,16 @@ async function benchmarksOn(
     const { kernel, name } = own[0] as CapturedLaunch;
     const results = own.flatMap((each) => resultsOf(each, at));
     const notes = notesOn(own, kernels[at] as CapturedLaunch[], named, device.facts.name);
+    const lost = kernels[at]?.find(
+      (each) => !held.includes(each) && !own.some(({ launch }) => launch === each.launch),
+    );
+    const doubt =
+      lost &&
+      `launch ${lost.launch.number} gave another result in the program than apart from it, and is no case`;
+    if (doubt) notes.push(doubt);
     return {
       name,
+      doubt,
       device,
       kernels: [kernel],
       order: [kernel],

@@ -46,4 +46,6 @@ export interface Made extends Status {
   kernels: CapturedKernel[];
   /** The kernel of each launch in a run. */
   order: CapturedKernel[];
+  /** Why it may not stand for all of the program's launches. */
+  doubt?: string;
 }

@@ -14,7 +14,7 @@ import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { listCases, makePlan } from '../../pipeline/plan/plan.js';
 import { hashOf } from '../../pipeline/suite/files.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
-import { meanTime } from '../watch/recording.js';
+import { timesByShape } from '../watch/recording.js';
 import { SUITE_FILE } from './folder.js';
 import type { Made } from './made.js';
 
@@ -31,8 +31,11 @@ export interface LaunchOutline extends Pick<Launch, 'kernel' | 'global' | 'local
 export interface Origins {
   version: 1;
   device: string;
-  /** By the library's ids. `time` is the mean of a launch in the program, in nanoseconds. */
-  kernels: Record<string, { label: string; name: string; signature: string; time?: number }>;
+  /** By the library's ids. `times` are the medians of each shape's launches in the program, in nanoseconds. */
+  kernels: Record<
+    string,
+    { label: string; name: string; signature: string; times: Record<number, number>; doubt?: string }
+  >;
   /** `order` has the kernel of each launch in a run, and `cases` are by `whichLaunch`. */
   benchmarks: Record<string, { order: string[]; cases: Record<string, LaunchOutline[]> }>;
 }
@@ -79,12 +82,17 @@ function casesOf(folder: string, name: string, device: DeviceFacts): Origins['be
 
 /** The folder's suite must be written. */
 export function writeOrigins(folder: string, made: Made[]): void {
-  const kernels = made
-    .flatMap((each) => each.kernels)
-    .map(({ recorded: { id, label, name, launches }, parameters }) => [
-      id,
-      { label, name, signature: signatureOf(parameters), time: meanTime(launches) },
-    ]);
+  const kernels = made.flatMap(
+    ({
+      kernels,
+      status,
+      doubt = status === 'validated' ? undefined : `its benchmark was ${status} as it was captured`,
+    }) =>
+      kernels.map(({ recorded: { id, label, name, launches }, parameters }) => [
+        id,
+        { label, name, signature: signatureOf(parameters), times: timesByShape(launches), doubt },
+      ]),
+  );
   const benchmarks = made.map(({ name, order, device }) => [
     name,
     { order: order.map(({ recorded }) => recorded.id), cases: casesOf(folder, name, device.facts) },

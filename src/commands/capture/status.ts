@@ -34,6 +34,7 @@ export function describeFault(
     unsaved: () => `its buffers could not be saved: ${getSystemErrorMap().get(-code)?.[1] ?? code}`,
     unreadable: () => `the driver would not read its buffers back (error ${code})`,
     failed: () => `it failed in the program (error ${code})`,
+    refused: () => `the driver refused it (error ${code})`,
     unfinished: () => 'the program ended during it',
   };
   return causes[fault]();

@@ -10,6 +10,9 @@ const MOST_SAMPLED = 4096;
 /** A kernel that changes its data only slightly must get that change right to within this share. */
 const SHARE_OF_CHANGE = 1 / 16;
 
+/** Two units in the last place, which another order of two roundings can make. */
+const LEAST_SHARE = { bfloat16: 2 ** -6, half: 2 ** -9, float: 2 ** -22, double: 2 ** -51 };
+
 export type Tolerance = { rel?: string; abs: string };
 
 /** Keeps an even sample of a sequence of unknown length. */
@@ -44,7 +47,7 @@ export function toleranceOf(start: Contents | undefined, after: Contents): Toler
   }
   if (sizes.values.length === 0) return { abs: '0' };
   const change = changes.values.length > 0 ? median(changes.values) : 1;
-  const share = Math.min(DEFAULT_RELATIVE[scalar], change * SHARE_OF_CHANGE);
+  const share = Math.min(DEFAULT_RELATIVE[scalar], Math.max(LEAST_SHARE[scalar], change * SHARE_OF_CHANGE));
   const spell = (value: number): string => value.toExponential(0).replace('+', '');
   return { rel: spell(share), abs: spell(share * median(sizes.values)) };
 }

@@ -4,12 +4,17 @@ import { messageOf } from '../../core/protocol/errors.js';
 import { frameOf, frameReader, type Notice, type Reply, type Request, type Requests } from './messages.js';
 import { describeFault, type Ssh } from './ssh.js';
 
+/** The agent sends news twice a second during a round. */
+const SILENT_SECONDS = 40;
+
 export class Link {
   onNotice: ((notice: Notice) => void) | undefined;
   readonly #ssh: Ssh;
   readonly #lost = new AbortController();
   readonly #waiting = new Map<number, (answer?: unknown) => void>();
   #asked = 0;
+  /** Counted in ticks, so that a pause on this side is not the host's silence. */
+  #silence = 0;
   #written: Promise<void> = Promise.resolve();
 
   /** The agent has been started on `ssh`. */
@@ -17,6 +22,7 @@ export class Link {
     this.#ssh = ssh;
     const read = frameReader<Reply>((reply) => this.#take(reply));
     ssh.listen((chunk) => {
+      this.#silence = 0;
       try {
         if (!this.lost.aborted) read(chunk);
       } catch (error) {
@@ -63,6 +69,15 @@ export class Link {
     if (this.lost.aborted) return Promise.resolve(undefined);
     const id = this.#asked++;
     this.#written = this.#ssh.write(frameOf({ id, type, ask } as Request));
+    if (type === 'run') void this.#written.then(() => this.#expectNews(id));
     return new Promise((resolve) => this.#waiting.set(id, resolve as (answer?: unknown) => void));
+  }
+
+  #expectNews(id: number): void {
+    this.#silence = 0;
+    const timer = setInterval(() => {
+      if (!this.#waiting.has(id) || this.lost.aborted) clearInterval(timer);
+      else if (++this.#silence > SILENT_SECONDS) this.giveUp(`it was silent for ${SILENT_SECONDS} s`);
+    }, 1000).unref();
   }
 }

@@ -96,7 +96,7 @@ export async function withMachines<T>(
     timings.prompting = true;
     for (const name of new Set(names)) {
       const ssh = name === LOCAL ? undefined : new Ssh(name);
-      const login = ssh?.login();
+      const login = ssh?.login(options.onProblem);
       const machine = ssh && login ? login.then((chatter) => there(ssh, chatter, options)) : here(options);
       if (ssh) connections.push(ssh);
       reached.push(machine.catch(asFault).then((outcome) => [name, outcome]));

@@ -97,9 +97,19 @@ export class Ssh {
     return this.#answer('bench cannot be set up there');
   }
 
-  /** Gives what the login script printed. */
-  login(): Promise<string> {
-    return this.#answer('ssh cannot start a shell there');
+  /** Gives what the login script printed. One that asks a question gets no answer, and `onStall` is told. */
+  login(onStall?: (message: string) => void): Promise<string> {
+    const stalled = (): unknown =>
+      this.#output &&
+      onStall?.(
+        describeFault(
+          this.host,
+          'its login script has not ended, and may be waiting for an answer',
+          this.#output,
+        ),
+      );
+    const timer = setTimeout(stalled, PATIENCE_MS);
+    return this.#answer('ssh cannot start a shell there').finally(() => clearTimeout(timer));
   }
 
   /** Gives what the commands print. A failure of the last one ends the connection. */

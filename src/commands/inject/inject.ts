@@ -15,8 +15,9 @@ import { loadSuites } from '../../pipeline/suite/load.js';
 import { SUITE_FILE } from '../capture/folder.js';
 import { launchesIn, type Origins, readOrigins, signatureOf, whichLaunch } from '../capture/origins.js';
 import { DESCRIBING } from '../init/signatures.js';
+import type { Entry } from '../watch/log.js';
 import { type Ending, observe } from '../watch/observe.js';
-import { meanTime, readRecording } from '../watch/recording.js';
+import { readRecording, timesByShape } from '../watch/recording.js';
 import { type Edit, editsIn, encodeChanges, type Pair, pairsOf, refuse } from './edits.js';
 
 export interface InjectOptions extends Pick<Selection, 'set' | 'filter'> {
@@ -31,17 +32,28 @@ export interface Injected {
   /** Why it did not run in the program. */
   missed?: string;
   launches: number;
-  /** The means of a launch in nanoseconds. An edit that fails the suite's checks has none. */
+  /** A usual launch in nanoseconds. An edit that fails has no time, and launches of other shapes no captured one. */
   captured?: number;
   time?: number;
   /** How it fails them. */
   wrong?: string;
   /** How many launches kept the program's work-group size, since the new one does not divide them. */
   misfits: number;
+  refused: number;
+  /** Why the suite's checks may not vouch for it. */
+  doubt?: string;
 }
 
 interface Checked extends Edit {
   wrong?: string;
+}
+
+/** The mean over these launches, were each to take the time of its shape. */
+function usualTime(launches: Entry[], times: Record<number, number>): number | undefined {
+  return (
+    launches.reduce((total, { amount }) => total + (times[amount] ?? Number.NaN), 0) / launches.length ||
+    undefined
+  );
 }
 
 function winnerOf(benchmark: string, device: FoundDevice, from: string | undefined): Selection['set'] {
@@ -152,8 +164,13 @@ export async function inject(
     const ending = await observe(command, { mode: 'inject', recording: folder.path });
     const launched = readRecording(folder.path).kernels;
     const kernels = edits.map(({ id, wrong }): Injected => {
-      const { label, name, time: captured } = origins.kernels[id] as Origins['kernels'][string];
-      const { launches = [], misfits = 0, replaced } = launched.find((each) => each.id === id) ?? {};
+      const { label, name, times, doubt } = origins.kernels[id] as Origins['kernels'][string];
+      const {
+        launches = [],
+        misfits = 0,
+        refused = 0,
+        replaced,
+      } = launched.find((each) => each.id === id) ?? {};
       const stranger = launched.some((each) => each.name === name && !origins.kernels[each.id]);
       const absent = stranger
         ? "the program's source or options for it no longer match the captured ones"
@@ -167,8 +184,10 @@ export async function inject(
         name: label,
         missed,
         launches: launches.length,
-        captured,
-        time: wrong ? undefined : meanTime(launches),
+        captured: usualTime(launches, times),
+        time: wrong || refused > 0 ? undefined : usualTime(launches, timesByShape(launches)),
+        refused,
+        doubt,
         wrong,
         misfits,
       };

@@ -18,7 +18,7 @@ export interface Part {
 export interface Trace {
   ending: Ending;
   /** The program's whole time, in parts that add up to it. Builds count where the device is idle. */
-  phases: Record<'busy' | 'gaps' | 'builds' | 'before' | 'after', number>;
+  phases: Record<'busy' | 'driver' | 'gaps' | 'builds' | 'before' | 'after', number>;
   kernels: Part[];
   transfers: Part[];
   /** Between commands, by the two that they lie between. */
@@ -75,17 +75,24 @@ function summarize(
   const builds = log.flatMap(({ action, called, returned }) =>
     action === 'build' ? { name: 'build', start: called, end: returned } : [],
   );
+  // Once a command's call has returned, it is the driver that keeps it from the device.
+  const queued = log.flatMap((entry) =>
+    entry.ran && entry.returned < entry.ran.start
+      ? { name: nameOf(entry), start: entry.returned, end: entry.ran.start }
+      : [],
+  );
   const length = ({ start, end }: Span): number => end - start;
-  const [idle, rest] = [commands, [...commands, ...builds]].map((spans) =>
-    gapsBetween(spans, began, ended),
-  ) as [Span[], Span[]];
+  const [idle, unbuilt, rest] = [commands, [...commands, ...builds], [...commands, ...builds, ...queued]].map(
+    (spans) => gapsBetween(spans, began, ended),
+  ) as [Span[], Span[], Span[]];
   const first = commands.reduce((least, { start }) => Math.min(least, start), ended);
   const last = commands.reduce((most, { end }) => Math.max(most, end), first);
   const within = (from: number, to: number): Span[] =>
     rest.filter(({ start, end }) => start >= from && end <= to);
   const phases = {
     before: sum(within(began, first).map(length)),
-    builds: sum(idle.map(length)) - sum(rest.map(length)),
+    builds: sum(idle.map(length)) - sum(unbuilt.map(length)),
+    driver: sum(unbuilt.map(length)) - sum(rest.map(length)),
     busy: ended - began - sum(idle.map(length)),
     gaps: sum(within(first, last).map(length)),
     after: sum(within(last, ended).map(length)),

@@ -2,6 +2,7 @@
 
 import { existsSync, readdirSync, readFileSync } from 'node:fs';
 import { join } from 'node:path';
+import { median } from '../../core/stats/summary.js';
 import { groupBy } from '../../pipeline/results/group-by.js';
 import { ACTIONS, type Action, type Entry, readLog, wordsIn } from './log.js';
 
@@ -67,7 +68,7 @@ export interface RecordedLaunch extends RecordedCommand {
 }
 
 export interface RecordedFault extends Kept {
-  fault: 'too-large' | 'unsaved' | 'unreadable' | 'failed' | 'unfinished';
+  fault: 'too-large' | 'unsaved' | 'unreadable' | 'failed' | 'refused' | 'unfinished';
   /** The buffers' bytes for `too-large`, an errno for `unsaved`, and otherwise OpenCL's status. */
   code: number;
 }
@@ -88,6 +89,8 @@ export interface RecordedKernel {
   launches: Entry[];
   /** How many of them could not have an injected work-group size. */
   misfits: number;
+  /** How many more the driver refused. */
+  refused: number;
 }
 
 export interface Recording {
@@ -101,12 +104,23 @@ export interface Recording {
 }
 
 /** Where these are in the library's `Shared` and `Tally`. */
-const WORD = { commandBuffers: 6, misfits: 1 };
+const WORD = { commandBuffers: 6, launches: 0, misfits: 1 };
 
 /** The mean time on the device in nanoseconds, where any was timed. */
 export function meanTime(entries: Entry[]): number | undefined {
   const times = entries.flatMap(({ ran }) => ran?.time ?? []);
   return times.length > 0 ? times.reduce((a, b) => a + b) / times.length : undefined;
+}
+
+/** The median time on the device of each shape's launches. */
+export function timesByShape(launches: Entry[]): Record<number, number> {
+  const timed = launches.flatMap(({ amount, ran }) => (ran ? { amount, time: ran.time } : []));
+  return Object.fromEntries(
+    groupBy(timed, ({ amount }) => amount).map((alike) => [
+      alike[0].amount,
+      median(alike.map(({ time }) => time)),
+    ]),
+  );
 }
 
 /** The JSON file of this name in each folder that has it. */
@@ -129,6 +143,9 @@ function readKernels(recording: string, log: Entry[]): RecordedKernel[] {
       source: kernel.source ? join(recording, 'data', kernel.source) : undefined,
       launches: launches.get(id.slice(16)) ?? [],
       misfits: wordOf(join(recording, 'kernels', id, 'tally'), 'misfits'),
+      refused:
+        wordOf(join(recording, 'kernels', id, 'tally'), 'launches') -
+        (launches.get(id.slice(16))?.length ?? 0),
     }))
     .sort((a, b) => a.first - b.first);
   for (const namesakes of groupBy(kernels, ({ name }) => name))

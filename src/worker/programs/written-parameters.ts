@@ -43,6 +43,12 @@ export function writtenParameters(
   const heads = new RegExp(String.raw`\b${kernel}\s*\(([^{};]*)\)\s*\{`, 'g');
   const [only, ...others] = Array.from(withoutComments(source).matchAll(heads), ([, list = '']) => list);
   if (only === undefined || others.some((other) => other !== only)) return undefined;
+  const text = withoutComments(source);
+  const ahead = text.slice(0, text.search(heads));
+  const depth = (directive: string): number => ahead.split(new RegExp(String.raw`#\s*${directive}`)).length;
+  const isMacro = (word: string): boolean => new RegExp(String.raw`#\s*define\s+${word}\b`).test(text);
+  if (/#\s*if\s+0\b/.test(ahead) && depth('if') > depth('endif')) return undefined;
+  if (only.match(/\w+/g)?.some((word) => isMacro(word) && parseType(word))) return undefined;
   const parameters = only.split(',').map(parse);
   const isCertain = (parameter: Parameter | undefined, index: number): parameter is Parameter => {
     if (!parameter) return false;

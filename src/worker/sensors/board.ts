@@ -42,7 +42,9 @@ export class Board {
   /** Of several clocks it gives one that is held down, or else the fastest. Reading a core's rate can take milliseconds. */
   #clock(): Sensors {
     const all = this.#files.clocks.map((clock) => this.#limited(clock)).sort((a, b) => b.limit - a.limit);
-    const chosen = all.find(({ reason }) => reason) ?? all[0];
+    const isHeld = ({ clock, limit }: Limited): boolean => (numbersIn(clock.now)[0] ?? 0) >= AT_LIMIT * limit;
+    const lowered = all.filter(({ reason }) => reason);
+    const chosen = (lowered.length > 1 && lowered.find(isHeld)) || lowered[0] || all[0];
     const [now] = chosen ? numbersIn(chosen.clock.now) : [];
     if (!chosen || !now) return {};
     const { clock, limit, reason } = chosen;

@@ -35,7 +35,7 @@ const NAMES = {
   cpu: {
     heat: /^(?!.*trip).*(cpu|core|x86_pkg)/i,
     monitor: /^(cpu|coretemp|k10temp)/,
-    cooling: /cpu|^Processor$/,
+    cooling: /^(?!.*fan).*cpu|^Processor$/,
   },
   wholeChip: /^(soc|cpu)[-_]thermal$/,
 };
@@ -113,6 +113,10 @@ export function findSensors(root: string, chip: Chip): SensorFiles {
   }
   const [thermal, names] = [join(root, 'class/thermal'), chip === 'built-in GPU' ? NAMES.gpu : NAMES.cpu];
   const clocks = chip === 'built-in GPU' ? gpuClocks(root) : cpuClocks(root, chip.cores);
+  const coolsOwnCores = (file: string): boolean => {
+    const [, core] = /^cpufreq-cpu(\d+)$/.exec(textIn(join(file, '../type'))) ?? [];
+    return !core || clocks.some(({ now }) => basename(join(now, '..')) === `policy${core}`);
+  };
   const temperatures = [
     chip === 'built-in GPU' ? [join(root, 'class/kgsl/kgsl-3d0/temp')].filter(textIn) : [],
     labelled(thermal, 'type', names.heat, 'temp'),
@@ -122,6 +126,6 @@ export function findSensors(root: string, chip: Chip): SensorFiles {
   return {
     clocks,
     temperatures: temperatures.find((files) => files.length > 0) ?? [],
-    cooling: labelled(thermal, 'type', names.cooling, 'cur_state'),
+    cooling: labelled(thermal, 'type', names.cooling, 'cur_state').filter(coolsOwnCores),
   };
 }

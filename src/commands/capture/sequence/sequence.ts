@@ -1,9 +1,9 @@
-// `bench capture --sequence`: one benchmark of a stretch of launches and copies, which checks only what the program reads back.
+// `bench capture --sequence`: one benchmark of a stretch of launches and copies, which checks only what the program goes on with.
 
 import { isFloat } from '../../../core/protocol/element.js';
 import type { Item } from '../../../pipeline/suite/yaml/print-yaml.js';
 import { section, verbatim } from '../../init/declarations.js';
-import type { RecordedCommand, RecordedKernel, Recording } from '../../watch/recording.js';
+import type { RecordedCommand, RecordedKernel, RecordedLaunch, Recording } from '../../watch/recording.js';
 import { declarationsFor } from '../benchmark.js';
 import { needsCare } from '../blank.js';
 import { areEqual } from '../contents.js';
@@ -24,8 +24,30 @@ function blankFill({ parts }: Root): Item {
   return parts.length === 1 && parts.some(needsCare) ? 0 : undefined;
 }
 
+/** The buffers that a neighbouring turn passes where this one passes an input, as a solver's state or the other of a pair. */
+function carriedOver(
+  launches: RecordedLaunch[],
+  neighbour: RecordedLaunch[],
+  memory: SharedMemory,
+  isInput: (root: Root) => boolean,
+): Root[] {
+  const all = neighbour.flatMap(({ args, memories }, at) =>
+    args.flatMap(({ memory: theirs = -1 }, place) => {
+      const launch = launches[at] as RecordedLaunch;
+      const own = launch.args[place]?.memory;
+      return (
+        (own !== undefined &&
+          isInput(memory.rootOf(launch, own)) &&
+          memory.roots.get(memories[theirs]?.whole ?? -1)) ||
+        []
+      );
+    }),
+  );
+  return [...new Set(all)];
+}
+
 async function make(recording: Recording, workshop: Workshop): Promise<Made> {
-  const { commands, description, note } = stretchOf(recording, workshop.options);
+  const { commands, neighbour, description, note } = stretchOf(recording, workshop.options);
   const device = workshop.deviceFor(commands[0]);
   const kernels = new Map<string, CapturedKernel>();
   for (const recorded of recording.kernels.filter(({ id }) => commands.some(({ kernel }) => kernel === id))) {
@@ -63,7 +85,7 @@ async function make(recording: Recording, workshop: Workshop): Promise<Made> {
       timeout: workshop.timeout,
       buffers: section([...own, ...memory.views.values(), ...steps.buffers]),
       run: steps.run,
-      validate: checked ? steps.checks : undefined,
+      validate: checked ? [...steps.checks] : undefined,
     };
   };
   const writable = roots.filter((root) => !root.access || steps.targets.has(root));
@@ -84,18 +106,36 @@ async function make(recording: Recording, workshop: Workshop): Promise<Made> {
     tried.map((root) => draft([root], changed)),
   );
   const unread = tried.filter((_, at) => holds(alone[at] as Ran));
-  const drafts = [draft(unread, changed), draft([], changed)];
+  const unchecked = [draft(unread, changed), draft([], changed)];
+  const isInput = (root: Root): boolean => !unread.includes(root) && !steps.given.has(root);
+  const carried = carriedOver(commands.filter(isLaunch), neighbour, memory, isInput).filter(
+    (root) => changed.includes(root) && !steps.checked.has(root),
+  );
+  for (const root of carried) {
+    steps.checked.add(root);
+    for (const part of root.parts) {
+      const left = usual.left(root.name, part);
+      if (left) steps.expect(root.name, part, left);
+    }
+  }
+  const drafts = [...(carried.length > 0 ? [draft(unread, changed), draft([], changed)] : []), ...unchecked];
   const ran = await runner.run('Checking the benchmark', drafts);
-  const chosen = holds(ran[0] as Ran) ? 0 : 1;
+  const chosen = ran.some(holds) ? ran.findIndex(holds) : drafts.length - 1;
+  const names = carried.map(({ name }) => `\`${name}\``).join(', ');
+  const doubt =
+    chosen > 1
+      ? `the next turn reads ${names}, which has no check since it differs from run to run`
+      : undefined;
   return {
     name: 'sequence',
+    doubt,
     device,
     benchmark: drafts[chosen],
     kernels: [...kernels.values()],
     order: commands.filter(isLaunch).map(kernelOf),
     ...statusOf(ran[chosen]?.results ?? [], [
       description,
-      ...(note ? [note] : []),
+      ...[note, doubt].flatMap((each) => each ?? []),
       ...roots.flatMap((root) => root.note ?? []),
     ]),
   };

@@ -13,6 +13,7 @@ import type {
 import { argumentOf } from '../arguments.js';
 import type { Part } from '../buffers.js';
 import { checksOf } from '../checks.js';
+import type { Contents } from '../contents.js';
 import type { SuiteFolder } from '../folder.js';
 import { LeftOut } from '../left-out.js';
 import type { CapturedKernel } from '../translator.js';
@@ -59,6 +60,8 @@ export class Steps {
   /** The roots that checks read, and those that transfers write. */
   readonly checked = new Set<Root>();
   readonly targets = new Set<Root>();
+  /** Those that the host fills before any use. */
+  readonly given = new Set<Root>();
   readonly #setting: StepSetting;
   readonly #used = new Set<Root>();
 
@@ -142,6 +145,7 @@ export class Steps {
     const { root, after, whole } = place;
     if (!this.#used.has(root)) {
       this.starts.set(root, after);
+      if (whole) this.given.add(root);
       return [];
     }
     this.targets.add(root);
@@ -156,31 +160,32 @@ export class Steps {
     return [{ copy: name, to: root.name, ...part }];
   }
 
+  /** Checks that a part of the buffer `actual` ends with these contents, from the element `from` on. */
+  expect(actual: string, part: Part, after: Contents, from?: number): void {
+    const { declarations, folder } = this.#setting;
+    const [path, width] = [[actual, ...part.fields], after.offsets.length];
+    const name = declarations.claim(`${path.join('_')}_expected`);
+    const fill = folder.constantIn(after) ?? { file: folder.addData(after, name, [after.length]) };
+    this.buffers.push([name, { type: after.scalar, length: after.length * width, fill, memory: 'host' }]);
+    const written = { ...part, after, blank: { contents: after, everywhere: true } };
+    this.checks.push(
+      ...checksOf(path.join('.'), name, written, from === undefined ? undefined : from * width),
+    );
+  }
+
   #download(place: Place, isFinal: boolean): Item[] {
     const { root, before, whole } = place;
-    const { declarations, folder } = this.#setting;
     if (!this.#used.has(root)) return [];
     const [actual, area] = isFinal ? [root.name] : this.#twin(place, 'out', whole ? undefined : before);
     if (isFinal) this.checked.add(root);
     const { from, length } = rangeOf(place);
-    for (const part of partsAt(root, before)) {
-      const after = { ...part.after, start: from * part.after.stride, length };
-      const name = declarations.claim(`${[actual, ...part.fields].join('_')}_expected`);
-      const fill = folder.constantIn(after) ?? { file: folder.addData(after, name, [length]) };
-      this.buffers.push([
-        name,
-        { type: after.scalar, length: length * after.offsets.length, fill, memory: 'host' },
-      ]);
-      const written = { ...part, after, blank: { contents: after, everywhere: true } };
-      this.checks.push(
-        ...checksOf(
-          [actual, ...part.fields].join('.'),
-          name,
-          written,
-          whole ? undefined : from * after.offsets.length,
-        ),
+    for (const part of partsAt(root, before))
+      this.expect(
+        actual,
+        part,
+        { ...part.after, start: from * part.after.stride, length },
+        whole ? undefined : from,
       );
-    }
     return isFinal ? [] : [{ copy: root.name, to: actual, ...area }];
   }
 }

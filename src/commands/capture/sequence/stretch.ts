@@ -7,6 +7,8 @@ import { describeFault } from '../status.js';
 
 export interface Stretch {
   commands: RecordedCommand[];
+  /** Of a turn: the launches of the next, or of the one before where there is no next. */
+  neighbour: RecordedLaunch[];
   description: string;
   /** Why it is less than was asked for. */
   note?: string;
@@ -24,8 +26,8 @@ function partsOf(commands: RecordedCommand[]): RecordedCommand[][] {
   return ends.map((end, at) => commands.slice(ends[at - 1] ?? 0, end));
 }
 
-/** The shortest run of parts that comes again and again, for most of the launches. It gives its second turn, which finds what the first left. */
-function turnOf(parts: RecordedCommand[][]): RecordedCommand[] | undefined {
+/** The shortest run of parts that comes again and again, for most of the launches. It gives its second turn, which finds what the first left, and a neighbour. */
+function turnsOf(parts: RecordedCommand[][]): RecordedCommand[][] {
   const launches = parts.map((part) => part.filter(isLaunch));
   const keys = launches.map((own) => own.map(({ kernel, global }) => `${kernel} ${global}`).join());
   const countIn = (from: number, to: number): number => launches.slice(from, to).flat().length;
@@ -37,17 +39,21 @@ function turnOf(parts: RecordedCommand[][]): RecordedCommand[] | undefined {
     ) {
       while (end < parts.length && keys[end] === keys[end - period]) end++;
       if (end - start >= 2 * period && 2 * countIn(start, end) > countIn(0, parts.length))
-        return parts.slice(start + period, start + 2 * period).flat();
+        return [1, end - start >= 3 * period ? 2 : 0].map((turn) =>
+          parts.slice(start + turn * period, start + (turn + 1) * period).flat(),
+        );
     }
   }
-  return undefined;
+  return [];
 }
 
 export function stretchOf({ kept, log }: Recording, { launch, maxData }: CaptureOptions): Stretch {
-  const broken = kept.findIndex((each, at) => 'fault' in each || each.number !== at + 1);
-  const commands = (broken < 0 ? kept : kept.slice(0, broken)) as RecordedCommand[];
+  const broken = kept.findIndex(
+    (each, at) => ('fault' in each && each.fault !== 'refused') || each.number !== at + 1,
+  );
+  const commands = (broken < 0 ? kept : kept.slice(0, broken)).filter((each) => 'action' in each);
   const parts = partsOf(commands);
-  const turn = launch ? undefined : turnOf(parts);
+  const [turn, neighbour = []] = launch ? [] : turnsOf(parts);
   const chosen = turn ?? parts.flat();
   const before = commands.slice(0, commands.indexOf(chosen[0] as RecordedCommand)).filter(isLaunch).length;
   const first = Number(launch?.[0] ?? 1) + before;
@@ -66,6 +72,7 @@ export function stretchOf({ kept, log }: Recording, { launch, maxData }: Capture
     );
   return {
     commands: chosen,
+    neighbour: neighbour.filter(isLaunch),
     description: `Launches ${first} to ${last} of the program's ${all}${turn ? ', which are one turn of its repeating part' : ''}.`,
     note: turn ? undefined : why,
   };

@@ -1,7 +1,7 @@
 // Jobs name files by their paths on the user's machine. On a host, those lie under the folder of a tree.
 
 import { existsSync, mkdirSync } from 'node:fs';
-import { join } from 'node:path';
+import { join, relative } from 'node:path';
 import type { FileFill } from '../../../core/protocol/fills.js';
 import type { ProgramPlan } from '../../../core/protocol/steps/launch.js';
 import type { ProgramStep } from '../../../core/protocol/steps/program.js';
@@ -17,6 +17,24 @@ export function placeIn(tree: string, path: string): string {
   return join(tree, DRIVE.test(path) ? path.replace(DRIVE, '$1/').replaceAll('\\', '/') : path);
 }
 
+function isWhole(path: string): boolean {
+  return path.startsWith('/') || DRIVE.test(path);
+}
+
+export function withIncludesMoved(text: string, moved: (path: string) => string): string {
+  return text.replace(INCLUDE, (all, directive: string, path: string) =>
+    moved(path) === path ? all : `${directive}"${moved(path)}"`,
+  );
+}
+
+/** A folder of headers is never the host's own. It exists even if it holds none, since `..` may lead through it. */
+function searched(path: string, tree: string, working: string): string {
+  const place = isWhole(path) ? placeIn(tree, path) : join(working, path);
+  if (!existsSync(place) && place.startsWith(tree)) mkdirSync(place, { recursive: true });
+  // Some drivers take no folder with a space in it, which the host's home may have.
+  return !isWhole(path) ? path : /\s/.test(tree) ? relative(working, place) || '.' : place;
+}
+
 /** Visits each object of a message once, however many others share it. */
 function eachObject(message: unknown, visit: (object: Record<string, unknown>) => void): void {
   const found = new Set([message]);
@@ -30,7 +48,7 @@ function eachObject(message: unknown, visit: (object: Record<string, unknown>) =
 /** Changes a job, or some programs, so that each whole path that the tree has leads there. Others are the host's own. */
 export function moveInto(message: unknown, tree: string, cwd: string): void {
   const moved = (path: string, has: (path: string) => boolean = existsSync): string =>
-    (path.startsWith('/') || DRIVE.test(path)) && has(placeIn(tree, path)) ? placeIn(tree, path) : path;
+    isWhole(path) && has(placeIn(tree, path)) ? placeIn(tree, path) : path;
   eachObject(message, (object) => {
     const each = object as unknown as
       | FileFill
@@ -43,12 +61,11 @@ export function moveInto(message: unknown, tree: string, cwd: string): void {
         word.replace(OPTION, (_, option = '', path: string) => option + moved(path, isFile)),
       );
     else if (each.kind === undefined && 'source' in object && 'options' in object) {
-      each.source = each.source.replace(INCLUDE, (all, directive: string, path: string) =>
-        moved(path) === path ? all : `${directive}"${moved(path)}"`,
-      );
-      each.options = withOptionPaths(each.options, moved);
-      each.workingFolder = placeIn(tree, each.workingFolder ?? cwd);
-      mkdirSync(each.workingFolder, { recursive: true });
+      each.source = withIncludesMoved(each.source, moved);
+      const working = placeIn(tree, each.workingFolder ?? cwd);
+      mkdirSync(working, { recursive: true });
+      each.workingFolder = working;
+      each.options = withOptionPaths(each.options, (path) => searched(path, tree, working));
     }
   });
 }

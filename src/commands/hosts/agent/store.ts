@@ -3,24 +3,31 @@
 import { createHash } from 'node:crypto';
 import {
   appendFileSync,
-  copyFileSync,
+  chmodSync,
   existsSync,
   lstatSync,
   mkdirSync,
   readdirSync,
+  readFileSync,
   renameSync,
   rmSync,
   statSync,
   symlinkSync,
   utimesSync,
+  writeFileSync,
 } from 'node:fs';
 import { dirname, join } from 'node:path';
 import type { Manifest, Requests } from '../messages.js';
-import { placeIn } from './paths.js';
+import { placeIn, withIncludesMoved } from './paths.js';
 
 const KEPT_MS = 30 * 24 * 3600e3;
 /** Compilers take two links to one file for one header, so only larger files than this are linked into a tree. */
 const LARGEST_COPY = 2 ** 20;
+
+/** A file need not be text, so it is read byte by byte, and only its paths as UTF-8. */
+function bytewise(change: (path: string) => string, bytes: string): string {
+  return Buffer.from(change(Buffer.from(bytes, 'latin1').toString())).toString('latin1');
+}
 
 export class Store {
   readonly #root: string;
@@ -60,6 +67,7 @@ export class Store {
     else {
       if (this.#hash.digest('hex') !== digest) throw new Error(`${path} changed while it was being sent`);
       this.#hash = createHash('sha256');
+      chmodSync(this.#part, 0o500);
       renameSync(this.#part, this.#file(digest));
     }
   }
@@ -68,12 +76,30 @@ export class Store {
   tree({ files }: Manifest): string {
     const digest = createHash('sha256').update(JSON.stringify(files)).digest('hex');
     const tree = join(this.#root, `tree-${digest.slice(0, 16)}`);
-    if (this.uses(tree)) return tree;
+    // A `program` step may have written to a copy, which then no longer has the time that it was given.
+    const isIntact = ([path]: [string, string]): boolean => {
+      const stats = lstatSync(placeIn(tree, path), { throwIfNoEntry: false });
+      return stats?.isSymbolicLink() || stats?.mtimeMs === 0;
+    };
+    if (this.uses(tree)) {
+      if (files.every(isIntact)) return tree;
+      rmSync(tree, { recursive: true, force: true });
+    }
+    const sent = new Set(files.map(([path]) => path));
+    const moved = (path: string): string => (sent.has(path) ? placeIn(tree, path) : path);
     mkdirSync(this.#part);
     for (const [path, contents] of files) {
       const [from, to] = [this.#file(contents), placeIn(this.#part, path)];
       mkdirSync(dirname(to), { recursive: true });
-      (statSync(from).size > LARGEST_COPY ? symlinkSync : copyFileSync)(from, to);
+      if (statSync(from).size > LARGEST_COPY) symlinkSync(from, to);
+      else {
+        writeFileSync(
+          to,
+          withIncludesMoved(readFileSync(from, 'latin1'), (name) => bytewise(moved, name)),
+          { encoding: 'latin1', mode: 0o700 },
+        );
+        utimesSync(to, 0, 0);
+      }
     }
     try {
       renameSync(this.#part, tree);

@@ -1,6 +1,6 @@
 // Finds the headers that a compiler may read. Conditions such as `#if` are not worked out, so every branch counts.
 
-import { existsSync } from 'node:fs';
+import { existsSync, realpathSync } from 'node:fs';
 import { dirname, resolve, sep } from 'node:path';
 import { isFile } from '../../../core/protocol/system.js';
 import type { Files } from '../../suite/files.js';
@@ -14,8 +14,19 @@ const STRING_OR_COMMENT = /("[^"\\\n]*(?:\\.[^"\\\n]*)*"|'\\?.')|\/\/.*|\/\*[\s\
 const PATH_OPTION = /(?<!\S)(-I|-isystem|-iquote|-idirafter|-include|-imacros)\s*(?:"([^"]+)"|(\S+))/g;
 const DEFINE_OPTION = /(?<!\S)-D\s*([\w(),]+)=(\S*)/g;
 
+/** As the system finds it: `..` leads out of the folder that a link points to. */
+function pathFrom(folder: string, name: string): string {
+  const [plain, real] = [
+    resolve(folder, name),
+    (path: string): string => (existsSync(path) ? realpathSync(path) : path),
+  ];
+  if (!name.includes('..')) return plain;
+  const followed = resolve(real(folder), name);
+  return real(dirname(plain)) === real(dirname(followed)) ? plain : followed;
+}
+
 function findHeader(name: string, folders: string[], files: Files): string | undefined {
-  return folders.map((folder) => resolve(folder, name)).find((path) => existsSync(files.provided(path)));
+  return folders.map((folder) => pathFrom(folder, name)).find((path) => existsSync(files.provided(path)));
 }
 
 /** Names each header by its whole path, since some drivers take no `-I` of a folder with a space in it. */
@@ -114,7 +125,7 @@ function searchOf(options: string, files: Files): Search {
   const has = (path: string): boolean => files.once(`is header ${path}`, () => isFile(files.provided(path)));
   return (name, { operand, next }, beside) => {
     const within = (searched: string[]): string[] => {
-      const paths = searched.map((folder) => resolve(folder, name));
+      const paths = searched.map((folder) => pathFrom(folder, name));
       return next ? paths.filter(has) : [paths.find(has) ?? []].flat();
     };
     const near = beside && !operand.startsWith('<') ? within([beside]) : [];
