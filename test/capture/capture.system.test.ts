@@ -119,7 +119,7 @@ test('what a suite cannot hold is named and left out, and the rest outlasts a cr
   ])
     expect(stderr).toMatch(said);
   const { benchmarks } = parse(readFileSync(join(cwd, 'captured/suite.yaml'), 'utf8'));
-  expect(Object.keys(benchmarks)).toEqual(['plain', 'gated', 'address', 'shuffled', 'idle']);
+  expect(Object.keys(benchmarks)).toEqual(['plain', 'address', 'shuffled', 'idle', 'gated']);
   expect(benchmarks.shuffled.validate).toEqual(['sort(out) == sort(out_expected)']);
 });
 

@@ -98,3 +98,19 @@ test('files that are missing or hold no number give no reading', () => {
   expect(boardWith('built-in GPU')()).toBeUndefined();
   expect(boardWith('built-in GPU', folder(MALI, { cur_freq: '<unknown>' }))()).toBeUndefined();
 });
+
+test.each(['cpufreq-cpu2', 'cpu-fan'])("an owner's limit is not heat because %s is cooling", (type) => {
+  const read = boardWith(
+    { cores: [0] },
+    policy([0, 1], 1200, 1200, 1800),
+    policy([2, 3], 600, 600, 2400),
+    cooler(type, 3),
+  );
+  expect(read()).toEqual({ clockMHz: 1200, maxClockMHz: 1800 });
+});
+
+test('a cluster at its limit shows, although a faster one idles below its own', () => {
+  const clusters = [policy([0, 1], 600, 600, 1800), policy([2, 3], 408, 1200, 2400)];
+  const read = boardWith({ cores: [0, 1, 2, 3] }, ...clusters, cooler('cpufreq-cpu0', 3));
+  expect(read()).toMatchObject({ clockMHz: 600, throttled: ['heat'] });
+});

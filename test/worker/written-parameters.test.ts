@@ -35,3 +35,10 @@ test('nor is a type that stands for a pointer, or a kernel with two heads', () =
   const twice = '#if A\nkernel void k(int a) {}\n#else\nkernel void k(float a) {}\n#endif';
   expect(writtenParameters(twice, 'k', 1, () => false)).toBeUndefined();
 });
+
+test.each(['#define float int\nkernel void k(float a) {}', '#if 0\nkernel void k(float a) {}\n#endif'])(
+  'nor is a head that a directive changes: %j',
+  (source) => {
+    expect(writtenParameters(source, 'k', 1, () => false)).toBeUndefined();
+  },
+);
