@@ -218,8 +218,8 @@ typedef struct {
 
 enum { SHAPES = 12 };
 typedef struct {
-  /** `misfits` could not have the injected work-group size. */
-  uint64_t launches, misfits, first_kept;
+  /** `misfits` could not have the injected work-group size. `brief` counts the latest timed launches that were all so. */
+  uint64_t launches, misfits, first_kept, brief;
   Shape shapes[SHAPES];
 } Tally;
 
@@ -271,6 +271,7 @@ typedef struct {
   Area from, to;
   /** As the program gave it, before any edit. A trace has none. */
   Shape shape;
+  bool untimed;
 } Command;
 
 /** Applies an injected kernel's changes to a launch, whose sizes then lie in `sizes`. */
@@ -280,12 +281,15 @@ void change_launch(Command *command, size_t sizes[2][3]);
 
 /** Times are in nanoseconds: `called` and `returned` on the host's clock, and the rest on the device's. */
 typedef struct {
-  /** `amount` is a transfer's bytes, or the key of a launch's shape. `owner` is a queue, or else a thread. */
+  /** `amount` is a transfer's bytes, or the key of a launch's shape. `owner` is a queue, or else a thread.
+      `queued` is 1 for a launch that was passed over. */
   uint64_t action, kernel, amount, owner, called, returned, queued, start, end;
 } Record;
 
 /** Takes over the event, if there is one. */
-void log_record(Record record, Handle event);
+void log_record(Record record, Handle event, Tally *tally);
+/** Whether a trace does without this launch's time. */
+bool is_passed_over(const Tally *tally);
 void log_build(uint64_t called);
 /** Enters the times of the commands that have ended. */
 void collect_times(void);

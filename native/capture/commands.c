@@ -38,7 +38,8 @@ typedef struct {
   Handle event;
   Count waits;
   const Handle *waited;
-  bool watched;
+  Tally *tally;
+  bool watched, untimed;
 } Call;
 
 /** A driver may call the program back during a command, and a library that passes calls on comes here twice. */
@@ -54,6 +55,8 @@ static Call begin(const Command *command, Count waits, const Handle *waited) {
   Call call = {.waits = waits, .waited = waited, .watched = !inside && command->action && *settings.folder};
   if (!call.watched) return call;
   inside = true;
+  call.untimed = command->untimed;
+  call.tally = command->kernel ? command->kernel->tally : NULL;
   Choice choice = choose(command);
   if (choice.number) call.snapshot = begin_snapshot(command, choice, &call.waits, &call.waited);
   call.record = (Record){
@@ -62,6 +65,7 @@ static Call begin(const Command *command, Count waits, const Handle *waited) {
     .amount = command->kernel ? command->shape.key : bytes_in(command->to.memory ? command->to : command->from),
     .owner = (uintptr_t)command->queue,
     .called = now(),
+    .queued = command->untimed,
   };
   return call;
 }
@@ -75,14 +79,14 @@ static Status end(Call *call, Status status, Handle *event) {
   call->record.returned = now();
   if (call->snapshot) end_snapshot(call->snapshot, status, call->event);
   if (status == 0 && event) loader()->clRetainEvent(call->event);
-  if (status == 0) log_record(call->record, call->event);
+  if (status == 0) log_record(call->record, call->event, call->tally);
   // A read often stands in for a wait.
   if (call->record.action == DOWNLOAD) collect_times();
   inside = false;
   return status;
 }
 
-#define OWN_EVENTS call.waits, call.waited, &call.event
+#define OWN_EVENTS call.waits, call.waited, call.untimed ? NULL : &call.event
 /** The body of a command's function: `described` is a `Command`, and the rest are the driver's function and its arguments. */
 #define PERFORM(described, function, ...) \
   Call call = begin(&described, waits, waited); \
@@ -92,11 +96,12 @@ static Status end(Call *call, Status status, Handle *event) {
 
 Status clEnqueueNDRangeKernel(Handle queue, Handle kernel, Count dimensions, Sizes offset, Sizes global, Sizes local,
                               EVENTS) {
-  Command command = {LAUNCH, queue, find(KERNEL, kernel), dimensions, offset, global, local, {0}, {0}, {0}};
+  Command command = {LAUNCH, queue, find(KERNEL, kernel), dimensions, offset, global, local, {0}, {0}, {0}, false};
   bool empty = !global || dimensions < 1 || dimensions > 3;
   for (Count side = 0; !empty && side < dimensions; side++) empty = global[side] == 0;
   if (empty || !command.kernel || !introduce(command.kernel)) command.action = 0;
   if (command.action && settings.mode != TRACE) command.shape = shape_of(&command);
+  command.untimed = command.action && !event && is_passed_over(command.kernel->tally);
   size_t sizes[2][3];
   if (command.action && command.kernel->changes && !inside) change_launch(&command, sizes);
   PERFORM(command, clEnqueueNDRangeKernel, kernel, dimensions, offset, command.global, command.local);

@@ -16,6 +16,7 @@ static const uint64_t WATCH_NANOSECONDS = 200000000;
 typedef struct Pending {
   Handle event;
   Record *record;
+  Tally *tally;
   struct Pending *next;
 } Pending;
 
@@ -26,6 +27,14 @@ static struct {
   Pending *first, *last;
 } own;
 static bool collecting;
+
+/** An event can cost more than a brief kernel. After so many such launches in a row, only one in so many gets one. */
+enum { BRIEF_NANOSECONDS = 30000, BRIEF_RUN = 200, ONE_IN = 8 };
+
+bool is_passed_over(const Tally *tally) {
+  // The choice must not fall into step with a loop of the program.
+  return settings.mode == TRACE && tally->brief >= BRIEF_RUN && (tally->launches * UINT64_C(0x9E3779B97F4A7C15)) > UINT64_MAX / ONE_IN;
+}
 
 /** Unless `all`, it stops at the first command that has not ended. */
 static void collect(bool all) {
@@ -38,7 +47,11 @@ static void collect(bool all) {
       record->end = QUERY(uint64_t, clGetEventProfilingInfo, each->event, PROFILING_END);
     }
     record->start = QUERY(uint64_t, clGetEventProfilingInfo, each->event, PROFILING_START);
-    record->queued = QUERY(uint64_t, clGetEventProfilingInfo, each->event, PROFILING_QUEUED);
+    // It only sets the device's clock against the host's, for which some of the launches are enough.
+    Tally *tally = each->tally;
+    if (!tally || tally->launches < BRIEF_RUN || (uintptr_t)record / sizeof *record % ONE_IN == 0)
+      record->queued = QUERY(uint64_t, clGetEventProfilingInfo, each->event, PROFILING_QUEUED);
+    if (tally) tally->brief = record->end - record->start < BRIEF_NANOSECONDS ? tally->brief + 1 : 0;
     loader()->clReleaseEvent(each->event);
     pthread_mutex_lock(&lock);
     own.first = each->next;
@@ -75,7 +88,7 @@ static void follow_watcher(uint64_t time) {
 
 __attribute__((constructor)) static void watch_forks(void) { pthread_atfork(NULL, NULL, after_fork); }
 
-void log_record(Record record, Handle event) {
+void log_record(Record record, Handle event, Tally *tally) {
   static pthread_once_t once = PTHREAD_ONCE_INIT;
   if (record.action == LAUNCH) pthread_once(&once, register_handlers);
   Pending *added = event ? malloc(sizeof *added) : NULL;
@@ -89,7 +102,7 @@ void log_record(Record record, Handle event) {
   }
   Record *entered = own.chunk ? memcpy(own.chunk + place, &record, sizeof record) : NULL;
   if (added && entered) {
-    *added = (Pending){event, entered, NULL};
+    *added = (Pending){event, entered, tally, NULL};
     own.last = *(own.first ? &own.last->next : &own.first) = added;
   }
   pthread_mutex_unlock(&lock);
@@ -101,7 +114,7 @@ void log_record(Record record, Handle event) {
 static void log_call(Action action, uint64_t called) {
   static __thread uint64_t thread;
   if (!thread) thread = syscall(SYS_gettid);
-  log_record((Record){.action = action, .owner = thread, .called = called, .returned = now()}, NULL);
+  log_record((Record){.action = action, .owner = thread, .called = called, .returned = now()}, NULL, NULL);
 }
 
 void log_build(uint64_t called) { log_call(BUILD, called); }

@@ -63,3 +63,10 @@ test('the program ends with a killed capture, and the next one takes its folder'
   await vi.waitUntil(() => !read(`/proc/${read(join(cwd, 'pid'))}/cmdline`), 30_000);
   expect((await capture(cwd, './program')).code).toBe(0);
 });
+
+test('every one of many brief launches runs and is counted, whichever of them are timed', async () => {
+  const { stdout, stderr } = await bench(['trace', './program'], { cwd: compiled('many.c'), env: {} });
+  expect(stdout).toBe('x 5000\n');
+  expect(stderr).toMatch(/^ +count +5,000 /m);
+  expect(stderr).not.toContain('no time for');
+});

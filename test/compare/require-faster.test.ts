@@ -1,4 +1,6 @@
 import { expect, test } from 'vitest';
+import { judge } from '../../src/commands/compare/judge.js';
+import { results, timed } from '../report/made-up.js';
 import { bench, scratch } from '../support/bench.js';
 import { scripted } from '../support/scripted.js';
 import { byCost, compareIn, costing } from './support.js';
@@ -45,4 +47,12 @@ test.each([
   expect([code, totals]).toMatchObject([exit, [{ verdict, ratio: expect.closeTo(ratio, 4) }]]);
   const { stdout } = await bench(['compare', ...GATE], { cwd, backend: scripted(byCost) });
   expect(stdout).toContain('Whole workloads');
+});
+
+test('a faster edit that needs its output put back does not pass', () => {
+  const [base, next] = [1000, 500].map((time) => results([timed({}, time)]));
+  const gaps = () => judge({ base, next }, { requireFaster: 0.03 }).gaps.join();
+  expect(gaps()).not.toContain('earlier run');
+  next.cases[0].warnings = [{ code: 'reset', message: '', remedy: '' }];
+  expect(gaps()).toContain('it is newly dependent on what an earlier run left in 1 case');
 });

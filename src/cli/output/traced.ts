@@ -14,7 +14,7 @@ import { plainTable, shareOf } from './columns.js';
 const MOST_ROWS = { kernel: 20, transfer: 4, 'gap between': 5 };
 
 export function describeTrace(trace: Trace): string {
-  const { ending, phases, kernels, transfers, gaps, builds, untimed, unseen, file } = trace;
+  const { ending, phases, kernels, transfers, gaps, builds, untimed, estimated, unseen, file } = trace;
   const hidden = unseen ? [`note: ${unseen}`] : [];
   if (!file) return joinParagraphs([hidden]);
   const whole = ending.ended - ending.began;
@@ -48,7 +48,15 @@ export function describeTrace(trace: Trace): string {
     table('kernel', kernels),
     table('transfer', transfers),
     table('gap between', gaps),
-    [...hidden, ...(untimed > 0 ? [`note: the driver gave no time for ${counted(untimed, 'command')}`] : [])],
+    [
+      ...hidden,
+      ...(estimated > 0
+        ? [
+            `note: the times of ${formatCount(estimated)} brief launches are estimated from a sample, since timing each would slow the program`,
+          ]
+        : []),
+      ...(untimed > 0 ? [`note: the driver gave no time for ${counted(untimed, 'command')}`] : []),
+    ],
     [`Wrote ${file}, which https://ui.perfetto.dev opens.`],
   ]);
 }

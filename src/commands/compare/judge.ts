@@ -38,7 +38,7 @@ export function judge(sides: Sides, { pairs, threshold, strict, requireFaster: g
   const gaps =
     gain === undefined
       ? (strict ? unjudged : []).map((gap) => `The strict gate fails: ${gap}.`)
-      : [...unjudged, ...shortfallsOf(comparison, next, gain)].map(
+      : [...unjudged, ...shortfallsOf(comparison, [base, next], gain)].map(
           (gap) => `The edit does not pass: ${gap}.`,
         );
   comparison.notes.push(...notes, ...gaps);

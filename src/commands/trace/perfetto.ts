@@ -62,7 +62,7 @@ export function writeTrace(
     queues.set(`${pid} ${owner}`, queue);
     return [
       ...on(`calls to queue ${queue}`, called, returned - called),
-      ...(ran ? on(`queue ${queue}`, ran.start, ran.time) : []),
+      ...(ran && !entry.passedOver ? on(`queue ${queue}`, ran.start, ran.time) : []),
     ];
   };
   writing(file, () => {

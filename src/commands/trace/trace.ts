@@ -26,6 +26,8 @@ export interface Trace {
   builds: number;
   /** How many commands have no time, as when the program was killed. */
   untimed: number;
+  /** How many brief launches have the time of an earlier one. */
+  estimated: number;
   unseen?: string;
   /** Absent where there was nothing to write. */
   file?: string;
@@ -100,6 +102,20 @@ function summarize(
   return { phases, gaps: partsOf(within(first, last).map((gap) => ({ name: gap.name, time: length(gap) }))) };
 }
 
+/** A launch that was passed over takes as long as its kernel's latest timed one, and starts as soon as it could. */
+function estimatePassedOver(log: Entry[]): void {
+  const [times, free] = [new Map<string | undefined, number>(), new Map<string, number>()];
+  for (const entry of log) {
+    const { kernel, process, owner, returned, passedOver } = entry;
+    const queue = `${process} ${owner}`;
+    if (passedOver)
+      entry.ran = { start: Math.max(returned, free.get(queue) ?? 0), time: times.get(kernel) ?? 0 };
+    if (!entry.ran) continue;
+    times.set(kernel, entry.ran.time);
+    free.set(queue, entry.ran.start + entry.ran.time);
+  }
+}
+
 /** `file` gets the trace for Perfetto. */
 export async function trace(command: string[], file: string): Promise<Trace> {
   claimTrace(file);
@@ -108,6 +124,7 @@ export async function trace(command: string[], file: string): Promise<Trace> {
     const ending = await observe(command, { mode: 'trace', recording: folder.path });
     const recording = readRecording(folder.path);
     const { log } = recording;
+    estimatePassedOver(log);
     const labels = new Map(recording.kernels.map(({ id, label }) => [id.slice(16), label]));
     const nameOf = ({ kernel = '', action }: Entry): string => labels.get(kernel) ?? action;
     const commands = log.filter(({ action }) => action !== 'build' && action !== 'wait');
@@ -124,6 +141,7 @@ export async function trace(command: string[], file: string): Promise<Trace> {
       transfers: partsOf(commands.filter(({ kernel }) => !kernel).map(piece)),
       builds: log.filter(({ action }) => action === 'build').length,
       untimed: commands.filter(({ ran }) => !ran).length,
+      estimated: log.filter(({ passedOver }) => passedOver).length,
       unseen: whatIsUnseen(recording),
       file: log.length > 0 ? file : undefined,
     };

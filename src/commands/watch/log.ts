@@ -24,6 +24,8 @@ export interface Entry {
   returned: number;
   /** On the device, where that is known. */
   ran?: { start: number; time: number };
+  /** Whether it is a brief launch that a trace did not time. */
+  passedOver: boolean;
 }
 
 export function wordsIn(path: string): BigUint64Array {
@@ -41,19 +43,22 @@ function entriesIn(path: string, process: number): Entry[] {
     const offset = called - (queued || start);
     if (start && offset >= (offsets.get(owner) ?? offset)) offsets.set(owner, offset);
   }
-  return records.map(([action, kernel, amount, owner = 0n, called, returned, , start = 0n, end = 0n]) => ({
-    action: ACTIONS[Number(action) - 1] as Action,
-    process,
-    owner: Number(owner),
-    kernel: kernel ? kernel.toString(16).padStart(16, '0') : undefined,
-    amount: Number(amount),
-    called: Number(called),
-    returned: Number(returned),
-    ran:
-      start && end >= start
-        ? { start: Number(start + (offsets.get(owner) ?? 0n)), time: Number(end - start) }
-        : undefined,
-  }));
+  return records.map(
+    ([action, kernel, amount, owner = 0n, called, returned, queued, start = 0n, end = 0n]) => ({
+      passedOver: queued === 1n && !start,
+      action: ACTIONS[Number(action) - 1] as Action,
+      process,
+      owner: Number(owner),
+      kernel: kernel ? kernel.toString(16).padStart(16, '0') : undefined,
+      amount: Number(amount),
+      called: Number(called),
+      returned: Number(returned),
+      ran:
+        start && end >= start
+          ? { start: Number(start + (offsets.get(owner) ?? 0n)), time: Number(end - start) }
+          : undefined,
+    }),
+  );
 }
 
 /** In the order of the calls. */

@@ -50,10 +50,16 @@ export function gapsOf({ cases, added, removed, devices }: Comparison, context: 
   ];
 }
 
+/** Such a case is timed fairly, but a program would not put its buffers back. */
+function resetsIn({ cases }: Results): number {
+  return cases.filter((each) => each.status === 'ok' && each.warnings.some(({ code }) => code === 'reset'))
+    .length;
+}
+
 /** Why an edit is not known to be right, nowhere slower, and `gain` faster in a workload's total or a case outside any. */
 export function shortfallsOf(
   { cases, totals = [] }: Comparison,
-  { cases: results }: Results,
+  [base, next]: [Results, Results],
   gain: number,
 ): string[] {
   const some = (count: number, what: string): string[] =>
@@ -68,7 +74,8 @@ export function shortfallsOf(
       ).length,
       'probably slower',
     ),
-    ...some(results.filter((each) => each.status === 'ok' && !each.validated).length, 'unvalidated'),
+    ...some(resetsIn(next) - resetsIn(base), 'newly dependent on what an earlier run left'),
+    ...some(next.cases.filter((each) => each.status === 'ok' && !each.validated).length, 'unvalidated'),
   ];
   const alone = cases.filter(
     (each) =>
