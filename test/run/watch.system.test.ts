@@ -69,7 +69,7 @@ test('a watched comparison names a wrong edit and an unbuildable one', async () 
   const { turn, end } = watching(cwd, 'compare', '--against', 'HEAD', 'suite.yaml', '--time', '1ms');
   expect((await turn()).stdout).toContain('of 2 cases judged');
   expect((await turn('one.h', '#define ONE 2\n')).stdout).toMatch(
-    /^ +wrong +suite\/adds.*1 of 1 case judged/ms,
+    /^ +invalid +suite\/adds.*1 of 1 case judged/ms,
   );
   expect((await turn('one.h', '#define ONE )\n')).stdout).toMatch(/^ +unbuildable +suite\/adds/m);
   expect(await end()).toBe(130);

@@ -61,7 +61,8 @@ function verdictTable(cases: CaseComparison[], pairs: number): Table {
     {
       title: 'verdict',
       words: true,
-      cell: (entry) => (entry.verdict === 'failed' ? entry.new.status : verdictOf(entry)),
+      cell: (entry) =>
+        isBroken(entry) && entry.verdict !== 'unbuildable' ? entry.new.status : verdictOf(entry),
       style: (entry) => STYLES[kindOf(entry)],
     },
     ...IDENTITY,
