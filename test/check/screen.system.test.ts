@@ -108,7 +108,7 @@ const side = (cost: number) => suite(`let: { n: 8, cost: ${cost} }`);
 
 test.each([
   [4, 3, { verdict: 'faster', regression: false }],
-  [4, 1, { verdict: 'unclear', regression: true, ratio: null, reason: expect.stringMatching(RACE) }],
+  [4, 1, { verdict: 'wrong', regression: true, ratio: null, reason: expect.stringMatching(RACE) }],
   [2, 1, { verdict: 'unclear', regression: false, reason: expect.stringMatching(/^still invalid: k\.cl:3/) }],
   [1, 3, { verdict: 'slower', regression: true }],
 ])('a comparison from the cost %d to %d', async (base, next, expected) => {

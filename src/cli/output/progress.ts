@@ -96,6 +96,7 @@ function bar(timings: Timings): ProgressView {
 /** Plain lines, for a log: one for each device, and one for each quarter of a machine's work. */
 function lines(timings: Timings): ProgressView {
   const latest = new Map<string, RunProgress>();
+  const quarters = (done = 0): number => Math.floor(Math.round(100 * done) / 25);
   return {
     update(progress): void {
       const { device, round, rounds, doneThere } = progress;
@@ -103,9 +104,9 @@ function lines(timings: Timings): ProgressView {
       const last = latest.get(name);
       const say = (text: string): void =>
         console.error(timings.machines.size > 0 ? `${name}: ${text}` : text);
-      const share = `[${String(Math.floor(100 * doneThere)).padStart(3)}%]`;
+      const share = `[${String(Math.round(100 * doneThere)).padStart(3)}%]`;
       if (device.id !== last?.device.id) say(`${device.name} (${device.platform})`);
-      if (Math.floor(4 * doneThere) > Math.floor(4 * (last?.doneThere ?? 0)))
+      if (quarters(doneThere) > quarters(last?.doneThere))
         say(`${share} round ${round} of ${rounds}, ${label(progress.case)}`);
       latest.set(name, progress);
     },
