@@ -24,6 +24,7 @@ export interface DeviceOptions {
   signal?: AbortSignal;
 }
 
+/** @internal */
 export const DEVICE_RULES = {
   on: RULES.texts,
   devices: RULES.texts,
@@ -45,7 +46,7 @@ export function open(): Session {
   return session;
 }
 
-/** Calls `work` with the session's backend, once the session's earlier calls have ended. */
+/** @internal Calls `work` with the session's backend, once the session's earlier calls have ended. */
 export async function inSession<T>(
   session: Session | undefined,
   work: (backend?: Backend) => Promise<T>,
@@ -58,6 +59,7 @@ export async function inSession<T>(
   return result;
 }
 
+/** @internal */
 export function onDevices<T>(
   { on, session, signal }: DeviceOptions,
   work: (backend?: Backend) => Promise<T>,

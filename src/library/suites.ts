@@ -37,6 +37,7 @@ export interface ParseOptions {
   folder?: string;
 }
 
+/** @internal */
 export const PLAN_RULES = { set: RULES.settings, filter: RULES.texts };
 
 const loaded = new WeakMap<Suites, Loaded>();
@@ -52,6 +53,7 @@ function handleOf(inner: Loaded): Suites {
   return suites;
 }
 
+/** @internal */
 export function selectionOf({ set = {}, filter }: PlanOptions): Selection {
   return {
     set: Object.fromEntries(Object.entries(set).map(([name, values]) => [name, listOf(values).map(String)])),
@@ -59,6 +61,7 @@ export function selectionOf({ set = {}, filter }: PlanOptions): Selection {
   };
 }
 
+/** @internal */
 export function plannedIn(chosen: Plan, caller: string): Planned {
   return planned.get(chosen) ?? refuse(`\`${caller}\` takes what \`plan\` returns`);
 }

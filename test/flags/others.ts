@@ -1,9 +1,10 @@
 // The evidence for the flags of the commands that read results, or start their own drivers.
 
+import { execFileSync } from 'node:child_process';
 import { cpSync } from 'node:fs';
 import { dirname, join } from 'node:path';
-import { capture, compiled } from '../capture/support.js';
-import { scratch } from '../support/bench.js';
+import { compiled } from '../capture/support.js';
+import { CLI, scratch } from '../support/bench.js';
 import { TWO_SAMPLES } from '../support/workers.js';
 import { FILES, judging } from './measuring.js';
 import { attempt, exits, type Mode, ON, prints, refused, writes } from './trial.js';
@@ -18,7 +19,7 @@ let program: string;
 export async function prepare() {
   measured = scratch(FILES);
   program = join(compiled('by-name.c', ['-ldl']), 'program');
-  await capture(dirname(program), './program');
+  execFileSync(process.execPath, [CLI, 'capture', './program'], { cwd: dirname(program), stdio: 'pipe' });
   await attempt({ line: '', flags: {}, folder: () => measured }, [...RUNS, ...SHARDS]);
 }
 
