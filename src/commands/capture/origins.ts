@@ -18,7 +18,7 @@ import { timesByShape } from '../watch/recording.js';
 import { SUITE_FILE } from './folder.js';
 import type { Made } from './made.js';
 
-export const ORIGINS_FILE = 'capture.json';
+const ORIGINS_FILE = 'capture.json';
 
 /** What matters of a launch to a program that makes it itself. */
 export interface LaunchOutline extends Pick<Launch, 'kernel' | 'global' | 'local'> {

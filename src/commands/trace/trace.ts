@@ -1,5 +1,6 @@
 // `bench trace`: where a program's time goes.
 
+import { sumSimple as sum } from 'simple-statistics';
 import { temporaryFolder } from '../../core/protocol/temporary.js';
 import { groupBy } from '../../pipeline/results/group-by.js';
 import type { Entry } from '../watch/log.js';
@@ -37,10 +38,6 @@ interface Span {
   name: string;
   start: number;
   end: number;
-}
-
-function sum(values: number[]): number {
-  return values.reduce((a, b) => a + b, 0);
 }
 
 function partsOf(pieces: Omit<Part, 'count'>[]): Part[] {

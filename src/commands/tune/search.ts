@@ -80,7 +80,7 @@ export class Searcher {
   /** Why no trial can win, whatever its figure. */
   refusal: Warning | undefined;
   readonly trials: Trial[] = [];
-  /** The leaders in which the simulator found a fault, the best first. */
+  /** The leaders that failed elsewhere in their workload or in the simulator, the best first. */
   readonly faulty: FailedCase[] = [];
   readonly setup: SearchSetup;
   readonly #final: Pass;

@@ -1,5 +1,6 @@
 // The buffers of a sequence. All its commands share them, and a sub-buffer or an image over one is a view.
 
+import { product } from 'simple-statistics';
 import type { ItemMap } from '../../../pipeline/suite/yaml/print-yaml.js';
 import type { Declarations } from '../../init/declarations.js';
 import type { RecordedArea, RecordedCommand, RecordedMemory } from '../../watch/recording.js';
@@ -122,10 +123,6 @@ export class SharedMemory {
       : { origin: [(memory.offset + (origin[0] ?? 0)) / root.unit], size: [(size[0] ?? 0) / root.unit] };
     return { root, ...area, whole: product(area.size) === product(root.sides), before, after };
   }
-}
-
-function product(sizes: number[]): number {
-  return sizes.reduce((a, b) => a * b, 1);
 }
 
 /** The root's parts, as they are in another of its contents. */

@@ -16,11 +16,9 @@ const DEFINE_OPTION = /(?<!\S)-D\s*([\w(),]+)=(\S*)/g;
 
 /** As the system finds it: `..` leads out of the folder that a link points to. */
 function pathFrom(folder: string, name: string): string {
-  const [plain, real] = [
-    resolve(folder, name),
-    (path: string): string => (existsSync(path) ? realpathSync(path) : path),
-  ];
+  const plain = resolve(folder, name);
   if (!name.includes('..')) return plain;
+  const real = (path: string): string => (existsSync(path) ? realpathSync(path) : path);
   const followed = resolve(real(folder), name);
   return real(dirname(plain)) === real(dirname(followed)) ? plain : followed;
 }
