@@ -22,7 +22,13 @@ test.each(['gcc', 'clang'])(
 );
 
 test('a sanitizer starts behind a library built by Clang', async () => {
-  const cwd = compiled('waits.c', ['-lOpenCL', '-fsanitize=address']);
+  // A driver that throws, as Mesa's does, stops the sanitizer unless C++'s runtime is there from the start.
+  const cwd = compiled('waits.c', [
+    '-fsanitize=address',
+    '-lOpenCL',
+    '-Wl,--no-as-needed',
+    '-l:libstdc++.so.6',
+  ]);
   const env = { CC: 'clang', ASAN_OPTIONS: 'detect_leaks=0' };
   const { code, stdout, stderr } = await bench(['trace', './program'], { cwd, env });
   expect([code, stdout], stderr).toEqual([0, PRINTED]);
