@@ -30,13 +30,13 @@ function answersOn(base, next) {
   const variants = results([base, { ...next, parameters: { variant: 'b' } }], {
     benchmarks: [{ suite: 'suite', benchmark: 'kernel', baseline: { variant: 'a' } }],
   });
-  const finalists = [base, next].map((result) => ({ result, figure: result.time.median }));
+  const finalists = [base, next].map((result) => ({ results: [result], figure: result.time.median }));
   return {
     judged,
     byRate: cellOf(devices),
     byTime: cellOf(devices.map((each) => ({ ...each, metrics: {} }))),
     speedup: withSpeedups(variants).cases[1].speedup,
-    winners: winnersOf(finalists, [], TIME).map(({ result }) => (result === base ? 'base' : 'next')),
+    winners: winnersOf(finalists, [], TIME).map(({ results }) => (results[0] === base ? 'base' : 'next')),
   };
 }
 

@@ -5,7 +5,7 @@ import { sampled } from '../report/made-up.js';
 
 function finalist(median: number, reach?: number) {
   const interval = reach === undefined ? undefined : { low: median - reach, high: median + reach };
-  return { figure: median, result: sampled({}, [[median]], { time: { median, interval } }) };
+  return { figure: median, results: [sampled({}, [[median]], { time: { median, interval } })] };
 }
 
 test.each([
@@ -35,5 +35,5 @@ test('a figure that reads no clock ties only where it is equal, and one below ze
 });
 
 test('a time of zero cannot win', () => {
-  expect([5, 0].map((time) => figureOf(finalist(time).result, TIME))).toEqual([5, undefined]);
+  expect([5, 0].map((time) => figureOf(finalist(time).results[0], TIME))).toEqual([5, undefined]);
 });

@@ -1,38 +1,106 @@
+import { readFileSync } from 'node:fs';
+import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench, scratch } from '../support/bench.js';
 import { scripted, scriptedDevice } from '../support/scripted.js';
 
-const SUITE = `
+const suite = (keys: string, parameters = 'n: [1, 2, 3]') => `
 benchmarks:
-  sum:
+  b:
     code: 'kernel void k(global int *out) { *out = STEP; }'
-    parameters: { n: [1, 2, 3], step: [1, 2, 3] }
+    parameters: { ${parameters}, step: [1, 2, 3] }
     defines: { STEP: $step }
-    weight: if(n == 2, 10, 1)
     buffers: { out: { type: int, length: n } }
     run: { kernel: k, global: 1 }
-    iterations: 4
+    iterations: 8
+    bytes: 4 * n
     validate: out[0] == step
+    ${keys.replaceAll('; ', '\n    ')}
 `;
+const WEIGHT = 'weight: if(n == 3, 2, 1)';
 
-test('a search times the heaviest case of a workload, and passes over a setting that is wrong in another', async () => {
-  const backend = scripted(
-    ({ values: { n, step } }) =>
-      Number(n) === 3 && Number(step) === 3 ? 'invalid' : (1e6 * Number(n)) / Number(step),
-    [scriptedDevice('a')],
-  );
-  const { stdout, stderr } = await bench(['tune', 's.yaml', '--json'], {
-    cwd: scratch({ 's.yaml': SUITE }),
-    backend,
-  });
-  expect(JSON.parse(stdout).searches).toMatchObject([{ fixed: {}, space: 3, winners: [{ n: 2, step: 2 }] }]);
-  expect(stderr).toContain('n=3 step=3 led, but has a fault');
-  expect(stderr).toMatch(/^ +--set step=2$/m);
+/** Milliseconds by `n` and `step`. The heaviest shape likes step 1, the others step 3, and their total step 2. */
+const TIMES = [
+  [9, 3, 2],
+  [9, 3, 2],
+  [4, 5, 8],
+];
+const timeOf = ({ n, step }) => 1e6 * TIMES[Number(n) - 1][Number(step) - 1];
+
+async function tune(text: string, { script = timeOf, args = [] } = {}) {
+  const backend = scripted(({ values }) => script(values), [scriptedDevice('a')]);
+  const cwd = scratch({ 's.yaml': text });
+  const ended = await bench(['tune', 's.yaml', '--json', '--out', 'out', ...args], { cwd, backend });
+  return { ...ended, cwd, backend, searches: JSON.parse(ended.stdout || '{}').searches };
+}
+
+const failing = (n: number, step: number) => (values) =>
+  Number(values.n) === n && Number(values.step) === step ? 'invalid' : timeOf(values);
+
+test('a search finds the setting with the least total time, and every output gives that total', async () => {
+  const { searches, stderr, cwd } = await tune(suite(`${WEIGHT}; baseline: { step: 1 }`));
+  expect(searches).toMatchObject([
+    {
+      fixed: {},
+      space: 3,
+      objective: 'time',
+      workload: [{ n: 3 }, { n: 2 }, { n: 1 }],
+      winners: [{ step: 2 }],
+      gain: { over: { step: 1 }, speedup: expect.closeTo(26 / 16) },
+    },
+  ]);
+  expect(searches[0].trials.map(({ value }) => value / 1e6).sort()).toEqual([16, 20, 26]);
+  expect(stderr).toMatch(/by the total time of 3 weighted cases: 16.00 ms.*\n +--set step=2\n/);
+  const { stdout } = await bench(['report', 'out', '--format', 'tuning'], { cwd });
+  expect(JSON.parse(stdout).benchmarks[0].sizes[0].winners).toMatchObject([{ value: 16e6 }]);
+  expect(readFileSync(join(cwd, 'out/report.md'), 'utf8')).toContain('total time of 3 weighted cases');
 });
 
-test('a weight is not negative', async () => {
-  const { code, stderr } = await bench(['plan', 's.yaml'], {
-    cwd: scratch({ 's.yaml': SUITE.replace('10', '-1') }),
-  });
-  expect([code, stderr]).toEqual([2, expect.stringContaining('a weight is a finite number, 0 or more')]);
+test.each([
+  ['wrong', WEIGHT, failing(1, 2)],
+  ['skipped', `${WEIGHT}; requires: n != 1 || step != 2`, timeOf],
+  ['no case', `${WEIGHT}; where: n != 1 || step != 2`, timeOf],
+])('a setting that is %s in a light shape cannot win', async (_, keys, script) => {
+  expect((await tune(suite(keys), { script })).searches[0].winners).toMatchObject([{ step: 3 }]);
+});
+
+test('a shape without weight is not timed, but must be right', async () => {
+  const { searches, stderr } = await tune(suite('weight: n - 1'), { script: failing(1, 2) });
+  expect(searches).toMatchObject([{ workload: [{ n: 3 }, { n: 2 }], winners: [{ step: 1 }] }]);
+  expect(stderr).toContain('n=1 step=2 led, but has a fault');
+});
+
+test.each([
+  ['through `let`', 'let: { uses: "if(n == 3, 2, 1)" }; weight: uses', undefined],
+  ['through a function', 'functions: { uses(): "if(n == 3, 2, 1)" }; weight: uses()', undefined],
+  ['beside it', 'weight: uses', 'shape: [{ n: 1, uses: 1 }, { n: 2, uses: 1 }, { n: 3, uses: 2 }]'],
+])('a weight reaches the sizes %s', async (_, keys, parameters) => {
+  const { searches, stderr } = await tune(suite(keys, parameters));
+  expect(searches, stderr).toMatchObject([{ space: 3, winners: [{ step: 2 }] }]);
+});
+
+test('--per takes a workload apart', async () => {
+  const { searches } = await tune(suite(WEIGHT), { args: ['--per', 'n'] });
+  expect(searches.map(({ objective, winners }) => [objective, winners[0].step])).toEqual([
+    ['bytes', 3],
+    ['bytes', 3],
+    ['bytes', 1],
+  ]);
+});
+
+test('a finished search of a workload resumes without a run', async () => {
+  const { cwd, backend } = await tune(suite(WEIGHT));
+  const before = backend.calls.length;
+  const { stdout } = await bench(['tune', '--resume', 'out', '--json'], { cwd, backend });
+  expect(JSON.parse(stdout).searches[0].winners).toMatchObject([{ step: 2 }]);
+  expect(backend.calls).toHaveLength(before);
+});
+
+test.each([
+  ['weight: n - 2', [], 'a weight is a finite number, 0 or more'],
+  [WEIGHT, ['--metric', 'bytes'], 'so it is tuned for its total time'],
+  [`${WEIGHT}; where: n == step`, [], 'leaves no setting of `b` that is a case for all its weights'],
+])('%s %j is refused', async (keys, args, message) => {
+  const { code, stderr } = await tune(suite(keys), { args });
+  expect([code, stderr]).toEqual([2, expect.stringContaining(message)]);
 });

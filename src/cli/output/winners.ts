@@ -2,14 +2,24 @@
 
 import type { SearchOutcome } from '../../commands/tune/outcome.js';
 import { describeCase, describeParameters } from '../../core/stored/identity.js';
-import type { Results } from '../../core/stored/results.js';
-import { caseMargin, figureOf, formatValue, quantityOf, TIME } from '../../pipeline/report/lineup/figure.js';
+import type { MeasuredCase, Results } from '../../core/stored/results.js';
+import {
+  caseMargin,
+  figureOf,
+  formatMargin,
+  formatValue,
+  type Quantity,
+  quantityOf,
+  TIME,
+} from '../../pipeline/report/lineup/figure.js';
 import { describeBounds } from '../../pipeline/report/text/bounds.js';
 import { describeDevice } from '../../pipeline/report/text/device.js';
 import { describeIdle, isOneCase, ONE_CASE } from '../../pipeline/report/text/twins.js';
 import { formatRatio } from '../../pipeline/report/text/units.js';
+import { type Group, groupBy } from '../../pipeline/results/group-by.js';
 import { directionOf } from '../../pipeline/results/ratio.js';
 import { failureAtOtherSize } from '../../pipeline/results/settings.js';
+import { totalTime } from '../../pipeline/results/workload.js';
 
 function standInLines({ standIn, search }: SearchOutcome): string[] {
   if (!standIn) return [];
@@ -34,7 +44,7 @@ function gainLines({ search: { gain } }: SearchOutcome): string[] {
   ];
 }
 
-function faultLines({ searcher: { faulty } }: SearchOutcome): string[] {
+function faultLines({ decision: { faulty } }: SearchOutcome): string[] {
   const [first] = faulty;
   if (!first) return [];
   const who = describeParameters(first.parameters) || 'The case';
@@ -42,27 +52,35 @@ function faultLines({ searcher: { faulty } }: SearchOutcome): string[] {
   return [`  ${who}${others} led, but has a fault:`, `    ${first.message.split('\n')[0]}`];
 }
 
+function describeFigure(results: Group<MeasuredCase>, quantity: Quantity): string {
+  const [first] = results;
+  const figure = results.length > 1 ? totalTime(results) : figureOf(first, quantity);
+  if (!figure) return '';
+  const margin = results.length > 1 ? formatMargin(figure) : caseMargin(first, figure);
+  return `${formatValue(figure.value, quantity)} ${margin}`.trim();
+}
+
 function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
   const { search, device, winners } = outcome;
-  const { refusal, faulty } = outcome.searcher;
-  const { objective, trials, space, fixed } = search;
+  const { refusal, faulty } = outcome.decision;
+  const { objective, trials, space, fixed, workload } = search;
   const quantity = objective === 'time' ? TIME : quantityOf(objective, search);
   const outside = trials.filter((trial) => trial.outside).length;
-  const head = `${describeCase({ ...search, parameters: fixed })} on ${describeDevice(device)}: ${trials.length} of ${space} cases tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
+  const head = `${describeCase({ ...search, parameters: fixed })} on ${describeDevice(device)}: ${trials.length} of ${space} ${workload ? 'settings' : 'cases'} tried${outside > 0 ? `, ${outside} outside ${describeBounds(search)}` : ''}`;
   const [best] = winners;
-  const why = `no case gave a figure${outside > 0 ? ' within the bounds' : ''}`;
+  const why = `${workload ? 'no setting gave a figure in all the weighted cases' : 'no case gave a figure'}${outside > 0 ? ' within the bounds' : ''}`;
   if (refusal) return [head, `  No winner: ${refusal.message}.`, `  hint: ${refusal.remedy}`];
   if (!best && complete && faulty.length > 0)
     return [head, ...faultLines(outcome), '  No winner: every case that led has a fault.'];
   if (!best) return [head, complete ? `  No winner: ${why}.` : '  No winner yet.'];
-  const [top, ...ties] = winners.map(({ result, flags }) => {
-    const figure = figureOf(result, quantity);
-    const shown = figure ? `${formatValue(figure.value, quantity)} ${caseMargin(result, figure)}`.trim() : '';
-    return { shown, flags };
-  });
-  const twins = [best.result, ...best.twins];
-  const results = outcome.searcher.trials.map(({ result }) => result);
-  const failure = failureAtOtherSize(results)(best.result);
+  const [top, ...ties] = winners.map(({ results, flags }) => ({
+    shown: describeFigure(results, quantity),
+    flags,
+  }));
+  const twins = [best.results[0], ...best.twins];
+  const results = outcome.searcher.trials.map((trial) => trial.results[0]);
+  const failure = failureAtOtherSize(results)(best.results[0]);
+  const unvalidated = best.results.find(({ validated }) => !validated);
   if (isOneCase(search, results))
     return [
       head,
@@ -77,13 +95,16 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     ...(twins.length > 1
       ? [`  The winner is one of ${twins.length} that ${ONE_CASE}: ${describeIdle(twins, '`')} there.`]
       : []),
-    ...best.result.warnings.map(({ message }) => `  warning: ${message}`),
-    ...(best.result.validated
-      ? []
-      : [
-          `  warning: the winner is unvalidated, since ${best.result.checks?.length ? 'no validated case could win' : 'the benchmark has no checks'}`,
-        ]),
-    `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${objective}: ${top?.shown}`,
+    ...groupBy(
+      best.results.flatMap(({ warnings }) => warnings),
+      ({ code }) => code,
+    ).map(([{ message }]) => `  warning: ${message}`),
+    ...(unvalidated
+      ? [
+          `  warning: the winner is unvalidated, since ${unvalidated.checks?.length ? 'no validated case could win' : 'the benchmark has no checks'}`,
+        ]
+      : []),
+    `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${workload ? `the total time of ${workload.length} weighted cases` : objective}: ${top?.shown}`,
     ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
     ...gainLines(outcome),
     ...(failure

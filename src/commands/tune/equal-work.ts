@@ -45,6 +45,6 @@ export function requireEqualWork(tasks: Task[]): void {
     : 'declare the work as `items`, `bytes` or `flops`';
   throw new InputError(
     `the cases of \`${first.task.record.benchmark}\` do different amounts of work, so their times cannot be ranked: ${sides.join(', and ')}\n` +
-      `  hint: tune each size apart with --per ${names.join(',')}, choose one with --set, or ${alternative}`,
+      `  hint: tune each size apart with --per ${names.join(',')}, choose one with --set, give the sizes a \`weight\` that depends on ${names.join(' and ')}, or ${alternative}`,
   );
 }

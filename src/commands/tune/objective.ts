@@ -2,7 +2,7 @@
 
 import { InputError } from '../../core/protocol/errors.js';
 import type { Direction } from '../../core/stored/measurement.js';
-import type { Bound, CaseResult, MeasuredCase } from '../../core/stored/results.js';
+import type { Bound, CaseResult } from '../../core/stored/results.js';
 import type { Task } from '../../pipeline/execute/task.js';
 import type { Benchmark } from '../../pipeline/suite/model.js';
 
@@ -57,6 +57,14 @@ export function objectiveOf(
   return { name: spec.name, unit, better, reads: /\belapsed\s*\(/.test(spec.value.text) ? 'steps' : timed };
 }
 
+/** Only times add up to a workload's figure. */
+export function workloadObjective({ name }: Benchmark, metric = TIME.name): Objective {
+  if (metric === TIME.name) return TIME;
+  throw new InputError(
+    `--metric ${metric}: \`${name}\` has a \`weight\`, so it is tuned for its total time\n  hint: leave --metric out, or tune each of its shapes apart with --per`,
+  );
+}
+
 /** A case's figure, if it has one and its time is above zero. */
 export function figureOf(result: CaseResult, { name, reads }: Objective): number | undefined {
   if (result.status !== 'ok') return undefined;
@@ -86,9 +94,4 @@ export function hopelessTime(task: Task, objective: Objective, best: number): nu
   const proportional =
     level > 0 && Math.abs(at(level * HOPELESS) / best / HOPELESS ** power - 1) < PROPORTIONAL;
   return proportional ? level * HOPELESS : undefined;
-}
-
-export interface Finalist {
-  result: MeasuredCase;
-  figure: number;
 }

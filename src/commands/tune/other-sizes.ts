@@ -1,12 +1,13 @@
 // A program may ask for a size that was never tried. It gets only a setting that held at every size that was.
 
 import type { CaseResult, Parameters } from '../../core/stored/results.js';
-import { type Case, identityOf } from '../../pipeline/plan/case.js';
+import { identityOf } from '../../pipeline/plan/case.js';
 import { familyKey, settingKey, settingsHeld } from '../../pipeline/results/settings.js';
+import { FINALISTS } from './decision.js';
 import type { SearchOutcome, StandIn } from './outcome.js';
-import { FINALISTS, type Trial } from './search.js';
-import { caseAt } from './search-space.js';
+import { caseAt, type Point } from './search-space.js';
 import { nearestPoint } from './starts.js';
+import type { Trial } from './trial.js';
 
 /** The size of one search, at which the other searches' settings are validated. */
 class Size {
@@ -21,39 +22,40 @@ class Size {
   }
 
   /** Nothing where the suite has no such case at this size. */
-  #caseLike(parameters: Parameters): Case | undefined {
+  #pointLike(parameters: Parameters): Point | undefined {
     const { search, searcher } = this.outcome;
     const { region } = searcher.setup;
     const point = nearestPoint(region, parameters);
-    const found = region.contains(point) ? caseAt(region, point) : undefined;
-    const alike =
-      found && settingKey(search, identityOf(found).parameters) === settingKey(search, parameters);
-    return alike ? found : undefined;
+    const found = region.contains(point) && identityOf(caseAt(region, point)).parameters;
+    return found && settingKey(search, found) === settingKey(search, parameters) ? point : undefined;
   }
 
   /** Whether the setting holds at this size. Undefined where only a run can tell. */
   verdictOn(parameters: Parameters): boolean | undefined {
     const known = this.#held.get(settingKey(this.outcome.search, parameters));
-    return known ?? (this.#caseLike(parameters) ? undefined : false);
+    return known ?? (this.#pointLike(parameters) ? undefined : false);
   }
 
   /** Runs the setting, and records the verdict in the search. Nothing after an abort. */
-  async check(parameters: Parameters): Promise<CaseResult | undefined> {
+  async check(parameters: Parameters): Promise<CaseResult[] | undefined> {
     const { search, searcher } = this.outcome;
-    const checked = await searcher.check(this.#caseLike(parameters) as Case);
+    const checked = await searcher.check(this.#pointLike(parameters) as Point);
     if (!checked) return undefined;
-    const { result, held } = checked;
+    const { results, held } = checked;
     this.#held.set(settingKey(search, parameters), held);
-    search.crossChecks = [...(search.crossChecks ?? []), { parameters: result.parameters, held }];
-    return result;
+    search.crossChecks = [...(search.crossChecks ?? []), { parameters: results[0].parameters, held }];
+    return results;
   }
 }
 
 /** A runner-up that is to serve untried sizes is simulated as a winner is. With a fault, its trial has no value. */
-async function strikeIfFaulty({ search, searcher }: SearchOutcome, parameters: Parameters): Promise<boolean> {
+async function strikeIfFaulty(
+  { search, searcher, decision }: SearchOutcome,
+  parameters: Parameters,
+): Promise<boolean> {
   const key = settingKey(search, parameters);
   const at = search.trials.findIndex((trial) => settingKey(search, trial.parameters) === key);
-  const faulty = await searcher.isFaulty(searcher.trials[at] as Trial);
+  const faulty = await decision.isFaulty(searcher.trials[at] as Trial);
   if (faulty) search.trials[at] = { parameters };
   return faulty;
 }
@@ -64,18 +66,18 @@ async function standInFor(
   others: Size[],
   results: CaseResult[],
 ): Promise<StandIn | undefined> {
-  const { search, searcher } = outcome;
+  const { search, decision } = outcome;
   let [failsAt, ran] = [undefined as Parameters | undefined, 0];
   const runnersUp =
-    search.winners.length > 0 ? searcher.contenders.map(({ result }) => result.parameters) : [];
+    search.winners.length > 0 ? decision.contenders.map((trial) => trial.results[0].parameters) : [];
   for (const parameters of [...search.winners, ...runnersUp]) {
     let failed = others.find((size) => size.verdictOn(parameters) === false);
     const open = failed ? [] : others.filter((size) => size.verdictOn(parameters) === undefined);
     if (open.length > 0 && ++ran > FINALISTS) break;
     for (const size of open) {
-      const result = await size.check(parameters);
-      if (!result) return undefined;
-      results.push(result);
+      const checked = await size.check(parameters);
+      if (!checked) return undefined;
+      results.push(...checked);
       if (size.verdictOn(parameters)) continue;
       failed = size;
       break;
@@ -93,7 +95,7 @@ async function standInFor(
  */
 export async function crossCheck(outcomes: SearchOutcome[]): Promise<CaseResult[]> {
   const sizes = outcomes
-    .filter(({ searcher }) => searcher.trials.some(({ result }) => result.status !== 'skipped'))
+    .filter(({ searcher }) => searcher.trials.some(({ results }) => results[0].status !== 'skipped'))
     .map((outcome) => new Size(outcome));
   const results: CaseResult[] = [];
   for (const own of sizes) {

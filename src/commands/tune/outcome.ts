@@ -1,12 +1,15 @@
 // What a search has found: its record for the results file, and its winners for the user.
 
 import type { DeviceFacts } from '../../core/stored/device.js';
-import type { CaseResult, MeasuredCase, Parameters, Search, TunedLaunch } from '../../core/stored/results.js';
-import { type Case, identityOf } from '../../pipeline/plan/case.js';
+import type { MeasuredCase, Parameters, Search, TunedLaunch } from '../../core/stored/results.js';
+import type { Group } from '../../pipeline/results/group-by.js';
 import type { Benchmark } from '../../pipeline/suite/model.js';
+import type { Decision } from './decision.js';
 import { compiledIn, defineFlags, launchesOf, setFlags } from './recipe.js';
-import type { Searcher, Winner } from './search.js';
+import type { Searcher } from './search.js';
 import { type Leaders, leadersOfSearch } from './starts.js';
+import type { Trial } from './trial.js';
+import { isTotal } from './workload.js';
 
 /** Why the winner of a search does not serve other sizes, and which of its cases does. */
 export interface StandIn {
@@ -19,10 +22,11 @@ export interface StandIn {
 export interface SearchOutcome {
   search: Search;
   searcher: Searcher;
+  decision: Decision;
   device: DeviceFacts;
   leaders: Leaders;
   /** The best first. `twins` are the cases that build the same program as one, and launch it alike. */
-  winners: { result: MeasuredCase; flags: string; defines: string[]; twins: MeasuredCase[] }[];
+  winners: { results: Group<MeasuredCase>; flags: string; defines: string[]; twins: MeasuredCase[] }[];
   /** Set where the winner does not hold at some other size. */
   standIn?: StandIn;
 }
@@ -41,13 +45,13 @@ function impliedBy(per: string[], benchmark: Benchmark): string[] {
   return implied.filter((name) => !built.includes(name));
 }
 
-export function outcomeOf(searcher: Searcher, winners: Winner[], device: DeviceFacts): SearchOutcome {
+export function outcomeOf(searcher: Searcher, decision: Decision, device: DeviceFacts): SearchOutcome {
   const { region, objective, strategy, bounds, tasksOf } = searcher.setup;
   const { benchmark } = region.space;
   const per = Object.keys(region.fixed);
   const implied = impliedBy(per, benchmark);
-  const won = new Set(winners.flatMap((winner) => [winner, ...winner.twins].map((each) => each.case)));
-  const launches = (each: Case, result: CaseResult): TunedLaunch[] =>
+  const won = new Set(decision.winners.flatMap(({ trial, twins }) => [trial, ...twins]));
+  const launches = ({ cases: [each], results: [result] }: Trial): TunedLaunch[] =>
     tasksOf([each]).flatMap((task) => launchesOf(task, result.status === 'ok' ? result.kernels : []));
   const search: Search = {
     suite: benchmark.suite,
@@ -62,29 +66,31 @@ export function outcomeOf(searcher: Searcher, winners: Winner[], device: DeviceF
     bounds: bounds.length > 0 ? bounds : undefined,
     compiledIn: compiledIn(benchmark, per),
     implied: implied.length > 0 ? implied : undefined,
-    trials: searcher.trials.map(({ case: each, result, figure, miss }) => ({
-      parameters: result.parameters,
-      value: figure,
-      outside: miss === undefined ? undefined : true,
-      launches: figure !== undefined || won.has(each) ? launches(each, result) : undefined,
+    workload: isTotal(region) ? region.workload?.timed.map(({ parameters }) => parameters) : undefined,
+    trials: searcher.trials.map((trial) => ({
+      parameters: trial.results[0].parameters,
+      value: trial.figure,
+      outside: trial.miss === undefined ? undefined : true,
+      launches: trial.figure !== undefined || won.has(trial) ? launches(trial) : undefined,
     })),
-    winners: [...won].map((each) => identityOf(each).parameters),
+    winners: [...won].map(({ results }) => results[0].parameters),
   };
   return {
     search,
     searcher,
+    decision,
     device,
     leaders: leadersOfSearch(search),
-    winners: winners.map((winner) => ({
-      result: winner.result,
-      flags: setFlags(winner.case, Object.keys(region.workload?.timed ?? {})),
-      defines: defineFlags(launches(winner.case, winner.result)),
-      twins: winner.twins.map(({ result }) => result as MeasuredCase),
+    winners: decision.winners.map(({ trial, results, twins }) => ({
+      results,
+      flags: setFlags(trial.cases[0], Object.keys(region.workload?.timed[0].parameters ?? {})),
+      defines: defineFlags(launches(trial)),
+      twins: twins.map((twin) => twin.results[0] as MeasuredCase),
     })),
   };
 }
 
 /** Whether no case could win, because none met the bounds or their references disagree. */
-export function isUnsolved({ search: { winners, trials }, searcher }: SearchOutcome): boolean {
-  return searcher.refusal !== undefined || (winners.length === 0 && trials.some(({ outside }) => outside));
+export function isUnsolved({ search: { winners, trials }, decision }: SearchOutcome): boolean {
+  return decision.refusal !== undefined || (winners.length === 0 && trials.some(({ outside }) => outside));
 }

@@ -6,6 +6,7 @@ import { type CaseIdentity, caseKey, type Parameters } from '../../core/stored/i
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import type { Space } from '../../pipeline/plan/matrix/space.js';
 import { MAX_CASES } from '../../pipeline/plan/plan.js';
+import type { Group } from '../../pipeline/results/group-by.js';
 import { valueKey } from '../../pipeline/suite/literal.js';
 import type { Random } from './random.js';
 
@@ -26,8 +27,15 @@ export interface SearchSpace {
 export interface Region extends SearchSpace {
   space: Space;
   fixed: Parameters;
-  /** Where the benchmark has a `weight`: which of the workload's cases these are, and the regions of the others. */
-  workload?: { timed: Parameters; others: Region[] };
+  /** Where the benchmark has a `weight`: the shapes that have some, the points' own first, and those that have none. */
+  workload?: { timed: Group<Shape>; untimed: Shape[] };
+}
+
+/** One of the problems that a workload runs. */
+export interface Shape {
+  parameters: Parameters;
+  /** Its row of each axis that tells the shapes apart. */
+  rows: (number | undefined)[];
 }
 
 /** Each region is a search of its own, with its own budget and chart. */

@@ -57,7 +57,7 @@ function gap(a: Value | undefined, b: Value | undefined): number {
 
 /** On each axis, the row that has the region's fixed values and is otherwise most like these. */
 export function nearestPoint(region: Region, wanted: Parameters): Point {
-  const fixed = { ...region.fixed, ...region.workload?.timed };
+  const fixed = { ...region.fixed, ...region.workload?.timed[0].parameters };
   return region.space.benchmark.axes.map(({ names, rows }) => {
     const gaps = rows.map((row) =>
       names.reduce((sum, { name }, column) => {
@@ -69,8 +69,8 @@ export function nearestPoint(region: Region, wanted: Parameters): Point {
   });
 }
 
-/** The `shipped` setting leads. All winners come before any runner-up, and those of the most similar size first. */
-export function startsFor(region: Region, all: Leaders[], shipped?: Parameters): Point[] {
+/** The setting of `today` leads. All winners come before any runner-up, and those of the most similar size first. */
+export function startsFor(region: Region, all: Leaders[], today?: Parameters): Point[] {
   const { benchmark } = region.space;
   const own = identityOf(caseAt(region, region.points[0] ?? [])).parameters;
   const held = benchmark.axes.flatMap(({ names, rows }) =>
@@ -86,7 +86,7 @@ export function startsFor(region: Region, all: Leaders[], shipped?: Parameters):
     .flatMap(({ cases }) => cases.map((wanted, place) => ({ place, point: nearestPoint(region, wanted) })))
     .sort((a, b) => a.place - b.place)
     .map(({ point }) => point);
-  const possible = [...(shipped ? [nearestPoint(region, shipped)] : []), ...points].filter((point) =>
+  const possible = [...(today ? [nearestPoint(region, today)] : []), ...points].filter((point) =>
     region.contains(point),
   );
   return [...new Map(possible.map((point) => [keyOf(point), point])).values()].slice(0, STARTS);

@@ -12,6 +12,7 @@ import { type Task, taskFor } from '../../pipeline/execute/task.js';
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { asksForEnergy } from '../../pipeline/plan/energy.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
+import type { Group } from '../../pipeline/results/group-by.js';
 import { readResults } from '../../pipeline/results/read.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
 import type { Screen } from '../check/screen.js';
@@ -19,17 +20,18 @@ import { type LocalRequest, recordRun } from '../run/record.js';
 import { onEachScreened } from '../run/screened.js';
 import type { StoredRun } from '../run/store.js';
 import { requireMetrics } from './bounds.js';
+import { Decision } from './decision.js';
 import { requireEqualWork } from './equal-work.js';
-import { type Objective, objectiveOf, TIME } from './objective.js';
+import { type Objective, objectiveOf, TIME, workloadObjective } from './objective.js';
 import { crossCheck } from './other-sizes.js';
 import { isUnsolved, outcomeOf, type SearchOutcome } from './outcome.js';
 import { seededRandom, shuffled, take } from './random.js';
 import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
-import { caseAt, neighboursOf, pointsOf, type Region } from './search-space.js';
-import { gainOver, shippedIn, withoutSweeps } from './shipped.js';
+import { neighboursOf, pointsOf, type Region } from './search-space.js';
 import { type Leaders, leadersIn, startsFor } from './starts.js';
 import type { StrategyName } from './strategies.js';
-import { searchedRegions } from './workload.js';
+import { gainOver, todayIn, withoutSweeps } from './today.js';
+import { isTotal, searchedRegions, timedCases } from './workload.js';
 
 /** A few minutes on a usual device, and enough for the model to settle on a dozen parameters. */
 const DEFAULT_BUDGET = { cases: 100 };
@@ -89,10 +91,10 @@ function resolveSettings(given: Partial<TuneSettings>, plan: Plan, { resume }: R
   return { budget, strategy, metric, per, bound, from, leaders };
 }
 
-function previewOf(region: Region): Case[] {
+function previewOf(region: Region): Group<Case>[] {
   const drawn = take(shuffled(region.points, seededRandom(0)), PREVIEWED);
   const near = drawn.slice(0, 1).flatMap((point) => neighboursOf(point, region).slice(0, PREVIEWED));
-  return [...drawn, ...near].map((point) => caseAt(region, point));
+  return [...drawn, ...near].map((point) => timedCases(region, point));
 }
 
 /** An abort gives the trials so far, and no winner for the search under way. */
@@ -123,14 +125,20 @@ export async function tunePlan(
 
   const previewed = (region: Region): { region: Region; preview: Case[]; objectives: Objective[] } => {
     const preview = previewOf(region);
+    const { benchmark } = region.space;
     const objectives = devices.map((device) => {
-      const tasks = tasksOf(preview, device);
-      const objective = objectiveOf(region.space.benchmark, tasks[0], metric, bounds);
+      const tasks = tasksOf(
+        preview.map(([first]) => first),
+        device,
+      );
+      const objective = isTotal(region)
+        ? workloadObjective(benchmark, metric)
+        : objectiveOf(benchmark, tasks[0], metric, bounds);
       if (objective === TIME || (objective.reads === 'energy' && objective.unit === 'J'))
         requireEqualWork(tasks);
       return objective;
     });
-    return { region, preview, objectives };
+    return { region, preview: preview.flat(), objectives };
   };
   // With the search's own seed, it would draw the very cases that the sample of a large space took first.
   const regions = await preparing(options, () =>
@@ -144,7 +152,10 @@ export async function tunePlan(
   );
   const unswept = await preparing(options, () => withoutSweeps(plan, per));
   if (unswept) runner.check(unswept, []);
-  const trials = regions.reduce((total, { region }) => total + mostTrials(budget, region), 0);
+  const trials = regions.reduce(
+    (total, { region }) => total + mostTrials(budget, region) * (region.workload?.timed.length ?? 1),
+    0,
+  );
   // With a time budget the number of cases is unknown, so disk space is required for a modest number and not
   // for the maximum.
   const expected = 'cases' in budget ? trials : Math.min(trials, regions.length * DEFAULT_BUDGET.cases);
@@ -169,7 +180,7 @@ export async function tunePlan(
           each.search.suite === region.space.benchmark.suite &&
           machineName(each.device) === machineName(device),
       );
-      const shipped = shippedIn(unswept, region);
+      const today = todayIn(unswept, region);
       const searcher = new Searcher({
         region,
         objective: objectives[devices.indexOf(device)] as Objective,
@@ -178,7 +189,7 @@ export async function tunePlan(
         starts: startsFor(
           region,
           [...leaders, ...earlier.map((each) => each.leaders)],
-          shipped && identityOf(shipped.case).parameters,
+          today && identityOf(today.cases[0]).parameters,
         ),
         journaled: pointsOf(region, journaled),
         budget,
@@ -193,16 +204,16 @@ export async function tunePlan(
       underWay.set(device, searcher);
       await searcher.explore();
       if (searcher.trials.length > 0) {
-        const winners = await searcher.decide();
-        const outcome = outcomeOf(searcher, winners, device);
-        if (shipped && winners[0]) outcome.search.gain = await gainOver(shipped, winners[0].case, searcher);
+        const outcome = outcomeOf(searcher, await Decision.of(searcher), device);
+        const [best] = outcome.decision.winners;
+        if (today && best) outcome.search.gain = await gainOver(today, best.trial, searcher.setup);
         outcomes.push(outcome);
       }
       underWay.delete(device);
     }
     const own = outcomes.filter((outcome) => outcome.device === device);
     const failedElsewhere = await crossCheck(own);
-    const tried = own.flatMap((outcome) => outcome.searcher.trials.map(({ result }) => result));
+    const tried = own.flatMap((outcome) => outcome.searcher.trials.flatMap(({ results }) => results));
     return [...tried, ...failedElsewhere];
   };
   const measured = await onEachScreened(runner, expected, options, searchOn);

@@ -223,6 +223,8 @@ export interface Search {
   compiledIn?: string[];
   /** Parameters whose values follow from the `fixed` ones and reach no build, so that they are part of the size. */
   implied?: string[];
+  /** Where the objective is a workload's total time: what tells its cases apart. A trial has the parameters of the first. */
+  workload?: Parameters[];
   /** In the order tried. */
   trials: TrialRecord[];
   /** The best case, then those that tie with it. Empty where no case could win. */

@@ -3,7 +3,7 @@
 import type { CaseResult } from '../../core/stored/results.js';
 
 /** Equal for twins. Nothing where the results cannot tell. */
-function twinKey(result: CaseResult): string | undefined {
+export function twinKey(result: CaseResult): string | undefined {
   if (result.status !== 'ok') return undefined;
   const { device, suite, benchmark, statistic, kernels } = result;
   const fingerprint = kernels?.[0]?.fingerprint;

@@ -5,6 +5,7 @@ import { caseKey, type Parameters } from '../../../core/stored/identity.js';
 import type { Device, MeasuredCase, Search } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
 import { failureAtOtherSize, settingKey, settingsHeld } from '../../results/settings.js';
+import { latestValue } from '../../results/workload.js';
 import { benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import type { Tried } from './fallback.js';
@@ -39,8 +40,7 @@ export function searchesIn({ columns }: Lineup): Searched[] {
       for (const [at, { parameters, launches }] of search.trials.entries()) {
         const result = results[at];
         if (!launches || result?.status !== 'ok') continue;
-        const { time, statistic, metrics } = result;
-        const value = search.objective === 'time' ? time[statistic] : metrics[search.objective]?.value;
+        const value = latestValue(search, parameters, cases);
         if (value !== undefined)
           tried.set(settingKey(search, parameters), { parameters, launches, value, result });
       }

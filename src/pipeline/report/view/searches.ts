@@ -1,8 +1,9 @@
-import { caseKey } from '../../../core/stored/identity.js';
+import { caseKey, type Parameters } from '../../../core/stored/identity.js';
 import type { Search } from '../../../core/stored/results.js';
+import { latestValue } from '../../results/workload.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { figureOf, type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
+import { type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
 import { benchmarkKey } from '../lineup/group.js';
 import { describeBounds } from '../text/bounds.js';
 import { formatParameters } from '../text/parameters.js';
@@ -23,7 +24,6 @@ export interface TitledSearch extends Search {
 function titled(search: Search, { name, cases }: Column): TitledSearch {
   const quantity = search.objective === 'time' ? TIME : quantityOf(search.objective, search);
   const [parameters] = search.winners;
-  const winner = parameters && cases.get(caseKey({ ...search, parameters }));
   const trials = search.trials.flatMap(
     ({ parameters }) => cases.get(caseKey({ ...search, parameters })) ?? [],
   );
@@ -32,7 +32,7 @@ function titled(search: Search, { name, cases }: Column): TitledSearch {
     oneCase: isOneCase(search, trials),
     title: `${formatParameters(search.fixed)} on ${name}`.trim(),
     quantity,
-    final: winner?.status === 'ok' ? figureOf(winner, quantity)?.value : undefined,
+    final: parameters && latestValue(search, parameters, cases),
   };
 }
 
@@ -44,6 +44,11 @@ export function searchesOf(benchmark: Benchmark, columns: Column[]): TitledSearc
   );
 }
 
+/** A trial's parameters, without those of the workload's case that stands for it. */
+export function settingOf({ workload: [shape = {}] = [] }: Search, parameters: Parameters): Parameters {
+  return Object.fromEntries(Object.entries(parameters).filter(([name]) => !Object.hasOwn(shape, name)));
+}
+
 function describeWinners({ winners: { length: count }, oneCase }: TitledSearch): string {
   if (oneCase) return `There is no winner: all ${ONE_CASE}.`;
   if (count === 0) return 'No case could win.';
@@ -51,14 +56,18 @@ function describeWinners({ winners: { length: count }, oneCase }: TitledSearch):
 }
 
 export function searchView(search: TitledSearch): SearchView {
-  const { title, strategy, quantity, space, trials, winners, bounds } = search;
+  const { title, strategy, quantity, space, trials, winners, bounds, workload } = search;
   const outside = trials.filter((trial) => trial.outside).length;
   const failures = trials.filter(({ value }) => value === undefined).length - outside;
   const bounded = bounds ? `; ${formatCount(outside)} did not meet ${describeBounds(search)}` : '';
-  const tried = `${formatCount(trials.length)} of ${counted(space, 'case')} tried by the ${strategy} strategy`;
+  const tried = `${formatCount(trials.length)} of ${counted(space, workload ? 'setting' : 'case')} tried by the ${strategy} strategy`;
   return {
-    title: `Search for the best ${titleOf(quantity)}: ${title}`.replace(': on ', ' on '),
+    title:
+      `Search for the best ${workload ? `total time of ${workload.length} weighted cases` : titleOf(quantity)}: ${title}`.replace(
+        ': on ',
+        ' on ',
+      ),
     outcome: `${tried}${bounded}${failures > 0 ? `; ${formatCount(failures)} gave no figure` : ''}. ${describeWinners(search)}`,
-    winners: search.oneCase ? [] : winners.map(formatParameters),
+    winners: search.oneCase ? [] : winners.map((each) => formatParameters(settingOf(search, each))),
   };
 }

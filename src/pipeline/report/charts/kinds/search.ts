@@ -1,7 +1,7 @@
 import { formatValue, isBetter } from '../../lineup/figure.js';
 import { thinToExtremes } from '../../lineup/group.js';
 import { formatParameters } from '../../text/parameters.js';
-import type { TitledSearch } from '../../view/searches.js';
+import { settingOf, type TitledSearch } from '../../view/searches.js';
 import { classAt, colorAt, keyAt } from '../palette.js';
 import { type Drawing, drawPanel, drawPanels, frame, type Size } from '../panel.js';
 import * as Plot from '../plot.js';
@@ -20,22 +20,18 @@ function trialsOf({ trials }: TitledSearch): Trial[] {
   return trials.flatMap(({ value }, index) => (value === undefined ? [] : { trial: index + 1, value }));
 }
 
-function stopsOf(
-  { trials, quantity, winners }: TitledSearch,
-  drawn: Trial[],
-  records: Trial[],
-  finals: Trial[],
-): Stop[] {
+function stopsOf(search: TitledSearch, drawn: Trial[], records: Trial[], finals: Trial[]): Stop[] {
+  const { trials, quantity, winners } = search;
   const line = (series: number, { value }: Trial): Stop['lines'][0] => [series, formatValue(value, quantity)];
   return [
     ...drawn.map((each) => ({
       x: each.trial,
-      heading: `trial ${each.trial} · ${formatParameters(trials[each.trial - 1]?.parameters ?? {})}`,
+      heading: `trial ${each.trial} · ${formatParameters(settingOf(search, trials[each.trial - 1]?.parameters ?? {}))}`,
       lines: [line(0, each), line(1, records.findLast(({ trial }) => trial <= each.trial) ?? each)],
     })),
     ...finals.map((each) => ({
       x: each.trial,
-      heading: formatParameters(winners[0] ?? {}),
+      heading: formatParameters(settingOf(search, winners[0] ?? {})),
       lines: [line(2, each)],
     })),
   ];
