@@ -27,7 +27,7 @@ test("prints the report's own table, less its sensors, and sets off the best fig
   const more = {
     turns: { loop: 7 },
     sensors: { clockMHz: 1980 },
-    warnings: [{ code: 'cache', message: '' }],
+    warnings: [{ code: 'drift', message: '' }],
   };
   const data = results([rated({ n: 1 }, 5, more), rated({ n: 2 }, 8, more)]);
   const { columns, rows } = viewOf([data]).benchmarks[0].table;
@@ -39,7 +39,7 @@ test("prints the report's own table, less its sensors, and sets off the best fig
   const lines = renderTerminal(data).split('\n').slice(3, 6);
   expect(lines.map((line) => line.trim().split(/ {2,}/))).toEqual(table);
   const painted = renderTerminal(data, { color: true }).split('\n').slice(4, 6);
-  expect(painted.map((line) => [line.includes('\x1b[1m'), line.includes('\x1b[33mcache')])).toEqual([
+  expect(painted.map((line) => [line.includes('\x1b[1m'), line.includes('\x1b[33mdrift')])).toEqual([
     [false, true],
     [true, true],
   ]);
@@ -66,7 +66,7 @@ test('shows a message whole, and once for all the cases that share it', () => {
 test('marks doubtful figures, and explains each mark once', () => {
   const warnings = [{ code: 'noisy', message: 'samples vary', remedy: 'close other programs' }];
   const text = renderTerminal(results([1, 2].map((n) => rated({ n }, n, { warnings, validated: false }))));
-  expect(lastLine(text)).toContain('unvalidated noisy');
+  expect(lastLine(text)).toContain('unvalidated, noisy');
   expect(text.match(/samples vary\n {2}remedy: close other programs/g)).toHaveLength(1);
 });
 
@@ -116,4 +116,17 @@ test('says how much of an output was checked, of one device, of two, and in an e
     renderExplanations(one),
   ];
   for (const text of texts) expect(text).toContain('\n  The checks read 25% of `out`.\n');
+});
+
+test('a warning that only describes a small case gives way to one that matters', () => {
+  const warnings = ['cache', 'drift', 'launch-floor'].map((code) => ({
+    code,
+    message: 'why',
+    remedy: 'cure',
+  }));
+  const text = renderTerminal(results([rated({ n: 1 }, 5, { warnings })]));
+  expect(text.match(/ drift \(cache, launch-floor\)$/gm)).toHaveLength(2);
+  expect(text).toContain(
+    '\ncache (1 case): why; cure\nlaunch-floor (1 case): why; cure\ndrift (1 case)\n  why\n  remedy: cure\n',
+  );
 });

@@ -190,6 +190,11 @@ export function isAboutCode({ code }: Pick<Warning, 'code'>): boolean {
   return code === 'spill' || code === 'compiler';
 }
 
+/** Such a warning says only that the case is small, which its author mostly knows. */
+export function isMinor({ code }: Pick<Warning, 'code'>): boolean {
+  return ['cache', 'launch-floor', 'timer-resolution'].includes(code.replace(/^baseline /, ''));
+}
+
 export function leftoversWarning({ buffers, effect }: Leftovers, batch: number): Warning {
   const cause = `what a run leaves in ${listNames(buffers)} ${effect}`;
   return batch > 1

@@ -1,6 +1,6 @@
 import type { CaseResult, FailedCase, MeasuredCase, Results, Warning } from '../../../core/stored/results.js';
 import { type Group, groupBy } from '../../results/group-by.js';
-import { isAboutCode } from '../../results/warnings.js';
+import { isAboutCode, isMinor } from '../../results/warnings.js';
 import { listed } from '../text/text.js';
 import { counted, formatCount } from '../text/units.js';
 import { isMeasured } from './group.js';
@@ -69,6 +69,12 @@ export function ownDoubts(result: MeasuredCase, noisyMachine: boolean): Warning[
 
 export function codesOf(doubts: Warning[]): string[] {
   return [...new Set(doubts.map(({ code }) => code))];
+}
+
+/** The codes of the doubts that matter, and those of the minor ones in parentheses. Either may be empty. */
+export function splitCodes(doubts: Warning[]): [major: string, minor: string] {
+  const minor = codesOf(doubts.filter(isMinor)).join(', ');
+  return [codesOf(doubts.filter((doubt) => !isMinor(doubt))).join(', '), minor && `(${minor})`];
 }
 
 export interface Doubt extends Warning {

@@ -1,7 +1,7 @@
 import type { ComparisonView } from '../view/model.js';
 import { abridge } from '../view/table.js';
 import { joinParagraphs, painter, tableLines } from './grid.js';
-import { problemLines } from './problems.js';
+import { minorFirst, problemLines } from './problems.js';
 
 /** Rows of a section that calls for action, and of one that does not. */
 const MOST_IMPORTANT_ROWS = 100;
@@ -21,7 +21,7 @@ export function renderComparisonTerminal(view: ComparisonView, color: boolean): 
       const shown = abridge(table, important ? MOST_IMPORTANT_ROWS : MOST_OTHER_ROWS);
       return [`${paint(title, 'bold')}  ${paint(shown.caption, 'dim')}`, ...tableLines(shown, paint)];
     }),
-    view.problems.toReversed().flatMap((problem) => problemLines(problem, paint)),
+    minorFirst(view.problems.toReversed()).flatMap((problem) => problemLines(problem, paint)),
     [...view.notices.map((notice) => paint(notice, 'yellow')), lastLine(view, color)],
   ];
   return joinParagraphs(paragraphs);

@@ -5,7 +5,7 @@ import { describeCase } from '../../../core/stored/identity.js';
 import type { Counters } from '../../../core/stored/profile.js';
 import type { MeasuredCase, Results } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
-import { codesOf, doubtsOf, incompleteness } from '../lineup/doubts.js';
+import { doubtsOf, incompleteness } from '../lineup/doubts.js';
 import { formatMargin, timeFigure } from '../lineup/figure.js';
 import { isMeasured } from '../lineup/group.js';
 import {
@@ -28,7 +28,7 @@ import {
 import { formatPercent, formatTime } from '../text/units.js';
 import { coverageRemarks } from '../view/remarks.js';
 import { grid, joinParagraphs, type Paint, painter } from './grid.js';
-import { doubtLines, failureLines, remarkLines } from './problems.js';
+import { doubtLines, failureLines, marks, remarkLines } from './problems.js';
 import { deviceLine } from './run.js';
 
 const BAR_WIDTH = 20;
@@ -83,7 +83,7 @@ function screen(result: MeasuredCase, paint: Paint): string[] {
     [
       paint(describeCase(result), 'bold'),
       paint(`${formatTime(time.value)} ${formatMargin(time)}`.trimEnd()),
-      paint(codesOf(doubtsOf(result)).join(' '), 'yellow'),
+      marks(doubtsOf(result), paint),
     ]
       .join('  ')
       .trimEnd(),

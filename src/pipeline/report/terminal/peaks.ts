@@ -1,7 +1,7 @@
-import { codesOf } from '../lineup/doubts.js';
 import { decimalPads } from '../text/units.js';
 import type { GroupView, Style, SummaryCell } from '../view/model.js';
 import { type GridColumn, grid, type Paint } from './grid.js';
+import { marks } from './problems.js';
 
 /** The figure with its decimal points in line, and its ±. */
 export function figureColumns(
@@ -30,7 +30,7 @@ export function afterFigure(cell: SummaryCell, paint: Paint, missing = ''): stri
     paint(parameters),
     paint(gain),
     paint(size ? `with ${size}` : ''),
-    paint(codesOf(reasons).join(' '), 'yellow'),
+    marks(reasons, paint),
     paint(note ? `(${note})` : '', 'dim'),
     paint(missing, failed ? 'red' : 'dim'),
   ]

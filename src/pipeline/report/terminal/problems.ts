@@ -1,5 +1,6 @@
-import type { CaseResult, MeasuredCase } from '../../../core/stored/results.js';
-import { groupDoubts, groupFailures, ownDoubts } from '../lineup/doubts.js';
+import type { CaseResult, MeasuredCase, Warning } from '../../../core/stored/results.js';
+import { isMinor } from '../../results/warnings.js';
+import { groupDoubts, groupFailures, ownDoubts, splitCodes } from '../lineup/doubts.js';
 import { formatCase, listCases } from '../text/parameters.js';
 import { linesOf } from '../text/text.js';
 import { counted } from '../text/units.js';
@@ -26,7 +27,19 @@ export function remarkLines(remarks: string[], paint: Paint): string[] {
   return remarks.map((remark) => `  ${paint(remark)}`);
 }
 
+/** What comes last stays on the screen. */
+export function minorFirst<T extends { code: string }>(problems: T[]): T[] {
+  return problems.toSorted((a, b) => Number(isMinor(b)) - Number(isMinor(a)));
+}
+
+/** What stands beside a figure. */
+export function marks(doubts: Warning[], paint: Paint): string {
+  const [major, minor] = splitCodes(doubts);
+  return `${paint(major, 'yellow')} ${paint(minor, 'dim')}`.trim();
+}
+
 export function problemLines({ kind, code, scope, message, remedy }: Problem, paint: Paint): string[] {
+  if (isMinor({ code })) return [paint(`${code} (${scope}): ${message}; ${remedy}`, 'dim')];
   return [
     `${paint(code, kind === 'failed' ? 'red' : 'yellow')} ${paint(`(${scope})`, 'dim')}`,
     ...linesOf(message).map((line) => `  ${line}`),
@@ -36,7 +49,8 @@ export function problemLines({ kind, code, scope, message, remedy }: Problem, pa
 
 /** What each mark beside a figure means, and what to do about it. `noisy` are the cases on noisy machines. */
 export function doubtLines(cases: MeasuredCase[], noisy: Set<MeasuredCase>, paint: Paint): string[] {
-  return groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result))).flatMap((doubt) => {
+  const doubts = groupDoubts(cases, (result) => ownDoubts(result, noisy.has(result)));
+  return minorFirst(doubts).flatMap((doubt) => {
     const example = doubt.varies ? `, such as ${formatCase(doubt.cases[0])}` : '';
     return problemLines(
       { ...doubt, kind: 'warning', scope: counted(doubt.cases.length, 'case') + example },

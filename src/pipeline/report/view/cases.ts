@@ -5,7 +5,15 @@ import type { Figure } from '../../results/ratio.js';
 import { timeOf } from '../../results/rounds.js';
 import { type Benchmark, type Entry, measuredIn } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { codesOf, errorNormOf, hasWideMargin, isFailure, marksOf, ownDoubts } from '../lineup/doubts.js';
+import {
+  codesOf,
+  errorNormOf,
+  hasWideMargin,
+  isFailure,
+  marksOf,
+  ownDoubts,
+  splitCodes,
+} from '../lineup/doubts.js';
 import {
   figureOf,
   marginOf,
@@ -155,6 +163,10 @@ function notesCell({ result, column }: Entry, { reasons, brief = false }: TableO
     ...ownDoubts(result, brief && column.noise !== undefined),
     ...(gainOf(result, column)?.doubts ?? []),
   ];
+  if (brief) {
+    const [major, minor] = splitCodes(doubts);
+    return { text: `${major} ${minor}`.trim(), words: true, style: major ? 'yellow' : 'dim' };
+  }
   const text = codesOf(doubts).join(', ');
   return text && reasons ? { text, words: true, reasons: doubts.map(reasonOf) } : text;
 }

@@ -1,5 +1,6 @@
 import type { CaseIdentity, Device, RunRecord, Warning } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
+import { isMinor } from '../../results/warnings.js';
 import type { CaseComparison, Comparison, UnmatchedCase } from '../../verdicts/comparison.js';
 import { isJudged } from '../../verdicts/gate.js';
 import { benchmarkTitle } from '../lineup/group.js';
@@ -111,7 +112,14 @@ function brokenProblems(cases: CaseComparison[]): Problem[] {
 function warningProblem({ code, message, remedy }: Warning, cases: CaseComparison[]): Problem {
   const count = cases.filter(({ notes }) => notes.includes(code)).length;
   const scope = counted(count, 'case') + (count > 1 ? '; in one of them' : '');
-  return { kind: 'warning', code, scope, message: linesOf(message).join('\n'), remedy };
+  return {
+    kind: 'warning',
+    code,
+    scope,
+    message: linesOf(message).join('\n'),
+    remedy,
+    minor: isMinor({ code }),
+  };
 }
 
 function describePair(base: Device, next: Device): string {

@@ -114,6 +114,8 @@ export interface Doubts {
 export interface Reason extends Warning {
   /** Whether the figure may be wrong, as opposed to imprecise or misleading. */
   grave: boolean;
+  /** Whether it says only that the case is small. */
+  minor: boolean;
 }
 
 export interface DeviceView extends Key {
@@ -236,6 +238,7 @@ export interface Problem {
   scope: string;
   message: string;
   remedy?: string;
+  minor?: boolean;
   /** Whether a notice already says it for the whole report. */
   told?: boolean;
   grave?: boolean;

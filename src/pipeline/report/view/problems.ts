@@ -1,5 +1,6 @@
 import type { CaseResult } from '../../../core/stored/results.js';
 import { groupBy } from '../../results/group-by.js';
+import { isMinor } from '../../results/warnings.js';
 import { type Entry, measuredIn } from '../lineup/benchmarks.js';
 import { groupDoubts, groupFailures, hasWideMargin, isFailure, NOISY } from '../lineup/doubts.js';
 import { formatParameters, listCases } from '../text/parameters.js';
@@ -68,6 +69,7 @@ export function problemsOf(entries: Entry[], deviceCount: number): Problem[] {
         remedy,
         told: code === NOISY && cases.every((result) => noisy.has(result) && hasWideMargin(result)),
         grave: isGrave({ code }),
+        minor: isMinor({ code }),
       };
     },
   );

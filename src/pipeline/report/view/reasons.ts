@@ -1,5 +1,6 @@
 import type { MeasuredCase, Warning } from '../../../core/stored/results.js';
 import type { Figure } from '../../results/ratio.js';
+import { isMinor } from '../../results/warnings.js';
 import type { Column } from '../lineup/columns.js';
 import { hasWideMargin, ownDoubts } from '../lineup/doubts.js';
 import { caseMargin } from '../lineup/figure.js';
@@ -13,7 +14,7 @@ export function isGrave({ code }: Pick<Warning, 'code'>): boolean {
 }
 
 export function reasonOf(warning: Warning): Reason {
-  return { ...warning, grave: isGrave(warning) };
+  return { ...warning, grave: isGrave(warning), minor: isMinor(warning) };
 }
 
 export function doubtsView(result: MeasuredCase, figure: Figure, { noise }: Column): Doubts {
