@@ -6,7 +6,6 @@ import { type RunOptions, runPlan } from '../../pipeline/execute/run.js';
 import { preparing } from '../../pipeline/execute/runner.js';
 import { Timings } from '../../pipeline/execute/timings.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
-import { preloadReports } from '../../pipeline/report/preload.js';
 import { RESUME_HINT } from '../../pipeline/results/folder.js';
 import { hasJournal, readJournal } from '../../pipeline/results/journal.js';
 import { explain } from '../explain/explain.js';
@@ -46,7 +45,9 @@ export async function recordRun<T extends { results: Results }>(
   const plan = await timings.during('start-up', () => planOf(suites, request, resume?.header.order));
   let started: string | undefined;
   const folder = (): string => (started ??= startFolder(plan, request));
-  const options = { ...request, resume, folder, timings, meanwhile: preloadReports };
+  // The parent has nothing to do while a device starts, and then loads what the reports will need.
+  const meanwhile = async (): Promise<void> => void (await import('../../pipeline/report/write.js'));
+  const options = { ...request, resume, folder, timings, meanwhile };
   const measured = await withHosts(
     options,
     async (backend) => {

@@ -1,11 +1,9 @@
-import { readFileSync } from 'node:fs';
-import { fileURLToPath } from 'node:url';
 import Handlebars from 'handlebars';
 import { InputError, messageOf } from '../../core/protocol/errors.js';
+import { shipped } from './shipped-templates.js';
+import { compileTemplate, readShipped } from './template-source.js';
 import { escapeMarkdown, fence, markdownProse } from './text/markdown-text.js';
 import { printable, splitCode } from './text/text.js';
-
-const FOLDER = new URL('../../../reports/', import.meta.url);
 
 const PARTIALS = [
   'head.html',
@@ -32,46 +30,6 @@ const SCRIPTS = ['page', 'filter', 'samples', 'tables', 'charts'];
 /** The scripts import only from each other, which they need not once they are one module. */
 const MODULE_WORDS = /^import .*\n|^export /gm;
 
-/** Handlebars escapes for HTML alone, so in Markdown each `{{x}}` is rewritten to `{{{markdown x}}}`. */
-class MarkdownEscaper extends Handlebars.Visitor {
-  override MustacheStatement(mustache: hbs.AST.MustacheStatement): void {
-    if (!mustache.escaped) return;
-    const { path, params, hash, loc } = mustache;
-    const call = { type: 'SubExpression', path, params, hash, loc };
-    Object.assign(mustache, {
-      path: { type: 'PathExpression', data: false, depth: 0, parts: ['markdown'], original: 'markdown', loc },
-      params: [params.length > 0 ? call : path],
-      hash: undefined,
-      escaped: false,
-    });
-  }
-}
-
-function read(file: string): string {
-  const path = fileURLToPath(new URL(file, FOLDER));
-  try {
-    return readFileSync(path, 'utf8');
-  } catch (error) {
-    throw new InputError(
-      `cannot read the shipped template ${path}: ${messageOf(error)}\n  hint: install opencl-bench again`,
-    );
-  }
-}
-
-function compile(name: string, source: string): Handlebars.TemplateDelegate {
-  const program = Handlebars.parseWithoutProcessing(source);
-  if (name.endsWith('.md')) new MarkdownEscaper().accept(program);
-  return Handlebars.compile(program, { preventIndent: true });
-}
-
-const compiled = new Map<string, Handlebars.TemplateDelegate>();
-
-function shipped(name: string): Handlebars.TemplateDelegate {
-  const template = compiled.get(name) ?? compile(name, read(`${name}.hbs`));
-  compiled.set(name, template);
-  return template;
-}
-
 function htmlProse(message: unknown): string {
   return splitCode(message)
     .map((part) => Handlebars.escapeExpression(part))
@@ -84,15 +42,11 @@ function runtime(name: string): Handlebars.RuntimeOptions {
     helpers: { markdown: escapeMarkdown, fence, prose: name.endsWith('.md') ? markdownProse : htmlProse },
     partials: {
       ...Object.fromEntries(PARTIALS.map((each) => [each, shipped(`partials/${each}`)])),
-      style: () => STYLES.map((each) => read(`styles/${each}.css`)).join(''),
-      script: () => SCRIPTS.map((each) => read(`scripts/${each}.js`).replace(MODULE_WORDS, '')).join('\n'),
+      style: () => STYLES.map((each) => readShipped(`styles/${each}.css`)).join(''),
+      script: () =>
+        SCRIPTS.map((each) => readShipped(`scripts/${each}.js`).replace(MODULE_WORDS, '')).join('\n'),
     },
   };
-}
-
-/** Compiles shipped templates and their partials now. Handlebars would put that off until their first use. */
-export function precompile(names: string[]): void {
-  for (const name of [...names, ...PARTIALS.map((partial) => `partials/${partial}`)]) fill(name, {});
 }
 
 function withUsersTemplate<T>(work: () => T): T {
@@ -111,5 +65,5 @@ export function checkTemplate(source: string): void {
 /** Fills the shipped template `name`, such as `report.html`, or the `replacement` that a user wrote for it. */
 export function fill(name: string, view: object, replacement?: string): string {
   if (replacement === undefined) return printable(shipped(name)(view, runtime(name)));
-  return withUsersTemplate(() => printable(compile(name, replacement)(view, runtime(name))));
+  return withUsersTemplate(() => printable(compileTemplate(name, replacement)(view, runtime(name))));
 }

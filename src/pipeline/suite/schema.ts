@@ -1,5 +1,5 @@
 // The suite schema as validators. Compiling one would take a third of `bench plan`'s time, so
-// scripts/compile-schema.mjs replaces the built file with one that loads them ready-made.
+// scripts/precompile.mjs replaces the built file with one that loads them ready-made.
 
 import { readFileSync } from 'node:fs';
 import { Ajv, type ValidateFunction } from 'ajv';

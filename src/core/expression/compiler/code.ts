@@ -175,7 +175,8 @@ export class Code {
   }
 
   finish<F>(parameters: string): F {
-    const lines = [...this.#tallies.map((name) => `let ${name} = 0;`), ...this.#lines.flat()];
+    const lines = this.#tallies.map((name) => `let ${name} = 0;`);
+    for (const line of this.#lines) lines.push(typeof line === 'string' ? line : line.join('\n'));
     const source = `'use strict'; return function (${parameters}) {\n${lines.join('\n')}\n};`;
     return new Function(...this.#references.values(), source)(...this.#references.keys());
   }

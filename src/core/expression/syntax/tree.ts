@@ -5,19 +5,41 @@ import type { Node } from './parse.js';
 export type Binary = Node & { type: 'binary' };
 
 function childrenOf(node: Node): Node[] {
-  return (Object.values(node).flat() as unknown[]).filter(
-    (child): child is Node => typeof child === 'object' && child !== null && 'type' in child,
-  );
+  switch (node.type) {
+    case 'literal':
+    case 'name':
+      return [];
+    case 'let':
+    case 'apply':
+    case 'argument':
+      return [node.value];
+    case 'member':
+      return [node.object];
+    case 'index':
+      return [node.object, node.index];
+    case 'list':
+      return node.items;
+    case 'call':
+      return node.args;
+    case 'unary':
+      return [node.operand];
+    case 'binary':
+      return [node.left, node.right];
+  }
 }
 
 /** A node and all below it, but for what stands inside a call of one of the functions in `except`. */
-function nodesIn(node: Node, except: string[] = []): Node[] {
-  if (node.type === 'call' && except.includes(node.name)) return [];
-  return [node, ...childrenOf(node).flatMap((child) => nodesIn(child, except))];
+function nodesIn(node: Node, except: string[] = [], found: Node[] = []): Node[] {
+  if (node.type === 'call' && except.includes(node.name)) return found;
+  found.push(node);
+  for (const child of childrenOf(node)) nodesIn(child, except, found);
+  return found;
 }
 
 export function namesIn(node: Node, except: string[] = []): string[] {
-  return nodesIn(node, except).flatMap((each) => (each.type === 'name' ? each.name : []));
+  return nodesIn(node, except)
+    .filter((each) => each.type === 'name')
+    .map(({ name }) => name);
 }
 
 /** The names whose present contents an expression may read. */
@@ -34,9 +56,9 @@ export function expanded(node: Node): Node {
 
 /** The text of each of the benchmark's functions that an expression calls. */
 export function definitionsIn(node: Node): string[] {
-  return nodesIn(node).flatMap((each) =>
-    each.type === 'apply' ? `${each.name}(${each.parameters}): ${each.value.source.text}` : [],
-  );
+  return nodesIn(node)
+    .filter((each) => each.type === 'apply')
+    .map(({ name, parameters, value }) => `${name}(${parameters}): ${value.source.text}`);
 }
 
 /** The buffer or field that a node reads and does nothing with, as `a[k]` and `bodies.mass` do. */
