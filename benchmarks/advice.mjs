@@ -20,14 +20,17 @@ const marks = readFileSync(pairs('cl'), 'utf8')
 
 const sum = (lines, count) => lines.reduce((total, line) => total + (line[count] ?? 0), 0);
 
-/** The simulated count over the card's, where either has any. */
-function agreement({ profiles: [{ simulation, counters }] }, count) {
+/** The simulated count over the card's, where either has any: of the whole kernel, or of one line. */
+function agreement({ profiles: [{ simulation, counters }] }, count, only) {
   if (!counters) return '';
+  const chosen = (lines) => lines.filter(({ line }) => line === (only ?? line));
   const simulated = sum(
-    simulation.lines.flatMap(({ accesses = [] }) => accesses.filter(({ space }) => space !== 'constant')),
+    chosen(simulation.lines).flatMap(({ accesses = [] }) =>
+      accesses.filter(({ space }) => space !== 'constant'),
+    ),
     count,
   );
-  const measured = sum(counters.lines, count);
+  const measured = sum(chosen(counters.lines), count);
   return simulated || measured ? (simulated / measured).toFixed(3) : '-';
 }
 
@@ -44,6 +47,7 @@ const rows = marks.flatMap(({ benchmark, code, line }) => {
     cleared: mended.explain.advice.every((each) => each.code !== code),
     sectors: both.map((each) => agreement(each, 'sectors')).join(' '),
     passes: both.map((each) => agreement(each, 'passes')).join(' '),
+    'on the line': ['sectors', 'passes'].map((count) => agreement(slow, count, line)).join(' '),
   };
 });
 console.log(devices.map(({ name }) => name).join(', '));
