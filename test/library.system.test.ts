@@ -102,3 +102,33 @@ test('a session serves every kind of call in turn, and outlasts an abort', async
   await session.close();
   await expect(listDevices(options)).rejects.toThrow('not yet closed');
 });
+
+const SPINS = (turns: number) => `
+benchmarks:
+  spin:
+    code: 'kernel void k(global uint *out, int turns) { for (int k = 0; k < turns; k++) out[0] = out[0] * out[0] + k; }'
+    parameters: { turns: ${turns} }
+    buffers: { out: { type: uint, length: 1, fill: 1, reset: true } }
+    run: { kernel: k, global: 1 }
+    iterations: 12
+    warmup: 0
+`;
+
+test("today's setting of a parsed suite is its own, whatever its folder holds", async () => {
+  const suites = parse(SPINS(3000), { folder: scratch({ 'suite.yaml': SPINS(5000) }) });
+  const { searches } = await tune(plan(suites, { set: { turns: [1000, 2000] } }), { devices });
+  expect(searches[0].gain.over).toEqual({ turns: 3000 });
+});
+
+test('a call that waits in a session ends at its abort, and those around it go on', async () => {
+  const [session, stop, order] = [open(), new AbortController(), []];
+  const call = (name, signal?) =>
+    run(plan(parse(SPINS(1))), { devices, session, signal }).then(
+      () => order.push(name),
+      (error) => order.push(error.name),
+    );
+  const calls = [call('first'), call('second', stop.signal), call('third')];
+  stop.abort();
+  await Promise.all([...calls, session.close()]);
+  expect(order).toEqual(['AbortError', 'first', 'third']);
+});

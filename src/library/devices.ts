@@ -20,7 +20,7 @@ export interface DeviceOptions {
   /** Each is `gpu`, `cpu`, an id, or part of a device's or platform's name. Default: all devices. */
   devices?: readonly string[];
   session?: Session;
-  /** Ends the work at once. It then resolves with the cases so far, and `run.complete` is false. */
+  /** Ends the work at once. It then resolves with the cases so far, and `run.complete` is false. A call that still waits for its turn in a session rejects. */
   signal?: AbortSignal;
 }
 
@@ -48,23 +48,26 @@ export function open(): Session {
 
 /** @internal Calls `work` with the session's backend, once the session's earlier calls have ended. */
 export async function inSession<T>(
-  session: Session | undefined,
+  { session, signal }: DeviceOptions,
   work: (backend?: Backend) => Promise<T>,
 ): Promise<T> {
   if (!session) return work();
   const state = sessions.get(session);
   if (!state) throw new InputError('`session` must be what `open` returns, and not yet closed');
-  const result = state.latest.then(() => work(state.backend));
-  state.latest = result.catch(() => {});
+  const { latest, backend } = state;
+  const result = new Promise((resolve, reject) => {
+    const leave = (): void => reject(signal?.reason);
+    signal?.addEventListener('abort', leave);
+    void latest.then(() => resolve(signal?.removeEventListener('abort', leave)));
+  }).then(() => work(backend));
+  state.latest = Promise.allSettled([latest, result]);
   return result;
 }
 
 /** @internal */
-export function onDevices<T>(
-  { on, session, signal }: DeviceOptions,
-  work: (backend?: Backend) => Promise<T>,
-): Promise<T> {
-  return inSession(session, (backend) => withHosts({ on: listOf(on), signal, backend }, work));
+export function onDevices<T>(options: DeviceOptions, work: (backend?: Backend) => Promise<T>): Promise<T> {
+  const { on, signal } = options;
+  return inSession(options, (backend) => withHosts({ on: listOf(on), signal, backend }, work));
 }
 
 /** Rejects with a `NoDeviceError` where there is none. */

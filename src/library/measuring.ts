@@ -79,7 +79,12 @@ function engineOptions({
   onProgress,
 }: RunOptions): EngineOptions & { on: string[] } {
   return {
-    ...{ on: listOf(on), devices: listOf(devices), seed, rounds, allowPrograms, signal },
+    on: listOf(on),
+    devices: listOf(devices),
+    seed,
+    rounds,
+    allowPrograms,
+    signal,
     onProgress: ({ device, case: { suite, benchmark, parameters }, done, result }) =>
       onProgress?.({ device, case: { suite, benchmark, parameters }, done, result }),
   };
@@ -115,7 +120,11 @@ export async function tune(chosen: Plan, options: TuneOptions = {}): Promise<Res
     throw new InputError(`\`${text}\` is not a bound such as \`error < 1e-4\``);
   });
   const settings = {
-    ...{ strategy, metric, bound, per: listOf(per), from: listOf(from) },
+    strategy,
+    metric,
+    bound,
+    per: listOf(per),
+    from: listOf(from),
     budget: budget && 'seconds' in budget ? { time: 1e9 * budget.seconds } : budget,
   };
   return (await onDevices(given, (backend) => tunePlan(plan, settings, { ...engineOptions(given), backend })))
@@ -128,23 +137,21 @@ export async function compareSuites(
   suite: string,
   options: CompareSuitesOptions = {},
 ): Promise<SuiteComparison> {
-  check('base', base, RULES.baseline);
+  check('base', base, RULES.base);
   check('suite', suite, RULES.text);
-  const gates = { threshold: RULES.share, strict: RULES.flag, requireFaster: RULES.share };
+  const gates = { threshold: RULES.share, strict: RULES.flag, requireFaster: RULES.saving };
   const given = checkOptions(options, { ...RUN_RULES, ...PLAN_RULES, ...gates, seconds: RULES.seconds });
   const { seconds, threshold, strict, requireFaster } = given;
   const against = typeof base !== 'string';
-  const judged = await inSession(given.session, (backend) =>
+  const judged = await inSession(given, (backend) =>
     compareNow(against ? base.against : base, suite, {
-      ...{
-        ...engineOptions(given),
-        ...selectionOf(given),
-        backend,
-        against,
-        threshold,
-        strict,
-        requireFaster,
-      },
+      ...engineOptions(given),
+      ...selectionOf(given),
+      backend,
+      against,
+      threshold,
+      strict,
+      requireFaster,
       time: seconds && 1e9 * seconds,
     }),
   );

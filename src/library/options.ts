@@ -49,7 +49,7 @@ const RESULTS = {
   properties: { cases: { type: 'array' }, devices: { type: 'array' } },
 };
 /** The bound is there to refuse NaN. */
-const SETTING = {
+const VALUE = {
   anyOf: [{ type: 'number', maximum: Infinity }, { class: ['BigInt', 'String', 'Boolean'] }],
 };
 
@@ -61,7 +61,7 @@ export const RULES = {
   budget: rule('{ cases: 200 } or { seconds: 90 }', {
     anyOf: [holding('cases', { type: 'integer', minimum: 1 }), holding('seconds', SECONDS)],
   }),
-  baseline: rule("a suite's path, or a revision such as { against: 'HEAD' }", {
+  base: rule("a suite's path, or a revision such as { against: 'HEAD' }", {
     anyOf: [TEXT, holding('against', TEXT)],
   }),
   suite: rule('the text of a suite, or an object', { class: ['String', 'Object'] }),
@@ -70,9 +70,14 @@ export const RULES = {
   manyResults: rule('what `run` or `readResults` gives, or a list of those', oneOrMany(RESULTS)),
   settings: rule('an object of names and their values, such as { n: [1024, 4096] }', {
     class: ['Object'],
-    additionalProperties: oneOrMany(SETTING),
+    additionalProperties: oneOrMany(VALUE),
   }),
   share: rule('a number from 0, such as 0.05 for 5%', { type: 'number', minimum: 0 }),
+  saving: rule('a number from 0 and below 1, such as 0.03 for 3%', {
+    type: 'number',
+    minimum: 0,
+    exclusiveMaximum: 1,
+  }),
   pairs: rule("a list of pairs of devices, such as [['H100', 'H200']]", {
     type: 'array',
     items: { type: 'array', items: TEXT, minItems: 2, maxItems: 2 },
