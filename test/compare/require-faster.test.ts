@@ -56,3 +56,40 @@ test('a faster edit that needs its output put back does not pass', () => {
   next.cases[0].warnings = [{ code: 'reset', message: '', remedy: '' }];
   expect(gaps()).toContain('it is newly dependent on what an earlier run left in 1 case');
 });
+
+test('curing one case of that does not excuse another', () => {
+  const warnings = [{ code: 'reset', message: '', remedy: '' }];
+  const base = results([timed({ n: 1 }, 1000, { warnings }), timed({ n: 2 }, 1000)]);
+  const next = results([timed({ n: 1 }, 500), timed({ n: 2 }, 500, { warnings })]);
+  expect(judge({ base, next }, { requireFaster: 0.03 }).gaps.join()).toContain('earlier run left in 1 case');
+});
+
+test.each([
+  [0.9, 'passes'],
+  [1, 'is refused'],
+])('the last word on an edit that costs %s is that it %s', async (cost, word) => {
+  const { stderr } = await bench(['compare', ...GATE], { cwd: sides(cost), backend: scripted(byCost) });
+  expect(stderr.trimEnd().split('\n').at(-1)).toBe(`The edit ${word}.`);
+});
+
+test("a total has its cases' doubts, and no verdict where one of them is gone", async () => {
+  const weighted = (cost, sizes) =>
+    `${costing(cost, sizes).replace(/^ +validate:\n.*\n/m, '')}    weight: n\n`;
+  const totalFor = async (sizes) => {
+    const cwd = scratch({ 'old.yaml': weighted(1, '[1, 2, 3]'), 'new.yaml': weighted(0.5, sizes) });
+    return (await compareIn(cwd, ['old.yaml', 'new.yaml'])).totals[0];
+  };
+  expect(await totalFor('[1, 2, 3]')).toMatchObject({
+    verdict: 'faster',
+    notes: expect.arrayContaining(['unvalidated']),
+  });
+  expect(await totalFor('[1, 2]')).toMatchObject({ verdict: 'unclear', ratio: null });
+});
+
+test("a result that fails the base's checks shows no time", () => {
+  const [base, next] = [
+    results([timed({}, 1000)]),
+    results([timed({}, 5, { heldToBase: { failure: 'false' } })]),
+  ];
+  expect(judge({ base, next }, {}).comparison.cases[0].new.time).toBeUndefined();
+});

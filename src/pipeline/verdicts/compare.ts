@@ -32,7 +32,8 @@ function matchCases(base: Results, next: Results, pairs: Comparison['devices']):
 
 function sideOf(result: CaseResult): Side {
   const { device, status } = result;
-  return result.status === 'ok' ? { device, status, time: timeOf(result) } : { device, status };
+  const isRight = result.status === 'ok' && !result.heldToBase?.failure;
+  return isRight ? { device, status, time: timeOf(result) } : { device, status };
 }
 
 function unmatched({ cases }: Results, matched: CaseResult[]): UnmatchedCase[] {
@@ -130,19 +131,19 @@ export function compare(base: Results, next: Results, options: CompareOptions = 
       notes: [...entry.notes, ...(changed ? ['its task changed'] : [])],
     };
   });
-  const totals = totalsOf(cases);
+  const [removed, added] = [base, next].map((results, side) =>
+    unmatched(
+      results,
+      matches.map((match) => match[side] as CaseResult),
+    ),
+  ) as [UnmatchedCase[], UnmatchedCase[]];
+  const totals = totalsOf(cases, removed);
   return {
     devices,
     cases,
     ...(totals.length > 0 && { totals }),
-    added: unmatched(
-      next,
-      matches.map(([, result]) => result),
-    ),
-    removed: unmatched(
-      base,
-      matches.map(([result]) => result),
-    ),
+    added,
+    removed,
     notes: runNotes(base, next, devices),
     warnings: exampleWarnings(matches),
   };

@@ -1,6 +1,7 @@
 // What the gates refuse besides regressions. A strict one refuses anything that kept a case from being judged, except noise.
 
-import type { Results } from '../../core/stored/results.js';
+import { caseKey } from '../../core/stored/identity.js';
+import type { CaseResult, Results } from '../../core/stored/results.js';
 import { directionOf } from '../results/ratio.js';
 import type { CaseComparison, Comparison, Side, Verdict } from './comparison.js';
 
@@ -51,9 +52,11 @@ export function gapsOf({ cases, added, removed, devices }: Comparison, context: 
 }
 
 /** Such a case is timed fairly, but a program would not put its buffers back. */
-function resetsIn({ cases }: Results): number {
-  return cases.filter((each) => each.status === 'ok' && each.warnings.some(({ code }) => code === 'reset'))
-    .length;
+function newlyReset(base: Results, next: Results): CaseResult[] {
+  const resetsIn = ({ cases }: Results): CaseResult[] =>
+    cases.filter((each) => each.status === 'ok' && each.warnings.some(({ code }) => code === 'reset'));
+  const before = new Set(resetsIn(base).map(caseKey));
+  return resetsIn(next).filter((each) => !before.has(caseKey(each)));
 }
 
 /** Why an edit is not known to be right, nowhere slower, and `gain` faster in a workload's total or a case outside any. */
@@ -74,7 +77,7 @@ export function shortfallsOf(
       ).length,
       'probably slower',
     ),
-    ...some(resetsIn(next) - resetsIn(base), 'newly dependent on what an earlier run left'),
+    ...some(newlyReset(base, next).length, 'newly dependent on what an earlier run left'),
     ...some(next.cases.filter((each) => each.status === 'ok' && !each.validated).length, 'unvalidated'),
   ];
   const alone = cases.filter(

@@ -2,13 +2,17 @@
 
 import { groupBy } from '../results/group-by.js';
 import { directionOf } from '../results/ratio.js';
-import type { CaseComparison } from './comparison.js';
+import type { CaseComparison, UnmatchedCase } from './comparison.js';
 import { isSame } from './verdict.js';
 
 type Weighted = CaseComparison & { weight: number };
 
-function totalOf(all: [Weighted, ...Weighted[]]): CaseComparison {
+function totalOf(all: [Weighted, ...Weighted[]], removed: UnmatchedCase[]): CaseComparison {
   const [{ suite, benchmark, base, new: next }] = all;
+  const counted = all.filter(({ weight }) => weight > 0);
+  const isPartial = removed.some(
+    (each) => each.suite === suite && each.benchmark === benchmark && each.device === base.device,
+  );
   const total: CaseComparison = {
     suite,
     benchmark,
@@ -17,10 +21,9 @@ function totalOf(all: [Weighted, ...Weighted[]]): CaseComparison {
     new: next,
     verdict: 'unclear',
     ratio: null,
-    notes: [],
+    notes: [...new Set(counted.flatMap(({ notes }) => notes))],
     regression: false,
   };
-  const counted = all.filter(({ weight }) => weight > 0);
   const sum = (factor: (each: Weighted) => number | null | undefined): number =>
     counted.reduce(
       (time, each) => time + each.weight * (each.base.time ?? Number.NaN) * (factor(each) ?? Number.NaN),
@@ -33,7 +36,7 @@ function totalOf(all: [Weighted, ...Weighted[]]): CaseComparison {
     sum((each) => each.interval?.high),
   ].map((each) => each / time) as [number, number, number];
   // A case that stands for no launch must still be right.
-  if (Number.isNaN(low) || all.some(({ base, interval }) => base.status === 'ok' && !interval))
+  if (isPartial || Number.isNaN(low) || all.some(({ base, interval }) => base.status === 'ok' && !interval))
     return {
       ...total,
       base: { ...base, time: undefined },
@@ -56,9 +59,9 @@ function totalOf(all: [Weighted, ...Weighted[]]): CaseComparison {
 }
 
 /** The bounds of the cases' intervals are added up, so the total's holds even if their errors all lean one way. */
-export function totalsOf(cases: CaseComparison[]): CaseComparison[] {
+export function totalsOf(cases: CaseComparison[], removed: UnmatchedCase[]): CaseComparison[] {
   const weighted = cases.filter((each): each is Weighted => each.weight !== undefined);
   return groupBy(weighted, (each) => JSON.stringify([each.suite, each.benchmark, each.new.device]))
     .filter((all) => all.filter(({ weight }) => weight > 0).length > 1)
-    .map(totalOf);
+    .map((all) => totalOf(all, removed));
 }
