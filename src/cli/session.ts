@@ -15,6 +15,7 @@ import { interruptibly, signals } from './interruption.js';
 import { progressView } from './output/progress.js';
 import { describeTimings } from './output/timings.js';
 import { warn } from './output/warn.js';
+import type { Turn } from './watch.js';
 
 export { warn };
 
@@ -31,7 +32,7 @@ export function terminalOptions(): TerminalOptions {
 
 /** Shows the progress of `work`, which stops that before it prints. */
 export function withProgress<T>(
-  { device: devices }: Pick<RunFlags, 'device'>,
+  { device: devices, superseded }: Pick<RunFlags, 'device'> & Turn,
   work: (options: TerminalOptions & ProgressOptions, stopProgress: () => void) => Promise<T>,
 ): Promise<T> {
   const timings = new Timings();
@@ -41,7 +42,8 @@ export function withProgress<T>(
     clear();
     warn(problem);
   };
-  return work({ ...terminalOptions(), devices, timings, onProgress, onProblem }, stop).finally(stop);
+  const signal = superseded ? AbortSignal.any([signals.signal, superseded]) : signals.signal;
+  return work({ ...terminalOptions(), signal, devices, timings, onProgress, onProblem }, stop).finally(stop);
 }
 
 export function printResults(results: Results, json?: boolean, render = renderTerminal): void {
@@ -65,16 +67,17 @@ export function resumeLine(command: string, folder: string, { allowPrograms }: R
 /** Calls `work` with the request that the flags make, prints the run that it stores, and sets the exit code. */
 export function runInTerminal<T extends StoredRun>(
   command: string,
-  flags: RunFlags,
+  flags: RunFlags & Turn,
   work: (request: LocalRequest, stopProgress: () => void) => Promise<T>,
   render?: typeof renderTerminal,
 ): Promise<T> {
   return withProgress(flags, async (options, stopProgress) => {
     const onResults = (results: Results): void => {
       stopProgress();
-      printResults(results, flags.json, render);
+      if (!flags.superseded?.aborted) printResults(results, flags.json, render);
     };
     const stored = await work({ ...flags, ...options, endsProgram: true, onResults }, stopProgress);
+    if (flags.superseded?.aborted) return stored;
     printPlace(stored, flags.json);
     if (flags.timings) console.error(describeTimings(options.timings.spent, performance.now() * 1e6));
     process.exitCode = exitCodeOf(stored.results);

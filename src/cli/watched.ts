@@ -2,7 +2,7 @@
 
 import { constants } from 'node:os';
 import type { Command } from 'commander';
-import type { Ending } from '../commands/watch/observe.js';
+import type { Ending } from '../commands/preload/observe.js';
 import { EXIT } from './exit-codes.js';
 
 export function endAs({ code, signal }: Ending): void {

@@ -31,7 +31,7 @@ test('a captured, tuned and rebuilt program computes what it did before, as C99 
 
   const [, checksum] = /^-DSTEP=1 in groups of 8 gives (\d+)\n$/.exec(printed[1]);
   const { cases, searches } = readResults(join(cwd, 'tuning'));
-  expect(cases.map(({ validated }) => validated)).toEqual([true, true, true, true]);
+  expect(cases.map(({ validated }) => validated)).toEqual(Array(9).fill(true));
   const [winner] = searches[0].winners;
   const expected = `-DSTEP=${winner.STEP} in groups of ${winner.group} gives ${checksum}\n`;
   expect(printed.at(-1)).toBe(expected);

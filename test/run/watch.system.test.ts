@@ -1,4 +1,4 @@
-import { renameSync, writeFileSync } from 'node:fs';
+import { existsSync, renameSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test, vi } from 'vitest';
 import { DEVICE, scratch, start } from '../support/bench.js';
@@ -33,7 +33,7 @@ function watching(cwd: string, ...args: string[]) {
     return output;
   };
   const end = async () => child.kill('SIGINT') && (await done).code;
-  return { turn, end };
+  return { turn, end, output };
 }
 
 test('a watch does again what a saved file touches, and outlasts broken edits', async () => {
@@ -81,4 +81,45 @@ test('a watched explanation is given anew', async () => {
   const { cases } = JSON.parse((await turn('one.h', '#define ONE (2 - 1)\n')).stdout);
   expect(cases).toMatchObject([{ benchmark: 'adds', explain: expect.anything() }]);
   expect(await end()).toBe(130);
+});
+
+test('a watch sees a file that was missing or unreadable come right', async () => {
+  const { 'one.h': header, ...others } = FILES;
+  const { turn, end } = watching(
+    scratch({ ...others, 'x.csv': '5\nsix\n' }),
+    'run',
+    'suite.yaml',
+    '--rounds',
+    '1',
+  );
+  expect((await turn()).stderr).toContain('six');
+  expect((await turn('x.csv', FILES['x.csv'])).stdout).toContain('1 ok, 1 error');
+  expect((await turn('x.csv', '5\n6\n\n')).stdout).toMatch(/1 ok/);
+  expect((await turn('x.csv', '5\n7\n')).stderr).toContain('still failing: `adds`');
+  const { stdout, stderr } = await turn('one.h', header);
+  expect([stdout, stderr]).toEqual([
+    expect.stringContaining('1 ok'),
+    expect.stringContaining('still failing: `copies`'),
+  ]);
+  expect(await end()).toBe(130);
+});
+
+test('a save ends the turn of a kernel that hangs', async () => {
+  const cwd = scratch({ ...FILES, 'one.h': '#define ONE 1; while (*(volatile global int *)out) {}\n' });
+  const { turn, end, output } = watching(cwd, 'run', 'suite.yaml', '--rounds', '1', '--timeout', '10m');
+  await vi.waitUntil(() => existsSync(join(cwd, 'results')), 60_000);
+  expect(output.stderr).not.toContain('Watching');
+  const { stdout, stderr } = await turn('one.h', FILES['one.h']);
+  expect([stdout.match(/Best on .*/g), stderr.includes('Interrupted')]).toEqual([
+    [expect.stringContaining('2 ok')],
+    false,
+  ]);
+  expect(await end()).toBe(130);
+});
+
+test('a watch ends where no edit can help', async () => {
+  const cwd = scratch({ ...FILES, 'out/results.json': '{}' });
+  expect((await start(['run', 'suite.yaml', '--watch', '--out', 'out', ...DEVICE], { cwd }).done).code).toBe(
+    2,
+  );
 });

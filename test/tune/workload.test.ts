@@ -31,7 +31,7 @@ async function tune(text: string, { script = timeOf, args = [] } = {}) {
   const backend = scripted(({ values }) => script(values), [scriptedDevice('a')]);
   const cwd = scratch({ 's.yaml': text });
   const ended = await bench(['tune', 's.yaml', '--json', '--out', 'out', ...args], { cwd, backend });
-  return { ...ended, cwd, backend, searches: JSON.parse(ended.stdout || '{}').searches };
+  return { ...ended, cwd, backend, ...JSON.parse(ended.stdout || '{}') };
 }
 
 const failing = (n: number, step: number) => (values) =>
@@ -53,7 +53,12 @@ test('a search finds the setting with the least total time, and every output giv
   expect(stderr).toMatch(/by the total time of 3 weighted cases: 16.00 ms.*\n +--set step=2\n/);
   const { stdout } = await bench(['report', 'out', '--format', 'tuning'], { cwd });
   expect(JSON.parse(stdout).benchmarks[0].sizes[0].winners).toMatchObject([{ value: 16e6 }]);
-  expect(readFileSync(join(cwd, 'out/report.md'), 'utf8')).toContain('total time of 3 weighted cases');
+  expect(readFileSync(join(cwd, 'out/report.md'), 'utf8')).toContain(
+    "The winner's total is 16.00 ms. It is 1.63×",
+  );
+  expect((await bench(['report', 'out'], { cwd })).stdout).toMatch(
+    /n=3 step=2 .*\(the winner's 3 weighted cases take 16.00 ms in all, which is 1.63× as fast/,
+  );
 });
 
 test.each([
@@ -65,9 +70,31 @@ test.each([
 });
 
 test('a shape without weight is not timed, but must be right', async () => {
-  const { searches, stderr } = await tune(suite('weight: n - 1'), { script: failing(1, 2) });
+  const { searches, stderr, cases } = await tune(suite('weight: n - 1'), { script: failing(1, 2) });
   expect(searches).toMatchObject([{ workload: [{ n: 3 }, { n: 2 }], winners: [{ step: 1 }] }]);
   expect(stderr).toContain('n=1 step=2 led, but has a fault');
+  const failed = cases.filter(({ status }) => status !== 'ok');
+  expect(failed.map(({ parameters }) => parameters)).toEqual([{ n: 1, step: 2 }]);
+});
+
+test('a setting that cannot run in a shape without weight cannot win', async () => {
+  const { searches } = await tune(suite('weight: n - 1; requires: n != 1 || step != 2'));
+  expect(searches[0].winners).toMatchObject([{ step: 1 }]);
+});
+
+test('a size that is built in is not shipped for the whole workload', async () => {
+  const { stderr, cwd } = await tune(suite(WEIGHT).replace('STEP: $step', 'STEP: $step, N: $n'));
+  expect(stderr).not.toContain('-DN=');
+  const refused = await bench(['report', 'out', '--out', 'tuned.h'], { cwd });
+  expect([refused.code, refused.stderr]).toEqual([2, expect.stringContaining('tune with --per n')]);
+});
+
+test('a winner that fails in its last timing is withdrawn', async () => {
+  const text = suite(`${WEIGHT}; baseline: { step: 1 }`);
+  let left = (await tune(suite(WEIGHT))).backend.calls.length;
+  const script = (values) => (--left < 0 && Number(values.step) === 2 ? 'invalid' : timeOf(values));
+  const { searches, code } = await tune(text, { script });
+  expect([code, searches[0].winners]).toEqual([1, []]);
 });
 
 test.each([

@@ -9,7 +9,7 @@ import { EXIT } from '../exit-codes.js';
 import { ALLOW_PROGRAMS, duration, SHARD, watchOption, withMeasuringFlags } from '../flags.js';
 import { signals } from '../interruption.js';
 import { warmUp } from '../warm-up.js';
-import { inTurns } from '../watch.js';
+import { inTurns, type Turn } from '../watch.js';
 
 const WITH_SUITES = 'With suites:';
 
@@ -102,6 +102,8 @@ async function printerFor(
     });
     await deliver({ text, files: {} }, flags, inputs);
     if (flags.out || format !== 'terminal') console.error([...gaps, summaryOf(comparison)].join('\n'));
+    if (flags.requireFaster !== undefined)
+      console.error(`The edit ${judged.gate === 'passed' ? 'passes' : 'is refused'}.`);
   };
 }
 
@@ -115,7 +117,7 @@ async function ofResults(base: string, next: string, flags: Flags): Promise<Judg
   return judged;
 }
 
-async function ofSuites(base: string, next: string, flags: Flags): Promise<Judged> {
+async function ofSuites(base: string, next: string, flags: Flags & Turn): Promise<Judged> {
   const print = await printerFor(base, next, flags, []);
   const { checkDestination } = await import('../../pipeline/report/output.js');
   const { withProgress } = await import('../session.js');
@@ -130,9 +132,9 @@ async function ofSuites(base: string, next: string, flags: Flags): Promise<Judge
         checkDestination(flags, inputs);
         signals.defer();
       },
-      onJudged(judged) {
+      async onJudged(judged) {
         stopProgress();
-        return print(judged);
+        if (!flags.superseded?.aborted) await print(judged);
       },
     }),
   );
@@ -142,12 +144,16 @@ async function compareRuns(words: string[], flags: Flags, command: Command): Pro
   const { base, next, suites } = await sidesOf(words, flags, command);
   if (suites) await warmUp(flags);
   await inTurns(flags.against === undefined ? [base, next] : [next], flags, async (turn) => {
-    const { complete, gate } = await (suites ? ofSuites : ofResults)(base, next, { ...flags, ...turn });
+    const {
+      complete,
+      gate,
+      next: results,
+    } = await (suites ? ofSuites : ofResults)(base, next, { ...flags, ...turn });
     if (suites && !complete) process.exitCode = signals.signal.aborted ? EXIT.interrupted : EXIT.failed;
     else if (gate === 'empty')
       throw new InputError('the results have no case in common, so 0 cases were judged');
     else if (gate === 'failed') process.exitCode = EXIT.failed;
-    return {};
+    return { results };
   });
 }
 

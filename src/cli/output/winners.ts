@@ -14,10 +14,9 @@ import {
 } from '../../pipeline/report/lineup/figure.js';
 import { describeBounds } from '../../pipeline/report/text/bounds.js';
 import { describeDevice } from '../../pipeline/report/text/device.js';
+import { describeSearchGain } from '../../pipeline/report/text/search-gain.js';
 import { describeIdle, isOneCase, ONE_CASE } from '../../pipeline/report/text/twins.js';
-import { formatRatio } from '../../pipeline/report/text/units.js';
 import { type Group, groupBy } from '../../pipeline/results/group-by.js';
-import { directionOf } from '../../pipeline/results/ratio.js';
 import { failureAtOtherSize } from '../../pipeline/results/settings.js';
 import { totalTime } from '../../pipeline/results/workload.js';
 
@@ -30,18 +29,6 @@ function standInLines({ standIn, search }: SearchOutcome): string[] {
     ? `get ${describeParameters(Object.fromEntries(setting))}, which holds at every size`
     : 'get none of these cases, since none was found that holds at every size';
   return [`  It does not hold at ${describeParameters(standIn.failsAt)}, so untried sizes ${outcome}.`];
-}
-
-function gainLines({ search: { gain } }: SearchOutcome): string[] {
-  if (!gain) return [];
-  const { over, speedup, interval } = gain;
-  const today = describeParameters(over) || 'the suite as it is';
-  if (directionOf(interval) === 'level')
-    return [`  It is not shown to be faster than today's setting, ${today}.`];
-  const range = `${formatRatio(interval.low)} to ${formatRatio(interval.high)}`;
-  return [
-    `  It is ${speedup < 1 ? 'only ' : ''}${formatRatio(speedup)} as fast (${range}) as today's setting, ${today}.`,
-  ];
 }
 
 function faultLines({ decision: { faulty } }: SearchOutcome): string[] {
@@ -106,7 +93,7 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
       : []),
     `  Winner${ties.length > 0 ? ` of a tie of ${winners.length}` : ''}, by ${workload ? `the total time of ${workload.length} weighted cases` : objective}: ${top?.shown}`,
     ...[best.flags, ...best.defines].filter(Boolean).map((line) => `    ${line}`),
-    ...gainLines(outcome),
+    ...(search.gain ? [`  ${describeSearchGain(search.gain)}`] : []),
     ...(failure
       ? [
           `  The same build and work-group size is invalid at ${describeParameters(failure.parameters)}, so exports leave it out.`,

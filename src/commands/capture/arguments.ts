@@ -5,7 +5,7 @@ import type { ParameterDescription } from '../../core/protocol/messages.js';
 import { countOf } from '../../core/protocol/struct.js';
 import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
 import { type Declarations, listed } from '../init/declarations.js';
-import type { RecordedArgument, RecordedLaunch } from '../watch/recording.js';
+import type { RecordedArgument, RecordedLaunch } from '../preload/recording.js';
 import { spellComponent } from './contents.js';
 import { LeftOut } from './left-out.js';
 

@@ -2,7 +2,7 @@
 
 import { Commented, type ItemMap } from '../../pipeline/suite/yaml/print-yaml.js';
 import { Declarations, GROUP_NAMES, listed, verbatim } from '../init/declarations.js';
-import type { RecordedArgument, RecordedLaunch, RecordedMemory } from '../watch/recording.js';
+import type { RecordedArgument, RecordedLaunch, RecordedMemory } from '../preload/recording.js';
 import { argumentOf, isMemory, type Setting } from './arguments.js';
 import { bufferOf, type CapturedBuffer, sharesChangedBytes } from './buffers.js';
 import { LeftOut } from './left-out.js';

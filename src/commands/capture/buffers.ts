@@ -13,7 +13,7 @@ import type { ParameterDescription } from '../../core/protocol/messages.js';
 import { fieldsOf } from '../../core/protocol/struct.js';
 import type { ItemMap } from '../../pipeline/suite/yaml/print-yaml.js';
 import type { Declarations } from '../init/declarations.js';
-import type { RecordedMemory } from '../watch/recording.js';
+import type { RecordedMemory } from '../preload/recording.js';
 import { areEqual, type Contents, pagesOf } from './contents.js';
 import { LeftOut } from './left-out.js';
 import { floatsBehindBytes, type NumberUse } from './numbers.js';

@@ -7,14 +7,14 @@ import { type FoundDevice, selectDevices, surveyDevices } from '../../pipeline/d
 import { makeFolder, writing } from '../../pipeline/results/folder.js';
 import { Commented, printSuite } from '../../pipeline/suite/yaml/print-yaml.js';
 import { section } from '../init/declarations.js';
-import { observe } from '../watch/observe.js';
+import { observe } from '../preload/observe.js';
 import {
   meanTime,
   type RecordedKernel,
   type Recording,
   readRecording,
   whatIsUnseen,
-} from '../watch/recording.js';
+} from '../preload/recording.js';
 import { SUITE_FILE, SuiteFolder } from './folder.js';
 import { kernelBenchmarks } from './kernel-benchmarks.js';
 import type { CaptureOptions, Made, Status, Workshop } from './made.js';

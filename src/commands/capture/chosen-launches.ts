@@ -1,7 +1,7 @@
 // Which of the launches that the library kept become cases.
 
 import { groupBy } from '../../pipeline/results/group-by.js';
-import { meanTime, type RecordedKernel, type RecordedLaunch, type Recording } from '../watch/recording.js';
+import { meanTime, type RecordedKernel, type RecordedLaunch, type Recording } from '../preload/recording.js';
 
 const MOST_LAUNCHES = 5;
 

@@ -3,7 +3,7 @@
 import type { CaseResult } from '../../core/stored/results.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
 import { groupBy } from '../../pipeline/results/group-by.js';
-import type { RecordedKernel, Recording } from '../watch/recording.js';
+import type { RecordedKernel, Recording } from '../preload/recording.js';
 import { type CapturedLaunch, inGroups, launchesOf } from './benchmark.js';
 import { Unlike } from './cases.js';
 import { chooseLaunches, Room } from './chosen-launches.js';

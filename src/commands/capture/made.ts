@@ -3,8 +3,8 @@
 import type { CaseResult } from '../../core/stored/results.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
 import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
-import type { Ending } from '../watch/observe.js';
-import type { RecordedCommand } from '../watch/recording.js';
+import type { Ending } from '../preload/observe.js';
+import type { RecordedCommand } from '../preload/recording.js';
 import type { CapturedKernel, Translator } from './translator.js';
 import type { TrialRunner, TrialSetup } from './trial-runner.js';
 

@@ -5,7 +5,7 @@ import { type FloatName, isFloat, SCALARS } from '../../core/protocol/element.js
 import type { ParameterDescription } from '../../core/protocol/messages.js';
 import { withoutComments } from '../../core/protocol/source-text.js';
 import { KernelText } from '../init/kernel-text.js';
-import type { RecordedMemory } from '../watch/recording.js';
+import type { RecordedMemory } from '../preload/recording.js';
 import { floatsIn, pagesTogether } from './contents.js';
 
 export interface NumberUse {

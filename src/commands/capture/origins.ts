@@ -14,7 +14,7 @@ import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import { listCases, makePlan } from '../../pipeline/plan/plan.js';
 import { hashOf } from '../../pipeline/suite/files.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
-import { timesByShape } from '../watch/recording.js';
+import { timesByShape } from '../preload/recording.js';
 import { SUITE_FILE } from './folder.js';
 import type { Made } from './made.js';
 

@@ -2,7 +2,7 @@
 
 import { getSystemErrorMap } from 'node:util';
 import type { CaseResult } from '../../core/stored/results.js';
-import type { RecordedFault, RecordedKernel, Recording } from '../watch/recording.js';
+import type { RecordedFault, RecordedKernel, Recording } from '../preload/recording.js';
 import type { CapturedLaunch } from './benchmark.js';
 import { contentsOf } from './chosen-launches.js';
 import type { CaptureOptions, Status } from './made.js';

@@ -10,7 +10,7 @@ import { programOfFiles } from '../../pipeline/plan/bind/program.js';
 import { type BuildOptions, parseBuildOptions } from '../init/build-options.js';
 import { DESCRIBING } from '../init/signatures.js';
 import { declaredStructs } from '../init/structs.js';
-import type { RecordedKernel } from '../watch/recording.js';
+import type { RecordedKernel } from '../preload/recording.js';
 import type { SuiteFolder } from './folder.js';
 import { LeftOut } from './left-out.js';
 import { type NumberUse, numberUseOf } from './numbers.js';

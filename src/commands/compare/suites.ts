@@ -7,7 +7,7 @@ import type { Results } from '../../core/stored/results.js';
 import { preparing } from '../../pipeline/execute/runner.js';
 import type { Plan, Selection } from '../../pipeline/plan/plan.js';
 import { claimFolder, requireRoom } from '../../pipeline/results/folder.js';
-import { loadSuites } from '../../pipeline/suite/load.js';
+import { type Loaded, loadSuites } from '../../pipeline/suite/load.js';
 import { locateSuite } from '../../pipeline/suite/shipped.js';
 import { type HostOptions, withHosts } from '../hosts/backend.js';
 import type { Watched } from '../run/changes.js';
@@ -30,7 +30,7 @@ export interface CompareRequest extends Options, Gate {
 }
 
 function plansAgainst(revision: Revision, suite: string, options: Options): [Plan, Plan] {
-  const today = loadSuites([suite]);
+  const today = loadSuites([suite], undefined, options.changes?.look);
   revision.expect(today.files);
   const baseline = loadSuites([revision.suite], revision);
   const plans = plansOf(baseline, today, options, () => revision.expect(today.files));
@@ -47,7 +47,8 @@ function measureOnHosts(plans: [Plan, Plan], edited: Plan[], options: Options): 
 }
 
 export async function measureSuites(baseline: string, suite: string, options: Options): Promise<Sides> {
-  const plans = await preparing(options, () => plansOf(loadSuites([baseline]), loadSuites([suite]), options));
+  const load = (path: string): Loaded => loadSuites([path], undefined, options.changes?.look);
+  const plans = await preparing(options, () => plansOf(load(baseline), load(suite), options));
   const [base, next] = await measureOnHosts(plans, plans, options);
   return { base, next };
 }

@@ -15,9 +15,9 @@ import { loadSuites } from '../../pipeline/suite/load.js';
 import { SUITE_FILE } from '../capture/folder.js';
 import { launchesIn, type Origins, readOrigins, signatureOf, whichLaunch } from '../capture/origins.js';
 import { DESCRIBING } from '../init/signatures.js';
-import type { Entry } from '../watch/log.js';
-import { type Ending, observe } from '../watch/observe.js';
-import { readRecording, timesByShape } from '../watch/recording.js';
+import type { Entry } from '../preload/log.js';
+import { type Ending, observe } from '../preload/observe.js';
+import { readRecording, timesByShape } from '../preload/recording.js';
 import { type Edit, editsIn, encodeChanges, type Pair, pairsOf, refuse } from './edits.js';
 
 export interface InjectOptions extends Pick<Selection, 'set' | 'filter'> {

@@ -9,12 +9,18 @@ import { type Backend, WORKER_BACKEND } from '../../pipeline/execute/backend.js'
 import type { Space } from '../../pipeline/plan/matrix/space.js';
 import { listCases, type Plan } from '../../pipeline/plan/plan.js';
 
-/** Asking is the same on every file system, however an editor saves, and nothing is timed meanwhile. */
-const ASK_MS = 25;
+/** Polling is the same on every file system, however an editor saves. */
+const POLL_MS = 25;
+/** A turn is polled seldom, and a short one not at all, since ending one closes its devices. */
+const POLL_IN_TURN_MS = 2000;
 
 function stampOf(path: string): string {
-  const { ino, size, mtimeMs } = statSync(path, { throwIfNoEntry: false }) ?? {};
-  return `${ino} ${size} ${mtimeMs}`;
+  try {
+    const { ino, size, mtimeMs } = statSync(path);
+    return `${ino} ${size} ${mtimeMs}`;
+  } catch {
+    return 'missing';
+  }
 }
 
 function nameOf({ benchmark }: Space): string {
@@ -40,9 +46,36 @@ export class Changes {
   #saved: string[] = [];
   /** Empty unless the latest turn came as far as to measure. */
   #digests = new Map<string, string>();
+  /** The names of the benchmarks that the latest turn left out. */
+  untouched: string[] = [];
 
-  constructor(suites: string[]) {
-    for (const path of suites) this.#stamps.set(path, stampOf(path));
+  /** Watches a path from now on, whether or not a file is there yet. */
+  readonly look = (path: string): void => {
+    if (!this.#stamps.has(path)) this.#stamps.set(path, stampOf(path));
+  };
+
+  /** Whether the latest turn's suites were sound. */
+  get planned(): boolean {
+    return this.#digests.size > 0;
+  }
+
+  /** Whether a file has been saved since the latest turn began. */
+  get pending(): boolean {
+    return [...this.#stamps].some(([path, stamp]) => stampOf(path) !== stamp);
+  }
+
+  /** Does the work of a turn. Its signal aborts if a file is saved meanwhile, so that a hanging kernel can be mended. */
+  async during<T>(work: (superseded: AbortSignal) => Promise<T>): Promise<T> {
+    const controller = new AbortController();
+    const timer = setInterval(() => {
+      if (this.pending) controller.abort();
+    }, POLL_IN_TURN_MS);
+    try {
+      return await work(controller.signal);
+    } finally {
+      clearInterval(timer);
+      if (controller.signal.aborted) this.forget();
+    }
   }
 
   /** Resolves once a file has changed and come to rest, or at an abort. */
@@ -52,7 +85,7 @@ export class Changes {
     const differing = (a: Map<string, string>, b: Map<string, string>): string[] =>
       [...a.keys()].filter((path) => a.get(path) !== b.get(path));
     for (let seen = now(); !signal.aborted; ) {
-      await sleep(ASK_MS);
+      await sleep(POLL_MS);
       const earlier = seen;
       seen = now();
       this.#saved = differing(seen, this.#stamps);
@@ -72,8 +105,6 @@ export class Changes {
    * file that seems to touch none.
    */
   async narrowing(plans: Plan[], backend: Backend = WORKER_BACKEND): Promise<(plan: Plan) => Plan> {
-    for (const path of plans.flatMap(({ files }) => [...files.hashes.keys()]))
-      if (!this.#stamps.has(path)) this.#stamps.set(path, stampOf(path));
     const devices = (await backend.discover()).devices.map(({ facts }) => facts);
     const [earlier, now] = [this.#digests, digestsOf(plans, devices)];
     this.#digests = now;
@@ -81,7 +112,10 @@ export class Changes {
     const touched = new Set(
       plans.flatMap(({ spaces }) => spaces.filter(isTouched).map(({ benchmark }) => benchmark.name)),
     );
-    if (touched.size === 0 || this.#saved.some((path) => /\.ya?ml$/i.test(path))) return (plan) => plan;
+    const isAll = touched.size === 0 || this.#saved.some((path) => /\.ya?ml$/i.test(path));
+    const names = plans.flatMap(({ spaces }) => spaces.map(({ benchmark }) => benchmark.name));
+    this.untouched = isAll ? [] : names.filter((name) => !touched.has(name));
+    if (isAll) return (plan) => plan;
     return (plan) => ({
       ...plan,
       spaces: plan.spaces.filter(({ benchmark }) => touched.has(benchmark.name)),

@@ -8,11 +8,13 @@ import { preparing, type RunnerOptions } from '../../pipeline/execute/runner.js'
 import { makePlan, type Plan, type Selection } from '../../pipeline/plan/plan.js';
 import { newFolder } from '../../pipeline/results/folder.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
+import type { Watched } from './changes.js';
 import type { StoreOptions } from './store.js';
 
 export interface RunRequest
   extends Selection,
     StoreOptions,
+    Watched,
     Pick<RunnerOptions, 'force' | 'command' | 'signal' | 'onProblem' | 'interruptibly'> {
   /** The folder. Default: a new one under results/. */
   out?: string;
@@ -38,7 +40,7 @@ export async function planOf(
   // Slurm's tasks follow a relative `-I` from the folder in which the run was first submitted.
   const tree = earlier?.cwd === undefined ? undefined : { workingFolder: earlier.cwd };
   const plan = await preparing(request, () =>
-    makePlan(loadSuites(paths, tree), { set, filter, ignoreRequires, energy }),
+    makePlan(loadSuites(paths, tree, request.changes?.look), { set, filter, ignoreRequires, energy }),
   );
   for (const warning of plan.warnings) request.onProblem?.(warning);
   return plan;

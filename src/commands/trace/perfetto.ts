@@ -5,7 +5,7 @@ import { dirname } from 'node:path';
 import { InputError } from '../../core/protocol/errors.js';
 import { canWriteIn } from '../../core/protocol/temporary.js';
 import { makeFolder, writing } from '../../pipeline/results/folder.js';
-import type { Entry } from '../watch/log.js';
+import type { Entry } from '../preload/log.js';
 
 const HEAD = '{"otherData":{"writer":"bench trace"},"displayTimeUnit":"ns","traceEvents":[\n';
 /** So many entries are written at a time. */

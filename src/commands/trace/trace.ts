@@ -3,9 +3,9 @@
 import { sumSimple as sum } from 'simple-statistics';
 import { temporaryFolder } from '../../core/protocol/temporary.js';
 import { groupBy } from '../../pipeline/results/group-by.js';
-import type { Entry } from '../watch/log.js';
-import { type Ending, observe } from '../watch/observe.js';
-import { readRecording, whatIsUnseen } from '../watch/recording.js';
+import type { Entry } from '../preload/log.js';
+import { type Ending, observe } from '../preload/observe.js';
+import { readRecording, whatIsUnseen } from '../preload/recording.js';
 import { claimTrace, writeTrace } from './perfetto.js';
 
 /** Times are in nanoseconds. */

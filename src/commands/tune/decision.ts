@@ -1,7 +1,9 @@
 // Which of a search's trials win. The leaders are looked over for faults, and measured again.
 
+import { caseKey } from '../../core/stored/identity.js';
 import type { CaseResult, FailedCase, Warning } from '../../core/stored/results.js';
 import { withDisagreements } from '../../pipeline/execute/references.js';
+import type { Case } from '../../pipeline/plan/case.js';
 import { type Group, groupBy } from '../../pipeline/results/group-by.js';
 import { twinKey, twinSets } from '../../pipeline/results/twins.js';
 import { requireEqualWork } from './equal-work.js';
@@ -37,6 +39,9 @@ export class Decision {
   refusal: Warning | undefined;
   /** The leaders that failed in a case without weight or in the simulator, the best first. */
   readonly faulty: FailedCase[] = [];
+  /** Those of them that are in cases without weight, and so no trial's. */
+  readonly untimedFailures: FailedCase[] = [];
+  readonly #struck = new Set<Trial>();
   readonly #searcher: Searcher;
   readonly #setup: SearchSetup;
 
@@ -66,7 +71,9 @@ export class Decision {
     return this.#searcher.trials
       .flatMap((trial) => {
         const { figure, trust } = readingOf(trial.results, this.#setup);
-        return figure === undefined ? [] : { trial, trust, score: scoreOf(figure, this.#setup.objective) };
+        return figure === undefined || this.#struck.has(trial)
+          ? []
+          : { trial, trust, score: scoreOf(figure, this.#setup.objective) };
       })
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
   }
@@ -74,36 +81,51 @@ export class Decision {
   /** Where the cases' references disagree, the case that does the least work would win, however wrong it is. */
   async #compareReferences(): Promise<void> {
     const { trials } = this.#searcher;
-    const marked = await withDisagreements(
-      trials.map(({ cases, results }) => [cases[0], results[0]]),
-      this.#setup.scheduler,
-      true,
-    );
-    for (const { results } of trials) results[0] = marked.get(results[0]) ?? results[0];
-    this.refusal = [...marked.values()][0]?.warnings[0];
+    for (const shape of trials[0]?.cases.keys() ?? []) {
+      const measured = trials.map(
+        ({ cases, results }) => [cases[shape], results[shape]] as [Case, CaseResult],
+      );
+      const marked = await withDisagreements(measured, this.#setup.scheduler, true);
+      for (const trial of trials)
+        trial.results = trial.results.map((result) => marked.get(result) ?? result) as Group<CaseResult>;
+      this.refusal ??= [...marked.values()][0]?.warnings[0];
+    }
   }
 
   async #faultOf({ point, cases }: Trial): Promise<FailedCase | undefined> {
-    const { region, tasksOf, scheduler, screen } = this.#setup;
-    for (const task of tasksOf(untimedCases(region, point))) {
-      const failure = await scheduler.validate(task);
-      if (failure && failure.status !== 'skipped') return failure;
+    const { region, scheduler, screen } = this.#setup;
+    for (const each of untimedCases(region, point)) {
+      const task = scheduler.taskOf(each);
+      const failure = 'status' in task ? task : await scheduler.validate(task);
+      if (failure) return failure;
     }
-    return screen(cases[0]);
+    for (const each of cases) {
+      const failure = await screen(each);
+      if (failure) return failure;
+    }
+    return undefined;
   }
 
-  /** Whether a trial fails in a case without weight or in the simulator. It is then invalid, and its twins with it. */
-  async isFaulty(trial: Trial, twins: Trial[] = []): Promise<boolean> {
-    const failure = await this.#faultOf(trial);
-    if (!failure) return false;
+  /** Takes a trial and its twins out of the running, for a failure of one of its cases. That case loses its figure. */
+  strike(trial: Trial, failure: FailedCase, twins: Trial[] = []): void {
     this.faulty.push(failure);
+    this.winners = this.winners.filter((winner) => winner.trial !== trial);
+    const shape = trial.results.findIndex((result) => caseKey(result) === caseKey(failure));
+    if (shape < 0) this.untimedFailures.push(failure);
     for (const each of [trial, ...twins]) {
-      const failed = this.#setup.tasksOf(each.cases).map(({ record }) => ({ ...failure, ...record }));
-      each.results = failed as Group<FailedCase>;
+      const [task] = this.#setup.tasksOf(each.cases.slice(shape, shape + 1));
+      if (task) each.results[shape] = { ...failure, ...task.record };
       each.figure = undefined;
       each.miss = undefined;
+      this.#struck.add(each);
     }
-    return true;
+  }
+
+  /** Strikes a trial that fails in a case without weight or in the simulator, and says whether it did. */
+  async strikeIfFaulty(trial: Trial, twins?: Trial[]): Promise<boolean> {
+    const failure = await this.#faultOf(trial);
+    if (failure) this.strike(trial, failure, twins);
+    return failure !== undefined;
   }
 
   /** Times these interleaved. A resumed search whose journal has rounds of them finishes those rounds. */
@@ -153,7 +175,7 @@ export class Decision {
       const [leader] = ranked;
       if (this.faulty.length >= MOST_FAULTY) return [];
       // The leader is simulated first, so that no round of finalists is spent on faulty cases alone.
-      if (await this.isFaulty(leader.trial, leader.twins)) {
+      if (await this.strikeIfFaulty(leader.trial, leader.twins)) {
         ranked.shift();
         continue;
       }
@@ -182,7 +204,7 @@ export class Decision {
     const { objective, tasksOf } = this.#setup;
     const winners = winnersOf(finalists, tasksOf(finalists.map(({ trial }) => trial.cases[0])), objective);
     for (const winner of winners)
-      if (await this.isFaulty(winner.trial, winner.twins))
+      if (await this.strikeIfFaulty(winner.trial, winner.twins))
         return this.#winnersAmong(finalists.filter((each) => each !== winner));
     return winners;
   }

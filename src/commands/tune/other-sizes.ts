@@ -55,7 +55,7 @@ async function strikeIfFaulty(
 ): Promise<boolean> {
   const key = settingKey(search, parameters);
   const at = search.trials.findIndex((trial) => settingKey(search, trial.parameters) === key);
-  const faulty = await decision.isFaulty(searcher.trials[at] as Trial);
+  const faulty = await decision.strikeIfFaulty(searcher.trials[at] as Trial);
   if (faulty) search.trials[at] = { parameters };
   return faulty;
 }

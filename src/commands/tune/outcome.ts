@@ -45,11 +45,22 @@ function impliedBy(per: string[], benchmark: Benchmark): string[] {
   return implied.filter((name) => !built.includes(name));
 }
 
-export function outcomeOf(searcher: Searcher, decision: Decision, device: DeviceFacts): SearchOutcome {
+export function outcomeOf(
+  searcher: Searcher,
+  decision: Decision,
+  device: DeviceFacts,
+  gain: Search['gain'],
+): SearchOutcome {
   const { region, objective, strategy, bounds, tasksOf } = searcher.setup;
   const { benchmark } = region.space;
   const per = Object.keys(region.fixed);
   const implied = impliedBy(per, benchmark);
+  const shapes = [...(region.workload?.timed ?? []), ...(region.workload?.untimed ?? [])];
+  const shape = Object.keys(shapes[0]?.parameters ?? {});
+  const varying = shape.filter((name) =>
+    shapes.some(({ parameters }) => parameters[name] !== shapes[0]?.parameters[name]),
+  );
+  const builtForShape = compiledIn(benchmark, varying);
   const won = new Set(decision.winners.flatMap(({ trial, twins }) => [trial, ...twins]));
   const launches = ({ cases: [each], results: [result] }: Trial): TunedLaunch[] =>
     tasksOf([each]).flatMap((task) => launchesOf(task, result.status === 'ok' ? result.kernels : []));
@@ -64,7 +75,7 @@ export function outcomeOf(searcher: Searcher, decision: Decision, device: Device
     better: objective.better,
     space: region.size,
     bounds: bounds.length > 0 ? bounds : undefined,
-    compiledIn: compiledIn(benchmark, per),
+    compiledIn: [...compiledIn(benchmark, per), ...builtForShape],
     implied: implied.length > 0 ? implied : undefined,
     workload: isTotal(region) ? region.workload?.timed.map(({ parameters }) => parameters) : undefined,
     trials: searcher.trials.map((trial) => ({
@@ -74,6 +85,7 @@ export function outcomeOf(searcher: Searcher, decision: Decision, device: Device
       launches: trial.figure !== undefined || won.has(trial) ? launches(trial) : undefined,
     })),
     winners: [...won].map(({ results }) => results[0].parameters),
+    gain,
   };
   return {
     search,
@@ -83,8 +95,9 @@ export function outcomeOf(searcher: Searcher, decision: Decision, device: Device
     leaders: leadersOfSearch(search),
     winners: decision.winners.map(({ trial, results, twins }) => ({
       results,
-      flags: setFlags(trial.cases[0], Object.keys(region.workload?.timed[0].parameters ?? {})),
-      defines: defineFlags(launches(trial)),
+      flags: setFlags(trial.cases[0], shape),
+      // No one line of defines serves a workload whose sizes are built in.
+      defines: builtForShape.length > 0 ? [] : defineFlags(launches(trial)),
       twins: twins.map((twin) => twin.results[0] as MeasuredCase),
     })),
   };

@@ -9,12 +9,12 @@ import { makePlan, type Plan } from '../../pipeline/plan/plan.js';
 import type { Group } from '../../pipeline/results/group-by.js';
 import { intervalOf, ratioOf, sampledFigure } from '../../pipeline/results/ratio.js';
 import { totalTime } from '../../pipeline/results/workload.js';
-import { loadSuites } from '../../pipeline/suite/load.js';
 import { estimateChange } from '../../pipeline/verdicts/estimate.js';
+import type { Decision } from './decision.js';
 import { interleaved } from './finalists.js';
 import type { SearchSetup } from './search.js';
 import type { Region } from './search-space.js';
-import { areMeasured, type Setting } from './trial.js';
+import { areMeasured } from './trial.js';
 import { isTotal, shapeNames } from './workload.js';
 
 export interface Today {
@@ -30,7 +30,7 @@ export function withoutSweeps(plan: Plan, per: string[]): Plan | undefined {
   const kept = all.filter(([name, values]) => values.length === 1 || sizes.includes(name));
   if (kept.length === all.length) return plan;
   try {
-    return makePlan(loadSuites(plan.paths), { ...plan.selection, set: Object.fromEntries(kept) });
+    return makePlan(plan.reload(), { ...plan.selection, set: Object.fromEntries(kept) });
   } catch (error) {
     if (error instanceof InputError) return undefined;
     throw error;
@@ -62,13 +62,28 @@ export function todayIn(plan: Plan | undefined, region: Region): Today | undefin
   return cases.every((each) => each !== undefined) ? { plan, cases: cases as Group<Case> } : undefined;
 }
 
-/** Times the two interleaved. Nothing where either fails, or they cannot be compared. */
-export async function gainOver(today: Today, winner: Setting, setup: SearchSetup): Promise<Search['gain']> {
+/** Times it interleaved with the winner, which is struck if it fails now. Nothing where the two cannot be compared. */
+export async function gainOver(
+  today: Today,
+  decision: Decision,
+  setup: SearchSetup,
+): Promise<Search['gain']> {
+  const [winner] = decision.winners;
   const { scheduler, tasksOf, objective, region } = setup;
   const tasks = today.cases.map((each) => scheduler.withPlan(today.plan).taskOf(each));
-  if (!tasks.every((task) => 'job' in task) || objective.reads === 'nothing' || objective.reads === 'energy')
+  if (
+    !winner ||
+    !tasks.every((task) => 'job' in task) ||
+    objective.reads === 'nothing' ||
+    objective.reads === 'energy'
+  )
     return undefined;
-  const [before, after] = await interleaved([tasks, tasksOf(winner.cases)], setup);
+  const [before, after] = await interleaved([tasks, tasksOf(winner.trial.cases)], setup);
+  const failure = after?.find((result) => result.status !== 'ok');
+  if (failure) {
+    decision.strike(winner.trial, failure, winner.twins);
+    return gainOver(today, decision, setup);
+  }
   if (!before || !after || !areMeasured(before) || !areMeasured(after)) return undefined;
   const comparable = before.every((base, at) => {
     const next = after[at] ?? base;
@@ -82,5 +97,13 @@ export async function gainOver(today: Today, winner: Setting, setup: SearchSetup
   if (!comparable || !ratio) return undefined;
   const shape = shapeNames(region.space.benchmark);
   const over = Object.entries(before[0].parameters).filter(([name]) => !shape.includes(name));
-  return { over: Object.fromEntries(over), speedup: Math.exp(ratio.overall), interval: intervalOf(ratio) };
+  const pinned = over.flatMap(([name]) =>
+    today.plan.selection.set?.[name] && !(name in region.fixed) ? name : [],
+  );
+  return {
+    over: Object.fromEntries(over),
+    ...(pinned.length > 0 && { pinned }),
+    speedup: Math.exp(ratio.overall),
+    interval: intervalOf(ratio),
+  };
 }

@@ -204,17 +204,16 @@ export async function tunePlan(
       underWay.set(device, searcher);
       await searcher.explore();
       if (searcher.trials.length > 0) {
-        const outcome = outcomeOf(searcher, await Decision.of(searcher), device);
-        const [best] = outcome.decision.winners;
-        if (today && best) outcome.search.gain = await gainOver(today, best.trial, searcher.setup);
-        outcomes.push(outcome);
+        const decision = await Decision.of(searcher);
+        const gain = today && (await gainOver(today, decision, searcher.setup));
+        outcomes.push(outcomeOf(searcher, decision, device, gain));
       }
       underWay.delete(device);
     }
     const own = outcomes.filter((outcome) => outcome.device === device);
     const failedElsewhere = await crossCheck(own);
     const tried = own.flatMap((outcome) => outcome.searcher.trials.flatMap(({ results }) => results));
-    return [...tried, ...failedElsewhere];
+    return [...tried, ...own.flatMap(({ decision }) => decision.untimedFailures), ...failedElsewhere];
   };
   const measured = await onEachScreened(runner, expected, options, searchOn);
   outcomes.sort((a, b) => devices.indexOf(a.device) - devices.indexOf(b.device));

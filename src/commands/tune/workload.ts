@@ -60,7 +60,7 @@ function joined(regions: Group<Region>, per: string[], tasksOf: Bind): Region {
   const [lead, ...others] = all as Group<(typeof all)[number]>;
   const timed: Group<Shape> = [lead, ...others.filter(({ weightless }) => !weightless)];
   const isEverywhere = (point: Point): boolean =>
-    timed.every((shape) => space.contains(Int32Array.from(pointIn(shape, point))));
+    all.every((shape) => space.contains(Int32Array.from(pointIn(shape, point))));
   const points = lead.region.points.filter(isEverywhere);
   if (points.length === 0)
     throw new InputError(
@@ -97,10 +97,7 @@ export function timedCases(region: Region, point: Point): Group<Case> {
   return [caseAt(region, point), ...others.map((shape) => caseAt(region, pointIn(shape, point)))];
 }
 
-/** The setting's cases that have no weight, and must only be right. */
+/** The setting's cases that have no weight, and must only run and be right. */
 export function untimedCases(region: Region, point: Point): Case[] {
-  return (region.workload?.untimed ?? [])
-    .map((shape) => pointIn(shape, point))
-    .filter((each) => region.space.contains(Int32Array.from(each)))
-    .map((each) => caseAt(region, each));
+  return (region.workload?.untimed ?? []).map((shape) => caseAt(region, pointIn(shape, point)));
 }

@@ -219,7 +219,7 @@ export interface Search {
   space: number;
   /** What a case had to meet in order to win. */
   bounds?: Bound[];
-  /** Those of the `fixed` parameters that reach a define or an option, so that a build suits only their values. */
+  /** Those of the `fixed` parameters, and of a workload's, that reach a define or an option, so that a build suits only their values. */
   compiledIn?: string[];
   /** Parameters whose values follow from the `fixed` ones and reach no build, so that they are part of the size. */
   implied?: string[];
@@ -229,8 +229,8 @@ export interface Search {
   trials: TrialRecord[];
   /** The best case, then those that tie with it. Empty where no case could win. */
   winners: Parameters[];
-  /** The time of the setting that is shipped today, over the winner's. */
-  gain?: { over: Parameters; speedup: number; interval: Interval };
+  /** The time of the setting that is shipped today, over the winner's. `pinned` are those of its values that `--set` chose. */
+  gain?: { over: Parameters; pinned?: string[]; speedup: number; interval: Interval };
   /** Cases that led at other sizes and were no trials here, and so were validated after the search. */
   crossChecks?: CrossCheck[];
 }

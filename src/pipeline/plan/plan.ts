@@ -39,6 +39,7 @@ export interface Selection {
 /** Checked suites, and the cases chosen from them. */
 export interface Plan {
   paths: string[];
+  reload(): Loaded;
   selection: Selection;
   spaces: Space[];
   count: number;
@@ -127,7 +128,7 @@ function spaceOf(benchmark: Benchmark, faults: Faults): Space[] {
 
 /** Throws a `SuiteError` with every fault that can be known without a device. */
 export function makePlan(
-  { paths, benchmarks, files, faults: loadFaults }: Loaded,
+  { paths, benchmarks, files, faults: loadFaults, reload }: Loaded,
   selection: Selection = {},
 ): Plan {
   const faults = new Faults();
@@ -183,6 +184,7 @@ export function makePlan(
     hashes.length > 0 ? hashOf(...hashes) : undefined;
   return {
     paths,
+    reload,
     selection,
     spaces,
     count,

@@ -60,20 +60,24 @@ export class Files {
   readonly #texts = new Map<string, string>();
   readonly #derived = new Map<string, unknown>();
   #candidates: Files | undefined;
+  readonly #onLook: ((path: string) => void) | undefined;
 
-  constructor(tree?: FileTree) {
+  /** `onLook` is told each path that is looked at, whether or not a file is there. */
+  constructor(tree?: FileTree, onLook?: (path: string) => void) {
     this.tree = tree;
+    this.#onLook = onLook;
   }
 
   /** The files that a device's facts may choose. They are read apart, since a run uses only some of them. */
   get candidates(): Files {
-    this.#candidates ??= new Files(this.tree);
+    this.#candidates ??= new Files(this.tree, this.#onLook);
     return this.#candidates;
   }
 
   /** The path, once the file is there if the tree has it. Call it before any other look at the disk. */
   provided(path: string): string {
     this.tree?.provide?.(path);
+    this.#onLook?.(path);
     return path;
   }
 

@@ -34,6 +34,8 @@ export interface Loaded {
   benchmarks: Benchmark[];
   files: Files;
   faults: Faults;
+  /** The same suites, with files of their own. */
+  reload(): Loaded;
 }
 
 /** Reports a file that cannot be read at the place that names it. */
@@ -108,9 +110,19 @@ function pathOf(suite: string | SuiteInMemory, files: Files): string {
 }
 
 /** A string is a file's path, or the name of a shipped suite. */
-export function loadSuites(given: (string | SuiteInMemory)[], tree?: FileTree): Loaded {
-  const [files, faults] = [new Files(tree), new Faults()];
-  const loaded: Loaded = { paths: given.map((suite) => pathOf(suite, files)), benchmarks: [], files, faults };
+export function loadSuites(
+  given: (string | SuiteInMemory)[],
+  tree?: FileTree,
+  onLook?: (path: string) => void,
+): Loaded {
+  const [files, faults] = [new Files(tree, onLook), new Faults()];
+  const loaded: Loaded = {
+    paths: given.map((suite) => pathOf(suite, files)),
+    benchmarks: [],
+    files,
+    faults,
+    reload: () => loadSuites(given, tree),
+  };
   const known = new Map<string, SuiteFile>();
   let count = 0;
 

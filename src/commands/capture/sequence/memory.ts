@@ -3,7 +3,7 @@
 import { product } from 'simple-statistics';
 import type { ItemMap } from '../../../pipeline/suite/yaml/print-yaml.js';
 import type { Declarations } from '../../init/declarations.js';
-import type { RecordedArea, RecordedCommand, RecordedMemory } from '../../watch/recording.js';
+import type { RecordedArea, RecordedCommand, RecordedMemory } from '../../preload/recording.js';
 import { bufferOf, type CapturedBuffer, imageShape, type Part, type Use } from '../buffers.js';
 import { LeftOut } from '../left-out.js';
 import type { CapturedKernel } from '../translator.js';

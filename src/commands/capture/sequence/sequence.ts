@@ -3,7 +3,7 @@
 import { isFloat } from '../../../core/protocol/element.js';
 import type { Item } from '../../../pipeline/suite/yaml/print-yaml.js';
 import { section, verbatim } from '../../init/declarations.js';
-import type { RecordedCommand, RecordedKernel, RecordedLaunch, Recording } from '../../watch/recording.js';
+import type { RecordedCommand, RecordedKernel, RecordedLaunch, Recording } from '../../preload/recording.js';
 import { declarationsFor } from '../benchmark.js';
 import { needsCare } from '../blank.js';
 import { areEqual } from '../contents.js';

@@ -9,7 +9,7 @@ import type {
   RecordedArgument,
   RecordedCommand,
   RecordedLaunch,
-} from '../../watch/recording.js';
+} from '../../preload/recording.js';
 import { argumentOf } from '../arguments.js';
 import type { Part } from '../buffers.js';
 import { checksOf } from '../checks.js';

@@ -1,6 +1,6 @@
 // Which stretch of a program's commands becomes the sequence.
 
-import type { RecordedCommand, RecordedLaunch, Recording } from '../../watch/recording.js';
+import type { RecordedCommand, RecordedLaunch, Recording } from '../../preload/recording.js';
 import { LeftOut } from '../left-out.js';
 import type { CaptureOptions } from '../made.js';
 import { describeFault } from '../status.js';

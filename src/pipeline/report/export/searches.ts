@@ -35,6 +35,11 @@ export function rankedKeys(search: Search, tried: Searched['tried']): string[] {
 export function searchesIn({ columns }: Lineup): Searched[] {
   return columns.flatMap(({ searches, device, cases }) =>
     searches.map((search) => {
+      const builtIn = search.compiledIn?.filter((name) => !Object.hasOwn(search.fixed, name)) ?? [];
+      if (builtIn.length > 0)
+        throw new InputError(
+          `${benchmarkTitle(search)} is built anew for each ${builtIn.join(' and ')} of its workload, so no one set of defines serves it\n  hint: tune with --per ${builtIn.join(',')}; add the winner's --set flags to keep its setting`,
+        );
       const tried: Searched['tried'] = new Map();
       const results = search.trials.map(({ parameters }) => cases.get(caseKey({ ...search, parameters })));
       for (const [at, { parameters, launches }] of search.trials.entries()) {

@@ -10,6 +10,7 @@ import { marksOf } from '../lineup/doubts.js';
 import { benchmarkKey, benchmarkTitle } from '../lineup/group.js';
 import type { Lineup } from '../lineup/lineup.js';
 import { describeBounds } from '../text/bounds.js';
+import { isLoss } from '../text/search-gain.js';
 import { type Fallback, fallbackOf } from './fallback.js';
 import {
   failedIn,
@@ -99,8 +100,9 @@ function holdingIn(family: Searched[]): Holding {
   };
 }
 
-function winnerOn(device: string, { result, ...setting }: Measured): Winner {
-  return { device, ...setting, doubts: marksOf(result) };
+function winnerOn(device: string, { result, ...setting }: Measured, { gain }: Search): Winner {
+  const loses = gain && isLoss(gain);
+  return { device, ...setting, doubts: [...marksOf(result), ...(loses ? ['slower-than-today'] : [])] };
 }
 
 function sizeOf(all: Group<Searched>, holding: Holding): TunedSize {
@@ -113,12 +115,12 @@ function sizeOf(all: Group<Searched>, holding: Holding): TunedSize {
   const standIns = solved.flatMap(({ name, tried, search: own }) => {
     const key = rankedKeys(own, tried).find((each) => holding.byDevice.get(name)?.has(each));
     const setting = key && tried.get(key);
-    return setting ? winnerOn(name, setting) : [];
+    return setting ? winnerOn(name, setting, own) : [];
   });
   const failed = failedIn(all);
   return {
     fixed: search.fixed,
-    winners: solved.map(({ name, winner }) => winnerOn(name, winner)),
+    winners: solved.map(({ name, winner, search: own }) => winnerOn(name, winner, own)),
     unsolved: devices.flatMap(({ best }) => (best.winner ? [] : best.device.name)),
     fallback: fallbackOf(solved, search.better, (key) => !failed.has(key)),
     untried:

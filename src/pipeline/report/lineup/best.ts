@@ -3,8 +3,11 @@ import type { MeasuredCase, Search } from '../../../core/stored/results.js';
 import type { Figure } from '../../results/ratio.js';
 import { areTwins } from '../../results/twins.js';
 import { trustIn } from '../../results/warnings.js';
+import { latestValue } from '../../results/workload.js';
 import { buffersDiffer } from '../../verdicts/conditions.js';
+import { isLoss } from '../text/search-gain.js';
 import { describeIdle, workConflicts } from '../text/twins.js';
+import { formatRatio, formatTime } from '../text/units.js';
 import { figureOf, formatValue, isBetter, type Quantity } from './figure.js';
 import { benchmarkKey } from './group.js';
 
@@ -48,8 +51,8 @@ function twinCaveat({ result }: Best, cases: MeasuredCase[]): string | undefined
 function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Search[]): MeasuredCase[] {
   const keys = new Set(
     searches
-      // A case outside a search's bounds must not be shown as the best, whatever the headline is.
-      .filter(({ objective, bounds }) => objective === quantity.name || bounds)
+      // A case outside a search's bounds, or one that suits a single shape of a workload, must not be shown as the best.
+      .filter(({ objective, bounds, workload }) => objective === quantity.name || bounds || workload)
       .flatMap(({ suite, benchmark, device, winners: [parameters] }) =>
         parameters ? device + caseKey({ suite, benchmark, parameters }) : [],
       ),
@@ -57,13 +60,20 @@ function searchWinners(cases: MeasuredCase[], quantity: Quantity, searches: Sear
   return keys.size > 0 ? cases.filter((result) => keys.has(result.device + caseKey(result))) : [];
 }
 
-function searchCaveat({ result }: Best, searches: Search[]): string | undefined {
+function searchCaveat({ result }: Best, cases: MeasuredCase[], searches: Search[]): string | undefined {
   const own = searches.find(
     (search) =>
       benchmarkKey(search) === benchmarkKey(result) &&
       Object.entries(search.fixed).every(([name, value]) => result.parameters[name] === value),
   );
-  return own?.winners.length === 0 ? 'its search has no winner' : undefined;
+  if (own?.winners.length === 0) return 'its search has no winner';
+  if (own?.gain && isLoss(own.gain)) return "the search's winner is slower than today's setting";
+  if (!own?.workload) return undefined;
+  const total = latestValue(own, result.parameters, new Map(cases.map((each) => [caseKey(each), each])));
+  const gain = own.gain ? `, which is ${formatRatio(own.gain.speedup)} as fast as today's setting` : '';
+  return total === undefined
+    ? undefined
+    : `the winner's ${own.workload.length} weighted cases take ${formatTime(total)} in all${gain}`;
 }
 
 /** The best of one benchmark's cases on one device. */
@@ -74,7 +84,7 @@ export function bestOf(cases: MeasuredCase[], quantity: Quantity, searches: Sear
   const best = all.reduce((a, b) => (isBetter(b.figure.value, a.figure.value, quantity) ? b : a));
   const worst = all.reduce((a, b) => (isBetter(a.figure.value, b.figure.value, quantity) ? b : a));
   const caveats = [
-    searchCaveat(best, searches),
+    searchCaveat(best, cases, searches),
     caveatOf(best, worst, all, quantity),
     twinCaveat(best, cases),
   ];

@@ -224,6 +224,8 @@ export interface ExplanationView {
 }
 
 export interface SearchView {
+  /** The winner's total and its gain. Empty where it has neither. */
+  verdict: string;
   title: string;
   outcome: string;
   winners: string[];

@@ -3,10 +3,11 @@ import type { Search } from '../../../core/stored/results.js';
 import { latestValue } from '../../results/workload.js';
 import type { Benchmark } from '../lineup/benchmarks.js';
 import type { Column } from '../lineup/columns.js';
-import { type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
+import { formatValue, type Quantity, quantityOf, TIME, titleOf } from '../lineup/figure.js';
 import { benchmarkKey } from '../lineup/group.js';
 import { describeBounds } from '../text/bounds.js';
 import { formatParameters } from '../text/parameters.js';
+import { describeSearchGain } from '../text/search-gain.js';
 import { isOneCase, ONE_CASE } from '../text/twins.js';
 import { counted, formatCount } from '../text/units.js';
 import type { SearchView } from './model.js';
@@ -56,12 +57,15 @@ function describeWinners({ winners: { length: count }, oneCase }: TitledSearch):
 }
 
 export function searchView(search: TitledSearch): SearchView {
-  const { title, strategy, quantity, space, trials, winners, bounds, workload } = search;
+  const { title, strategy, quantity, space, trials, winners, bounds, workload, final, gain } = search;
   const outside = trials.filter((trial) => trial.outside).length;
   const failures = trials.filter(({ value }) => value === undefined).length - outside;
   const bounded = bounds ? `; ${formatCount(outside)} did not meet ${describeBounds(search)}` : '';
   const tried = `${formatCount(trials.length)} of ${counted(space, workload ? 'setting' : 'case')} tried by the ${strategy} strategy`;
+  const total =
+    workload && final !== undefined ? [`The winner's total is ${formatValue(final, quantity)}.`] : [];
   return {
+    verdict: [...total, ...(gain ? [describeSearchGain(gain)] : [])].join(' '),
     title:
       `Search for the best ${workload ? `total time of ${workload.length} weighted cases` : titleOf(quantity)}: ${title}`.replace(
         ': on ',
