@@ -61,3 +61,20 @@ test('such a run is refused once that source has changed', async () => {
   appendFileSync(join(cwd, 'cpu.cl'), '\n');
   expect(await resume()).toMatchObject({ code: 2, stderr: expect.stringMatching(/cannot resume.*cpu\.cl/) });
 });
+
+test("a workload's search goes on in the middle of a setting", async () => {
+  const { cwd, entries, calls, resume } = diedRun('../v0.2/workload');
+  expect((await resume()).code).toBe(0);
+  const [{ trials }] = readResults(cwd).searches;
+  const [, first, second, third] = entries.map(({ result }) => result?.time.median);
+  expect(trials.map(({ value }) => value).slice(0, 2)).toEqual([3 * first + second, 3 * third + 1e6]);
+  expect(calls[0].values).toMatchObject({ n: 2 ** 19, waste: 50 });
+});
+
+test('an explanation keeps its finished case, and gives the others their second round', async () => {
+  const { cwd, entries, resume } = diedRun('../v0.2/new-keys');
+  await resume();
+  const { cases } = readResults(cwd);
+  expect(cases[0].samples).toEqual(entries.at(-1).result.samples);
+  expect(cases.map(({ rounds }) => rounds)).toEqual(Array(3).fill([2, 2]));
+});

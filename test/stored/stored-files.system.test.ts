@@ -1,10 +1,13 @@
+import { execFileSync } from 'node:child_process';
+import { cpSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { selectDevices, surveyDevices } from '../../src/pipeline/devices/discover.js';
 import { readJournal } from '../../src/pipeline/results/journal.js';
 import { readResults } from '../../src/pipeline/results/read.js';
+import { edit } from '../capture/support.js';
 import { bench, DEVICE, scratch } from '../support/bench.js';
-import { stored, V1 } from './support.js';
+import { stored, V0_2, V1 } from './support.js';
 
 test('a stored journal resumes, and keeps its samples', async () => {
   // It is given this machine's device, since any other is refused.
@@ -36,10 +39,26 @@ function meaningOf(result) {
   };
 }
 
-test('a suite with every released key runs, and means what it meant', async () => {
-  const suite = join(V1, 'every-key/suite.yaml');
+test.each([
+  ['0.1', join(V1, 'every-key')],
+  ['0.2', join(V0_2, 'new-keys')],
+])('a suite with the keys of release %s runs, and means what it meant', async (_, folder) => {
+  const suite = join(folder, 'suite.yaml');
   const { code, stdout, stderr } = await bench(['run', suite, '--rounds', '2', '--json', ...DEVICE]);
   expect(code, stderr).toBe(0);
-  const released = readResults(join(V1, 'every-key'));
+  const released = readResults(folder);
   expect(JSON.parse(stdout).cases.map(meaningOf)).toMatchObject(released.cases.map(meaningOf));
+});
+
+test('a stored capture validates, and its edit goes into its program', async () => {
+  const cwd = scratch();
+  cpSync(join(V0_2, 'captured'), join(cwd, 'captured'), { recursive: true });
+  const { stdout } = await bench(['run', 'captured/suite.yaml', '--rounds', '1', '--json', ...DEVICE], {
+    cwd,
+  });
+  expect(JSON.parse(stdout).cases).toMatchObject([{ validated: true }, { validated: true }]);
+  execFileSync('cc', [join(V0_2, 'program.c'), '-o', 'program', '-lOpenCL'], { cwd });
+  edit(join(cwd, 'captured/grow.cl'), ['+= STEP', '-= STEP']);
+  const injected = await bench(['inject', 'captured', ...DEVICE, '--', './program'], { cwd, env: {} });
+  expect([injected.stdout, injected.stderr]).toEqual(['-15.5\n', expect.stringContaining('invalid')]);
 });

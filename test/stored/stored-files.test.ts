@@ -3,7 +3,7 @@ import { expect, test } from 'vitest';
 import { FORMATS } from '../../src/pipeline/report/formats.js';
 import { readResults } from '../../src/pipeline/results/read.js';
 import { bench, scratch, WINDOWS } from '../support/bench.js';
-import { stored, V1 } from './support.js';
+import { stored, V0_2, V1 } from './support.js';
 
 const SUITE = join(V1, 'stored.yaml');
 
@@ -19,6 +19,8 @@ test.each([
   'search/results.json',
   'templates/before.json',
   'templates/after.json',
+  '../v0.2/new-keys/results.json',
+  '../v0.2/workload/results.json',
 ])('%s opens whole, and renders in every format for figures', async (path) => {
   const results = readResults(join(V1, path));
   expect(results).toEqual(JSON.parse(stored(path)));
@@ -26,6 +28,11 @@ test.each([
     const { code, stdout } = await bench(['report', join(V1, path), '--format', format]);
     expect([code, stdout], format).toEqual([0, expect.stringContaining(results.cases[0].benchmark)]);
   }
+});
+
+test('a stored search gives the tuning file that it gave', async () => {
+  const { stdout } = await bench(['report', join(V0_2, 'workload'), '--format', 'tuning']);
+  expect(JSON.parse(stdout)).toMatchObject(JSON.parse(stored('../v0.2/workload/tuning.json')));
 });
 
 test.skipIf(WINDOWS)('a stored run through Slurm resumes', async () => {
