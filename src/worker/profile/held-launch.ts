@@ -81,7 +81,3 @@ export function groupsOf({ global, local }: HeldLaunch): [number, number, number
     1,
   );
 }
-
-export function product(sizes: number[]): number {
-  return sizes.reduce((a, b) => a * b, 1);
-}

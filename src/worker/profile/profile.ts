@@ -1,6 +1,7 @@
 // One more run from the starting contents, step by step, so that each kernel is profiled on the data that it meets.
 
 import { join } from 'node:path';
+import { product } from 'simple-statistics';
 import { kernelKey, mainLaunches } from '../../core/protocol/job.js';
 import type { Inspection } from '../../core/protocol/messages.js';
 import { effects, performedSteps } from '../../core/protocol/steps/index.js';
@@ -12,7 +13,7 @@ import type { OpenCase } from '../open-case.js';
 import { rememberStart } from '../stages.js';
 import { allHold } from '../validation/failures.js';
 import { type Counted, countLaunch } from './counters/counters.js';
-import { type HeldLaunch, holdLaunch, product } from './held-launch.js';
+import { type HeldLaunch, holdLaunch } from './held-launch.js';
 import { KernelSimulation } from './simulation/simulation.js';
 
 /** One kernel on the way through a run. */

@@ -108,7 +108,7 @@ export function readSource(csv: string): Pick<Counters, 'stalls' | 'lines'> {
 }
 
 /** The page has the metrics' names, their units, and their values. */
-export function readTotals(csv: string): Omit<Counters, 'report' | 'stalls' | 'lines'> {
+function readTotals(csv: string): Omit<Counters, 'report' | 'stalls' | 'lines'> {
   const [names = [], , values = []] = rowsOf(csv);
   const metric = (name: keyof typeof METRICS): number => numberIn(values[names.indexOf(METRICS[name])]);
   return {

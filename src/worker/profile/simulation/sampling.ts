@@ -1,8 +1,9 @@
 // Which launches, work-groups and turns to simulate. The choice depends on counts of instructions and not on the
 // clock, so that a case gives the same profile every time.
 
+import { product } from 'simple-statistics';
 import type { Launch } from '../../../core/protocol/steps/launch.js';
-import { groupsOf, type HeldLaunch, product } from '../held-launch.js';
+import { groupsOf, type HeldLaunch } from '../held-launch.js';
 import type { Sample, Trace } from './simulator.js';
 
 /** For each kernel. Oclgrind runs about three million instructions a second. */

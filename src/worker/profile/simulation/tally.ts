@@ -1,7 +1,8 @@
 // From the traces of a few work-groups to the counts of a whole run, line by line.
 
+import { product, sum } from 'simple-statistics';
 import type { AccessCounts, CountedWork, LineCounts, Simulation } from '../../../core/stored/profile.js';
-import { groupsOf, type HeldLaunch, product } from '../held-launch.js';
+import { groupsOf, type HeldLaunch } from '../held-launch.js';
 import { type Cost, costsOf, functionName, isAccess } from './instruction-costs.js';
 import type { Code, Instruction, Trace, TracedAccess } from './simulator.js';
 
@@ -24,10 +25,6 @@ const SUMMED = [
 
 function add<K extends string>(totals: Partial<Record<K, number>>, key: K, amount: number): void {
   totals[key] = (totals[key] ?? 0) + amount;
-}
-
-function sum(values: number[]): number {
-  return values.reduce((a, b) => a + b, 0);
 }
 
 /** The optimiser leaves merged instructions without a line. Each takes that of the nearest one before it, or else after. */
