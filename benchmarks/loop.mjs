@@ -1,7 +1,7 @@
-// Runs the shell loop of docs/loop.md, as it is written, over twenty edits of one kernel, and shows which it kept.
-//   node benchmarks/loop.mjs
+// Runs a loop of docs/loop.md, as it is written, over twenty edits of one kernel, and shows which it kept.
+//   node benchmarks/loop.mjs [sh or ts]
 
-import { readFileSync, writeFileSync } from 'node:fs';
+import { mkdirSync, readFileSync, symlinkSync, writeFileSync } from 'node:fs';
 import { delimiter, join } from 'node:path';
 import { fileURLToPath } from 'node:url';
 import { BENCH, scratch, timed } from './drive.mjs';
@@ -53,7 +53,8 @@ const EDITS = [
 ];
 
 const page = readFileSync(fileURLToPath(new URL('../docs/loop.md', import.meta.url)), 'utf8');
-const [, loop] = /```sh\n(for .*?)```/s.exec(page);
+const [language = 'sh'] = process.argv.slice(2);
+const [, loop] = new RegExp(`\`\`\`${language}\n((?:for|import) .*?)\`\`\``, 's').exec(page);
 const script = (name, text) => writeFileSync(join(scratch, name), `#!/bin/sh\n${text}\n`, { mode: 0o755 });
 process.chdir(scratch);
 writeFileSync('suite.yaml', SUITE);
@@ -64,13 +65,17 @@ if (BENCH.length > 1) script('bench', `exec '${BENCH.join("' '")}' "$@"`);
 process.env.PATH = scratch + delimiter + process.env.PATH;
 const start =
   'git init -q; git config user.name bench; git config user.email bench@example.com; git add suite.yaml kernel.cl; git commit -qm Start';
-const { output, seconds } = timed(['sh', '-c', `${start}\n${loop}`]);
+writeFileSync('loop.mjs', loop);
+mkdirSync('node_modules');
+symlinkSync(fileURLToPath(new URL('..', import.meta.url)), 'node_modules/opencl-bench');
+const { output, seconds } = timed(['sh', '-c', `${start}\n${language === 'ts' ? 'node loop.mjs' : loop}`]);
 
-const log = timed(['git', 'log', '--format=%s']).output;
+const commits = timed(['git', 'rev-list', 'HEAD']).output.trim().split('\n');
+const kept = commits.map((commit) => timed(['git', 'show', `${commit}:kernel.cl`]).output);
 const verdicts = output.match(/^.* of 1 case judged$/gm) ?? [];
-const rows = EDITS.map(([edit], at) => ({
+const rows = EDITS.map(([edit, text], at) => ({
   edit,
-  kept: log.includes(`Try ${at + 1} `),
+  kept: kept.includes(text),
   verdict: verdicts[at],
 }));
 console.table(rows);
