@@ -29,6 +29,7 @@ export async function inTurns(
   const { Changes } = await import('../commands/run/changes.js');
   const { SuiteError } = await import('../core/protocol/diagnostic.js');
   const { keptOpen } = await import('../pipeline/execute/kept-open.js');
+  const { isFailure } = await import('../pipeline/report/lineup/doubts.js');
   const { locateSuite } = await import('../pipeline/suite/shipped.js');
   if (suites.length === 0) throw new InputError('name a suite to watch');
   const [changes, backend] = [new Changes(), keptOpen()];
@@ -43,7 +44,7 @@ export async function inTurns(
         turn = { ...turn, force: true, ...(folder && { out: folder }) };
         const standing = failing.filter((name) => changes.untouched.includes(name));
         if (standing.length > 0) console.error(`\nNot run again, and still failing: ${listNames(standing)}`);
-        const failed = results.cases.filter(({ status }) => status !== 'ok' && status !== 'skipped');
+        const failed = results.cases.filter(isFailure);
         failing = [...new Set([...standing, ...failed.map(({ benchmark }) => benchmark)])];
       } catch (error) {
         // Where sound suites cannot even start, the fault is in the command line, and no edit cures it.

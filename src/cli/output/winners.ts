@@ -16,7 +16,7 @@ import { describeBounds } from '../../pipeline/report/text/bounds.js';
 import { describeDevice } from '../../pipeline/report/text/device.js';
 import { describeSearchGain } from '../../pipeline/report/text/search-gain.js';
 import { describeIdle, isOneCase, ONE_CASE } from '../../pipeline/report/text/twins.js';
-import { type Group, groupBy } from '../../pipeline/results/group-by.js';
+import type { Group } from '../../pipeline/results/group-by.js';
 import { failureAtOtherSize } from '../../pipeline/results/settings.js';
 import { totalTime } from '../../pipeline/results/workload.js';
 
@@ -82,10 +82,9 @@ function outcomeLines(outcome: SearchOutcome, complete: boolean): string[] {
     ...(twins.length > 1
       ? [`  The winner is one of ${twins.length} that ${ONE_CASE}: ${describeIdle(twins, '`')} there.`]
       : []),
-    ...groupBy(
-      best.results.flatMap(({ warnings }) => warnings),
-      ({ code }) => code,
-    ).map(([{ message }]) => `  warning: ${message}`),
+    ...new Set(
+      best.results.flatMap(({ warnings }) => warnings.map(({ message }) => `  warning: ${message}`)),
+    ),
     ...(unvalidated
       ? [
           `  warning: the winner is unvalidated, since ${unvalidated.checks?.length ? 'no validated case could win' : 'the benchmark has no checks'}`,

@@ -62,7 +62,10 @@ export function chooseLaunches(
   while (waiting.some(({ left }) => left.length > 0)) {
     for (const { left, chosen } of waiting) {
       const taken = left.findIndex((launch) => room.take(contentsOf(launch)));
-      chosen.push(...left.splice(0, taken < 0 ? left.length : taken + 1).slice(taken < 0 ? Infinity : taken));
+      const launch = left[taken];
+      if (launch) chosen.push(launch);
+      // Those that were passed over will not fit later either.
+      left.splice(0, launch ? taken + 1 : left.length);
     }
   }
   return new Map(waiting.map(({ kernel, chosen }) => [kernel, chosen]));

@@ -5,6 +5,7 @@ import { dirname, join } from 'node:path';
 import { InputError } from '../../core/protocol/errors.js';
 import { temporaryFolder } from '../../core/protocol/temporary.js';
 import { describeParameters } from '../../core/stored/identity.js';
+import type { Search } from '../../core/stored/results.js';
 import { DeviceWorker } from '../../pipeline/devices/device-worker.js';
 import { type FoundDevice, selectDevices, surveyDevices } from '../../pipeline/devices/discover.js';
 import { WorkerExecutor } from '../../pipeline/execute/executor.js';
@@ -35,7 +36,7 @@ export interface Injected {
   /** A usual launch in nanoseconds. An edit that fails has no time, and launches of other shapes no captured one. */
   captured?: number;
   time?: number;
-  /** How it fails them. */
+  /** How it fails the suite's checks. */
   wrong?: string;
   /** How many launches kept the program's work-group size, since the new one does not divide them. */
   misfits: number;
@@ -56,10 +57,8 @@ function usualTime(launches: Entry[], times: Record<number, number>): number | u
   );
 }
 
-function winnerOf(benchmark: string, device: FoundDevice, from: string | undefined): Selection['set'] {
-  const searches = from
-    ? (readResults(from).searches ?? []).filter((each) => each.benchmark === benchmark)
-    : [];
+function winnerOf(benchmark: string, device: FoundDevice, all: Search[]): Selection['set'] {
+  const searches = all.filter((each) => each.benchmark === benchmark);
   const { winners: [winner = {}] = [] } =
     searches.find((each) => each.device === device.facts.id) ?? searches[0] ?? {};
   const { launch: _launch, varied: _varied, ...setting } = winner;
@@ -77,11 +76,12 @@ function tasksOf(
   const loaded = loadSuites([suite]);
   const chosen = makePlan(loaded, { set, filter });
   requirePermission(chosen, false);
-  if (from && !readResults(from).searches?.some(({ winners }) => winners.length > 0))
+  const searches = (from && readResults(from).searches) || [];
+  if (from && !searches.some(({ winners }) => winners.length > 0))
     throw new InputError(`--from ${from}: these results have no winner of a search`);
   return chosen.spaces.flatMap(({ benchmark: { name } }) => {
     if (!origins.benchmarks[name]) return [];
-    const plan = makePlan(loaded, { set: { ...winnerOf(name, device, from), ...set }, filter: [name] });
+    const plan = makePlan(loaded, { set: { ...winnerOf(name, device, searches), ...set }, filter: [name] });
     const cases = listCases(plan);
     if (new Set(cases.map(whichLaunch)).size < cases.length)
       throw new InputError(

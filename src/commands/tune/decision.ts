@@ -41,7 +41,6 @@ export class Decision {
   readonly faulty: FailedCase[] = [];
   /** Those of them that are in cases without weight, and so no trial's. */
   readonly untimedFailures: FailedCase[] = [];
-  readonly #struck = new Set<Trial>();
   readonly #searcher: Searcher;
   readonly #setup: SearchSetup;
 
@@ -71,9 +70,7 @@ export class Decision {
     return this.#searcher.trials
       .flatMap((trial) => {
         const { figure, trust } = readingOf(trial.results, this.#setup);
-        return figure === undefined || this.#struck.has(trial)
-          ? []
-          : { trial, trust, score: scoreOf(figure, this.#setup.objective) };
+        return figure === undefined ? [] : { trial, trust, score: scoreOf(figure, this.#setup.objective) };
       })
       .sort((a, b) => b.trust - a.trust || b.score - a.score);
   }
@@ -113,11 +110,10 @@ export class Decision {
     const shape = trial.results.findIndex((result) => caseKey(result) === caseKey(failure));
     if (shape < 0) this.untimedFailures.push(failure);
     for (const each of [trial, ...twins]) {
-      const [task] = this.#setup.tasksOf(each.cases.slice(shape, shape + 1));
-      if (task) each.results[shape] = { ...failure, ...task.record };
+      const failed = each.cases[shape];
+      if (failed) each.results[shape] = { ...failure, ...this.#setup.tasksOf([failed])[0]?.record };
       each.figure = undefined;
       each.miss = undefined;
-      this.#struck.add(each);
     }
   }
 

@@ -53,7 +53,7 @@ export function mostTrials(budget: Budget, { size }: Region): number {
 export class Searcher {
   readonly trials: Trial[] = [];
   readonly setup: SearchSetup;
-  /** That of the finalists. */
+  /** The pass under which the finalists are measured again. */
   readonly finalPass: Pass;
   readonly #started = performance.now();
   #best: Trial | undefined;

@@ -184,12 +184,13 @@ export class Tally {
     const rounded = JSON.stringify({ groups, warps, work, lines }, (_, value) =>
       typeof value === 'number' ? Math.round(value) : value,
     );
+    const partial = this.#isPartial();
     // Groups that all did nothing say nothing of the others.
-    const idle = this.#isPartial() && this.#traces.every(({ trace }) => trace.spans.length === 0);
+    const idle = partial && this.#traces.every(({ trace }) => trace.spans.length === 0);
     return {
       ...JSON.parse(rounded),
       error: idle ? 1 : Math.sqrt(variance) / instructions,
-      partial: this.#isPartial(),
+      partial,
     };
   }
 }
