@@ -6,7 +6,7 @@ import { readFileSync, writeFileSync } from 'node:fs';
 import { parseArgs } from 'node:util';
 import { median } from 'simple-statistics';
 import { keyOf } from '../dist/commands/tune/search-space.js';
-import { batchesOf, STRATEGIES } from '../dist/commands/tune/strategies.js';
+import { batchesOf, STRATEGIES } from '../dist/commands/tune/strategies/index.js';
 import { readResults } from '../dist/index.js';
 
 /** A search succeeds if its best case takes at most this much longer than the sweep's. */

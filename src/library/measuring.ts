@@ -3,7 +3,7 @@
 import { compareSuites as compareNow } from '../commands/compare/suites.js';
 import { explainPlan } from '../commands/run/record.js';
 import { parseBound } from '../commands/tune/bounds.js';
-import { STRATEGIES } from '../commands/tune/strategies.js';
+import { STRATEGIES } from '../commands/tune/strategies/index.js';
 import { tunePlan } from '../commands/tune/tune.js';
 import { InputError } from '../core/protocol/errors.js';
 import type { CaseIdentity, CaseResult, Device, Results } from '../core/stored/results.js';

@@ -4,7 +4,7 @@ import { readFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { EXIT } from '../../src/cli/exit-codes.js';
-import { STRATEGIES } from '../../src/commands/tune/strategies.js';
+import { STRATEGIES } from '../../src/commands/tune/strategies/index.js';
 import * as library from '../../src/index.js';
 import { COMPARISON_FORMATS, FORMATS } from '../../src/pipeline/report/formats.js';
 import { bench, ROOT } from '../support/bench.js';

@@ -3,7 +3,7 @@ import type { CaptureOptions } from '../../commands/capture/made.js';
 import { EXIT } from '../exit-codes.js';
 import { duration, KERNEL } from '../flags.js';
 import { signals } from '../interruption.js';
-import { endAs, programCommand } from '../watched.js';
+import { endAs, programCommand } from '../program-command.js';
 
 type Flags = Omit<CaptureOptions, 'onEnded'>;
 

@@ -1,7 +1,7 @@
 import type { Command } from 'commander';
 import type { InjectOptions } from '../../commands/inject/inject.js';
 import { withChoiceFlags } from '../flags.js';
-import { endAs } from '../watched.js';
+import { endAs } from '../program-command.js';
 
 async function action(suite: string, command: string[], flags: InjectOptions): Promise<void> {
   const { inject } = await import('../../commands/inject/inject.js');

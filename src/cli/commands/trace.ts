@@ -1,5 +1,5 @@
 import type { Command } from 'commander';
-import { endAs, programCommand } from '../watched.js';
+import { endAs, programCommand } from '../program-command.js';
 
 async function action(command: string[], { out }: { out: string }): Promise<void> {
   const { trace } = await import('../../commands/trace/trace.js');

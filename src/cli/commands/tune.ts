@@ -1,7 +1,7 @@
 import { type Command, InvalidArgumentError, Option } from 'commander';
 import { parseBound } from '../../commands/tune/bounds.js';
 import type { Budget } from '../../commands/tune/search.js';
-import type { StrategyName } from '../../commands/tune/strategies.js';
+import type { StrategyName } from '../../commands/tune/strategies/index.js';
 import type { TuneSettings } from '../../commands/tune/tune.js';
 import { parseDuration } from '../../core/protocol/quantities.js';
 import type { Bound } from '../../core/stored/results.js';

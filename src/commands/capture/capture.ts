@@ -22,7 +22,7 @@ import { writeOrigins } from './origins.js';
 import { sequenceBenchmark } from './sequence/sequence.js';
 import { enoughData } from './status.js';
 import { Translator } from './translator.js';
-import { TrialRunner } from './trial-runner.js';
+import { TrialRunner } from './trials/trial-runner.js';
 
 export interface KernelOutcome extends Status {
   /** The kernel's name, numbered where the program built it in several ways. */

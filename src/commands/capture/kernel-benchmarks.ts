@@ -11,8 +11,8 @@ import { LeftOut } from './left-out.js';
 import type { Made, Workshop } from './made.js';
 import { notesOn, statusOf, whyNotKept } from './status.js';
 import { BenchmarkWriter, isOutput, partsOf } from './suite.js';
-import { isValidated, type TrialRunner } from './trial-runner.js';
-import { Trials } from './trials.js';
+import { isValidated, type TrialRunner } from './trials/trial-runner.js';
+import { Trials } from './trials/trials.js';
 
 /** Launches that start and end alike, once their outputs are blank, are one case. */
 function distinct(launches: CapturedLaunch[]): CapturedLaunch[] {

@@ -6,7 +6,7 @@ import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
 import type { Ending } from '../preload/observe.js';
 import type { RecordedCommand } from '../preload/recording.js';
 import type { CapturedKernel, Translator } from './translator.js';
-import type { TrialRunner, TrialSetup } from './trial-runner.js';
+import type { TrialRunner, TrialSetup } from './trials/trial-runner.js';
 
 export interface CaptureOptions extends Pick<TrialSetup, 'onProgress'> {
   out: string;

@@ -19,7 +19,7 @@ const FLAGS = [
 ];
 
 /** A path from which it can be preloaded, and so one without a space or a colon. */
-export function watchingLibrary(): string {
+export function captureLibrary(): string {
   if (process.platform !== 'linux') throw new InputError('a program can be watched only on Linux');
   const path = buildNative({ name: 'capture', variable: 'CC', flags: FLAGS });
   if (!/[\s:]/.test(path)) return path;

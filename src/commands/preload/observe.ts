@@ -4,12 +4,12 @@ import { spawn } from 'node:child_process';
 import { mkdirSync, rmSync, writeFileSync } from 'node:fs';
 import { basename, join } from 'node:path';
 import { InputError } from '../../core/protocol/errors.js';
-import { watchingLibrary } from './library.js';
+import { captureLibrary } from './library.js';
 
 /** In the order of the library's own. */
 const MODES = ['trace', 'launches', 'sequence', 'inject'] as const;
 
-export interface Watch {
+export interface Observing {
   mode: (typeof MODES)[number];
   /** Where the library writes. */
   recording: string;
@@ -38,14 +38,14 @@ function withoutCaches(program: string, recording: string): NodeJS.ProcessEnv {
   };
 }
 
-function environmentOf(program: string, watch: Watch): NodeJS.ProcessEnv {
-  const { mode, recording, kernels = [], launches = [], maxData = 0 } = watch;
+function environmentOf(program: string, observing: Observing): NodeJS.ProcessEnv {
+  const { mode, recording, kernels = [], launches = [], maxData = 0 } = observing;
   const { env } = process;
   return {
     ...env,
     // A trace is of the program as it usually runs.
     ...(mode !== 'trace' && withoutCaches(program, recording)),
-    LD_PRELOAD: [env.LD_PRELOAD, watchingLibrary()].filter(Boolean).join(':'),
+    LD_PRELOAD: [env.LD_PRELOAD, captureLibrary()].filter(Boolean).join(':'),
     OPENCL_BENCH_CAPTURE: recording,
     OPENCL_BENCH_KERNELS: kernels.join(' '),
     OPENCL_BENCH_LAUNCHES: launches.length > 0 ? ` ${launches.join(' ')} ` : '',
@@ -56,12 +56,12 @@ function environmentOf(program: string, watch: Watch): NodeJS.ProcessEnv {
 }
 
 /** The program has the terminal to itself, and a signal ends it and not the command. */
-export function observe([command = '', ...args]: string[], watch: Watch): Promise<Ending> {
+export function observe([command = '', ...args]: string[], observing: Observing): Promise<Ending> {
   for (const name of ['cache', 'data', 'kernels', 'kept', 'log'])
-    mkdirSync(join(watch.recording, name), { recursive: true });
-  const lifeline = join(watch.recording, 'lifeline');
+    mkdirSync(join(observing.recording, name), { recursive: true });
+  const lifeline = join(observing.recording, 'lifeline');
   writeFileSync(lifeline, '');
-  const env = environmentOf(command, watch);
+  const env = environmentOf(command, observing);
   const began = Number(process.hrtime.bigint());
   const child = spawn(command, args, { stdio: 'inherit', env });
   // A terminal sends Ctrl-C to the program too, and a second one might end it more roughly.

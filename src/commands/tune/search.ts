@@ -12,7 +12,7 @@ import { MAX_CASES } from '../../pipeline/plan/plan.js';
 import type { Group } from '../../pipeline/results/group-by.js';
 import { hopelessTime, scoreOf } from './objective.js';
 import { keyOf, type Point, type Region } from './search-space.js';
-import { batchesOf, type StrategyName } from './strategies.js';
+import { batchesOf, type StrategyName } from './strategies/index.js';
 import { type Aim, readingOf, type Setting, type Trial } from './trial.js';
 import { isTotal, timedCases } from './workload.js';
 

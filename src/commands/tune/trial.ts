@@ -9,7 +9,7 @@ import { totalTime } from '../../pipeline/results/workload.js';
 import { missOf } from './bounds.js';
 import { figureOf, type Objective } from './objective.js';
 import type { Point, Region } from './search-space.js';
-import type { Observation } from './strategy.js';
+import type { Observation } from './strategies/strategy.js';
 
 /** One case, or in a workload one for each shape that has weight, the heaviest first. */
 export interface Setting {

@@ -29,7 +29,7 @@ import { seededRandom, shuffled, take } from './random.js';
 import { type Budget, mostTrials, Searcher, TRIAL } from './search.js';
 import { neighboursOf, pointsOf, type Region } from './search-space.js';
 import { type Leaders, leadersIn, startsFor } from './starts.js';
-import type { StrategyName } from './strategies.js';
+import type { StrategyName } from './strategies/index.js';
 import { gainOver, todayIn, withoutSweeps } from './today.js';
 import { isTotal, searchedRegions, timedCases } from './workload.js';
 

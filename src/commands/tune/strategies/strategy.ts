@@ -1,7 +1,7 @@
 // A strategy is pure: from a seed and the same observations, it proposes the same cases.
 
-import { type Random, shuffled, take } from './random.js';
-import { keyOf, type Point, type SearchSpace } from './search-space.js';
+import { type Random, shuffled, take } from '../random.js';
+import { keyOf, type Point, type SearchSpace } from '../search-space.js';
 
 export interface Observation {
   point: Point;

@@ -3,9 +3,9 @@
 // not read an output, the components that it writes start blank.
 
 import { appendFileSync } from 'node:fs';
-import { isFloat, SCALARS } from '../../core/protocol/element.js';
-import type { Blank, Part } from './buffers.js';
-import { type Contents, floatsIn, packedIn, pagesOf, pagesTogether } from './contents.js';
+import { isFloat, SCALARS } from '../../../core/protocol/element.js';
+import type { Blank, Part } from '../buffers.js';
+import { type Contents, floatsIn, packedIn, pagesOf, pagesTogether } from '../contents.js';
 
 type Words = Uint8Array | Uint16Array | Uint32Array | BigUint64Array;
 

@@ -1,7 +1,7 @@
 // The ways in which two cases can differ.
 
-import type { Value } from '../../core/protocol/expression.js';
-import type { Point, SearchSpace } from './search-space.js';
+import type { Value } from '../../../core/protocol/expression.js';
+import type { Point, SearchSpace } from '../search-space.js';
 
 export interface Distance {
   /** From 0 for cases that agree in this respect to 1 for those at its two ends. */

@@ -1,12 +1,12 @@
 // The experiments that settle how a captured launch starts, how it is checked, and how it can be tuned.
 
-import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
-import { type CapturedLaunch, inGroups, withHalfGroup } from './benchmark.js';
+import type { Item } from '../../../pipeline/suite/yaml/print-yaml.js';
+import { type CapturedLaunch, inGroups, withHalfGroup } from '../benchmark.js';
+import type { Blank, Part } from '../buffers.js';
+import { contentsOf, type Room } from '../chosen-launches.js';
+import { areEqual, type Contents } from '../contents.js';
+import { BenchmarkWriter, partsOf } from '../suite.js';
 import { allBlank, blankStart, needsCare, slightlyOff } from './blank.js';
-import type { Blank, Part } from './buffers.js';
-import { contentsOf, type Room } from './chosen-launches.js';
-import { areEqual, type Contents } from './contents.js';
-import { BenchmarkWriter, partsOf } from './suite.js';
 import { isValidated, type Ran, type TrialRunner } from './trial-runner.js';
 import { variedFrom } from './varied.js';
 

@@ -2,17 +2,17 @@
 
 import { existsSync } from 'node:fs';
 import { join } from 'node:path';
-import { messageOf } from '../../core/protocol/errors.js';
-import type { CaseResult } from '../../core/stored/results.js';
-import { dumpFolder } from '../../pipeline/execute/case-runner.js';
-import { type RunOptions, runPlan } from '../../pipeline/execute/run.js';
-import { makePlan } from '../../pipeline/plan/plan.js';
-import { loadSuites } from '../../pipeline/suite/load.js';
-import type { Item } from '../../pipeline/suite/yaml/print-yaml.js';
-import { section } from '../init/declarations.js';
-import type { Part } from './buffers.js';
-import { type Contents, fieldIn, packedIn } from './contents.js';
-import type { SuiteFolder } from './folder.js';
+import { messageOf } from '../../../core/protocol/errors.js';
+import type { CaseResult } from '../../../core/stored/results.js';
+import { dumpFolder } from '../../../pipeline/execute/case-runner.js';
+import { type RunOptions, runPlan } from '../../../pipeline/execute/run.js';
+import { makePlan } from '../../../pipeline/plan/plan.js';
+import { loadSuites } from '../../../pipeline/suite/load.js';
+import type { Item } from '../../../pipeline/suite/yaml/print-yaml.js';
+import { section } from '../../init/declarations.js';
+import type { Part } from '../buffers.js';
+import { type Contents, fieldIn, packedIn } from '../contents.js';
+import type { SuiteFolder } from '../folder.js';
 
 const ONCE = { iterations: 1, warmup: 0 };
 

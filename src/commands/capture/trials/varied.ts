@@ -2,10 +2,10 @@
 // launch is repeated with its values mixed up, and the original kernel says what that should give.
 
 import { appendFileSync } from 'node:fs';
-import { isFloat, SCALARS } from '../../core/protocol/element.js';
-import type { CapturedLaunch } from './benchmark.js';
-import type { Part } from './buffers.js';
-import { type Contents, constantOf, floatsIn, packedIn, pagesOf } from './contents.js';
+import { isFloat, SCALARS } from '../../../core/protocol/element.js';
+import type { CapturedLaunch } from '../benchmark.js';
+import type { Part } from '../buffers.js';
+import { type Contents, constantOf, floatsIn, packedIn, pagesOf } from '../contents.js';
 
 /** A smaller buffer holds settings, such as a matrix or a filter. */
 const FEWEST = 256;

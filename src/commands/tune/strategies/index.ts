@@ -1,6 +1,6 @@
+import { seededRandom } from '../random.js';
+import type { Point, SearchSpace } from '../search-space.js';
 import { bayesianSearch } from './bayesian.js';
-import { seededRandom } from './random.js';
-import type { Point, SearchSpace } from './search-space.js';
 import { type Observation, randomSearch } from './strategy.js';
 
 export const STRATEGIES = { bayesian: bayesianSearch, random: randomSearch };

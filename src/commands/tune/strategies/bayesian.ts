@@ -2,10 +2,10 @@
 // improvement.
 
 import { errorFunction } from 'simple-statistics';
+import { type Random, shuffled, take } from '../random.js';
+import { keyOf, neighboursOf, type Point, type SearchSpace } from '../search-space.js';
 import { distancesOf } from './features.js';
 import { GaussianProcess, type Prediction } from './gaussian-process.js';
-import { type Random, shuffled, take } from './random.js';
-import { keyOf, neighboursOf, type Point, type SearchSpace } from './search-space.js';
 import { drawUnseen, LARGEST_BATCH, type Observation, type Strategy } from './strategy.js';
 
 /** How many cases are drawn at random first. A model of fewer is no better than chance. */

@@ -1,8 +1,8 @@
 // Predicts the scores of cases that were not measured, and how unsure it is of each.
 
 import { mean, standardDeviation } from 'simple-statistics';
+import type { Point } from '../search-space.js';
 import type { Distance } from './features.js';
-import type { Point } from './search-space.js';
 
 /** The hyperparameters are fitted as logarithms, each under a normal prior with this centre and spread. */
 const PRIOR = {
