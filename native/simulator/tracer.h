@@ -258,20 +258,25 @@ private:
     std::stable_sort(accesses.begin(), accesses.end(), [](auto &a, auto &b) { return a.request < b.request; });
     for (auto begin = accesses.begin(), end = begin; begin != accesses.end(); begin = end) {
       while (end != accesses.end() && end->request == begin->request) end++;
-      const Accesses served(begin, end);
+      Accesses served(begin, end);
       auto [own, space, weight] = requests[begin->request];
       auto [places, repeats] = placesOf(served);
       own->requests += weight;
       own->places += weight * places;
       own->repeats += weight * repeats;
       if (space == oclgrind::AddrSpaceLocal) {
-        auto [passes, least] = passesOf(served);
-        own->passes += weight * passes;
-        own->leastPasses += weight * least;
+        if (!own->atomics && own->probes[4] && *own->probes[4] == *own->probes[0] + begin->size) weight /= widen(served);
+        for (const Accesses &piece : piecesOf(served)) {
+          auto [passes, least] = passesOf(piece);
+          own->passes += weight * passes;
+          own->leastPasses += weight * least;
+        }
       } else {
-        own->sectors += weight * unitsOf(served, SECTOR).size();
         own->leastSectors += weight * ((places * begin->size + SECTOR - 1) / SECTOR);
-        own->lines += weight * unitsOf(served, CACHE_LINE).size();
+        for (const Accesses &piece : piecesOf(served)) {
+          own->sectors += weight * unitsOf(piece, SECTOR).size();
+          own->lines += weight * unitsOf(piece, CACHE_LINE).size();
+        }
       }
     }
   }

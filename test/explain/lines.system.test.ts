@@ -82,6 +82,26 @@ describe('slow kernels and their mended forms', () => {
     180_000,
   );
 
+  // The H100's counters gave these figures for one request of a warp.
+  test.each([
+    ['bins', 0, 54, 'passes', 8],
+    ['alone', 0, 99, 'passes', 1 / 4],
+    ['filter', 1, 109, 'sectors', 128],
+  ])(
+    '%s is served 16 bytes at a time, as on a card',
+    async (name, mended, line, count, expected) => {
+      const { lines } = (await pairs())(name, { mended }).simulation;
+      const [access] = lines.find((each) => each.line === line).accesses;
+      expect(access[count] / access.requests).toBe(expected);
+    },
+    180_000,
+  );
+
+  test('vectors that are too wide have their own remedy', async () => {
+    const { lines } = (await pairs())('filter', { mended: 1 }).explain;
+    expect(lines.find(({ code }) => code === 'uncoalesced').remedy).toContain('at most 16 bytes');
+  }, 180_000);
+
   test("the lines' shares add up, and the line at fault has the most", async () => {
     const { source, lines } = (await pairs())('tile', { mended: 0 }).explain;
     expect(source.reduce((total, { share }) => total + share, 0)).toBeCloseTo(1, 2);

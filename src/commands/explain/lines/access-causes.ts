@@ -14,6 +14,8 @@ const CONTENDED = 8;
 const FEW_SECTORS = 2;
 /** A stride of up to this many elements is most likely that of a struct. */
 const WIDEST_STRUCT = 32;
+/** A GPU serves a wider vector in pieces of so many bytes. */
+const WIDEST_ACCESS = 16;
 
 type Rule = (access: AccessCounts, all: AccessCounts[], simulation: Simulation) => Cause | undefined;
 
@@ -23,6 +25,8 @@ function isNext(stride: number | undefined, { size }: AccessCounts): boolean {
 
 function layoutRemedy(access: AccessCounts, all: AccessCounts[]): string {
   const { strides, size } = access;
+  if (size > WIDEST_ACCESS && isNext(strides.x, access))
+    return `use vectors of at most ${WIDEST_ACCESS} bytes, such as \`float4\``;
   const across = isNext(strides.y, access) ? 1 : isNext(strides.z, access) && 2;
   const along = all.filter((other) => other.space === 'global' && isNext(other.strides.x, other));
   if (across && along.every(({ bytes }) => bytes < access.bytes / 2))
