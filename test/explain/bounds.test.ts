@@ -143,3 +143,14 @@ test("limits come from the probe's validated cases, and a smaller working set is
   ]);
   expect(arithmetic).toEqual({ int32: 5, fp32: expect.closeTo(700) });
 });
+
+test.each([
+  ['gpu', 'unknown'],
+  ['cpu', 'launch'],
+])(
+  'on a %s, a run of four empty launches that is shorter than a round trip has the bound %s',
+  (type, bound) => {
+    const card = { ...CARD, type, launchFloor: { device: 5000, host: 24_000 } };
+    expect(explained(20_000, {}, {}, card).explain.bound).toBe(bound);
+  },
+);

@@ -33,7 +33,12 @@ export function kernel(more: Partial<KernelFacts> = {}): KernelFacts {
 }
 
 /** A case that takes `time` on the card, by default in one launch over a gigabyte. */
-export function explained(time: number, more: Partial<MeasuredCase> = {}, asks: Partial<Demand> = {}) {
+export function explained(
+  time: number,
+  more: Partial<MeasuredCase> = {},
+  asks: Partial<Demand> = {},
+  device = CARD,
+) {
   const result = timed({}, time, { workingSet: 1e9, kernels: [kernel()], ...more });
   const demand = {
     commands: 1,
@@ -44,5 +49,5 @@ export function explained(time: number, more: Partial<MeasuredCase> = {}, asks: 
     lanes: false,
     ...asks,
   };
-  return { ...result, explain: explanationOf({ result, device: CARD, demand }) };
+  return { ...result, explain: explanationOf({ result, device, demand }) };
 }

@@ -153,7 +153,7 @@ export function boundOf(subject: Subject): Pick<Explanation, 'bound' | 'share' |
   const known =
     ['bytes', 'flops', 'ops'].some((name) => result.work?.[name]) || all.some(({ counted }) => counted);
   // A CPU's events leave out most of a launch's cost, so a run shorter than a round trip is bound by its launch too.
-  const brief = timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
+  const brief = device.type === 'cpu' && timeOf(result) <= (device.launchFloor?.host ?? 0) / result.batch;
   const evident = all.find(({ bound, share }) => share >= EVIDENT || (bound === 'launch' ? brief : known));
   const link = mostlyTransfers(subject) ? all.find(({ bound }) => bound === 'transfer') : undefined;
   const first = evident?.bound === 'launch' ? evident : (link ?? evident);
