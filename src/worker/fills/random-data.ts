@@ -81,20 +81,29 @@ function wholeRange(source: Words, scalar: ScalarName): PageWriter {
   return (page, start) => (page as Int32Array).set(source(0, start, page.length));
 }
 
-function floatsBetween(source: Words, scalar: FloatName, low: number, high: number): PageWriter {
-  const round = ROUNDING[scalar];
-  const unit = wholeRange(source, scalar);
+/** Takes shares of 1 to their places in a range. */
+function stretch(values: Float64Array, low: number, high: number, round: (value: number) => number): void {
   // For the few values that rounding takes out of the range.
   const inside = round(low) >= low ? round(low) : round(low / 2 + high / 2);
+  for (let at = 0; at < values.length; at++) {
+    const share = values[at] as number;
+    const value = round(low * (1 - share) + high * share);
+    values[at] = value >= low && value < high ? value : inside;
+  }
+}
+
+function floatsBetween(source: Words, scalar: FloatName, low: number, high: number): PageWriter {
+  const unit = wholeRange(source, scalar);
   return (page, start) => {
     unit(page, start);
-    const values = page as Float64Array;
-    for (let at = 0; at < values.length; at++) {
-      const share = values[at] as number;
-      const value = round(low * (1 - share) + high * share);
-      values[at] = value >= low && value < high ? value : inside;
-    }
+    stretch(page as Float64Array, low, high, ROUNDING[scalar]);
   };
+}
+
+/** For a range of 2 ** `bits` integers, in which a share of 1 picks by its first bits alone. */
+function leadingBits(words: Int32Array, low: number, bits: number): Int32Array {
+  for (let at = 0; at < words.length; at++) words[at] = low + ((words[at] as number) >>> (32 - bits));
+  return words;
 }
 
 function integersBetween(source: Words, scalar: ScalarName, low: bigint, high: bigint): PageWriter {
@@ -107,6 +116,10 @@ function integersBetween(source: Words, scalar: ScalarName, low: bigint, high: b
     };
   }
   const [base, size] = [Number(low), Number(span)];
+  const bits = Math.log2(size);
+  if (size > 1 && Number.isInteger(bits))
+    return (page, start) =>
+      (page as Int32Array).set(leadingBits(source(0, start, page.length), base | 0, bits));
   let shares = new Float64Array(0);
   return (page, start) => {
     if (shares.length !== page.length) shares = new Float64Array(page.length);

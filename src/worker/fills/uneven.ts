@@ -66,8 +66,10 @@ export function unevenWords(
     const [head, tail, last] = [ends - start, count - ends - start, count - 1 - start];
     const loud = quiet > 0 ? Math.floor(count / 4) - start : 0;
     for (let at = 0; at < length; at++) {
-      const [bits, dice] = [high[at] as number, low[at] as number];
-      const large = ((bits >>> 2) + SHARES.large) & (bits & 3 ? -1 : 0xf0000000);
+      const bits = high[at] as number;
+      const dice = low[at] as number;
+      // One in four keeps only its first bits. A branch on random bits would take most of the loop's time.
+      const large = ((bits >>> 2) + SHARES.large) & (0xf0000000 | ((0 - (bits & 3)) >> 31));
       let size = large >>> (at < loud ? halvings + quiet : Math.max(0, halvings - Math.clz32(dice)));
       let negative = dice & 1;
       if (zeros && ((start + at) & 0xf0) === 0x70) size = negative = 0;
@@ -75,7 +77,7 @@ export function unevenWords(
         size = (at === last ? SHARES.last : at >= tail ? SHARES.tail : SHARES.head) + (bits >>> 6);
         negative = at < tail ? 1 : 0;
       }
-      high[at] = (size >>> shift) ^ (signed ? -negative : 0);
+      high[at] = (size >>> shift) ^ (signed ? 0 - negative : 0);
     }
     return high;
   };
@@ -99,8 +101,8 @@ export function unevenBetween(
   const quiet = Number(centre) === 0 ? plain.quiet : 0;
   const zeros = !isFloat(scalar) && below + above <= FEW_VALUES;
   const words = unevenWords(even, { ...plain, halvings, quiet, zeros, shift: 1 + halved, signed: true });
-  const [down, up] = [below || -above, above || -below];
-  const offsetOf = (word: number): number => (word < 0 ? down : up) * (word + 0.5) * 2 ** -31;
+  const reachBySign = Float64Array.of(above || -below, below || -above);
+  const offsetOf = (word: number): number => (reachBySign[word >>> 31] as number) * (word + 0.5) * 2 ** -31;
   const round = isFloat(scalar) ? ROUNDING[scalar] : Math.floor;
   const [least, beyond, middle] = [Number(low), Number(high), Number(centre)];
   // For the few values that rounding takes out of the range.
@@ -132,13 +134,18 @@ export function lopsidedWords(
   const flatFrom = isFloat(scalar) ? Infinity : (3 / 4) * count;
   return (stream, start, length) => {
     const high = even(0, start, length);
+    const varied = Math.max(0, Math.min(length, Math.ceil(flatFrom - start))) | 0;
     for (let at = 0; at < length; at++) {
-      const bits = (high[at] as number) >>> 0;
-      const fromEdge = start + at < flatFrom || bits % 64 === 0 ? bits : 0;
-      high[at] = (start + at === 0 ? -1 : Math.max(2 ** 27 + flip, fromEdge)) ^ flip;
+      const bits = high[at] as number;
+      const isOutermost = bits >>> 27 === 0 || (at >= varied && (bits & 63) !== 0);
+      high[at] = (isOutermost ? 2 ** 27 + flip : bits) ^ flip;
     }
+    if (start === 0) high[0] = ~flip;
+    if (stream === 0) return high;
     // Equal values of 64 bits need equal low words too.
-    return stream === 0 ? high : high.map((bits) => word(bits, 0, 0));
+    const low = new Int32Array(length);
+    for (let at = 0; at < length; at++) low[at] = word(high[at] as number, 0, 0);
+    return low;
   };
 }
 
@@ -150,19 +157,19 @@ export function patchyWords(even: Words, key: Key, scalar: ScalarName, [low, hig
   const span = Math.log2(Number(high) - Number(low));
   const size = Math.log2(Math.max(-Number(low), Number(high)));
   const most = Math.max(1, Math.round(isFloat(scalar) ? span - size + 2 : Math.min(span, 30) - 2));
+  const mostAtLow = isFloat(scalar) && Number(low) === 0 ? (MOST_HALVINGS[scalar] ?? USUAL_HALVINGS) : most;
   return (stream, start, length) => {
     const drawn = even(stream, start, length);
-    for (let at = 0; stream === 0 && at < length; at++) {
+    for (let at = 0; stream === 0 && at < length; ) {
       const index = start + at;
       const patch = 4 << (word(Math.floor(index / 512), key[0], key[2]) & 7);
-      const dice = word(index - (index % patch), key[1], key[3]);
+      const passed = index & (patch - 1);
+      const dice = word(index - passed, key[1], key[3]);
       const place = dice & 2 ? dice : -(dice & 1);
-      const limit =
-        isFloat(scalar) && place === 0 && Number(low) === 0
-          ? (MOST_HALVINGS[scalar] ?? USUAL_HALVINGS)
-          : most;
+      const limit = place === 0 ? mostAtLow : most;
       const halvings = limit - (((dice >>> 2) & 0xff) % Math.ceil(limit / 2));
-      drawn[at] = (place & ~(-1 >>> halvings)) | ((drawn[at] as number) >>> halvings);
+      for (const end = Math.min(length, at + patch - passed); at < end; at++)
+        drawn[at] = (place & ~(-1 >>> halvings)) | ((drawn[at] as number) >>> halvings);
     }
     return drawn;
   };
