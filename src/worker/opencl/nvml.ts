@@ -61,10 +61,10 @@ export class Card {
   readonly #handle: bigint;
   readonly #maxClockMHz: number | undefined;
 
-  private constructor(nvml: Functions, handle: bigint) {
+  private constructor(nvml: Functions, handle: bigint, maxClockMHz: number | undefined) {
     this.#nvml = nvml;
     this.#handle = handle;
-    this.#maxClockMHz = this.#number('maxClock', CLOCK.units);
+    this.#maxClockMHz = maxClockMHz;
   }
 
   /** Nothing without NVML, or where it has no such card. The library starts on another thread. */
@@ -76,7 +76,10 @@ export class Card {
     const handle = new BigUint64Array(1);
     const found =
       (uuid && (await succeeds('byUuid', uuid, handle))) || (pci && (await succeeds('byPci', pci, handle)));
-    return found ? new Card(nvml, handle[0] as bigint) : undefined;
+    if (!found) return undefined;
+    const mhz = new Uint32Array(1);
+    const hasClock = await succeeds('maxClock', handle[0], CLOCK.units, mhz);
+    return new Card(nvml, handle[0] as bigint, hasClock ? mhz[0] : undefined);
   }
 
   #ask<T>(name: keyof Functions, answer: T, ...args: number[]): T | undefined {
