@@ -75,6 +75,27 @@ test('a watched comparison names a wrong edit and an unbuildable one', async () 
   expect(await end()).toBe(130);
 });
 
+test('the simulator that a watch keeps judges each edit by itself', async () => {
+  const kernel = (more: string) =>
+    `kernel void k(global int *out) { volatile local int t[2]; int i = get_global_id(0); ${more}; out[i] = i; }`;
+  const suite = (source: string) =>
+    `benchmarks: { k: { source: ${source}, run: { kernel: k, global: 2, local: 2 }, buffers: { out: { type: int, length: 2 } }, validate: "out[i] == i" } }`;
+  const cwd = scratch({
+    'old.yaml': suite('old.cl'),
+    'new.yaml': suite('new.cl'),
+    'old.cl': kernel(''),
+    'new.cl': kernel('t[i] = 1'),
+  });
+  const { turn, end } = watching(cwd, 'compare', 'old.yaml', 'new.yaml', '--time', '1ms');
+  const races = async (edit?: string) => {
+    const { stdout } = await turn(edit && 'new.cl', kernel(edit));
+    expect(stdout).toContain('of 1 case judged');
+    return stdout.includes('data race');
+  };
+  expect([await races(), await races('t[0] = i'), await races('t[i] = 2')]).toEqual([false, true, false]);
+  expect(await end()).toBe(130);
+});
+
 test('a watched explanation is given anew', async () => {
   const { turn, end } = watching(scratch(FILES), 'explain', 'suite.yaml', '--json', '--rounds', '1');
   await turn();

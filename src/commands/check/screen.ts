@@ -27,35 +27,48 @@ export interface Measuring {
   scheduler: Scheduler;
 }
 
-export class Screen {
-  readonly #options: Pick<RunnerOptions, 'signal' | 'timings'>;
-  /** Oclgrind is started for the first case that is small enough. */
+export type ScreenOptions = Pick<RunnerOptions, 'signal' | 'timings' | 'backend'>;
+
+/** Starts Oclgrind for the first case that is small enough. */
+class LazySimulator {
   #simulator: Promise<Simulator | undefined> | undefined;
+
+  /** Nothing where Oclgrind is not installed. */
+  open(): Promise<Simulator | undefined> {
+    this.#simulator ??= findOclgrind().then(
+      (device) => new Simulator(device),
+      (error) => (error instanceof NoDeviceError ? undefined : Promise.reject(error)),
+    );
+    return this.#simulator;
+  }
+
+  async close(): Promise<void> {
+    await (await this.#simulator)?.close();
+  }
+}
+
+export class Screen {
+  readonly #options: ScreenOptions;
+  readonly #simulator: LazySimulator;
   /** For each benchmark, the faults of the cases that were simulated. Several sizes may share one. */
   readonly #faults = new Map<Benchmark, Map<string, string>>();
   /** For each benchmark, the size of a problem that took too long. */
   readonly #tooLarge = new Map<Benchmark, number>();
 
-  constructor(options: Pick<RunnerOptions, 'signal' | 'timings'>) {
+  /** A backend that keeps its devices open keeps the simulator for each `machine` too. */
+  constructor(options: ScreenOptions, machine: string) {
     this.#options = options;
-  }
-
-  async #open(): Promise<Simulator | undefined> {
-    try {
-      return new Simulator(await findOclgrind(), this.#options.signal);
-    } catch (error) {
-      if (error instanceof NoDeviceError) return undefined;
-      throw error;
-    }
+    const own = new LazySimulator();
+    this.#simulator = options.backend?.keep?.(`simulator ${machine}`, own) ?? own;
   }
 
   /** Only faults of the timed kernels count. A wrong result or a failed build may be the simulator's own doing. */
   async #simulate(task: Task, benchmark: Benchmark): Promise<string> {
     const timed = usageOf(task.job.run).launches.map(({ kernel }) => kernel);
     if (timed.length === 0 || problemSize(task) >= (this.#tooLarge.get(benchmark) ?? Infinity)) return '';
-    this.#simulator ??= this.#open();
-    const simulator = await this.#simulator;
+    const simulator = await this.#simulator.open();
     if (!simulator) return '';
+    simulator.signal = this.#options.signal;
     const { outcome, faults } = await examine(task, simulator, TIMEOUT);
     const own = faults.filter(({ kernel }) => kernel === undefined || timed.includes(kernel));
     if (outcome.status === 'timeout' && own.length === 0) this.#tooLarge.set(benchmark, problemSize(task));
@@ -83,6 +96,6 @@ export class Screen {
   }
 
   async close(): Promise<void> {
-    await (await this.#simulator)?.close();
+    if (!this.#options.backend?.keep) await this.#simulator.close();
   }
 }

@@ -66,15 +66,18 @@ export class Simulator {
   readonly facts: DeviceFacts;
   /** With the limits that the simulator keeps to. */
   readonly roomyFacts: DeviceFacts;
+  /** Of the command that it serves. An abort ends the run that is under way, and each later one fails at once. */
+  signal: AbortSignal | undefined;
   readonly #device: FoundDevice;
-  readonly #signal: AbortSignal | undefined;
   readonly #folder = temporaryFolder('bench-check-');
   /** Oclgrind's settings last for the whole process, so each manner of running has its own worker. */
   readonly #workers = new Map<string, WorkerExecutor>();
-  readonly #stop = (): Promise<unknown> =>
-    Promise.all(Array.from(this.#workers.values(), (worker) => worker.close()));
+  readonly #stop = async (): Promise<void> => {
+    const closing = Array.from(this.#workers.values(), (worker) => worker.close());
+    this.#workers.clear();
+    await Promise.all(closing);
+  };
 
-  /** An abort ends the run that is under way, and each later one fails at once. */
   constructor(device: FoundDevice, signal?: AbortSignal) {
     this.facts = device.facts;
     this.roomyFacts = {
@@ -85,12 +88,12 @@ export class Simulator {
       localMemory: ROOM.localMemory,
     };
     this.#device = device;
-    this.#signal = signal;
-    signal?.addEventListener('abort', this.#stop);
+    this.signal = signal;
   }
 
   async run(job: Job, { watch, groups = 'parallel', timeout }: Manner): Promise<Simulation> {
-    if (this.#signal?.aborted)
+    const { signal } = this;
+    if (signal?.aborted)
       return { outcome: { status: 'error', message: 'interrupted' }, reports: [], took: 0 };
     const began = performance.now();
     const name = `${watch}-${groups}`;
@@ -111,7 +114,9 @@ export class Simulator {
       this.#workers.set(name, worker);
     }
     const programs = { folder: this.#folder.path, timeout };
+    signal?.addEventListener('abort', this.#stop);
     const outcome = await worker.run(job, { seed: 0, validate: true, bare: true, programs }, timeout);
+    signal?.removeEventListener('abort', this.#stop);
     const text = readFileSync(log, 'utf8');
     // The log and the count of reports last for the whole process too.
     if (text !== '' && (watch !== 'nothing' || fatalIn(text))) {
@@ -130,7 +135,6 @@ export class Simulator {
   }
 
   async close(): Promise<void> {
-    this.#signal?.removeEventListener('abort', this.#stop);
     await this.#stop();
     this.#folder.remove();
   }

@@ -2,18 +2,19 @@
 
 import type { DeviceFacts } from '../../core/stored/device.js';
 import { machineName } from '../../pipeline/devices/machine.js';
-import type { Runner, RunnerOptions } from '../../pipeline/execute/runner.js';
+import type { Runner } from '../../pipeline/execute/runner.js';
 import type { Scheduler } from '../../pipeline/execute/scheduler.js';
-import { Screen } from '../check/screen.js';
+import { Screen, type ScreenOptions } from '../check/screen.js';
 
 /** Machines run side by side, so each has a screen of its own. */
 export async function onEachScreened<T>(
   runner: Runner,
   count: number,
-  options: Pick<RunnerOptions, 'signal' | 'timings'>,
+  options: ScreenOptions,
   work: (scheduler: Scheduler, device: DeviceFacts, screen: Screen) => Promise<T>,
 ): Promise<T[]> {
-  const screens = new Map(runner.devices.map(({ facts }) => [machineName(facts), new Screen(options)]));
+  const machines = new Set(runner.devices.map(({ facts }) => machineName(facts)));
+  const screens = new Map(Array.from(machines, (machine) => [machine, new Screen(options, machine)]));
   try {
     return await runner.onEachDevice(
       count,

@@ -1,6 +1,6 @@
 // A backend whose devices stay open from one run to the next, which saves their start, their own kernels and builds.
 
-import { type Backend, WORKER_BACKEND } from './backend.js';
+import { type Backend, type Closable, WORKER_BACKEND } from './backend.js';
 import { type Executor, WorkerExecutor } from './executor.js';
 import { Timings } from './timings.js';
 
@@ -10,8 +10,9 @@ interface Kept {
 }
 
 /** It serves one run at a time. */
-export function keptOpen(): Backend & { close(): Promise<void> } {
+export function keptOpen(): Backend & Closable {
   const all = new Map<string, Kept>();
+  const others = new Map<string, Closable>();
   let survey: ReturnType<Backend['discover']> | undefined;
   return {
     discover: () => (survey ??= WORKER_BACKEND.discover()),
@@ -37,10 +38,15 @@ export function keptOpen(): Backend & { close(): Promise<void> } {
         },
       };
     },
+    keep<T extends Closable>(name: string, thing: T): T {
+      if (!others.has(name)) others.set(name, thing);
+      return others.get(name) as T;
+    },
     async close(): Promise<void> {
-      const closing = Array.from(all.values(), ({ executor }) => executor.close());
+      const open = [...Array.from(all.values(), ({ executor }) => executor), ...others.values()];
       all.clear();
-      await Promise.all(closing);
+      others.clear();
+      await Promise.all(open.map((each) => each.close()));
     },
   };
 }
