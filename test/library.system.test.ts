@@ -132,3 +132,23 @@ test('a call that waits in a session ends at its abort, and those around it go o
   await Promise.all([...calls, session.close()]);
   expect(order).toEqual(['AbortError', 'first', 'third']);
 });
+
+test('a call that is aborted already does not wait for its turn', async () => {
+  const session = open();
+  const first = listDevices({ session });
+  await expect(listDevices({ session, signal: AbortSignal.abort() })).rejects.toHaveProperty(
+    'name',
+    'AbortError',
+  );
+  await Promise.all([first, session.close()]);
+});
+
+test("a search's progress reaches its end, within any budget", async () => {
+  const shares = [];
+  await tune(plan(parse(SPINS(1)), { set: { turns: [1, 2, 3] } }), {
+    devices,
+    budget: { seconds: 600 },
+    onProgress: ({ done }) => shares.push(done),
+  });
+  expect(shares.at(-1)).toBe(1);
+});

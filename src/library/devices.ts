@@ -32,10 +32,10 @@ export const DEVICE_RULES = {
   signal: RULES.signal,
 };
 
-const sessions = new WeakMap<Session, { backend: Backend; latest: Promise<unknown> }>();
+const sessions = new WeakMap<Session, { backend: Backend; latest: Promise<unknown>; calls: number }>();
 
 export function open(): Session {
-  const state = { backend: keptOpen(), latest: Promise.resolve() };
+  const state = { backend: keptOpen(), latest: Promise.resolve(), calls: 0 };
   const session = {
     close(): Promise<void> {
       sessions.delete(session);
@@ -55,11 +55,15 @@ export async function inSession<T>(
   const state = sessions.get(session);
   if (!state) throw new InputError('`session` must be what `open` returns, and not yet closed');
   const { latest, backend } = state;
+  if (state.calls > 0) signal?.throwIfAborted();
+  state.calls++;
   const result = new Promise((resolve, reject) => {
     const leave = (): void => reject(signal?.reason);
     signal?.addEventListener('abort', leave);
     void latest.then(() => resolve(signal?.removeEventListener('abort', leave)));
-  }).then(() => work(backend));
+  })
+    .then(() => work(backend))
+    .finally(() => state.calls--);
   state.latest = Promise.allSettled([latest, result]);
   return result;
 }

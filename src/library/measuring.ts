@@ -86,7 +86,7 @@ function engineOptions({
     allowPrograms,
     signal,
     onProgress: ({ device, case: { suite, benchmark, parameters }, done, result }) =>
-      onProgress?.({ device, case: { suite, benchmark, parameters }, done, result }),
+      onProgress?.({ device: structuredClone(device), case: { suite, benchmark, parameters }, done, result }),
   };
 }
 

@@ -116,6 +116,21 @@ test.each([
   expect((await compareIn(cwd, ['old.yaml', 'new.yaml'])).cases).toMatchObject([expected]);
 });
 
+test.each([
+  ['declares its race', (text) => `${text}    expect: race\n`, KERNEL],
+  [
+    'adds a large buffer',
+    (text) => text.replace('buffers: {', 'buffers: { room: { type: int, length: 1Mi, scratch: true },'),
+    KERNEL.replace('*out', '*out, global int *room'),
+  ],
+])('an edit that %s is simulated as its base is', async (_, edit, kernel) => {
+  const edited = edit(side(1)).replace('k.cl', 'new/k.cl');
+  const cwd = scratch({ 'old.yaml': side(4), 'new.yaml': edited, 'k.cl': KERNEL, 'new/k.cl': kernel });
+  expect((await compareIn(cwd, ['old.yaml', 'new.yaml'])).cases).toMatchObject([
+    { verdict: 'wrong', reason: expect.stringMatching(/k.cl:3:\d+: error: data race/) },
+  ]);
+});
+
 test('an edit that brings a fault fails the gate against git', async () => {
   const cwd = repository({ 's.yaml': side(3), 'k.cl': KERNEL });
   writeFileSync(join(cwd, 'k.cl'), KERNEL.replace('COST >= 3', 'false'));

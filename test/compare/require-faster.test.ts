@@ -49,6 +49,14 @@ test.each([
   expect(stdout).toContain('Whole workloads');
 });
 
+test('a total says that it leaves out a case that neither side runs', async () => {
+  const weighted = (cost) =>
+    `${costing(cost, '[1, 2, 3]')}    weight: n\n    requires: n < 3 || device.computeUnits < 0\n`;
+  const cwd = scratch({ 'old.yaml': weighted(1), 'new.yaml': weighted(0.5) });
+  const [total] = (await compareIn(cwd, ['old.yaml', 'new.yaml'])).totals;
+  expect(total.notes).toContain('without 1 case that did not run');
+});
+
 test('a faster edit that needs its output put back does not pass', () => {
   const [base, next] = [1000, 500].map((time) => results([timed({}, time)]));
   const gaps = () => judge({ base, next }, { requireFaster: 0.03 }).gaps.join();

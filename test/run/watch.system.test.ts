@@ -75,6 +75,24 @@ test('a watched comparison names a wrong edit and an unbuildable one', async () 
   expect(await end()).toBe(130);
 });
 
+test('a watched gate judges the whole suite, whatever was saved', async () => {
+  const cwd = scratch(FILES);
+  for (const args of [['init'], ['add', '.'], ['commit', '-m', 'Start']]) git(cwd, ...args);
+  const { turn, end } = watching(
+    cwd,
+    'compare',
+    '--against',
+    'HEAD',
+    'suite.yaml',
+    '--time',
+    '1ms',
+    '--strict',
+  );
+  await turn();
+  expect((await turn('one.h', '#define ONE (1)\n')).stdout).toContain('of 2 cases judged');
+  expect(await end()).toBe(130);
+});
+
 test('the simulator that a watch keeps judges each edit by itself', async () => {
   const kernel = (more: string) =>
     `kernel void k(global int *out) { volatile local int t[2]; int i = get_global_id(0); ${more}; out[i] = i; }`;

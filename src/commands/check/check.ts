@@ -93,7 +93,7 @@ export async function* check(
   { timeout, allowPrograms, signal }: CheckOptions,
 ): AsyncGenerator<Checked> {
   requirePermission(plan, allowPrograms);
-  const simulator = new Simulator(await findOclgrind(), signal);
+  const simulator = new Simulator(await findOclgrind()).serve(signal);
   try {
     for (const space of plan.spaces) {
       if (signal?.aborted) return;

@@ -50,6 +50,7 @@ class LazySimulator {
 export class Screen {
   readonly #options: ScreenOptions;
   readonly #simulator: LazySimulator;
+  #serving: Promise<Simulator | undefined> | undefined;
   /** For each benchmark, the faults of the cases that were simulated. Several sizes may share one. */
   readonly #faults = new Map<Benchmark, Map<string, string>>();
   /** For each benchmark, the size of a problem that took too long. */
@@ -66,9 +67,9 @@ export class Screen {
   async #simulate(task: Task, benchmark: Benchmark): Promise<string> {
     const timed = usageOf(task.job.run).launches.map(({ kernel }) => kernel);
     if (timed.length === 0 || problemSize(task) >= (this.#tooLarge.get(benchmark) ?? Infinity)) return '';
-    const simulator = await this.#simulator.open();
+    this.#serving ??= this.#simulator.open().then((simulator) => simulator?.serve(this.#options.signal));
+    const simulator = await this.#serving;
     if (!simulator) return '';
-    simulator.signal = this.#options.signal;
     const { outcome, faults } = await examine(task, simulator, TIMEOUT);
     const own = faults.filter(({ kernel }) => kernel === undefined || timed.includes(kernel));
     if (outcome.status === 'timeout' && own.length === 0) this.#tooLarge.set(benchmark, problemSize(task));
@@ -78,10 +79,14 @@ export class Screen {
     return own.map((fault) => formatFault(fault, benchmark.at, context)).join('\n');
   }
 
-  /** The result that replaces a case's figures, if Oclgrind is installed and soon finds a fault in it. */
-  async failureOf(each: Case, { plan, device, scheduler }: Measuring): Promise<FailedCase | undefined> {
+  /** The result that replaces a case's figures, if Oclgrind is installed and soon finds a fault in `small`, which stands for it. */
+  async failureOf(
+    each: Case,
+    { plan, device, scheduler }: Measuring,
+    small: Task | undefined = affordableFor(each, plan, device),
+  ): Promise<FailedCase | undefined> {
     const { signal, timings = new Timings() } = this.#options;
-    const [own, small] = [taskFor(each, plan, device), affordableFor(each, plan, device)];
+    const own = taskFor(each, plan, device);
     if (!small || 'status' in own) return undefined;
     const known = this.#faults.get(each.benchmark) ?? new Map<string, string>();
     const key = device.id + caseKey(small.record);

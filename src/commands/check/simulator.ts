@@ -1,4 +1,4 @@
-import { readFileSync, writeFileSync } from 'node:fs';
+import { existsSync, mkdirSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import type { Job } from '../../core/protocol/job.js';
 import type { Failure, Success } from '../../core/protocol/messages.js';
@@ -7,6 +7,7 @@ import { temporaryFolder } from '../../core/protocol/temporary.js';
 import type { DeviceFacts } from '../../core/stored/device.js';
 import type { FoundDevice } from '../../pipeline/devices/discover.js';
 import { WorkerExecutor } from '../../pipeline/execute/executor.js';
+import { edited } from './edited.js';
 import { fatalIn, type Report, reportsIn } from './oclgrind-log.js';
 
 /** The most that devices allow: a work-group of Intel's CPU runtime, and local memory as large as PoCL's. */
@@ -66,10 +67,10 @@ export class Simulator {
   readonly facts: DeviceFacts;
   /** With the limits that the simulator keeps to. */
   readonly roomyFacts: DeviceFacts;
-  /** Of the command that it serves. An abort ends the run that is under way, and each later one fails at once. */
-  signal: AbortSignal | undefined;
   readonly #device: FoundDevice;
+  #signal: AbortSignal | undefined;
   readonly #folder = temporaryFolder('bench-check-');
+  readonly #programFolder = join(this.#folder.path, 'programs');
   /** Oclgrind's settings last for the whole process, so each manner of running has its own worker. */
   readonly #workers = new Map<string, WorkerExecutor>();
   readonly #stop = async (): Promise<void> => {
@@ -78,7 +79,7 @@ export class Simulator {
     await Promise.all(closing);
   };
 
-  constructor(device: FoundDevice, signal?: AbortSignal) {
+  constructor(device: FoundDevice) {
     this.facts = device.facts;
     this.roomyFacts = {
       ...device.facts,
@@ -88,18 +89,30 @@ export class Simulator {
       localMemory: ROOM.localMemory,
     };
     this.#device = device;
-    this.signal = signal;
+  }
+
+  /**
+   * Begins a command, for which `program` steps are called anew. An abort ends the run that is under way, and each
+   * later one fails at once.
+   */
+  serve(signal: AbortSignal | undefined): this {
+    this.#signal = signal;
+    rmSync(this.#programFolder, { recursive: true, force: true });
+    return this;
   }
 
   async run(job: Job, { watch, groups = 'parallel', timeout }: Manner): Promise<Simulation> {
-    const { signal } = this;
+    const signal = this.#signal;
     if (signal?.aborted)
       return { outcome: { status: 'error', message: 'interrupted' }, reports: [], took: 0 };
     const began = performance.now();
     const name = `${watch}-${groups}`;
     const log = join(this.#folder.path, name);
+    // Old temporary files may be cleared away during a long watch.
+    if (this.#workers.has(name) && !existsSync(log)) await this.#stop();
     let worker = this.#workers.get(name);
     if (!worker) {
+      mkdirSync(this.#folder.path, { recursive: true, mode: 0o700 });
       writeFileSync(log, '');
       const environment = {
         ...this.#device.environment,
@@ -113,9 +126,11 @@ export class Simulator {
       worker = new WorkerExecutor({ ...this.#device, facts: this.roomyFacts, environment });
       this.#workers.set(name, worker);
     }
-    const programs = { folder: this.#folder.path, timeout };
+    const programs = { folder: this.#programFolder, timeout };
+    // A build of the same code that stood at other lines would report those.
+    const placed = edited(job, () => ({}));
     signal?.addEventListener('abort', this.#stop);
-    const outcome = await worker.run(job, { seed: 0, validate: true, bare: true, programs }, timeout);
+    const outcome = await worker.run(placed, { seed: 0, validate: true, bare: true, programs }, timeout);
     signal?.removeEventListener('abort', this.#stop);
     const text = readFileSync(log, 'utf8');
     // The log and the count of reports last for the whole process too.

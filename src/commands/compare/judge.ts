@@ -12,12 +12,15 @@ export interface Sides {
   notes?: string[];
 }
 
-/** There is a gate where `threshold`, `strict` or `requireFaster` is set. */
 export interface Gate extends CompareOptions {
   /** Whether a case that went unjudged for any reason but noise fails the gate. */
   strict?: boolean;
   /** The share of its time that the new side must save. This gate is strict too. */
   requireFaster?: number;
+}
+
+export function isGated({ threshold, strict = false, requireFaster }: Gate): boolean {
+  return threshold !== undefined || requireFaster !== undefined || strict;
 }
 
 export interface Judged extends Sides {
@@ -30,7 +33,8 @@ export interface Judged extends Sides {
   gate?: 'passed' | 'failed' | 'empty';
 }
 
-export function judge(sides: Sides, { pairs, threshold, strict, requireFaster: gain }: Gate): Judged {
+export function judge(sides: Sides, gate: Gate): Judged {
+  const { pairs, threshold, strict, requireFaster: gain } = gate;
   const { base, next, notes = [] } = sides;
   const comparison = compare(base, next, { pairs, threshold });
   const complete = [base, next].every(({ run }) => run?.complete !== false);
@@ -43,7 +47,7 @@ export function judge(sides: Sides, { pairs, threshold, strict, requireFaster: g
         );
   comparison.notes.push(...notes, ...gaps);
   const judged = { ...sides, comparison, complete, gaps };
-  if (threshold === undefined && gain === undefined && !strict) return judged;
+  if (!isGated(gate)) return judged;
   const { cases } = comparison;
   if (gaps.length > 0 || cases.some(({ regression }) => regression)) return { ...judged, gate: 'failed' };
   return { ...judged, gate: cases.length > 0 ? 'passed' : 'empty' };

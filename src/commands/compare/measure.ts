@@ -16,6 +16,7 @@ import { listCases, type Plan, requirePermission } from '../../pipeline/plan/pla
 import { gitStateOf } from '../../pipeline/results/git.js';
 import { problemChanges } from '../../pipeline/verdicts/problem.js';
 import { isVerdictSettled } from '../../pipeline/verdicts/verdict.js';
+import { affordableFor } from '../check/affordable.js';
 import type { Screen } from '../check/screen.js';
 import { onEachScreened } from '../run/screened.js';
 
@@ -119,23 +120,35 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
   };
   const measureOn = async (scheduler: Scheduler, device: DeviceFacts, screen: Screen): Promise<void> => {
     const { signal } = scheduler;
+    const bound = ([old, next]: Both<Case>): (Task | FailedCase)[] => [
+      taskFor(old, plans[0], device),
+      taskFor(next, plans[1], device),
+    ];
+    /** An edit is simulated at least where the base would be, and may race only where the base may. */
+    const toSimulate = ([old, next]: Both<Case>): Task | undefined => {
+      const before = affordableFor(old, plans[0], device);
+      const twin = before && shared.find(([each]) => keyOf(each) === caseKey(before.record));
+      const small = affordableFor(next, plans[1], device) ?? (twin && bound(twin)[1]);
+      const base = taskFor(old, plans[0], device);
+      if (!small || !isTask(small)) return undefined;
+      const expect = small.settings.expect.filter(
+        (code) => !isTask(base) || base.settings.expect.includes(code),
+      );
+      return { ...small, settings: { ...small.settings, expect } };
+    };
     /** A fault that the base has too is no regression, so the base is simulated once the new side has one. */
     const screened = async (
       pair: Both<Case>,
       [base, next]: (CaseResult | undefined)[],
     ): Promise<(CaseResult | undefined)[]> => {
-      const failureOf = (side: 0 | 1): Promise<FailedCase | undefined> =>
-        screen.failureOf(pair[side], { plan: plans[side], device, scheduler });
-      const failure = next?.status === 'ok' && (await failureOf(1));
+      const failureOf = (side: 0 | 1, small?: Task): Promise<FailedCase | undefined> =>
+        screen.failureOf(pair[side], { plan: plans[side], device, scheduler }, small);
+      const failure = next?.status === 'ok' && (await failureOf(1, toSimulate(pair)));
       const results = failure
         ? [(base?.status === 'ok' && (await failureOf(0))) || base, failure]
         : [base, next];
       return signal?.aborted ? [undefined] : results;
     };
-    const bound = ([old, next]: Both<Case>): (Task | FailedCase)[] => [
-      taskFor(old, plans[0], device),
-      taskFor(next, plans[1], device),
-    ];
     for (const [place, pair] of shared.entries()) {
       if (signal?.aborted) return;
       const sides = bound(pair);

@@ -13,14 +13,14 @@ import { type HostOptions, withHosts } from '../hosts/backend.js';
 import type { Watched } from '../run/changes.js';
 import { storeRun } from '../run/store.js';
 import { baselineResults, notesOn, runsPrograms, withoutCopy } from './baseline.js';
-import { type Gate, type Judged, judge, type Sides } from './judge.js';
+import { type Gate, isGated, type Judged, judge, type Sides } from './judge.js';
 import { measureBoth, type PairOptions } from './measure.js';
 import { plansOf } from './plans.js';
 import { Revision } from './revision.js';
 
-type Options = PairOptions & Selection & HostOptions & Watched;
+type Options = PairOptions & Selection & HostOptions & Watched & Gate;
 
-export interface CompareRequest extends Options, Gate {
+export interface CompareRequest extends Options {
   /** Whether the baseline is a git revision of the suite, and not a suite of its own. */
   against?: boolean;
   /** A folder in which each side is stored as an ordinary run, in base/ and new/. */
@@ -41,7 +41,7 @@ function plansAgainst(revision: Revision, suite: string, options: Options): [Pla
 /** `edited` are the plans whose files the user may save. */
 function measureOnHosts(plans: [Plan, Plan], edited: Plan[], options: Options): Promise<[Results, Results]> {
   return withHosts(options, async (backend) => {
-    const narrow = await options.changes?.narrowing(edited, backend);
+    const narrow = await options.changes?.narrowing(edited, backend, isGated(options));
     return measureBoth(narrow ? [narrow(plans[0]), narrow(plans[1])] : plans, { ...options, backend });
   });
 }

@@ -102,9 +102,13 @@ export class Changes {
 
   /**
    * Gives what narrows a plan to the benchmarks that the saved files touch. A suite touches them all, and so does a
-   * file that seems to touch none.
+   * file that seems to touch none. A `gated` turn has them all too, since its verdict is on the whole suite.
    */
-  async narrowing(plans: Plan[], backend: Backend = WORKER_BACKEND): Promise<(plan: Plan) => Plan> {
+  async narrowing(
+    plans: Plan[],
+    backend: Backend = WORKER_BACKEND,
+    gated = false,
+  ): Promise<(plan: Plan) => Plan> {
     const devices = (await backend.discover()).devices.map(({ facts }) => facts);
     const [earlier, now] = [this.#digests, digestsOf(plans, devices)];
     this.#digests = now;
@@ -112,7 +116,7 @@ export class Changes {
     const touched = new Set(
       plans.flatMap(({ spaces }) => spaces.filter(isTouched).map(({ benchmark }) => benchmark.name)),
     );
-    const isAll = touched.size === 0 || this.#saved.some((path) => /\.ya?ml$/i.test(path));
+    const isAll = gated || touched.size === 0 || this.#saved.some((path) => /\.ya?ml$/i.test(path));
     const names = plans.flatMap(({ spaces }) => spaces.map(({ benchmark }) => benchmark.name));
     this.untouched = isAll ? [] : names.filter((name) => !touched.has(name));
     if (isAll) return (plan) => plan;

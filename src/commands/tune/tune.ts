@@ -110,7 +110,9 @@ export async function tunePlan(
   const doneOn = (device: DeviceFacts): number =>
     (outcomes.filter((each) => each.device === device).length + (underWay.get(device)?.spent ?? 0)) /
     regions.length;
+  const latest = new Map<DeviceFacts, RoundProgress>();
   const onProgress = (progress: RoundProgress): void => {
+    latest.set(progress.device, progress);
     options.onProgress?.({ ...progress, ...runner.shares(progress.device, doneOn), cases: trials });
   };
   const runner = await Runner.prepare(
@@ -209,6 +211,9 @@ export async function tunePlan(
         outcomes.push(outcomeOf(searcher, decision, device, gain));
       }
       underWay.delete(device);
+      // A search may end well within its budget.
+      const last = latest.get(device);
+      if (last) onProgress({ ...last, result: undefined });
     }
     const own = outcomes.filter((outcome) => outcome.device === device);
     const failedElsewhere = await crossCheck(own);

@@ -14,8 +14,21 @@ export function keptOpen(): Backend & Closable {
   const all = new Map<string, Kept>();
   const others = new Map<string, Closable>();
   let survey: ReturnType<Backend['discover']> | undefined;
+  let folder = process.cwd();
+  const close = async (): Promise<void> => {
+    const open = [...Array.from(all.values(), ({ executor }) => executor), ...others.values()];
+    all.clear();
+    others.clear();
+    await Promise.all(open.map((each) => each.close()));
+  };
   return {
-    discover: () => (survey ??= WORKER_BACKEND.discover()),
+    async discover(): ReturnType<Backend['discover']> {
+      // A worker stays in the folder that it began in, and its driver looks for headers from there.
+      if (folder !== process.cwd()) await close();
+      folder = process.cwd();
+      survey ??= WORKER_BACKEND.discover();
+      return survey;
+    },
     open(device, timings = new Timings()): Executor {
       const { id } = device.facts;
       const kept = all.get(id) ?? { executor: new WorkerExecutor(device, timings, true) };
@@ -35,6 +48,7 @@ export function keptOpen(): Backend & Closable {
         // Only an abort closes a device that is at work, and that must end the work.
         async close(): Promise<void> {
           if (underWay > 0 && all.delete(id)) await executor.close();
+          else executor.forgetPrograms();
         },
       };
     },
@@ -42,11 +56,6 @@ export function keptOpen(): Backend & Closable {
       if (!others.has(name)) others.set(name, thing);
       return others.get(name) as T;
     },
-    async close(): Promise<void> {
-      const open = [...Array.from(all.values(), ({ executor }) => executor), ...others.values()];
-      all.clear();
-      others.clear();
-      await Promise.all(open.map((each) => each.close()));
-    },
+    close,
   };
 }

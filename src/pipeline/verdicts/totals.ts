@@ -7,8 +7,15 @@ import { isSame } from './verdict.js';
 
 type Weighted = CaseComparison & { weight: number };
 
-function totalOf(all: [Weighted, ...Weighted[]], removed: UnmatchedCase[]): CaseComparison {
-  const [{ suite, benchmark, base, new: next }] = all;
+function isWeighted(each: CaseComparison): each is Weighted {
+  return each.weight !== undefined;
+}
+
+function totalOf(cases: CaseComparison[], removed: UnmatchedCase[]): CaseComparison {
+  const all = cases.filter(isWeighted);
+  const { suite, benchmark, base, new: next } = all[0] as Weighted;
+  // A case that never came to run on either side has no weight.
+  const missing = cases.length - all.length;
   const counted = all.filter(({ weight }) => weight > 0);
   const isPartial = removed.some(
     (each) => each.suite === suite && each.benchmark === benchmark && each.device === base.device,
@@ -21,7 +28,10 @@ function totalOf(all: [Weighted, ...Weighted[]], removed: UnmatchedCase[]): Case
     new: next,
     verdict: 'unclear',
     ratio: null,
-    notes: [...new Set(counted.flatMap(({ notes }) => notes))],
+    notes: [
+      ...new Set(counted.flatMap(({ notes }) => notes)),
+      ...(missing > 0 ? [`without ${missing} case${missing > 1 ? 's' : ''} that did not run`] : []),
+    ],
     regression: false,
   };
   const sum = (factor: (each: Weighted) => number | null | undefined): number =>
@@ -60,8 +70,7 @@ function totalOf(all: [Weighted, ...Weighted[]], removed: UnmatchedCase[]): Case
 
 /** The bounds of the cases' intervals are added up, so the total's holds even if their errors all lean one way. */
 export function totalsOf(cases: CaseComparison[], removed: UnmatchedCase[]): CaseComparison[] {
-  const weighted = cases.filter((each): each is Weighted => each.weight !== undefined);
-  return groupBy(weighted, (each) => JSON.stringify([each.suite, each.benchmark, each.new.device]))
-    .filter((all) => all.filter(({ weight }) => weight > 0).length > 1)
+  return groupBy(cases, (each) => JSON.stringify([each.suite, each.benchmark, each.new.device]))
+    .filter((all) => all.filter(({ weight = 0 }) => weight > 0).length > 1)
     .map((all) => totalOf(all, removed));
 }

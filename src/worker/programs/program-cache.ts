@@ -27,13 +27,22 @@ export class Programs {
     this.#compiler = new Compiler(context, facts);
   }
 
-  has({ key }: ProgramPlan): boolean {
-    return this.#kept.has(key);
+  /** A failure names lines, so it is not kept for the same code at other ones. */
+  #entryFor({ key, source }: ProgramPlan): Built | Failure | undefined {
+    return this.#kept.get(key) ?? this.#kept.get(`${key} ${source}`);
+  }
+
+  #keep({ key, source }: ProgramPlan, entry: Built | Failure): void {
+    this.#kept.set('status' in entry ? `${key} ${source}` : key, entry);
+  }
+
+  has(plan: ProgramPlan): boolean {
+    return this.#entryFor(plan) !== undefined;
   }
 
   build(plan: ProgramPlan): Built {
-    const entry = this.#kept.get(plan.key) ?? this.buildUncached(plan);
-    this.#kept.set(plan.key, entry);
+    const entry = this.#entryFor(plan) ?? this.buildUncached(plan);
+    this.#keep(plan, entry);
     if ('status' in entry) throw new CaseFailure(entry);
     return entry;
   }
@@ -52,7 +61,7 @@ export class Programs {
   adopt(plan: ProgramPlan, handed: Handover | Failure): void {
     if (this.has(plan)) return;
     if ('status' in handed) {
-      this.#kept.set(plan.key, handed);
+      this.#keep(plan, handed);
       return;
     }
     const { binary, ...known } = handed;
@@ -61,7 +70,7 @@ export class Programs {
       ? this.#compiler.load(binary, plan.options, 'a binary')
       : this.#compiler.compile({ ...plan, internal: true });
     if ('status' in own) return;
-    this.#kept.set(plan.key, { ...known, program: 'program' in own ? own.program : own, launched: false });
+    this.#keep(plan, { ...known, program: 'program' in own ? own.program : own, launched: false });
   }
 
   /** Releases the programs that are over the limit. Call it only between cases, when no kernel is in use. */
