@@ -64,6 +64,25 @@ test('a norm that lets zeros by proves little', async () => {
   expect(cases[0].warnings).toContainEqual(expect.objectContaining({ code: 'weak-check' }));
 });
 
+test.each([
+  ['-7 * x[k]', 1e-4, '-1e9', ['weak-check']],
+  ['x[k] / 8', 1e-4, '-1e9', []],
+  ['x[k] / 8 + 0.005f * x[4095 - k]', 0.05, '0.1', []],
+])(
+  'under a norm, %s beside a mask is doubted only if its values are lost',
+  async (value, norm, mask, doubts) => {
+    const { cases } = await runSuite(`
+benchmarks:
+  b:
+    code: "kernel void k(global const float *x, global float *y) { int k = get_global_id(0); y[k] = k % 4 ? ${value} : ${mask}; }"
+    buffers: { x: { type: float, length: 4Ki, fill: normal }, y: { type: float, length: 4Ki } }
+    run: { kernel: k, global: 4Ki }
+    iterations: 2
+    validate: { check: "y[i] == if(i % 4 > 0, x[i] / 8, ${mask})", tolerance: { norm: ${norm} } }`);
+    expect(cases[0].warnings.map(({ code }) => code).filter((code) => code === 'weak-check')).toEqual(doubts);
+  },
+);
+
 test("a check's record changes with the body of a function that it calls", async () => {
   const recorded = async (body: string) =>
     (await runSuite(suite(`functions: { f(v): "${body}" }`, 'global: 8', 'y[i] == f(x[i])'))).cases[0].problem

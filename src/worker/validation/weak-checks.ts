@@ -26,8 +26,11 @@ import { firstPage, hasChanged, onlyValue, type Part, plainView } from './views.
 /** `outputs` are the changed buffers that checks read. */
 type Test = (subject: Subject, outputs: string[]) => Weakness | undefined;
 
-/** How many points may be lost in the tolerance before a check is weak. Cancellation loses a few in a right result too. */
-const LOST = { fewest: 4, share: 1 / 50 };
+/**
+ * How many points may be lost in the tolerance before a check is weak. Cancellation loses a few in a right result too,
+ * and errors of a given norm swamp a share of normally spread values that is about 1.3 times that norm.
+ */
+const LOST = { fewest: 4, share: 1 / 50, norms: 2 };
 
 /** A kernel in `after` may itself compare the output, and leave a flag as it was. */
 function readsVerdict({ open, changed }: Subject): boolean {
@@ -181,13 +184,19 @@ const otherInputs: Test = (subject, outputs) => {
 };
 
 const lostValues: Test = ({ open, passes, changed }) => {
-  const place = passes.findIndex(({ lost, points }) => lost >= LOST.fewest && lost > LOST.share * points);
+  const shareAt = (at: number): number =>
+    LOST.share + LOST.norms * (open.job.checks[at]?.tolerance?.norm ?? 0);
+  const place = passes.findIndex(
+    ({ lost, points }, at) => lost >= LOST.fewest && lost > shareAt(at) * points,
+  );
   const [pass, check] = [passes[place], open.job.checks[place]];
   if (!pass || !check) return undefined;
   return {
     about: check.reads.map(({ name }) => name).filter((name) => changed.has(name)),
     cause: `is off by half or more at ${pass.lost} of ${pass.points} points, and holds only because those values are tiny beside the others`,
-    remedy: 'state a `tolerance` with an `abs` that suits the small values',
+    remedy: check.tolerance?.norm
+      ? 'use `rel` and an `abs` that suits the small values, in place of `norm`'
+      : 'state a `tolerance` with an `abs` that suits the small values',
   };
 };
 

@@ -107,9 +107,10 @@ export class Comparisons implements Watcher {
       const within = emitWithin(code, error, size, tolerance, precision);
       code.line(`${same} = ${error} < Infinity ? ${within} : ${a} == ${rounded};`);
       if (norm)
-        code.line(
-          `if (!${same} && ${error} < Infinity) { ${same} = true; ${norm.outside}++; ${norm.excess} += ${error} * ${error}; }`,
-        );
+        code.block(`if (!${same} && ${error} < Infinity)`, () => {
+          code.line(`${same} = true; ${norm.outside}++; ${norm.excess} += ${error} * ${error};`);
+          code.line(`if (${size} > 0 && ${error} >= ${size} / 2) ${this.totals.lost}++;`);
+        });
       if (!code.perturbation && this.#judging.allowances)
         code.block(`if (!${same})`, () => {
           // Other data may lead a formula to 0 / 0, where it says nothing of the result.

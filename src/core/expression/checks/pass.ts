@@ -25,7 +25,7 @@ export interface Pass {
   failures: number;
   maxError: number;
   squares: number;
-  /** How many comparisons held only by an allowance, and how many of those are off by half of their value or more. */
+  /** How many comparisons held only by an allowance, and how many that held by one or by a `norm` are off by half or more. */
   allowed: number;
   lost: number;
   /** Only for a check with a `norm`, as `Comparisons` describes them. */
