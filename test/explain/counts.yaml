@@ -106,3 +106,8 @@ benchmarks:
       #endif
       kernel void foreign(global float *out) { out[get_global_id(0)] = 1; }
     run: { kernel: foreign, global: 1024 }
+  sibling:
+    code: |
+      kernel void other(global float *out) { out[0] = acme_shuffle(1); }
+      kernel void own(global float *out) { out[get_global_id(0)] *= 3; }
+    run: { kernel: own, global: 1024 }

@@ -176,6 +176,10 @@ describe('counted work', () => {
     expect([explain.work, explain.lines[0].code]).toEqual([undefined, 'slow-arithmetic']);
   });
 
+  test("a kernel is simulated although its sibling needs a vendor's built-in", async () => {
+    expect((await workOf('sibling')).operations).toEqual({ fp32: 1024 });
+  });
+
   test('a kernel that Oclgrind cannot build keeps its figure, and says why', async () => {
     expect((await counts())('foreign').profiles[0].notSimulated).toMatch(/counts.yaml:\d+.*only for PoCL/);
   });

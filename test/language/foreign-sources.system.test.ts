@@ -7,8 +7,8 @@ benchmarks:
     code: |
       #undef TILE
       #define TILE \\
-        16 /* a comment
-        that goes on */
+        (16 /* a comment
+        that goes on */ + 1) // and /* another
       #define TILES 3
       kernel void k(global int *y) { y[get_global_id(0)] = TILE * TILES + __LINE__ * get_global_id(0); }
     parameters: { TILE: [4, 8] }
@@ -45,7 +45,11 @@ defaults:
       y[get_global_id(0)] = helper(1); // not }
     }
     kernel void direct(global int *y) { y[0] = CLK_ACME_FENCE; }
-    kernel void plain(global int *y) { y[get_global_id(0)] = GAIN * get_global_id(0); /* no acme_shuffle */ }
+    kernel void plain(global int *y) { int helper = GAIN;
+    #ifdef ACME
+      y[0] = acme_shuffle(1);
+    #endif
+      y[get_global_id(0)] = helper * get_global_id(0); /* no acme_shuffle */ }
   buffers: { y: { type: int, length: 8 } }
   iterations: 2
   validate: y[i] == 3 * i

@@ -1,10 +1,12 @@
 // A file may hold kernels for several vendors. Those that need names which this compiler lacks are emptied, so that the others build.
 
+import { placeOfLine } from '../opencl/build-log.js';
 import { EMPTIED } from './refusals.js';
 
 /** The words of Clang, of PoCL's linker and of NVIDIA's assembler. */
 const LACKING =
   /(?:error[^\n]*(?:undeclared (?:identifier|function)|implicit declaration of function|Unresolved extern function) '|Cannot find symbol )(\w+)/g;
+const ERROR_LINE = /^(?=.*error).*?:(\d+):\d+/gm;
 const MACRO = /^[ \t]*#[ \t]*define[ \t]+(\w+)((?:.*\\\n)*.*)/gm;
 const DIRECTIVE = /^[ \t]*#(?:.*\\\n)*.*/gm;
 const LINE = new RegExp(`(${DIRECTIVE.source})|.+`, 'gm');
@@ -48,27 +50,53 @@ function functionsIn(code: string): Definition[] {
   return found;
 }
 
+/** These names, and the macros and functions that lead to one. A function has a `(` after its name, unlike a variable. */
+function usersOf(names: string[], bodies: [name: string, body: string][]): Set<string> {
+  const users = bodies.map(([name, body]) => ({
+    name,
+    words: new Set([...(body.match(/\w+/g) ?? []), ...(body.replace(/\s+\(/g, '(').match(/\w+\(/g) ?? [])]),
+  }));
+  const found = new Set(names);
+  // A set's loop also visits what is added meanwhile.
+  for (const missing of found) for (const { name, words } of users) if (words.has(missing)) found.add(name);
+  return found;
+}
+
+/** Whether an error of the log is on one of a function's lines. */
+function isCited({ from, to }: Definition, source: string, log: string): boolean {
+  const lines = source.split('\n');
+  const lineAt = (offset: number): number =>
+    placeOfLine(lines, source.slice(0, offset).split('\n').length).line;
+  const [first, last] = [lineAt(from), lineAt(to)];
+  return [...log.matchAll(ERROR_LINE)].some(([, line]) => Number(line) >= first && Number(line) <= last);
+}
+
 /** Nothing where the log names no such thing, or where no kernel would be left. */
 export function withoutForeignKernels(
   source: string,
   log: string,
 ): { source: string; kernels: string[] } | undefined {
-  const named = Array.from(log.matchAll(LACKING), ([, name]) => name);
   // A kernel that was emptied for its local memory is not foreign.
-  const lacking = new Set(named.filter((name) => !source.includes(name + EMPTIED)));
+  const lacking = Array.from(log.matchAll(LACKING), ([, name = '']) => name).filter(
+    (name) => !source.includes(name + EMPTIED),
+  );
   const plain = source.replace(COMMENT_OR_STRING, blank);
   const code = plain.replace(DIRECTIVE, blank);
-  const functions = lacking.size > 0 ? functionsIn(code) : [];
-  const users = [
-    ...Array.from(plain.matchAll(MACRO), ([, name = '', body = '']) => ({ name, body })),
-    ...functions.map(({ name, from, to }) => ({ name, body: code.slice(from, to) })),
-  ].map(({ name, body }) => ({ name, words: new Set(body.match(/\w+/g)) }));
-  // A set's loop also visits what is added meanwhile.
-  for (const missing of lacking)
-    for (const { name, words } of users) if (words.has(missing as string)) lacking.add(name);
-  const emptied = functions.filter(({ name }) => lacking.has(name));
+  const functions = lacking.length > 0 ? functionsIn(code) : [];
+  const bodies = [
+    ...Array.from(plain.matchAll(MACRO), ([, name = '', body = '']): [string, string] => [name, body]),
+    ...functions.map(({ name, from, to }): [string, string] => [`${name}(`, code.slice(from, to)]),
+  ];
+  const reaching = (names: string[]): Definition[] => {
+    const users = usersOf(names, bodies);
+    return functions.filter(({ name }) => users.has(`${name}(`));
+  };
+  // The text also has the branches that `#if` leaves out, so where the log gives lines, those decide.
+  const suspects = reaching(lacking);
+  const cited = suspects.filter((each) => isCited(each, source, log));
+  const emptied = cited.length > 0 ? reaching(cited.map(({ name }) => `${name}(`)) : suspects;
   const left = functions.some(
-    ({ name, isKernel }) => isKernel && !lacking.has(name) && !name.endsWith(EMPTIED),
+    (each) => each.isKernel && !emptied.includes(each) && !each.name.endsWith(EMPTIED),
   );
   if (emptied.length === 0 || !left) return undefined;
   const text = emptied.reduceRight((rest, { named, from, to }) => {

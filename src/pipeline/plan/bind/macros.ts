@@ -32,9 +32,16 @@ export function macrosIn(text: string): Map<string, Macro[]> {
   return macros;
 }
 
+/** Whether a source defines a macro without asking whether it is defined already. */
+export function overrides(text: string, name: string): boolean {
+  return macrosIn(text).has(name) && !new RegExp(String.raw`(ifn?def|defined)[ \t(]+${name}\b`).test(text);
+}
+
 /** The text with every `#define` and `#undef` of a macro blanked, so that its lines keep their numbers. */
 export function withoutMacro(text: string, name: string): string {
-  const lines = new RegExp(String.raw`^[ \t]*#[ \t]*(?:define|undef)[ \t]+${name}\b(?:\\\n|(?!/\*).)*`, 'gm');
+  // A comment that begins in the directive is part of it. One that the directive stands in must keep its end.
+  const rest = String.raw`(?:\\\n|/\*[^]*?\*/|//(?:\\\n|(?!\*/).)*|(?!\*/).)*`;
+  const lines = new RegExp(String.raw`^[ \t]*#[ \t]*(?:define|undef)[ \t]+${name}\b${rest}`, 'gm');
   return text.replace(lines, (found) => found.replace(/.+/g, ''));
 }
 

@@ -4,6 +4,7 @@ import type { Inspection } from '../../../core/protocol/messages.js';
 import type { Launch } from '../../../core/protocol/steps/launch.js';
 import type { KernelProfile } from '../../../core/stored/profile.js';
 import type { Queue } from '../../opencl/queue.js';
+import { withoutForeignKernels } from '../../programs/foreign-builtins.js';
 import type { HeldLaunch } from '../held-launch.js';
 import { chooseLaunches, itemsOf, STEPS, sampleLaunch } from './sampling.js';
 import { Simulator, SimulatorError } from './simulator.js';
@@ -28,6 +29,7 @@ export class KernelSimulation {
   readonly #path: string;
   readonly #launches: Launch[];
   readonly #chosen: Map<number, number>;
+  #source: string;
   #options: string;
   #simulator: Simulator | undefined;
   #tally: Tally | undefined;
@@ -39,7 +41,8 @@ export class KernelSimulation {
     this.#path = 'path' in simulator ? simulator.path : '';
     this.#launches = launches;
     this.#chosen = chooseLaunches(launches);
-    const { binary, target, options } = launches[0].program;
+    const { binary, target, source, options } = launches[0].program;
+    this.#source = source;
     this.#options = options;
     if ('missing' in simulator) this.#failure = simulator.missing;
     else if (binary) this.#failure = 'it comes as a built program';
@@ -51,8 +54,8 @@ export class KernelSimulation {
   }
 
   async observe(place: number, launch: HeldLaunch, queue: Queue): Promise<void> {
-    const { program, kernel } = launch;
-    this.#simulator ??= new Simulator(this.#path, program.source, this.#options, kernel);
+    const { kernel } = launch;
+    this.#simulator ??= new Simulator(this.#path, this.#source, this.#options, kernel);
     const simulator = this.#simulator;
     try {
       this.#tally ??= new Tally(await simulator.code);
@@ -66,13 +69,19 @@ export class KernelSimulation {
       if (!(error instanceof SimulatorError)) throw error;
       this.close();
       [this.#simulator, this.#tally] = [undefined, undefined];
-      const options = this.#left === STEPS ? otherOptions(this.#options, error) : undefined;
-      if (options === undefined) this.#failure = error.message;
-      else {
-        this.#options = options;
-        await this.observe(place, launch, queue);
-      }
+      if (this.#left === STEPS && this.#adapt(kernel, error)) await this.observe(place, launch, queue);
+      else this.#failure = error.message;
     }
+  }
+
+  /** Changes the source or the options so that Oclgrind may succeed, and says whether there was a way. */
+  #adapt(kernel: string, error: SimulatorError): boolean {
+    const foreign = withoutForeignKernels(this.#source, String(error.cause));
+    const options = otherOptions(this.#options, error);
+    if (options !== undefined) this.#options = options;
+    else if (foreign && !foreign.kernels.includes(kernel)) this.#source = foreign.source;
+    else return false;
+    return true;
   }
 
   result(): Pick<KernelProfile, 'simulation' | 'notSimulated'> {

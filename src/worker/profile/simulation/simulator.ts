@@ -62,7 +62,7 @@ export interface Sample {
   steps: number;
 }
 
-/** Its message says why a kernel has no simulation. */
+/** Its message says why a kernel has no simulation. Its cause is Oclgrind's whole log, if there is one. */
 export class SimulatorError extends Error {}
 
 /** Steps bound a simulation, so this is only for a build that does not end. */
@@ -137,10 +137,10 @@ export class Simulator {
         if (done)
           throw new SimulatorError(this.#child.killed ? 'Oclgrind took too long' : 'Oclgrind crashed');
         const answer = JSON.parse(value);
-        if ('error' in answer)
-          throw new SimulatorError(
-            `Oclgrind cannot run it: ${causeIn(placeLog(answer.error, this.#source))}`,
-          );
+        if ('error' in answer) {
+          const log = placeLog(answer.error, this.#source);
+          throw new SimulatorError(`Oclgrind cannot run it: ${causeIn(log)}`, { cause: log });
+        }
         if (!answer.page) return answer;
         const [buffer, start, bytes] = answer.page;
         const page = new Uint8Array(bytes);
