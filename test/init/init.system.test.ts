@@ -232,3 +232,24 @@ test("a macro that only one kernel needs is guessed, and a kernel with another v
   expect([defaults.parameters, Object.keys(benchmarks)]).toEqual([{ TILE: 16 }, ['tiled', 'plain']]);
   expect(stdout).toMatch(/foreign is left out: .*acme_lane/);
 });
+
+test('offsets in bytes are told under any spelling of the cast, and a macro of the file is redefined', async () => {
+  const cwd = scratch({
+    'k.cl': `
+      #define GAIN 4
+      #ifndef BIAS
+      #define BIAS 0
+      #endif
+      kernel void k(global const float *x, ulong offs, global float *y, ulong offd) {
+        x = (global const float *)((global char const *)x + offs);
+        y = (global float *)((global char *)(y) + offd);
+        y[get_global_id(0)] = GAIN * x[get_global_id(0)] + BIAS;
+      }`,
+  });
+  await bench(['init', 'k.cl', '-D', 'GAIN=2', '-D', 'BIAS=8', ...DEVICE], { cwd });
+  const text = readFileSync(join(cwd, 'k.yaml'), 'utf8');
+  expect(parse(text).defaults).toMatchObject({ defines: ['BIAS'], redefines: ['GAIN'] });
+  writeFileSync(join(cwd, 'k.yaml'), `${text}    validate: y[i] == 2 * x[i] + 8\n`);
+  const moved = ['n=256', 'group=64', 'offs=12', 'offd=20'].flatMap((each) => ['--set', each]);
+  expect(await statuses('k.yaml', cwd, ...moved)).toMatchObject([{ validated: true }]);
+});

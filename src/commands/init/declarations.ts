@@ -37,7 +37,7 @@ export class Declarations {
     structs: [],
   };
   readonly #structNames = new Map<string, string>();
-  readonly #defines: Item;
+  readonly #defines: [macro: string, text: string][];
 
   /** Each macro with a value becomes a parameter, or a `let` value. */
   constructor(
@@ -46,7 +46,7 @@ export class Declarations {
     part: 'parameters' | 'let' = 'parameters',
   ) {
     this.#used = new Set(['i', 'time', 'device', ...reserved]);
-    const defines = [...macros].map(([macro, text]): [string, string] => {
+    this.#defines = [...macros].map(([macro, text]): [string, string] => {
       const { value, suffix } = parameterFor(text);
       return [
         macro,
@@ -54,8 +54,13 @@ export class Declarations {
           `\${${this.declare(part, macro, part === 'let' && isWord(value) ? `'${value}'` : value)}}${suffix}`,
       ];
     });
+  }
+
+  /** Some of the macros, as `defines` or `redefines` lists them. */
+  definesOf(chooses: (macro: string) => boolean): Item {
+    const defines = this.#defines.filter(([macro]) => chooses(macro));
     const areNames = defines.length > 0 && defines.every(([macro, text]) => text === `\${${macro}}`);
-    this.#defines = areNames ? [...macros.keys()] : section(defines);
+    return areNames ? defines.map(([macro]) => macro) : section(defines);
   }
 
   /** The name, with a `_` added where it is taken, or where expressions or YAML reserve it. */
@@ -107,7 +112,7 @@ export class Declarations {
     const { parameters, let: values, structs } = this.#entries;
     return {
       parameters: section(parameters),
-      defines: this.#defines,
+      defines: this.definesOf(() => true),
       let: section(values),
       structs: section(structs),
     };

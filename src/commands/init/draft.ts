@@ -24,6 +24,8 @@ export interface Program {
   /** The paths from the suite's folder to the files, and to the folders of headers. */
   sources: string[];
   macros: Map<string, string>;
+  /** Those of them that the files would define anew. */
+  redefined: string[];
   options: string;
 }
 
@@ -135,15 +137,18 @@ export function draftBenchmark(
 }
 
 export function draftSuite(
-  { sources, macros, options }: Program,
+  { sources, macros, redefined, options }: Program,
   benchmarks: DraftBenchmark[],
   settings?: ItemMap,
 ): ItemMap {
-  const { parameters, defines } = new Declarations(macros, OWN_NAMES).parts;
+  const declarations = new Declarations(macros, OWN_NAMES);
   const defaults = {
     source: listed(sources.map(verbatim)),
-    parameters: new Commented(parameters, { beside: 'macros; list more values to sweep them' }),
-    defines,
+    parameters: new Commented(declarations.parts.parameters, {
+      beside: 'macros; list more values to sweep them',
+    }),
+    defines: declarations.definesOf((macro) => !redefined.includes(macro)),
+    redefines: declarations.definesOf((macro) => redefined.includes(macro)),
     options: verbatim(options) || undefined,
     ...settings,
   };

@@ -33,8 +33,8 @@ const GROUPS = [
   ],
 ];
 
-/** As in `x_off`, `offset0`, `offsetd` and `rowOffset`. */
-export const OFFSET_NAME = /(^|_)off(_|\d*$)|[oO]ffset/;
+/** As in `x_off`, `offs`, `offd`, `offset0` and `rowOffset`. */
+export const OFFSET_NAME = /(^|_)off(_|[a-z]?\d*$)|[oO]ffset/;
 const START_NAME = /(^|_)(start|begin|first)(_|$)|[a-z]Start$/;
 /** A second guess has this many times the elements, for rows with borders and records of several values. */
 const SLACK = 4;

@@ -106,7 +106,7 @@ export class KernelText {
 
   /** Whether a pointer is cast to bytes, as it is to add an offset in those. */
   isCastToBytes(name: string): boolean {
-    return new RegExp(String.raw`char\s*\*\s*\)\s*${name}\b`).test(this.body);
+    return new RegExp(String.raw`char[\s\w]*\*[\s\w]*\)[\s(]*${name}\b`).test(this.body);
   }
 
   /** The kind of channel that an image is read or written as. */
