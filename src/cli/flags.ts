@@ -53,7 +53,7 @@ function catchSeparators(name: string, values: string): void {
     );
   // `8,192` may well mean 8192, so it gets a warning. `64,128` joins to no power of two, and gets none.
   const joined = Number(values.replaceAll(',', ''));
-  if (/^\d{1,3}(,\d{3})+$/.test(values) && Number.isInteger(Math.log2(joined)))
+  if (/^[1-9]\d{0,2}(,\d{3})+$/.test(values) && Number.isInteger(Math.log2(joined)))
     console.error(`warning: --set ${name}=${values} gives ${values.replaceAll(',', ' and ')}, not ${joined}`);
 }
 

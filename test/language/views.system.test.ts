@@ -67,6 +67,10 @@ test.each([
     '`z` overlaps `y`, but does not lie within it',
   ],
   ['z: { view: x, type: uint, length: 4, fill: 1 }', '`z` has a fill, but its bytes are those of `x`'],
+  [
+    'z: { type: float, length: 4, access: read }\n      w: { view: z, type: float, length: 1, access: write }',
+    '`w` cannot be written, since `z` has `access: read`',
+  ],
   ['z: { view: arna, type: float, length: 1 }', 'did you mean `arena`?'],
   ['z: { view: arena, type: float, length: 1, memory: host }', 'a view lies in the memory of its buffer'],
   ['z: { view: arena, type: float, image: [2, 2, 2] }', 'an image over a buffer has one or two sizes'],

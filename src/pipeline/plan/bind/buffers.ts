@@ -92,6 +92,14 @@ export function bindBuffer(binder: Binder, spec: BufferSpec, plans: BufferPlans)
   const memory = parent?.memory ?? binder.choice(spec.memory, ['device', 'shared', 'host', 'pinned']);
   const access =
     (!spec.access && parent?.access) || binder.choice(spec.access, ['read-write', 'read', 'write']);
+  if (parent?.access === 'read' && access && access !== 'read')
+    binder.attempt(() =>
+      fail(
+        spec.access?.at ?? spec.at,
+        `\`${name}\` cannot be written, since \`${parent.name}\` has \`access: read\``,
+        `give \`access: read\` only to the views that are not written`,
+      ),
+    );
   const [reset, scratch, normalized] = [
     binder.condition(spec.reset, parent?.reset ?? false),
     binder.condition(spec.scratch, parent?.scratch ?? false),
