@@ -1,7 +1,7 @@
 // `--format header` and `--format tuning`, of scripted searches. The header goes through real compilers.
 
 import { execFileSync } from 'node:child_process';
-import { writeFileSync } from 'node:fs';
+import { readFileSync, writeFileSync } from 'node:fs';
 import { join } from 'node:path';
 import { expect, test } from 'vitest';
 import { bench, scratch } from '../support/bench.js';
@@ -124,4 +124,21 @@ test('results without a search, or with searches for different aims, are refused
   expect(await said('sweep')).toMatch(/^2 .*hold no search/);
   expect(await said('bounded')).toMatch(/^2 .*no search in these results has a winner/);
   expect(await said('b', 'bounded')).toMatch(/^2 .*the best time per n, and for the best time with time </);
+});
+
+test("a winner says that the source's own definition of a macro must go", async () => {
+  const cwd = scratch({
+    's.yaml': `benchmarks:
+      k:
+        code: "#define TILE 4\\nkernel void k(global int *y) { *y = TILE; }"
+        parameters: { TILE: [1] }
+        redefines: [TILE]
+        buffers: { y: { type: int, length: 1 } }
+        run: { kernel: k, global: 1 }
+        validate: y[0] == TILE`,
+  });
+  const { stdout } = await bench(['tune', 's.yaml', '-o', 'out'], { cwd, backend: scripted(() => 1e6) });
+  expect(stdout).toContain('-DTILE=1 # once the source no longer defines TILE');
+  await bench(['report', 'out', '--out', 't.h'], { cwd });
+  expect(readFileSync(join(cwd, 't.h'), 'utf8')).toContain("Take the source's own #define TILE out");
 });

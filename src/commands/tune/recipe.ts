@@ -38,17 +38,27 @@ export function launchesOf({ job, programs }: Task, kernels: KernelFacts[] = [])
     if (distinct.has(key)) continue;
     const { defines = [], options = '' } = programs.find(({ plan }) => plan.key === program.key) ?? {};
     const macros = Object.fromEntries(defines.map(({ name, value }) => [name, value.replaceAll('\n', ' ')]));
-    distinct.set(key, { kernel, defines: macros, options, global, local, offset });
+    const redefines = defines.flatMap(({ name, replaces }) => (replaces ? name : []));
+    distinct.set(key, {
+      kernel,
+      defines: macros,
+      ...(redefines.length > 0 && { redefines }),
+      options,
+      global,
+      local,
+      offset,
+    });
   }
   return [...distinct.values()];
 }
 
 /** Compiler options, a line for each program that has defines. */
 export function defineFlags(launches: TunedLaunch[]): string[] {
-  const lines = launches.map(({ defines }) =>
-    Object.entries(defines)
-      .map(([name, value]) => quote(`-D${name}=${value}`))
-      .join(' '),
+  const lines = launches.map(({ defines, redefines }) =>
+    [
+      ...Object.entries(defines).map(([name, value]) => quote(`-D${name}=${value}`)),
+      ...(redefines ? [`# once the source no longer defines ${redefines.join(', ')}`] : []),
+    ].join(' '),
   );
   return [...new Set(lines)].filter(Boolean);
 }

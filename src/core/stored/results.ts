@@ -262,6 +262,8 @@ export interface TrialRecord {
 export interface TunedLaunch {
   kernel: string;
   defines: Record<string, string>;
+  /** Those of `defines` whose own definitions must be taken out of the source. */
+  redefines?: string[];
   /** Build options, other than the defines. */
   options: string;
   global: number[];

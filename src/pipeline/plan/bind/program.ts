@@ -32,6 +32,8 @@ export interface Define {
   /** With its parameters, if it has any. */
   name: string;
   value: string;
+  /** Whether the source's own definition is left out. */
+  replaces?: boolean;
 }
 
 interface Source {
@@ -281,7 +283,12 @@ export function bindProgram(binder: Binder, spec: ProgramSpec, at: Location): Bo
     [...spec.defines].map(([name, text]) =>
       binder.parsed(text, (value) => {
         const type = parseType(value);
-        return { ...text.at, name, value: type ? typeName(type) : value.trim().replaceAll('\\\n', '\n') };
+        return {
+          ...text.at,
+          name,
+          replaces: text.replaces,
+          value: type ? typeName(type) : value.trim().replaceAll('\\\n', '\n'),
+        };
       }),
     ),
   );

@@ -158,6 +158,14 @@ function gapsBetweenSizes(rows: Row[]): string[] {
     );
 }
 
+function redefinitions(rows: Row[]): string[] {
+  const names = new Set(rows.flatMap(({ launches }) => launches.flatMap(({ redefines = [] }) => redefines)));
+  return Array.from(
+    names,
+    (name) => `Take the source's own #define ${name} out, or it overrides the value given here.`,
+  );
+}
+
 function lookupLines(type: string, keys: Field[], compiledIn: string[]): string[] {
   const isSize = ({ type, parameter }: Field): boolean =>
     (type === 'long long' || type === 'double') && !compiledIn.includes(parameter);
@@ -192,7 +200,9 @@ function benchmarkLines(tuned: TunedBenchmark, name: string): string[] {
   const { objective, bounds, per, compiledIn, sizes } = tuned;
   const title = `${benchmarkTitle(tuned)}, for the best ${objective}${bounds.length > 0 ? ` with ${describeBounds(tuned)}` : ''}`;
   const rows = sizes.flatMap(rowsOf);
-  const notes = [title, ...sizes.flatMap(gapsOf), ...gapsBetweenSizes(rows)].map(comment);
+  const notes = [title, ...sizes.flatMap(gapsOf), ...gapsBetweenSizes(rows), ...redefinitions(rows)].map(
+    comment,
+  );
   if (!rows[0]) return notes;
   // A parameter is often named like a macro of the program, so its field has a prefix.
   const claim = namer('param');
