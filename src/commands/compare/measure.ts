@@ -93,6 +93,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
     return match ? [[match, each]] : [];
   });
   const paired = new Set(shared.flat());
+  const pairsByKey = new Map(shared.map((pair) => [keyOf(pair[0]), pair]));
   const count = cases[0].length + cases[1].length - shared.length;
 
   const finished = new Map<string, number>();
@@ -127,7 +128,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
     /** An edit is simulated at least where the base would be, and may race only where the base may. */
     const toSimulate = ([old, next]: Both<Case>): Task | undefined => {
       const before = affordableFor(old, plans[0], device);
-      const twin = before && shared.find(([each]) => keyOf(each) === caseKey(before.record));
+      const twin = before && pairsByKey.get(caseKey(before.record));
       const small = affordableFor(next, plans[1], device) ?? (twin && bound(twin)[1]);
       const base = taskFor(old, plans[0], device);
       if (!small || !isTask(small)) return undefined;
