@@ -13,7 +13,7 @@ import { Timings } from '../../pipeline/execute/timings.js';
 import { type Case, identityOf } from '../../pipeline/plan/case.js';
 import type { Plan } from '../../pipeline/plan/plan.js';
 import type { Benchmark } from '../../pipeline/suite/model.js';
-import { affordableFor, problemSize } from './affordable.js';
+import { problemSize } from './affordable.js';
 import { examine } from './examine.js';
 import { formatFault } from './faults.js';
 import { Simulator } from './simulator.js';
@@ -83,7 +83,7 @@ export class Screen {
   async failureOf(
     each: Case,
     { plan, device, scheduler }: Measuring,
-    small: Task | undefined = affordableFor(each, plan, device),
+    small: Task | undefined,
   ): Promise<FailedCase | undefined> {
     const { signal, timings = new Timings() } = this.#options;
     const own = taskFor(each, plan, device);

@@ -93,7 +93,7 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
     return match ? [[match, each]] : [];
   });
   const paired = new Set(shared.flat());
-  const pairsByKey = new Map(shared.map((pair) => [keyOf(pair[0]), pair]));
+  const later = new Map(shared.map(([, next]) => [keyOf(next), next]));
   const count = cases[0].length + cases[1].length - shared.length;
 
   const finished = new Map<string, number>();
@@ -125,13 +125,17 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
       taskFor(old, plans[0], device),
       taskFor(next, plans[1], device),
     ];
+    /** The new side of the case that would be simulated for this one of the base. */
+    const atSmallSizeOf = (old: Case): Task | FailedCase | undefined => {
+      const small = affordableFor(old, plans[0], device);
+      const next = small && later.get(caseKey(small.record));
+      return next && taskFor(next, plans[1], device);
+    };
     /** An edit is simulated at least where the base would be, and may race only where the base may. */
     const toSimulate = ([old, next]: Both<Case>): Task | undefined => {
-      const before = affordableFor(old, plans[0], device);
-      const twin = before && pairsByKey.get(caseKey(before.record));
-      const small = affordableFor(next, plans[1], device) ?? (twin && bound(twin)[1]);
-      const base = taskFor(old, plans[0], device);
+      const small = affordableFor(next, plans[1], device) ?? atSmallSizeOf(old);
       if (!small || !isTask(small)) return undefined;
+      const base = taskFor(old, plans[0], device);
       const expect = small.settings.expect.filter(
         (code) => !isTask(base) || base.settings.expect.includes(code),
       );
@@ -142,12 +146,12 @@ export async function measureBoth(plans: Both<Plan>, options: PairOptions): Prom
       pair: Both<Case>,
       [base, next]: (CaseResult | undefined)[],
     ): Promise<(CaseResult | undefined)[]> => {
-      const failureOf = (side: 0 | 1, small?: Task): Promise<FailedCase | undefined> =>
+      const failureOf = (side: 0 | 1, small: Task | undefined): Promise<FailedCase | undefined> =>
         screen.failureOf(pair[side], { plan: plans[side], device, scheduler }, small);
       const failure = next?.status === 'ok' && (await failureOf(1, toSimulate(pair)));
-      const results = failure
-        ? [(base?.status === 'ok' && (await failureOf(0))) || base, failure]
-        : [base, next];
+      const inBase =
+        failure && base?.status === 'ok' && (await failureOf(0, affordableFor(pair[0], plans[0], device)));
+      const results = [inBase || base, failure || next];
       return signal?.aborted ? [undefined] : results;
     };
     for (const [place, pair] of shared.entries()) {

@@ -15,6 +15,7 @@ import type { Plan } from '../../pipeline/plan/plan.js';
 import type { Group } from '../../pipeline/results/group-by.js';
 import { readResults } from '../../pipeline/results/read.js';
 import { loadSuites } from '../../pipeline/suite/load.js';
+import { affordableFor } from '../check/affordable.js';
 import type { Screen } from '../check/screen.js';
 import { type LocalRequest, recordRun } from '../run/record.js';
 import { onEachScreened } from '../run/screened.js';
@@ -198,7 +199,8 @@ export async function tunePlan(
         seed,
         rounds,
         tasksOf: (some) => tasksOf(some, device),
-        screen: (each) => screen.failureOf(each, { plan, device, scheduler }),
+        screen: (each) =>
+          screen.failureOf(each, { plan, device, scheduler }, affordableFor(each, plan, device)),
         scheduler,
         log: runner.log,
         signal: scheduler.signal,

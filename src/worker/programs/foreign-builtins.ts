@@ -50,25 +50,21 @@ function functionsIn(code: string): Definition[] {
   return found;
 }
 
-/** These names, and the macros and functions that lead to one. A function has a `(` after its name, unlike a variable. */
-function usersOf(names: string[], bodies: [name: string, body: string][]): Set<string> {
-  const users = bodies.map(([name, body]) => ({
-    name,
-    words: new Set([...(body.match(/\w+/g) ?? []), ...(body.replace(/\s+\(/g, '(').match(/\w+\(/g) ?? [])]),
-  }));
-  const found = new Set(names);
-  // A set's loop also visits what is added meanwhile.
-  for (const missing of found) for (const { name, words } of users) if (words.has(missing)) found.add(name);
-  return found;
+/** A body's words. One that it calls is there with a `(` too, which tells a function from a variable of its name. */
+function wordsIn(body: string): Set<string> {
+  return new Set([...(body.match(/\w+/g) ?? []), ...(body.replace(/\s+\(/g, '(').match(/\w+\(/g) ?? [])]);
 }
 
-/** Whether an error of the log is on one of a function's lines. */
-function isCited({ from, to }: Definition, source: string, log: string): boolean {
+/** Those of these functions that have an error of the log on one of their lines. */
+function withErrors(functions: Definition[], source: string, log: string): Definition[] {
   const lines = source.split('\n');
+  const errors = Array.from(log.matchAll(ERROR_LINE), ([, line]) => Number(line));
   const lineAt = (offset: number): number =>
     placeOfLine(lines, source.slice(0, offset).split('\n').length).line;
-  const [first, last] = [lineAt(from), lineAt(to)];
-  return [...log.matchAll(ERROR_LINE)].some(([, line]) => Number(line) >= first && Number(line) <= last);
+  return functions.filter(({ from, to }) => {
+    const [first, last] = [lineAt(from), lineAt(to)];
+    return errors.some((line) => line >= first && line <= last);
+  });
 }
 
 /** Nothing where the log names no such thing, or where no kernel would be left. */
@@ -83,17 +79,20 @@ export function withoutForeignKernels(
   const plain = source.replace(COMMENT_OR_STRING, blank);
   const code = plain.replace(DIRECTIVE, blank);
   const functions = lacking.length > 0 ? functionsIn(code) : [];
-  const bodies = [
-    ...Array.from(plain.matchAll(MACRO), ([, name = '', body = '']): [string, string] => [name, body]),
-    ...functions.map(({ name, from, to }): [string, string] => [`${name}(`, code.slice(from, to)]),
+  const users = [
+    ...Array.from(plain.matchAll(MACRO), ([, name = '', body = '']) => ({ name, words: wordsIn(body) })),
+    ...functions.map(({ name, from, to }) => ({ name: `${name}(`, words: wordsIn(code.slice(from, to)) })),
   ];
-  const reaching = (names: string[]): Definition[] => {
-    const users = usersOf(names, bodies);
-    return functions.filter(({ name }) => users.has(`${name}(`));
+  /** The functions that lead to one of these words, also through macros and other functions. */
+  const reaching = (wanted: string[]): Definition[] => {
+    const found = new Set(wanted);
+    // A set's loop also visits what is added meanwhile.
+    for (const word of found) for (const { name, words } of users) if (words.has(word)) found.add(name);
+    return functions.filter(({ name }) => found.has(`${name}(`));
   };
   // The text also has the branches that `#if` leaves out, so where the log gives lines, those decide.
   const suspects = reaching(lacking);
-  const cited = suspects.filter((each) => isCited(each, source, log));
+  const cited = withErrors(suspects, source, log);
   const emptied = cited.length > 0 ? reaching(cited.map(({ name }) => `${name}(`)) : suspects;
   const left = functions.some(
     (each) => each.isKernel && !emptied.includes(each) && !each.name.endsWith(EMPTIED),

@@ -76,11 +76,14 @@ export class KernelSimulation {
 
   /** Changes the source or the options so that Oclgrind may succeed, and says whether there was a way. */
   #adapt(kernel: string, error: SimulatorError): boolean {
-    const foreign = withoutForeignKernels(this.#source, String(error.cause));
     const options = otherOptions(this.#options, error);
-    if (options !== undefined) this.#options = options;
-    else if (foreign && !foreign.kernels.includes(kernel)) this.#source = foreign.source;
-    else return false;
+    if (options !== undefined) {
+      this.#options = options;
+      return true;
+    }
+    const foreign = withoutForeignKernels(this.#source, String(error.cause));
+    if (!foreign || foreign.kernels.includes(kernel)) return false;
+    this.#source = foreign.source;
     return true;
   }
 
