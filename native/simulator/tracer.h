@@ -265,7 +265,9 @@ private:
       own->places += weight * places;
       own->repeats += weight * repeats;
       if (space == oclgrind::AddrSpaceLocal) {
-        if (!own->atomics && own->probes[4] && *own->probes[4] == *own->probes[0] + begin->size) weight /= widen(served);
+        const auto &firstAddress = own->probes[0], &secondAddress = own->probes[4];
+        bool walks = !own->atomics && secondAddress && *secondAddress == *firstAddress + begin->size;
+        if (walks) weight /= widen(served);
         for (const Accesses &piece : piecesOf(served)) {
           auto [passes, least] = passesOf(piece);
           own->passes += weight * passes;

@@ -183,14 +183,14 @@ export class WorkerExecutor implements Executor {
     return { ...outcome, output, ...(effect && { excuse: { buffers: carried, effect } }) };
   }
 
-  /** What a program gives may depend on files that no suite names, so it holds for one run only. */
-  forgetPrograms(): void {
+  /** What a `program` step gives may depend on files that no suite names, so it holds for one run only. */
+  forgetProgramCalls(): void {
     this.#programFolder?.remove();
     this.#programFolder = undefined;
   }
 
   async close(waits?: boolean): Promise<void> {
     await Promise.all([this.#worker.close(waits), this.#builders.close(waits)]);
-    this.forgetPrograms();
+    this.forgetProgramCalls();
   }
 }

@@ -48,7 +48,7 @@ export function keptOpen(): Backend & Closable {
         // Only an abort closes a device that is at work, and that must end the work.
         async close(): Promise<void> {
           if (underWay > 0 && all.delete(id)) await executor.close();
-          else executor.forgetPrograms();
+          else executor.forgetProgramCalls();
         },
       };
     },

@@ -81,22 +81,19 @@ function wholeRange(source: Words, scalar: ScalarName): PageWriter {
   return (page, start) => (page as Int32Array).set(source(0, start, page.length));
 }
 
-/** Takes shares of 1 to their places in a range. */
-function stretch(values: Float64Array, low: number, high: number, round: (value: number) => number): void {
+function floatsBetween(source: Words, scalar: FloatName, low: number, high: number): PageWriter {
+  const round = ROUNDING[scalar];
+  const unit = wholeRange(source, scalar);
   // For the few values that rounding takes out of the range.
   const inside = round(low) >= low ? round(low) : round(low / 2 + high / 2);
-  for (let at = 0; at < values.length; at++) {
-    const share = values[at] as number;
-    const value = round(low * (1 - share) + high * share);
-    values[at] = value >= low && value < high ? value : inside;
-  }
-}
-
-function floatsBetween(source: Words, scalar: FloatName, low: number, high: number): PageWriter {
-  const unit = wholeRange(source, scalar);
   return (page, start) => {
     unit(page, start);
-    stretch(page as Float64Array, low, high, ROUNDING[scalar]);
+    const values = page as Float64Array;
+    for (let at = 0; at < values.length; at++) {
+      const share = values[at] as number;
+      const value = round(low * (1 - share) + high * share);
+      values[at] = value >= low && value < high ? value : inside;
+    }
   };
 }
 

@@ -69,6 +69,7 @@ export function unevenWords(
       const bits = high[at] as number;
       const dice = low[at] as number;
       // One in four keeps only its first bits. A branch on random bits would take most of the loop's time.
+      // `0 - x` stays an integer, where `-x` may be −0.
       const large = ((bits >>> 2) + SHARES.large) & (0xf0000000 | ((0 - (bits & 3)) >> 31));
       let size = large >>> (at < loud ? halvings + quiet : Math.max(0, halvings - Math.clz32(dice)));
       let negative = dice & 1;
